@@ -1,0 +1,1 @@
+"""`llmnav/1` cards: parser, rules, formatter, registry and catalogs."""

@@ -1,0 +1,1 @@
+"""Model files, the tokenizer and the ONNX session."""

@@ -1,0 +1,1 @@
+"""Who depends on what: resolvers, links, core modules and impact."""

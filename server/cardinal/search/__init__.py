@@ -1,0 +1,1 @@
+"""Query syntax, planning, channels and ranking."""

@@ -1,0 +1,1 @@
+"""The SQLite index, the Chroma adapter and the shared vector cache."""

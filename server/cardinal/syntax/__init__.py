@@ -1,0 +1,1 @@
+"""Text in, facts out. Anything that touches tree-sitter runs in a worker."""

@@ -1,0 +1,61 @@
+"""What Cardinal knows about one file's text.
+
+Lines are 1-based and inclusive. Columns are 0-based and count code points. Only LF ends a line,
+since `workspace.text.decode` has already turned CRLF and CR into it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal[
+    "function",
+    "method",
+    "class",
+    "interface",
+    "struct",
+    "enum",
+    "trait",
+    "type",
+    "module",
+    "constant",
+    "variable",
+    "macro",
+    "table",
+    "section",
+    "window",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Definition:
+    """A named piece of code, a document's section, or a window of other text."""
+
+    name: str
+    # Dotted path within the file, such as `Cart.total`. Overloads share one.
+    qualified_name: str
+    kind: Kind
+    # The declaration up to its body, on one line.
+    signature: str
+    # The doc comment or docstring without its markers. Cards are not part of it.
+    doc: str
+    # The first line of the comments, decorators and attributes above the signature.
+    lead_line: int
+    # The line on which the signature opens, below any decorators.
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int
+    # Position of the enclosing definition in `Outline.definitions`.
+    parent: int | None = None
+    # Whether other files may use it, by the language's own rule or convention.
+    public: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A file's definitions in source order, so that a parent precedes its members."""
+
+    doc: str = ""
+    definitions: tuple[Definition, ...] = ()

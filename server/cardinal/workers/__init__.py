@@ -1,0 +1,1 @@
+"""Restartable child processes, for native code that can crash or hang."""

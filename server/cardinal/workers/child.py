@@ -1,0 +1,41 @@
+"""A worker's main loop: read a call, make it, write the outcome."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import pickle
+import signal
+import sys
+import traceback
+
+from cardinal.workers.launch import claim_stdio
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and the parent decides what happens to its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # Workers allocate many short-lived objects and few cycles.
+    gc.set_threshold(50_000)
+    reader, writer = claim_stdio()
+    with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        while True:
+            function, arguments = pickle.load(reader)
+            try:
+                outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
+            except Exception as error:
+                failure = (f"{type(error).__name__}: {error}", traceback.format_exc())
+                outcome = pickle.dumps((False, failure))
+            writer.write(outcome)
+            writer.flush()
+    # Native libraries can take seconds to unload, and nothing is left to save.
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

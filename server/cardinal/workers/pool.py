@@ -1,0 +1,114 @@
+"""Spread independent calls over a few workers."""
+
+from __future__ import annotations
+
+import os
+import queue
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
+from typing import TypeVar
+
+from cardinal.workers.worker import DEFAULT_TIMEOUT_SECONDS, Worker, WorkerError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_MAX_WORKERS = 6
+# Batches that may be finished or running ahead of the consumer, for each worker.
+_LOOKAHEAD = 4
+
+
+def spare_cores() -> int:
+    """How many cores background work may use: all of two, else all but one."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(_MAX_WORKERS, cores - 1 if cores and cores > 2 else cores or 1)
+
+
+class Pool:
+    """Workers that start on demand, so that a small job pays for one."""
+
+    def __init__(self, size: int | None = None, on_start: Callable[[int], None] | None = None):
+        self._workers = [Worker(on_start) for _ in range(size or spare_cores())]
+        self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(self._workers), "pool")
+        self._closed = False
+
+    def map(
+        self,
+        function: Callable[[Item], Result],
+        items: Iterable[Item],
+        batch_size: int = 16,
+        timeout: float = DEFAULT_TIMEOUT_SECONDS,
+    ) -> Iterator[tuple[Item, Result | WorkerError]]:
+        """Yield each item, in order, with its result or with the failure that it alone caused."""
+        remaining = iter(items)
+        running: deque[tuple[list[Item], Future[list[Result | WorkerError]]]] = deque()
+        try:
+            while True:
+                while len(running) < _LOOKAHEAD * len(self._workers) and (
+                    batch := list(islice(remaining, batch_size))
+                ):
+                    future = self._threads.submit(self._run, function, batch, timeout)
+                    running.append((batch, future))
+                if not running:
+                    return
+                batch, future = running.popleft()
+                yield from zip(batch, future.result(), strict=True)
+        finally:
+            for _, future in running:
+                future.cancel()
+
+    def start(self) -> None:
+        """Start every worker now, ahead of a large job."""
+        for worker in self._workers:
+            worker.start()
+
+    def shrink(self) -> None:
+        """Free the memory of all workers but the one that ran last. They restart on demand."""
+        idle = [self._idle.get() for _ in self._workers]
+        for worker in idle[1:]:
+            worker.close()
+        for worker in reversed(idle):
+            self._idle.put(worker)
+
+    def close(self) -> None:
+        self._closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.close()
+
+    def __enter__(self) -> Pool:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _run(
+        self, function: Callable[[Item], Result], batch: Sequence[Item], timeout: float
+    ) -> list[Result | WorkerError]:
+        worker = self._idle.get()
+        try:
+            return list(worker.call(_apply, function, batch, timeout=timeout))
+        except WorkerError:
+            # Alone, each item gets a second try, since the worker may have been killed from outside.
+            return [self._run_alone(worker, function, item, timeout) for item in batch]
+        finally:
+            self._idle.put(worker)
+
+    def _run_alone(
+        self, worker: Worker, function: Callable[[Item], Result], item: Item, timeout: float
+    ) -> Result | WorkerError:
+        if self._closed:
+            return WorkerError("the pool was closed")
+        try:
+            return worker.call(function, item, timeout=timeout)
+        except WorkerError as error:
+            return error
+
+
+def _apply(function: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
+    return [function(item) for item in batch]

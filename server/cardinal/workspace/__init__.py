@@ -1,0 +1,1 @@
+"""Which files count and why, how they are decoded, and the settings that govern them."""
