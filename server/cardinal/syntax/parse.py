@@ -1,0 +1,27 @@
+"""Parse a file with the grammar that suits it."""
+
+from __future__ import annotations
+
+from tree_sitter import Parser
+
+from cardinal.syntax.components import script_blocks
+from cardinal.syntax.grammars import load_grammar
+from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+from cardinal.syntax.tree import Parsed
+
+_COMPONENTS = ("vue", "svelte", "astro")
+
+
+def parse(path: str, text: str) -> Parsed | None:
+    """The file's syntax tree, or None if its language has no grammar."""
+    language = language_of(path, text)
+    if language not in CODE_LANGUAGES:
+        return None
+    source = text.encode("utf-8", "replace")
+    grammar, visible = language, source
+    if language in _COMPONENTS:
+        grammar, visible = script_blocks(language, source)
+    elif path.lower().endswith(".tsx") or (language == "javascript" and "@flow" in text[:1000]):
+        # Flow's annotations are close enough to TypeScript's.
+        grammar = "tsx"
+    return Parsed(path, language, grammar, source, Parser(load_grammar(grammar)).parse(visible))
