@@ -1,0 +1,2 @@
+export { Basket } from "./basket";
+export { attachSuggestions } from "./searchBox";
