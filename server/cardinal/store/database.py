@@ -1,0 +1,82 @@
+"""SQLite connections. One process writes, and any number read beside it."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+_BUSY_SECONDS = 30
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+# What SQLite says of a file that was emptied, or whose header or text was overwritten.
+_DAMAGE_WORDS = ("no such table", "malformed", "unsupported file format", "Could not decode")
+
+
+def connect(file: Path | str) -> sqlite3.Connection:
+    """Open for writing, in autocommit mode."""
+    db = sqlite3.connect(file, timeout=_BUSY_SECONDS, isolation_level=None)
+    try:
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -32000")
+        db.execute("PRAGMA journal_size_limit = 8000000")
+    except sqlite3.Error:
+        db.close()
+        raise
+    return db
+
+
+def connect_to_read(file: Path) -> sqlite3.Connection:
+    """Open for reading. The connection may move between threads, but serves one at a time."""
+    return sqlite3.connect(
+        f"{file.absolute().as_uri()}?mode=ro",
+        uri=True,
+        timeout=_BUSY_SECONDS,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+@contextlib.contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Commit the block's writes together or not at all. An inner block joins the outer one."""
+    if db.in_transaction:
+        yield
+        return
+    db.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        db.execute("COMMIT")
+    except BaseException:
+        db.rollback()
+        raise
+
+
+def is_damage(error: BaseException) -> bool:
+    """Whether the file is broken, as opposed to busy, full or read-only."""
+    if not isinstance(error, sqlite3.DatabaseError):
+        return False
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS)
+
+
+def is_intact(file: Path) -> bool:
+    """Read every page of a database and check its structure."""
+    if not file.is_file():
+        return False
+    try:
+        with contextlib.closing(connect_to_read(file)) as db:
+            db.execute("SELECT count(*) FROM meta").fetchone()
+            return bool(db.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok")
+    except sqlite3.DatabaseError as error:
+        return not is_damage(error)
+
+
+def get_meta(db: sqlite3.Connection, name: str) -> str | None:
+    row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
+    return str(row[0]) if row else None
+
+
+def set_meta(db: sqlite3.Connection, name: str, value: str | int) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, str(value)))

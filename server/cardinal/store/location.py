@@ -1,0 +1,107 @@
+"""Where indexes live.
+
+    HOME/indexes/<root's name>-<root's hash>/root          the workspace's path
+                                            /v<format>-<model>/current   names the live generation
+                                                              /<generation>/index.sqlite
+                                                              /<generation>/chroma-<id>/
+    HOME/vectors/v<format>-<model's fingerprint>.sqlite    shared by every workspace
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardinal.workspace.user import UserSettings
+
+# Raise this with any change to the schema, or to what is extracted from a file. An index of another
+# format is left to the version that wrote it, and a new one is built from the cached vectors.
+INDEX_FORMAT = 1
+DATABASE_NAME = "index.sqlite"
+_GENERATION = re.compile(r"g-[0-9a-f]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Location:
+    """The folder of one workspace's index, for one format and one model."""
+
+    root: Path
+    folder: Path
+
+    @classmethod
+    def of(cls, root: Path, user: UserSettings) -> Location:
+        model = _short_hash(repr(user.model)) if user.model else "text"
+        return cls(root, workspace_folder(Path(user.home), root) / f"v{INDEX_FORMAT}-{model}")
+
+    @property
+    def log_file(self) -> Path:
+        return self.folder / "indexer.log"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.folder / "indexer.lock"
+
+    def create(self) -> None:
+        # Indexes quote the source, so only their user may read them.
+        self.folder.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.folder.parent.mkdir(mode=0o700, exist_ok=True)
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        if recorded_root(self.folder.parent) != self.root:
+            write_atomically(self.folder.parent / "root", os.fsencode(self.root))
+
+    def generation(self) -> Path | None:
+        """The generation that readers should open, if there is one."""
+        try:
+            name = (self.folder / "current").read_text("ascii")
+        except (OSError, ValueError):
+            return None
+        return self.folder / name if _GENERATION.fullmatch(name) else None
+
+    def generations(self) -> list[Path]:
+        return [path for path in self.folder.iterdir() if _GENERATION.fullmatch(path.name)]
+
+    def new_generation(self) -> Path:
+        generation = self.folder / f"g-{os.urandom(4).hex()}"
+        generation.mkdir()
+        return generation
+
+    def switch_to(self, generation: Path) -> None:
+        write_atomically(self.folder / "current", generation.name.encode())
+
+
+def workspace_folder(home: Path, root: Path) -> Path:
+    name = re.sub(r"[^A-Za-z0-9_-]", "", root.name)[:24] or "root"
+    return home / "indexes" / f"{name}-{_short_hash(os.path.normcase(root))}"
+
+
+def workspace_folders(home: Path) -> list[Path]:
+    return sorted(path for path in home.glob("indexes/*") if path.is_dir())
+
+
+def locations_in(workspace: Path) -> list[Location]:
+    """A workspace's indexes, of every format and model."""
+    root = recorded_root(workspace) or Path()
+    return [Location(root, path) for path in sorted(workspace.glob("v*-*")) if path.is_dir()]
+
+
+def recorded_root(workspace: Path) -> Path | None:
+    try:
+        return Path(os.fsdecode((workspace / "root").read_bytes()))
+    except (OSError, ValueError):
+        return None
+
+
+def write_atomically(file: Path, data: bytes) -> None:
+    draft = file.with_name(f"{file.name}.{os.urandom(4).hex()}.draft")
+    try:
+        draft.write_bytes(data)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.blake2b(os.fsencode(text), digest_size=6).hexdigest()

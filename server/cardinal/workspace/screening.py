@@ -1,0 +1,93 @@
+"""Files that git would keep but an index should not: binary, minified, oversized and secret."""
+
+from __future__ import annotations
+
+import os
+import re
+import stat
+from pathlib import Path
+
+from cardinal.workspace.text import decode
+
+_BINARY_NAME = re.compile(
+    r"\.(png|jpe?g|gif|ico|webp|bmp|tiff?|pdf|zip|gz|tgz|xz|bz2|zst|7z|tar|jar|whl|class|py[co]"
+    r"|so|dll|dylib|exe|wasm|woff2?|ttf|otf|eot|mp[34]|mov|ogg|wav|mo|onnx|sqlite3?|parquet)$"
+)
+_MINIFIED_NAME = re.compile(r"[.-]min\.(m?js|css)$|\.([cm]?[jt]s|css)\.map$")
+_SECRET_NAME = re.compile(
+    r"\.env(rc)?|\.env[.-](?!(.*\.)?(example|sample|template|dist|[cm]?[jt]s|py)$).*|.+\.env"
+    r"|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|tfstate|tfvars)"
+    r"|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)"
+    r"|credentials(\.json)?|\.?secrets?\.(json|ya?ml|toml|ini)"
+)
+# A header alone is ordinary in code that handles keys, so key material must follow it.
+_PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,]|\\[rn]|[\w-]+: .*\n){1,40}+"
+    r"[A-Za-z0-9+/]{20,}"
+)
+_KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{16,}")
+_KEY_END = "-----END"
+_MAX_KEY_CHARS = 16_000
+_PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+# Written lines average under 60 characters; a minifier's run to thousands.
+_MINIFIED_LINE_CHARS = 500
+_MINIFIED_MIN_CHARS = 5_000
+
+
+class Skip(Exception):
+    """The file stays out of the index. The message is the reason."""
+
+
+def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
+    name = path.rpartition("/")[2].lower()
+    if _SECRET_NAME.fullmatch(name):
+        return "secret: files of this name hold credentials"
+    if _BINARY_NAME.search(name):
+        return "binary"
+    if _MINIFIED_NAME.search(name):
+        return "minified"
+    if size > max_bytes:
+        return f"oversized: {size:,} bytes, over the {max_bytes:,} of files.max_bytes"
+    return None
+
+
+def read_source(root: Path, path: str, max_bytes: int = 16_000_000) -> str:
+    """Return a file's text, or raise `Skip`."""
+    # The file may have become a link or a pipe since it was listed.
+    flags = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
+    try:
+        with open(os.open(f"{root}/{path}", os.O_RDONLY | flags), "rb") as file:
+            status = os.fstat(file.fileno())
+            if not stat.S_ISREG(status.st_mode):
+                raise Skip("not a regular file")
+            if reason := reason_from_name(path, status.st_size, max_bytes):
+                raise Skip(reason)
+            data = file.read()
+    except OSError as error:
+        raise Skip(f"unreadable: {error.strerror}") from error
+    text = decode(data)
+    if text is None:
+        raise Skip("binary")
+    return screen(path, text)
+
+
+def screen(path: str, text: str) -> str:
+    """Return the text that may be indexed, or raise `Skip`."""
+    if "\0" in text:
+        raise Skip("binary")
+    is_dense = len(text) > max(_MINIFIED_MIN_CHARS, _MINIFIED_LINE_CHARS * (text.count("\n") + 1))
+    if is_dense and not path.lower().endswith(_PROSE):
+        raise Skip(f"minified: its lines average over {_MINIFIED_LINE_CHARS} characters")
+    return _without_keys(text) if "PRIVATE KEY" in text else text
+
+
+def _without_keys(text: str) -> str:
+    """Blank the keys that code quotes, keeping every position. A file that is a key is skipped."""
+    for key in _PRIVATE_KEY.finditer(text):
+        end = text.find(_KEY_END, key.end(), key.end() + _MAX_KEY_CHARS)
+        start, end = key.start(), key.end() + _MAX_KEY_CHARS if end < 0 else end
+        blanked = _KEY_MATERIAL.sub(lambda run: " " * len(run[0]), text[start:end])
+        text = text[:start] + blanked + text[end:]
+        if not text[:start].strip() or '"private_key"' in text[max(0, start - 20) : start]:
+            raise Skip("secret: it holds a private key")
+    return text
