@@ -23,6 +23,7 @@ Kind = Literal[
     "variable",
     "macro",
     "table",
+    "test",
     "section",
     "window",
 ]

@@ -1,0 +1,103 @@
+"""Definitions in Python."""
+
+from __future__ import annotations
+
+import re
+from inspect import cleandoc
+
+from tree_sitter import Node
+
+from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.doc_comments import HASH_STYLE, without_cards
+
+
+def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
+    node = outer.child_by_field_name("definition") or outer
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None:
+        return
+    is_class = node.type == "class_definition"
+    label = walk.text(name)
+    inner = walk.define(
+        outer,
+        name,
+        "class" if is_class else scope.function_kind,
+        scope,
+        body=body,
+        public=not label.startswith("_") or label.endswith("__"),
+        doc=_docstring(walk, body.named_child(0)) if body and body.named_child_count else "",
+    )
+    if is_class:
+        walk.enter(body, inner)
+    else:
+        walk.search(body, inner)
+
+
+def _assignment(walk: Walk, statement: Node, scope: Scope) -> None:
+    if scope.place != "top":
+        return
+    node: Node | None = statement.child(0)
+    while node is not None and node.type == "assignment":
+        left, node = node.child_by_field_name("left"), node.child_by_field_name("right")
+        is_tuple = left is not None and left.type in ("pattern_list", "tuple_pattern")
+        for name in left.named_children if left and is_tuple else [left]:
+            if name is None or name.type != "identifier":
+                continue
+            label = walk.text(name)
+            public = not label.startswith("_")
+            if public or label.isupper():
+                kind = "constant" if label.isupper() else "variable"
+                doc = _docstring(walk, statement.next_named_sibling)
+                walk.define(statement, name, kind, scope, public=public, doc=doc)
+
+
+def _type_alias(walk: Walk, node: Node, scope: Scope) -> None:
+    name = node.child_by_field_name("left")
+    while name is not None and name.named_child_count:
+        name = name.named_child(0)
+    if name is not None and scope.place == "top":
+        walk.define(node, name, "type", scope, public=not walk.text(name).startswith("_"))
+
+
+def _if(walk: Walk, node: Node, scope: Scope) -> None:
+    # What a script does when it is run defines nothing for its importers.
+    if walk.source.startswith(b"if __name__", node.start_byte) or scope.place == "local":
+        walk.search(node, scope)
+    else:
+        walk.enter(node, scope)
+
+
+def _docstring(walk: Walk, statement: Node | None) -> str:
+    if statement is None or statement.type != "expression_statement":
+        return ""
+    string = statement.child(0)
+    if string.type != "string" or string.child_count != 3:
+        return ""
+    return without_cards(cleandoc(walk.text(string.child(1))).strip())
+
+
+def _module_docstring(walk: Walk) -> None:
+    statements = (node for node in walk.parsed.tree.root_node.children if not node.is_extra)
+    walk.file_doc = _docstring(walk, next(statements, None))
+
+
+RULES = Rules(
+    readers={
+        "function_definition": _definition,
+        "class_definition": _definition,
+        "decorated_definition": _definition,
+        "expression_statement": _assignment,
+        "type_alias_statement": _type_alias,
+        "if_statement": _if,
+    },
+    containers=frozenset(
+        {"block", "elif_clause", "else_clause", "try_statement", "except_clause", "finally_clause"}
+        | {"with_statement"}
+    ),
+    nested=re.compile(rb"def |class "),
+    attributes=frozenset({"decorator"}),
+    imports=frozenset({"import_statement", "import_from_statement", "future_import_statement"}),
+    keywords={"def": "function", "class": "class"},
+    comments=HASH_STYLE,
+    finish=_module_docstring,
+)

@@ -1,0 +1,297 @@
+"""The walk that finds a file's definitions, steered by one language's `Rules`.
+
+It visits only nodes that can hold a definition. A tree-sitter query would visit every node, which
+costs a third as much as the parse.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from tree_sitter import Node
+
+from cardinal.syntax.doc_comments import C_STYLE, CommentStyle, comment_above
+from cardinal.syntax.facts import Definition, Kind
+from cardinal.syntax.tree import Parsed
+
+# No person nests definitions deeper, and the limit bounds the length of qualified names.
+_MAX_DEPTH = 120
+_MAX_SIGNATURE = 300
+_TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+_LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+
+
+@dataclass(slots=True, eq=False)
+class Draft:
+    """A definition that a later part of the file may still change, as an export list does."""
+
+    name: str
+    qualified_name: str
+    kind: Kind
+    signature: str
+    doc: str
+    lead_line: int
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int
+    parent: Draft | None
+    public: bool
+
+
+class Scope(NamedTuple):
+    """Where a node stands."""
+
+    parent: Draft | None = None
+    # What precedes a name here, with its final dot.
+    prefix: str = ""
+    place: Literal["top", "type", "local"] = "top"
+    public: bool = True
+
+    def local(self) -> Scope:
+        return Scope(self.parent, self.prefix, "local", False)
+
+    @property
+    def function_kind(self) -> Kind:
+        return "method" if self.place == "type" else "function"
+
+
+Reader = Callable[["Walk", Node, Scope], object]
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """How one language declares things. Keys and members are the grammar's node types."""
+
+    readers: Mapping[str, Reader]
+    # Nodes whose children stand in the same scope as they do.
+    containers: frozenset[str] = frozenset()
+    # Any other node, a function's body included, is searched only if its text matches this.
+    nested: re.Pattern[bytes] | None = None
+    # Decorators and attributes, be they a definition's first children or its elder siblings.
+    attributes: frozenset[str] = frozenset()
+    # Statements that are not worth a window.
+    imports: frozenset[str] = frozenset()
+    # Keywords that still announce a definition in code that does not parse.
+    keywords: Mapping[str, Kind] = field(default_factory=dict)
+    comments: CommentStyle = C_STYLE
+    # Runs once the walk is over.
+    finish: Callable[[Walk], None] | None = None
+
+
+class Walk:
+    def __init__(self, parsed: Parsed, lines: list[str], rules: Rules):
+        self.parsed = parsed
+        self.source = parsed.source
+        self.text = parsed.text
+        self.lines = lines
+        self.rules = rules
+        self.drafts: list[Draft] = []
+        self.file_doc = ""
+        # First and last lines of the import statements.
+        self.import_spans: list[tuple[int, int]] = []
+        # Names that a statement elsewhere in the file makes public or private.
+        self.visibility: dict[str, bool] = {}
+        self._pending: list[tuple[Node, Scope, int]] = []
+        self._depth = 0
+        self._attributes: list[Node] = []
+        self._variables: set[str] = set()
+
+    def run(self) -> list[Definition]:
+        self.enter(self.parsed.tree.root_node, Scope())
+        while self._pending:
+            node, scope, self._depth = self._pending.pop()
+            waiting = len(self._pending)
+            if node.is_error:
+                self._salvage(node, scope)
+            self.read(node.named_children, scope)
+            # Earlier nodes go first, so that the first of two assignments is the definition.
+            self._pending[waiting:] = reversed(self._pending[waiting:])
+        self.drafts.sort(key=lambda draft: (draft.start_line, -draft.end_line))
+        if self.rules.finish:
+            self.rules.finish(self)
+        return _freeze(self.drafts)
+
+    def read(self, nodes: list[Node], scope: Scope) -> None:
+        """Pass each of these siblings to its reader."""
+        rules = self.rules
+        for node in nodes:
+            node_type = node.type
+            if reader := rules.readers.get(node_type):
+                reader(self, node, scope)
+            elif node_type in rules.containers or node_type == "ERROR":
+                self.enter(node, scope)
+            elif node.is_extra:
+                continue
+            elif node_type in rules.attributes:
+                self._attributes.append(node)
+                continue
+            elif node_type in rules.imports:
+                self.skip_import(node)
+            else:
+                self.search(node, scope)
+            self._attributes.clear()
+        self._attributes.clear()
+
+    def enter(self, node: Node | None, scope: Scope) -> None:
+        """Read the children of `node`, later."""
+        if node is not None and self._depth < _MAX_DEPTH:
+            self._pending.append((node, scope, self._depth + 1))
+
+    def search(self, node: Node | None, scope: Scope) -> None:
+        """Look for local definitions below `node`, if its text suggests any."""
+        nested = self.rules.nested
+        if node and nested and nested.search(self.source, node.start_byte, node.end_byte):
+            self.enter(node, scope.local())
+
+    def skip_import(self, node: Node) -> None:
+        self.import_spans.append((node.start_point[0] + 1, _last_line(node)))
+
+    def define(
+        self,
+        node: Node,
+        name: Node,
+        kind: Kind,
+        scope: Scope,
+        *,
+        body: Node | None = None,
+        public: bool = True,
+        label: str = "",
+        owner: str = "",
+        doc: str = "",
+    ) -> Scope:
+        """Record the definition that spans `node`, and return the scope inside it.
+
+        The signature ends where `body` starts. `label` replaces the text of `name`, `owner` is the
+        type of a method declared outside it, and `doc` replaces the comment above.
+        """
+        label = label or self.text(name)
+        qualified_name = f"{scope.prefix}{owner}.{label}" if owner else scope.prefix + label
+        if not label:
+            return scope
+        if kind in ("variable", "constant"):
+            if qualified_name in self._variables:
+                return scope.local()
+            self._variables.add(qualified_name)
+        start = self._signature_start(node) if self.source[node.start_byte] in b"@[#" else node
+        start_row = start.start_point[0]
+        lead_row, comment = self._lead(node, start_row)
+        name_line, name_column = self.parsed.position(name)
+        public = public and scope.public
+        draft = Draft(
+            label,
+            qualified_name,
+            kind,
+            self._signature(start.start_byte, node, body),
+            doc or comment,
+            lead_row + 1,
+            start_row + 1,
+            max(_last_line(node), name_line),
+            name_line,
+            name_column,
+            scope.parent,
+            public,
+        )
+        self.drafts.append(draft)
+        if kind in ("function", "method", "test"):
+            return Scope(draft, qualified_name + ".", "local", False)
+        return Scope(draft, qualified_name + ".", "type" if kind in _TYPE_KINDS else "top", public)
+
+    def define_test(self, call: Node, verb: str, title: Node, body: Node, scope: Scope) -> None:
+        """Record a block such as `it("adds", ...)`, under a name that no identifier can have."""
+        words = self.text(title).strip("\"'`")[:_MAX_SIGNATURE].split()
+        label = " ".join([verb, *(words or ["(untitled)"])])
+        self.search(body, self.define(call, title, "test", scope.local(), body=body, label=label))
+
+    def _lead(self, node: Node, start_row: int) -> tuple[int, str]:
+        """The first row of what leads up to a signature, and the comments in it."""
+        style = self.rules.comments
+        first = self._attributes[0] if self._attributes else node
+        row, column = first.start_point
+        if column and self.source[first.start_byte - column : first.start_byte].strip():
+            # The comment above this line is about whatever opens the line.
+            return row, ""
+        lead_row, comment = comment_above(self.lines, row, style)
+        if row < start_row and not comment:
+            for below in (start_row, *(each.start_point[0] for each in self._attributes[1:])):
+                comment = comment or comment_above(self.lines, below, style)[1]
+        return lead_row, comment
+
+    def _signature_start(self, node: Node) -> Node:
+        for child in node.children:
+            for part in child.children if child.type == "modifiers" else (child,):
+                if part.type not in self.rules.attributes and not part.is_extra:
+                    return part
+        return node
+
+    def _signature(self, start: int, node: Node, body: Node | None) -> str:
+        end = min(body.start_byte if body else node.end_byte, start + 8 * _MAX_SIGNATURE)
+        raw = self.source[start:end].decode("utf-8", "ignore").rstrip()
+        if "\n" not in raw:
+            return raw.rstrip("{:;= ")[:_MAX_SIGNATURE]
+        markers = self.rules.comments.line_markers
+        code = " ".join(line for line in raw.split("\n") if not line.lstrip().startswith(markers))
+        return _LOOSE_BRACKETS.sub("", " ".join(code.split())).rstrip("{:;= ")[:_MAX_SIGNATURE]
+
+    def _salvage(self, error: Node, scope: Scope) -> None:
+        """Keep a definition whose keyword and name survive among the pieces of broken code."""
+        for keyword, name in pairwise(error.children):
+            kind = self.rules.keywords.get(keyword.type)
+            if kind and not keyword.is_named and self.text(name).isidentifier():
+                kind = scope.function_kind if kind == "function" else kind
+                draft = self.define(keyword, name, kind, scope).parent
+                if draft:
+                    draft.signature = self.lines[draft.start_line - 1].strip()[:_MAX_SIGNATURE]
+                    draft.end_line = max(draft.end_line, self._indented_until(draft.start_line))
+
+    def _indented_until(self, line: int) -> int:
+        """The last line of the indented block that `line` opens."""
+        opening = self.lines[line - 1]
+        margin = opening[: len(opening) - len(opening.lstrip())]
+        for number in range(line + 1, len(self.lines) + 1):
+            text = self.lines[number - 1]
+            if text.startswith((margin + " ", margin + "\t")):
+                line = number
+            elif text.strip():
+                break
+        return line
+
+
+def child_of_type(node: Node, *types: str) -> Node | None:
+    for child in node.named_children:
+        if child.type in types:
+            return child
+    return None
+
+
+def _last_line(node: Node) -> int:
+    row, column = node.end_point
+    return row + 1 if column else max(row, 1)
+
+
+def _freeze(drafts: list[Draft]) -> list[Definition]:
+    positions: dict[Draft | None, int] = {}
+    definitions = []
+    for position, draft in enumerate(drafts):
+        positions[draft] = position
+        definitions.append(
+            Definition(
+                draft.name,
+                draft.qualified_name,
+                draft.kind,
+                draft.signature,
+                draft.doc,
+                draft.lead_line,
+                draft.start_line,
+                draft.end_line,
+                draft.name_line,
+                draft.name_column,
+                positions.get(draft.parent),
+                draft.public,
+            )
+        )
+    return definitions

@@ -1,0 +1,83 @@
+"""Split any file into the pieces that are searched: definitions, sections or windows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cardinal.syntax.doc_comments import leading_comment
+from cardinal.syntax.facts import Definition, Outline
+from cardinal.syntax.languages import language_of
+from cardinal.syntax.sections import looks_like_rst, markdown_outline, rst_outline
+from cardinal.syntax.windows import windows
+
+if TYPE_CHECKING:
+    from cardinal.syntax.tree import Parsed
+
+# Grammars whose rules are in a module of another name.
+_SHARED_RULES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
+# Fewer lines of code than this between definitions are found through their file.
+_MIN_LOOSE_LINES = 8
+_NOT_CODE = ("#", "/", "*", "--", "}")
+
+
+def outline(path: str, text: str, parsed: Parsed | None) -> Outline:
+    """Outline a file. Code without a tree gets windows, which needs no tree-sitter."""
+    lines = text.split("\n")
+    if parsed is not None:
+        return _code_outline(parsed, lines)
+    markup = markup_of(path, text)
+    if markup == "markdown":
+        return markdown_outline(lines)
+    if markup == "rst":
+        return rst_outline(lines)
+    return Outline("", tuple(windows(lines, 1, len(lines))))
+
+
+def markup_of(path: str, text: str) -> str | None:
+    """`markdown` or `rst` for a document in either, else None."""
+    language = language_of(path)
+    if language in ("markdown", "rst"):
+        return language
+    return "rst" if path.lower().endswith(".txt") and looks_like_rst(text) else None
+
+
+def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
+    from cardinal.syntax.definitions.walk import Walk
+
+    module = _SHARED_RULES.get(parsed.grammar, parsed.grammar)
+    rules = import_module(f"cardinal.syntax.definitions.{module}").RULES
+    walk = Walk(parsed, lines, rules)
+    definitions = walk.run()
+    stop = definitions[0].lead_line - 1 if definitions else len(lines)
+    doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
+    taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
+    loose = list(_loose_code(lines, taken + walk.import_spans))
+    return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions))
+
+
+def _loose_code(lines: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[Definition]:
+    """Windows over the long stretches of code that lie outside the `taken` spans."""
+    first = 1
+    for start, end in [*sorted(taken), (len(lines) + 1, 0)]:
+        if start - first >= _MIN_LOOSE_LINES:
+            code = [
+                number
+                for number in range(first, start)
+                if (line := lines[number - 1].lstrip()) and not line.startswith(_NOT_CODE)
+            ]
+            if len(code) >= _MIN_LOOSE_LINES:
+                yield from windows(lines, code[0], start - 1)
+        first = max(first, end + 1)
+
+
+def _merge(definitions: list[Definition], loose: list[Definition]) -> tuple[Definition, ...]:
+    merged = definitions + loose
+    order = sorted(range(len(merged)), key=lambda index: merged[index].start_line)
+    moved = {old: new for new, old in enumerate(order)}
+    return tuple(
+        each if each.parent is None else replace(each, parent=moved[each.parent])
+        for each in map(merged.__getitem__, order)
+    )
