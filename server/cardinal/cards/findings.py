@@ -1,0 +1,70 @@
+"""What the rules report, and the codes that they report it under."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cardinal.cards.model import Edit, Span
+
+Severity = Literal["error", "warning", "info"]
+
+# llmnav gives a refused configuration no code, and a `CRD` code could be switched off.
+CONFIG = "CONFIG"
+CODES = {
+    CONFIG: "The configuration is refused",
+    "LNV001": "A required key or card is missing",
+    "LNV002": "An ID is malformed, taken or wrongly registered",
+    "LNV003": "A card records something that goes stale",
+    "LNV004": "A relation restates the code's structure",
+    "LNV005": "A key or value is not allowed",
+    "LNV006": "A role is too long or vague",
+    "LNV007": "Search phrases do not single the card out",
+    "LNV008": "A relation leads nowhere",
+    "LNV010": "A card is not in canonical form",
+    "LNV011": "A card is malformed or unattached",
+    "LNV012": "A registered ID has no card",
+    "LNV013": "Cards are too large",
+    "LNV014": "A graph input cannot be used",
+    "CRD001": "A comment is almost a card",
+    "CRD002": "The lexicon is malformed",
+    "CRD003": "An alias leads nowhere",
+    "CRD004": "A file could not be checked",
+    "CRD005": "A contract's signature changed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits to the finding's own file."""
+
+    title: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    path: str
+    code: str
+    message: str
+    # The offending text.
+    span: Span
+    severity: Severity = "error"
+    # Where `check` reports it, if llmnav names another line than the offending one.
+    anchor: Span | None = None
+    # llmnav reports one mistake under several rules. `check` keeps those echoes and the editor
+    # drops them; the editor also marks both ends of a clash, where `check` marks one.
+    only_in: Literal["check", "editor"] | None = None
+    fixes: tuple[Fix, ...] = ()
+    # The other end of a clash, as a path and a span.
+    related: tuple[tuple[str, Span], ...] = ()
+
+    @property
+    def reported_span(self) -> Span:
+        anchor = self.anchor
+        return anchor if anchor and anchor.line != self.span.line else self.span
+
+
+def replacement(span: Span, text: str | None) -> tuple[Fix, ...]:
+    """A fix that takes a suggested word, if there is one."""
+    return (Fix(f"Change to {text}", (Edit(span, text),)),) if text else ()

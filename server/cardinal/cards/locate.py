@@ -1,0 +1,242 @@
+"""Find where a file's cards begin and end, and what each symbol card belongs to.
+
+This is the only step that needs a syntax tree, so it is the one that runs in a worker.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from cardinal.cards.model import CLOSERS
+from cardinal.cards.vocabulary import KEYS
+from cardinal.syntax.comments import Declaration, Surroundings, surroundings
+
+if TYPE_CHECKING:
+    from cardinal.syntax.tree import Parsed
+
+# How far below a symbol card its declaration may begin.
+REACH = 3000
+MAX_CARDS = 10_000
+
+# The slash comes first because the regex engine searches fastest for a literal.
+_MENTION = re.compile(r"/(?<=(?i:llmnav)/)\d")
+_BLOCK_HEADER = re.compile(r"(?i)llmnav/1\s+(file|module|symbol)(?![a-z0-9_])")
+_LINE_HEADER = re.compile(r"(?i)[ \t]*(//|#|--)[ \t]*llmnav/1[ \t]+(file|module|symbol)[ \t]*$")
+_FIELD = re.compile(r"\s*\*?\s?([a-z][a-z0-9_-]*)=")
+_SPACE = re.compile(r"\s*")
+_NOT_NEWLINE = re.compile(r"[^\n]")
+# A line that is meant as a header: alone in its comment, or with fields below it.
+_NEAR_HEADER = (
+    r"(?i)llmnav/\d+(?:[ \t]*\w*[ \t]*(?:\*/|-->)?[ \t]*(?:\n|\Z)"
+    rf"|[^\n]*\n\W*(?:{'|'.join(KEYS)})=)"
+)
+_NEAR_OPENER = r"(?:/\*+|//+!?|#+|--+|<!-+|^\s*\*)\s*\Z"
+# How much is looked at before a header, for its opener.
+_LOOK_BACK = 400
+# A card without a closer ends once this many lines in a row are not fields.
+_MAX_GAP = 2
+_MAX_REPARSES = 8
+
+
+class Placement(NamedTuple):
+    """Offsets into text with LF line ends."""
+
+    opener: str
+    scope: str
+    # Of the opener, the end of the scope word, the end of the last body line, and the card's end.
+    start: int
+    body_start: int
+    body_end: int
+    end: int
+    is_closed: bool
+    declaration: Declaration | None = None
+
+
+class Layout(NamedTuple):
+    placements: tuple[Placement, ...] = ()
+    # Offsets of `llmnav/` in comments that were probably meant as cards.
+    near_misses: tuple[int, ...] = ()
+
+
+def mentions_cards(text: str) -> bool:
+    return _MENTION.search(text) is not None
+
+
+def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = True) -> Layout:
+    """Lay out the cards of `text`, which has LF line ends."""
+    mentions = {at: _candidate(text, at) for at in _mentions(text)}
+    if not mentions:
+        return Layout()
+    around = surroundings(path, text, parsed, use_tree=use_tree)
+    cards = _visible(mentions, around)
+
+    # A card in another language's comment style, or without its closer, is code to the grammar.
+    # Its quotes could hide later cards and break the declaration below, so it is blanked out.
+    visible_text = text
+    for _ in range(_MAX_REPARSES):
+        foreign = [card for card, is_comment in cards.items() if not is_comment]
+        blanked = _blank(visible_text, foreign)
+        if blanked == visible_text:
+            break
+        visible_text = blanked
+        around = surroundings(path, visible_text, use_tree=use_tree)
+        cards = _visible(mentions, around)
+
+    by_start = {card.start: card for card in cards}
+    placements = tuple(
+        Placement(*card[:-1], _attach(text, card.end, by_start, around))
+        if card.scope == "symbol"
+        else card
+        for card in cards
+    )
+    others = (at for at, candidate in mentions.items() if candidate is None)
+    near_misses = tuple(at for at in others if _is_near_miss(text, at, placements, around))
+    return Layout(placements, near_misses)
+
+
+def _mentions(text: str) -> Iterator[int]:
+    return (found.start() - len("llmnav") for found in _MENTION.finditer(text))
+
+
+def _candidate(text: str, at: int) -> Placement | None:
+    """The card whose header is at `at`, if nothing hides it."""
+    header = _BLOCK_HEADER.match(text, at)
+    if header is None:
+        return None
+    window = max(0, at - _LOOK_BACK)
+    before = text[window:at].rstrip()
+    for opener in CLOSERS:
+        if before.endswith(opener):
+            start = window + len(before) - len(opener)
+            return _block_card(text, opener, header[1].lower(), start, header.end())
+    line_end = _line_end(text, at)
+    if line := _LINE_HEADER.match(text, text.rfind("\n", 0, at) + 1, line_end):
+        return _line_card(text, line[1], line[2].lower(), line.start(1), line.end(2))
+    return None
+
+
+def _line_card(text: str, prefix: str, scope: str, start: int, body_start: int) -> Placement:
+    end = _line_end(text, body_start)
+    while end < len(text):
+        following = _line_end(text, end + 1)
+        line = text[end + 1 : following].lstrip()
+        if not line.startswith(prefix):
+            break
+        if line[len(prefix) :].strip().lower() == "/llmnav":
+            after = min(following + 1, len(text))
+            return Placement(prefix, scope, start, body_start, end, after, True)
+        end = following
+    return Placement(prefix, scope, start, body_start, end, min(end + 1, len(text)), False)
+
+
+def _block_card(text: str, opener: str, scope: str, start: int, body_start: int) -> Placement:
+    closer = CLOSERS[opener]
+    close = text.find(closer, body_start)
+    end = close + len(closer)
+    if close >= 0 and not _closes_another(text, opener, body_start, close):
+        return Placement(opener, scope, start, body_start, close, end, True)
+    end = _end_of_fields(text, body_start)
+    return Placement(opener, scope, start, body_start, end, end, False)
+
+
+def _closes_another(text: str, opener: str, body_start: int, close: int) -> bool:
+    """Whether the first closer below a card belongs to a later comment, or to a glob in a string."""
+    if text.find(opener, body_start, close) < 0 and text[close - 1] != opener[-1]:
+        return False
+    lines = text[body_start:close].split("\n")[1:]
+    others = [line for line in lines if not _FIELD.match(line)]
+    is_glob = bool(others) and others[-1] is lines[-1] and bool(others[-1].strip(" \t*-"))
+    return is_glob or any(opener in line for line in others)
+
+
+def _end_of_fields(text: str, body_start: int) -> int:
+    """Where a card without a closer stops looking like one, so that the code below is spared."""
+    end = position = _line_end(text, body_start)
+    gap = 0
+    while position < len(text) and gap <= _MAX_GAP:
+        following = _line_end(text, position + 1)
+        line = text[position + 1 : following]
+        field = _FIELD.match(line)
+        if field and (field[1] in KEYS or position == end):
+            end, gap = following, 0
+        elif _MENTION.search(line):
+            break
+        elif line.strip():
+            gap += 1
+        position = following
+    return end
+
+
+def _line_end(text: str, offset: int) -> int:
+    end = text.find("\n", offset)
+    return len(text) if end < 0 else end
+
+
+def _visible(mentions: dict[int, Placement | None], around: Surroundings) -> dict[Placement, bool]:
+    """The candidates that nothing hides, each with whether the language sees it as a comment."""
+    cards: dict[Placement, bool] = {}
+    taken = 0
+    for card in mentions.values():
+        if card is None or card.start < taken:
+            continue
+        region = around.region_at(card.start)
+        if region is not None and region.start < card.start:
+            continue
+        cards[card] = (
+            region is not None
+            and region.kind == "comment"
+            and (card.opener not in CLOSERS or region.end == card.end)
+        )
+        taken = card.end
+    return cards
+
+
+def _blank(text: str, cards: list[Placement]) -> str:
+    parts, position = [], 0
+    for card in cards:
+        parts += [text[position : card.start], _NOT_NEWLINE.sub(" ", text[card.start : card.end])]
+        position = card.end
+    return "".join([*parts, text[position:]]) if cards else text
+
+
+def _attach(
+    text: str, end: int, cards: dict[int, Placement], around: Surroundings
+) -> Declaration | None:
+    """The declaration below the card that ends at `end`, past comments and decorators."""
+    at = end
+    while (at := _skip_space(text, at)) < min(len(text), end + REACH):
+        if at in cards:
+            if cards[at].opener in CLOSERS:
+                return None
+            at = cards[at].end
+        elif text.startswith(("//", "--"), at):
+            at = _line_end(text, at)
+        elif text.startswith("/*", at) and (close := text.find("*/", at + 2)) >= 0:
+            at = close + 2
+        elif declaration := around.declaration_at(at):
+            return declaration
+        elif (after := around.preamble_end(at)) and after > at:
+            at = after
+        elif text[at] == "#":
+            at = _line_end(text, at)
+        else:
+            break
+    return None
+
+
+def _skip_space(text: str, offset: int) -> int:
+    space = _SPACE.match(text, offset)
+    return space.end() if space else offset
+
+
+def _is_near_miss(text: str, at: int, cards: tuple[Placement, ...], around: Surroundings) -> bool:
+    if not re.compile(_NEAR_HEADER).match(text, at):
+        return False
+    line_start = text.rfind("\n", 0, at) + 1
+    if not re.search(_NEAR_OPENER, text[max(line_start, at - _LOOK_BACK) : at]):
+        return False
+    region = around.region_at(at)
+    is_comment = region is not None and region.kind == "comment"
+    return is_comment and not any(card.start <= at < card.end for card in cards)
