@@ -1,0 +1,56 @@
+"""Analyse one file's text. The functions that parse run in a worker."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from cardinal.store.records import Analysis, Buffer
+from cardinal.syntax.facts import Outline
+
+
+class Source(NamedTuple):
+    path: str
+    text: str
+
+
+def analyse(source: Source) -> Analysis:
+    from cardinal.graph.facts import module_facts
+
+    return _analyse(source, module_facts)[1]
+
+
+def analyse_buffer(source: Source) -> Buffer:
+    from cardinal.graph.facts import buffer_facts
+
+    return Buffer(*source, *_analyse(source, buffer_facts))
+
+
+def analyse_as_text(source: Source) -> Buffer:
+    """For a file that defeats its grammar. Parses nothing, so it is safe in any process."""
+    from cardinal.analysis.entries import analysis_of
+    from cardinal.syntax.languages import language_of
+    from cardinal.syntax.outline import outline
+
+    windows = outline(*source, None)
+    return Buffer(*source, windows, analysis_of(*source, language_of(*source), windows))
+
+
+def _analyse(source: Source, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
+    from cardinal.analysis.entries import analysis_of
+    from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+    from cardinal.syntax.outline import outline
+    from cardinal.syntax.parse import parse
+
+    language = language_of(*source)
+    parsed = parse(*source)
+    found = outline(*source, parsed)
+    cards = []
+    # A card that a document quotes describes nothing.
+    is_prose = language not in CODE_LANGUAGES and source.path.endswith((".md", ".rst", ".txt"))
+    if not is_prose and "llmnav/1" in source.text.lower():
+        from cardinal.cards.summary import summaries
+
+        cards = summaries(*source, parsed)
+    links = link_facts(*source, parsed, found)
+    return found, analysis_of(*source, language, found, cards, links)

@@ -1,0 +1,79 @@
+"""What is stored for one file. Workers make these, so they are plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from cardinal.cards.summary import CardSummary
+    from cardinal.syntax.facts import Outline
+    from cardinal.workspace.roles import Role
+
+FILE_KIND = "file"
+
+
+class Entry(NamedTuple):
+    """Something that a search can return: a file, or one of its definitions."""
+
+    kind: str
+    name: str
+    qualified_name: str
+    signature: str
+    doc: str
+    # One line for a result list: a card's role, else the doc's first sentence, else the signature.
+    purpose: str
+    lead_line: int
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int
+    public: bool
+    # Identifies the gist's vector. None for entries that are not worth one.
+    vector_key: int | None
+
+
+class EntryText(NamedTuple):
+    """An entry's searchable form. Terms are stemmed and joined by spaces."""
+
+    # The qualified name; for a file, its path.
+    name: str
+    # The entry's own lines, in order, so that phrases can match.
+    body: str
+    # Whole forms of the compound identifiers in the body.
+    joined: str
+    card: str
+    # What the model reads.
+    gist: str
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    language: str
+    role: Role
+    # The file's own entry comes first.
+    entries: tuple[Entry, ...]
+    texts: tuple[EntryText, ...]
+    # How often each term occurs in the whole file, as ` term:count term:count `.
+    term_counts: str
+    term_total: int
+    # The unstemmed words, for completion and spelling.
+    words: frozenset[str]
+    # Each card, with the position of the entry that it describes.
+    cards: tuple[tuple[int, CardSummary], ...]
+    # The graph's facts, which only `store.links` looks into.
+    links: Any
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Buffer:
+    """An editor's unsaved text, which hides the stored facts of its file."""
+
+    path: str
+    text: str
+    outline: Outline
+    analysis: Analysis
+
+    @property
+    def links(self) -> Any:
+        return self.analysis.links

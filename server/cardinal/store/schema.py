@@ -1,0 +1,90 @@
+"""The index's tables. Any change here needs a new `INDEX_FORMAT`."""
+
+from __future__ import annotations
+
+import sqlite3
+
+from cardinal.store import links
+from cardinal.store.location import INDEX_FORMAT
+
+_SCHEMA = """
+CREATE TABLE meta (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path TEXT NOT NULL UNIQUE,
+    language TEXT NOT NULL,
+    role TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    -- Size and times when it was read. Empty while a second save could still share them.
+    stamp TEXT NOT NULL,
+    term_total INTEGER NOT NULL,
+    definitions INTEGER NOT NULL,
+    -- Why the file is indexed as plain text although it has a grammar.
+    failure TEXT
+);
+CREATE TABLE file_terms (id INTEGER PRIMARY KEY, counts TEXT NOT NULL);
+CREATE TABLE skipped (path TEXT PRIMARY KEY, reason TEXT NOT NULL, stamp TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE entries (
+    id INTEGER PRIMARY KEY,
+    file_id INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    qualified_name TEXT NOT NULL,
+    signature TEXT NOT NULL,
+    doc TEXT NOT NULL,
+    purpose TEXT NOT NULL,
+    lead_line INTEGER NOT NULL,
+    start_line INTEGER NOT NULL,
+    end_line INTEGER NOT NULL,
+    name_line INTEGER NOT NULL,
+    name_column INTEGER NOT NULL,
+    public INTEGER NOT NULL,
+    vector_key INTEGER
+);
+CREATE INDEX entries_by_file ON entries (file_id);
+CREATE INDEX entries_by_name ON entries (name COLLATE NOCASE);
+CREATE INDEX entries_by_vector ON entries (vector_key);
+CREATE TABLE entry_texts (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    body TEXT NOT NULL,
+    joined TEXT NOT NULL,
+    card TEXT NOT NULL,
+    gist TEXT NOT NULL
+);
+
+-- Contentless: a row is deleted by replaying its terms, which also works before SQLite 3.43.
+CREATE VIRTUAL TABLE entry_search USING fts5 (name, body, joined, card, content='', tokenize=ascii);
+CREATE VIRTUAL TABLE file_search USING fts5 (terms, content='', tokenize=ascii);
+CREATE VIRTUAL TABLE entry_vocabulary USING fts5vocab (entry_search, row);
+CREATE VIRTUAL TABLE file_vocabulary USING fts5vocab (file_search, row);
+-- Words stay after their last use is gone; the vocabulary tables tell which still occur.
+CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
+
+CREATE TABLE cards (
+    entry_id INTEGER NOT NULL,
+    file_id INTEGER NOT NULL,
+    card_id TEXT NOT NULL,
+    summary TEXT NOT NULL
+);
+CREATE INDEX cards_by_file ON cards (file_id);
+CREATE INDEX cards_by_id ON cards (card_id);
+
+CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+CREATE TABLE vector_queue (key INTEGER PRIMARY KEY, priority INTEGER NOT NULL);
+CREATE INDEX vector_queue_order ON vector_queue (priority);
+-- Keys on which Chroma and `vectors` may differ.
+CREATE TABLE chroma_queue (key INTEGER PRIMARY KEY);
+"""
+
+
+def create_schema(db: sqlite3.Connection) -> None:
+    db.executescript(
+        f"BEGIN; {_SCHEMA} {links.SCHEMA}; PRAGMA user_version = {INDEX_FORMAT}; COMMIT;"
+    )
+
+
+def has_schema(db: sqlite3.Connection) -> bool:
+    return bool(db.execute("PRAGMA user_version").fetchone()[0] == INDEX_FORMAT)

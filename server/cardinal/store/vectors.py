@@ -1,0 +1,110 @@
+"""The vectors in SQLite, and the queues of work that keep them and Chroma complete.
+
+A vector is a blob of signed bytes, scaled so that its largest component is 127. Only its direction
+matters, and rounding moves a cosine by about 0.001.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from collections.abc import Iterable, Mapping, Sequence
+
+from cardinal.store.database import get_meta, set_meta
+from cardinal.store.records import FILE_KIND, Entry
+
+MODEL = "model_fingerprint"
+
+_OPEN_FILE, _FILE, _DEFINITION, _OTHER, _TEST = range(5)
+
+
+def request(db: sqlite3.Connection, entries: Iterable[Entry], role: str) -> None:
+    """Queue the entries' vectors that are not stored yet."""
+    _enqueue(db, ((entry.vector_key, entry.kind, role) for entry in entries))
+
+
+def release(db: sqlite3.Connection, keys: Iterable[int]) -> None:
+    """Drop those of the vectors that no entry uses any more."""
+    for key in keys:
+        if not db.execute("SELECT 1 FROM entries WHERE vector_key = ?", (key,)).fetchone():
+            db.execute("DELETE FROM vector_queue WHERE key = ?", (key,))
+            if db.execute("DELETE FROM vectors WHERE key = ?", (key,)).rowcount:
+                db.execute("INSERT OR IGNORE INTO chroma_queue VALUES (?)", (key,))
+
+
+def hurry(db: sqlite3.Connection, paths: Iterable[str]) -> None:
+    """Move the files' vectors to the front of the queue."""
+    db.executemany(
+        f"UPDATE vector_queue SET priority = {_OPEN_FILE} WHERE key IN (SELECT vector_key"
+        " FROM entries JOIN files ON files.id = file_id WHERE path = ?)",
+        [(path,) for path in paths],
+    )
+
+
+def next_queued(db: sqlite3.Connection, limit: int, taken: Iterable[int]) -> dict[int, str]:
+    """The most urgent gists by key, but for those that are `taken`."""
+    rows = db.execute(
+        "SELECT key, (SELECT gist FROM entries JOIN entry_texts USING (id) WHERE vector_key = key)"
+        " FROM vector_queue WHERE key NOT IN (SELECT value FROM json_each(?))"
+        " ORDER BY priority LIMIT ?",
+        (json.dumps(list(taken)), limit),
+    )
+    return dict(rows)
+
+
+def save(db: sqlite3.Connection, vectors: Mapping[int, bytes]) -> None:
+    for key, vector in vectors.items():
+        # A key that has left the queue belongs to text that was edited in the meantime.
+        if db.execute("DELETE FROM vector_queue WHERE key = ?", (key,)).rowcount:
+            db.execute("INSERT OR REPLACE INTO vectors VALUES (?, ?)", (key, vector))
+            db.execute("INSERT OR IGNORE INTO chroma_queue VALUES (?)", (key,))
+
+
+def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
+    return dict(
+        db.execute(
+            "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))",
+            (json.dumps(keys),),
+        )
+    )
+
+
+def adopt_model(db: sqlite3.Connection, fingerprint: str) -> bool:
+    """Record whose vectors these are. Returns whether another model's had to be dropped."""
+    previous = get_meta(db, MODEL)
+    if previous == fingerprint:
+        return False
+    set_meta(db, MODEL, fingerprint)
+    if previous is None:
+        return False
+    db.execute("DELETE FROM vectors")
+    db.execute("DELETE FROM chroma_queue")
+    wanted = "SELECT vector_key, kind, role FROM entries JOIN files ON files.id = file_id"
+    _enqueue(db, db.execute(wanted).fetchall())
+    return True
+
+
+def count(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM vectors").fetchone()[0])
+
+
+def count_queued(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM vector_queue").fetchone()[0])
+
+
+def _enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int | None, str, str]]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO vector_queue SELECT :key, :priority"
+        " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE key = :key)",
+        [
+            {"key": key, "priority": _priority(kind, role)}
+            for key, kind, role in wanted
+            if key is not None
+        ],
+    )
+
+
+def _priority(kind: str, role: str) -> int:
+    if role == "source":
+        return _FILE if kind == FILE_KIND else _DEFINITION
+    return _TEST if role == "test" else _OTHER
