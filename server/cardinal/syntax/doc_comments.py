@@ -15,10 +15,12 @@ from dataclasses import dataclass
 class CommentStyle:
     line_markers: tuple[str, ...] = ("//",)
     has_blocks: bool = True
+    # A comment that ends a line of code. A marker with a quote after it may be inside a string.
+    trailing: re.Pattern[str] = re.compile(r"""(?<!\S)//[^"\n]*$""", re.M)
 
 
 C_STYLE = CommentStyle()
-HASH_STYLE = CommentStyle(("#",), has_blocks=False)
+HASH_STYLE = CommentStyle(("#",), False, re.compile(r"""(?<!\S)#[^"\n]*$""", re.M))
 
 _LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*<?|#+:?|--+) ?", re.M)
 _BLOCK_MARGIN = re.compile(r"\n[ \t]*(?:\*+ ?)?")

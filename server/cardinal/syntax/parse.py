@@ -7,6 +7,7 @@ from tree_sitter import Parser
 from cardinal.syntax.components import script_blocks
 from cardinal.syntax.grammars import load_grammar
 from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+from cardinal.syntax.macros import hide_c_macros, open_rust_macros
 from cardinal.syntax.tree import Parsed
 
 _COMPONENTS = ("vue", "svelte", "astro")
@@ -21,6 +22,10 @@ def parse(path: str, text: str) -> Parsed | None:
     grammar, visible = language, source
     if language in _COMPONENTS:
         grammar, visible = script_blocks(language, source)
+    elif language in ("c", "cpp"):
+        visible = hide_c_macros(source)
+    elif language == "rust":
+        visible = open_rust_macros(source)
     elif path.lower().endswith(".tsx") or (language == "javascript" and "@flow" in text[:1000]):
         # Flow's annotations are close enough to TypeScript's.
         grammar = "tsx"

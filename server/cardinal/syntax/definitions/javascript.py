@@ -51,6 +51,11 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
         walk.enter(body, inner)
 
 
+def _function_expression(walk: Walk, node: Node, scope: Scope) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    walk.search(body, walk.define(node, name, "function", scope, body=body) if name else scope)
+
+
 def _variables(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
     declarators = [child for child in node.named_children if child.type == "variable_declarator"]
     kind: Kind = "constant" if node.child(0).type == "const" else "variable"
@@ -297,6 +302,7 @@ RULES = Rules(
         "field_definition": _field,
         "public_field_definition": _field,
         "pair": _pair,
+        "function_expression": _function_expression,
     },
     nested=re.compile(rb"=>|function|class |\) ?[{:]"),
     attributes=frozenset({"decorator"}),

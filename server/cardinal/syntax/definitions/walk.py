@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -50,7 +50,9 @@ class Scope(NamedTuple):
     # What precedes a name here, with its final dot.
     prefix: str = ""
     place: Literal["top", "type", "local"] = "top"
+    # Whether anything here can be public, and whether it is so without saying, as in an interface.
     public: bool = True
+    all_public: bool = False
 
     def local(self) -> Scope:
         return Scope(self.parent, self.prefix, "local", False)
@@ -96,7 +98,7 @@ class Walk:
         self.import_spans: list[tuple[int, int]] = []
         # Names that a statement elsewhere in the file makes public or private.
         self.visibility: dict[str, bool] = {}
-        self._pending: list[tuple[Node, Scope, int]] = []
+        self._pending: list[tuple[Node, Scope, int, Reader | None]] = []
         self._depth = 0
         self._attributes: list[Node] = []
         self._variables: set[str] = set()
@@ -104,11 +106,14 @@ class Walk:
     def run(self) -> list[Definition]:
         self.enter(self.parsed.tree.root_node, Scope())
         while self._pending:
-            node, scope, self._depth = self._pending.pop()
+            node, scope, self._depth, reader = self._pending.pop()
             waiting = len(self._pending)
-            if node.is_error:
+            if reader:
+                reader(self, node, scope)
+            elif node.is_error:
                 self._salvage(node, scope)
-            self.read(node.named_children, scope)
+            else:
+                self.read(node.named_children, scope)
             # Earlier nodes go first, so that the first of two assignments is the definition.
             self._pending[waiting:] = reversed(self._pending[waiting:])
         self.drafts.sort(key=lambda draft: (draft.start_line, -draft.end_line))
@@ -137,10 +142,10 @@ class Walk:
             self._attributes.clear()
         self._attributes.clear()
 
-    def enter(self, node: Node | None, scope: Scope) -> None:
-        """Read the children of `node`, later."""
+    def enter(self, node: Node | None, scope: Scope, reader: Reader | None = None) -> None:
+        """Read the children of `node` later, through `reader` if they need one of their own."""
         if node is not None and self._depth < _MAX_DEPTH:
-            self._pending.append((node, scope, self._depth + 1))
+            self._pending.append((node, scope, self._depth + 1, reader))
 
     def search(self, node: Node | None, scope: Scope) -> None:
         """Look for local definitions below `node`, if its text suggests any."""
@@ -231,22 +236,35 @@ class Walk:
     def _signature(self, start: int, node: Node, body: Node | None) -> str:
         end = min(body.start_byte if body else node.end_byte, start + 8 * _MAX_SIGNATURE)
         raw = self.source[start:end].decode("utf-8", "ignore").rstrip()
-        if "\n" not in raw:
-            return raw.rstrip("{:;= ")[:_MAX_SIGNATURE]
-        markers = self.rules.comments.line_markers
-        code = " ".join(line for line in raw.split("\n") if not line.lstrip().startswith(markers))
-        return _LOOSE_BRACKETS.sub("", " ".join(code.split())).rstrip("{:;= ")[:_MAX_SIGNATURE]
+        if self.rules.comments.line_markers[0] in raw:
+            raw = self.rules.comments.trailing.sub("", raw)
+        if "\n" in raw:
+            raw = _LOOSE_BRACKETS.sub("", " ".join(raw.split()))
+        return raw.rstrip("{:;= ")[:_MAX_SIGNATURE]
 
     def _salvage(self, error: Node, scope: Scope) -> None:
-        """Keep a definition whose keyword and name survive among the pieces of broken code."""
-        for keyword, name in pairwise(error.children):
-            kind = self.rules.keywords.get(keyword.type)
-            if kind and not keyword.is_named and self.text(name).isidentifier():
-                kind = scope.function_kind if kind == "function" else kind
-                draft = self.define(keyword, name, kind, scope).parent
-                if draft:
-                    draft.signature = self.lines[draft.start_line - 1].strip()[:_MAX_SIGNATURE]
-                    draft.end_line = max(draft.end_line, self._indented_until(draft.start_line))
+        """Read the pieces of broken code, where indentation stands in for the lost structure.
+
+        A definition is kept if its keyword and its name survive.
+        """
+        children = error.children
+        around: list[Scope] = []
+        for child, following in zip_longest(children, children[1:]):
+            line = child.start_point[0] + 1
+            while around and (last := around[-1].parent) and last.end_line < line:
+                around.pop()
+            here = around[-1] if around else scope
+            kind = None if child.is_named else self.rules.keywords.get(child.type)
+            if kind and following and self.text(following).isidentifier():
+                kind = here.function_kind if kind == "function" else kind
+                inner = self.define(child, following, kind, here)
+                if inner.parent and len(around) < _MAX_DEPTH:
+                    opening = self.lines[line - 1].strip()
+                    inner.parent.signature = opening.rstrip("{:;= ")[:_MAX_SIGNATURE]
+                    inner.parent.end_line = max(inner.parent.end_line, self._indented_until(line))
+                    around.append(inner)
+            elif child.is_named:
+                self.read([child], here)
 
     def _indented_until(self, line: int) -> int:
         """The last line of the indented block that `line` opens."""
@@ -254,11 +272,18 @@ class Walk:
         margin = opening[: len(opening) - len(opening.lstrip())]
         for number in range(line + 1, len(self.lines) + 1):
             text = self.lines[number - 1]
-            if text.startswith((margin + " ", margin + "\t")):
+            if text.startswith((margin + " ", margin + "\t", margin + ")", margin + "{")):
                 line = number
+            elif text.rstrip() in (margin + "}", margin + "end"):
+                return number
             elif text.strip():
                 break
         return line
+
+
+def modifiers(walk: Walk, node: Node, name: Node) -> list[bytes]:
+    """The words of a declaration that precede its name."""
+    return walk.source[node.start_byte : name.start_byte].split()
 
 
 def child_of_type(node: Node, *types: str) -> Node | None:

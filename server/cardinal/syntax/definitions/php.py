@@ -1,0 +1,70 @@
+"""Definitions in PHP."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.facts import Kind
+
+_DECLARATIONS: dict[str, Kind] = {
+    "class_declaration": "class",
+    "interface_declaration": "interface",
+    "trait_declaration": "trait",
+    "enum_declaration": "enum",
+    "function_definition": "function",
+    "method_declaration": "method",
+}
+_CALL = re.compile(rb"""(define|describe|it|test)\(\s*["']""")
+
+
+def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    if name is None:
+        return
+    kind = _DECLARATIONS[node.type]
+    public = b"private" not in modifiers(walk, node, name)
+    inner = walk.define(node, name, kind, scope, body=body, public=public)
+    if kind in ("function", "method"):
+        walk.search(body, inner)
+    else:
+        walk.enter(body, inner)
+
+
+def _constants(walk: Walk, node: Node, scope: Scope) -> None:
+    for element in node.named_children:
+        if element.type == "const_element" and b"private" not in modifiers(walk, node, element):
+            walk.define(node, element.child(0), "constant", scope)
+
+
+def _statement(walk: Walk, node: Node, scope: Scope) -> None:
+    """Read `define("X", ...)`, and the test blocks of Pest."""
+    call = _CALL.match(walk.source, node.start_byte)
+    arguments = node.child(0).child_by_field_name("arguments") if call else None
+    if call is None or arguments is None or arguments.named_child_count < 2:
+        walk.search(node, scope)
+        return
+    title = arguments.named_child(0)
+    if call[1] == b"define":
+        if name := child_of_type(title.child(0), "string_content"):
+            walk.define(node, name, "constant", scope)
+    elif body := arguments.named_child(1).child(0).child_by_field_name("body"):
+        walk.define_test(node, call[1].decode(), title, body, scope)
+
+
+RULES = Rules(
+    readers={
+        **dict.fromkeys(_DECLARATIONS, _declaration),
+        "const_declaration": _constants,
+        "expression_statement": _statement,
+    },
+    containers=frozenset(
+        {"namespace_definition", "compound_statement", "if_statement", "else_clause", "colon_block"}
+    ),
+    nested=re.compile(rb"function &?\w|it\(['\"]|test\(['\"]"),
+    attributes=frozenset({"attribute_list"}),
+    imports=frozenset({"namespace_use_declaration"}),
+    keywords={"function": "function", "class": "class", "interface": "interface", "trait": "trait"},
+)

@@ -1,0 +1,92 @@
+"""Definitions in Rust."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.doc_comments import CommentStyle, leading_comment
+from cardinal.syntax.facts import Kind
+
+_ITEMS: dict[str, Kind] = {
+    "function_item": "function",
+    "function_signature_item": "function",
+    "struct_item": "struct",
+    "union_item": "struct",
+    "enum_item": "enum",
+    "trait_item": "trait",
+    "type_item": "type",
+    "mod_item": "module",
+    "const_item": "constant",
+    "static_item": "constant",
+    "macro_definition": "macro",
+}
+
+
+def implemented_type(implementation: Node) -> Node | None:
+    """The `Foo` of `impl Trait for &a::Foo<T>`."""
+    node = implementation.child_by_field_name("type")
+    while node and (
+        inner := node.child_by_field_name("type")
+        or node.child_by_field_name("name")
+        or node.child_by_field_name("trait")
+    ):
+        node = inner
+    return node
+
+
+def _item(walk: Walk, node: Node, scope: Scope) -> None:
+    name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
+    kind = _ITEMS[node.type]
+    if name is None or walk.text(name) == "_":
+        return
+    if kind == "module" and body is None:
+        walk.skip_import(node)
+        return
+    if (kind == "constant" and scope.place == "local") or (
+        kind == "type" and scope.place == "type"
+    ):
+        return
+    public = walk.source.startswith(b"pub", node.start_byte) or scope.all_public or kind == "macro"
+    if kind == "macro":
+        body = name.next_sibling
+    kind = scope.function_kind if kind == "function" else kind
+    inner = walk.define(node, name, kind, scope, body=body, public=public)
+    if kind == "trait":
+        walk.enter(body, inner._replace(all_public=True))
+    elif kind == "module":
+        # What a private module marks `pub` is still there for its parent to export.
+        walk.enter(body, inner._replace(public=scope.public))
+    elif kind in ("function", "method"):
+        walk.search(body, inner)
+
+
+def _implementation(walk: Walk, node: Node, scope: Scope) -> None:
+    if owner := implemented_type(node):
+        members = scope._replace(
+            prefix=f"{scope.prefix}{' '.join(walk.text(owner).split())}.",
+            place="type",
+            all_public=node.child_by_field_name("trait") is not None,
+        )
+        walk.enter(node.child_by_field_name("body"), members)
+
+
+def _inner_doc(walk: Walk) -> None:
+    for row, line in enumerate(walk.lines[:60]):
+        if line.startswith(("//!", "/*!")):
+            lines = walk.lines[row:]
+            walk.file_doc = leading_comment(lines, len(lines), CommentStyle(("//!",)))
+            return
+
+
+RULES = Rules(
+    readers={**dict.fromkeys(_ITEMS, _item), "impl_item": _implementation},
+    containers=frozenset({"foreign_mod_item", "declaration_list"}),
+    nested=re.compile(rb"fn |struct |enum "),
+    attributes=frozenset({"attribute_item"}),
+    imports=frozenset({"use_declaration", "extern_crate_declaration", "inner_attribute_item"}),
+    keywords={"fn": "function", "struct": "struct", "enum": "enum", "trait": "trait"},
+    finish=_inner_doc,
+)
