@@ -1,0 +1,112 @@
+"""What the graph answers with. Lines are 1-based; columns are 0-based and count code points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from cardinal.syntax.links.facts import UseKind
+
+# Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
+Coverage = Literal["complete", "indexing", "unsupported"]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A definition, or a whole file if `name` is "". Overloads are one target, at the first."""
+
+    path: str
+    # The qualified name, such as `Cart.total`.
+    name: str = ""
+    kind: str = "file"
+    # Where its name is.
+    line: int = 1
+    column: int = 0
+    # Its extent, with the comments and decorators above it.
+    lead_line: int = 1
+    end_line: int = 1
+
+    @property
+    def short_name(self) -> str:
+        return self.name.rpartition(".")[2]
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """What a position points at, and the range on that line that does the pointing."""
+
+    target: Target
+    via: Literal["definition", "use", "import", "file"]
+    column: int
+    end_column: int
+
+
+@dataclass(frozen=True, slots=True)
+class Use:
+    """One place in `path` that names a target."""
+
+    path: str
+    line: int
+    column: int
+    end_column: int
+    # The definition that holds it; "" at the top level. In a document, the section.
+    owner: str
+    kind: UseKind
+    certain: bool
+    is_test: bool
+    # What it names. The path is "" when only the name is known.
+    target_path: str
+    target_name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Dependents:
+    """The other files that use a target, each in one list only, heaviest user first."""
+
+    files: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()
+    # Files, tests included, that match by name alone or call a method that the target overrides.
+    possible: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reached:
+    """A non-test file that depends on a target. At depth 1 it does so directly."""
+
+    path: str
+    depth: int
+    # Paths and qualified names, from the target to this file: `depth + 1` of them.
+    chain: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AffectedTest:
+    """A test file that may run a target."""
+
+    path: str
+    # From 0 to 1. It orders tests, and is not a calibrated probability.
+    confidence: float
+    reason: Literal["calls", "reaches", "fixture", "imports", "naming"]
+    # The test in it that is closest to the target, or "".
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A file's place in the graph. None means unsupported, or not linked yet."""
+
+    dependents: int | None = None
+    depth: int | None = None
+    is_core: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ImportCounts:
+    """Import statements, and those that point into the project but match no file."""
+
+    total: int
+    unresolved: int
+
+    @property
+    def unresolved_share(self) -> float:
+        return self.unresolved / self.total if self.total else 0.0

@@ -1,0 +1,48 @@
+"""Read a file's link facts. These functions run in a parse worker."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from cardinal.syntax.facts import Outline
+from cardinal.syntax.languages import language_of
+from cardinal.syntax.links.facts import Body, BufferFacts, ModuleFacts, Source, checksum_of
+from cardinal.syntax.links.families import DOCS, extractor, family_of, manifest_family
+
+if TYPE_CHECKING:
+    from cardinal.syntax.tree import Parsed
+
+
+def module_facts(
+    path: str, text: str, parsed: Parsed | None, outline: Outline
+) -> ModuleFacts | None:
+    """A file's imports and exports, or a manifest's settings. None for any other file."""
+    family = family_of(parsed.language if parsed else language_of(path, text))
+    if family and (parsed or family == DOCS):
+        surface = extractor(family).read_surface(Source(path, text, parsed, outline))
+        if family != DOCS:
+            for definition in outline.definitions:
+                if definition.kind != "window":
+                    surface.definitions.setdefault(definition.qualified_name, definition.kind)
+        return ModuleFacts(family, checksum_of(text), surface)
+    if family := manifest_family(path):
+        read_manifest = getattr(extractor(family), "read_manifest", None)
+        if read_manifest and (surface := read_manifest(path, text)):
+            return ModuleFacts("", checksum_of(text), surface)
+    return None
+
+
+def body_facts(family: str, source: Source) -> Body:
+    body: Body = extractor(family).read_body(source)
+    return body
+
+
+def buffer_facts(
+    path: str, text: str, parsed: Parsed | None, outline: Outline
+) -> BufferFacts | None:
+    """Both stages at once, for text that is not on disk."""
+    module = module_facts(path, text, parsed, outline)
+    if module is None:
+        return None
+    source = Source(path, text, parsed, outline)
+    return BufferFacts(module, body_facts(module.family, source) if module.family else Body())

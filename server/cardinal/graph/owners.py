@@ -1,0 +1,18 @@
+"""Which definition holds each line of a file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Owners:
+    def __init__(self, spans: Iterable[tuple[str, int, int]]) -> None:
+        """Take each definition's qualified name, lead line and end line, parents first."""
+        self._by_line: list[str] = []
+        for name, lead_line, end_line in spans:
+            self._by_line += [""] * (end_line + 1 - len(self._by_line))
+            self._by_line[lead_line : end_line + 1] = [name] * (end_line + 1 - lead_line)
+
+    def at(self, line: int) -> str:
+        """The innermost definition around `line`, or "" at the top level."""
+        return self._by_line[line] if line < len(self._by_line) else ""

@@ -1,0 +1,234 @@
+"""The stored edges, with those of edited buffers in place of their files'."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardinal.graph.answers import Target
+from cardinal.graph.edges import Edges, Node, link_file
+from cardinal.graph.evaluator import Evaluator
+from cardinal.graph.owners import Owners
+from cardinal.graph.project import Project
+from cardinal.store.links_edges import KIND_CODES, pack_spans
+from cardinal.syntax.links.facts import BufferFacts, Span
+from cardinal.workspace.roles import role_of
+
+if TYPE_CHECKING:
+    from cardinal.store.records import Buffer
+
+_ROWS = (
+    "SELECT coalesce(t.path, ''), u.name, s.path, s.role = 'test', owner, kind, spans"
+    " FROM link_uses u JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id"
+)
+
+
+class Row(NamedTuple):
+    """All uses of one kind that one definition makes of one target."""
+
+    target_path: str
+    target_name: str
+    path: str
+    is_test: bool
+    owner: str
+    kind: int
+    spans: bytes
+
+
+class File(NamedTuple):
+    file_id: int
+    family: str
+    checksum: int | None
+    todo: int
+    dependents: int | None
+    reach: int | None
+    depth: int | None
+    is_core: int
+
+
+@dataclass(frozen=True, slots=True)
+class LinkedBuffer:
+    is_test: bool
+    files: dict[str, int]
+    rows: dict[Node, list[Row]]
+
+
+class Snapshot:
+    """Low-level reads for one state of the index and the buffers. It caches as it goes."""
+
+    def __init__(self, db: sqlite3.Connection, root_name: str, buffers: Mapping[str, Buffer]):
+        self.db = db
+        self.root_name = root_name
+        self._buffers = dict(buffers)
+        self._files: dict[str, File | None] = {}
+        self._definitions: dict[str, list[Target]] = {}
+
+    def file(self, path: str) -> File | None:
+        if path not in self._files:
+            query = f"SELECT {', '.join(File._fields)} FROM link_files WHERE path = ?"
+            row = self.db.execute(query, (path,)).fetchone()
+            self._files[path] = File._make(row) if row else None
+        return self._files[path]
+
+    def family(self, path: str) -> str:
+        if path in self.edited:
+            return self.edited[path].module.family
+        file = self.file(path)
+        return file.family if file else ""
+
+    @cached_property
+    def edited(self) -> dict[str, BufferFacts]:
+        """The buffers that the stored edges do not describe."""
+        edited = {}
+        for path, buffer in self._buffers.items():
+            file = self.file(path)
+            if isinstance(buffer.links, BufferFacts) and (
+                file is None or file.todo or file.checksum != buffer.links.module.checksum
+            ):
+                edited[path] = buffer.links
+        return edited
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(Project(self.db, self.root_name, self.edited))
+
+    @cached_property
+    def linked(self) -> dict[str, LinkedBuffer]:
+        linked = {}
+        for path, facts in self.edited.items():
+            imports = facts.module.surface.imports
+            edges = link_file(self.evaluator, path, imports, facts.body.references)
+            files = link_file(self.evaluator, path, imports).files
+            for target, flags in edges.files.items():
+                files[target] = files.get(target, 0) | flags
+            linked[path] = LinkedBuffer(role_of(path) == "test", files, self.rows_of(path, edges))
+        return linked
+
+    def rows_of(self, path: str, edges: Edges) -> dict[Node, list[Row]]:
+        """Edges that were worked out here, in the form of stored ones."""
+        owners, is_test = self.owners(path), role_of(path) == "test"
+        grouped: defaultdict[tuple[Node, str, int], list[Span]] = defaultdict(list)
+        for target, kind, span in edges.links:
+            grouped[target, owners.at(span[0]), KIND_CODES[kind]].append(span)
+        rows: dict[Node, list[Row]] = {}
+        for (target, owner, code), spans in grouped.items():
+            row = Row(*target, path, is_test, owner, code, pack_spans(spans))
+            rows.setdefault(target, []).append(row)
+        return rows
+
+    def definitions(self, path: str) -> list[Target]:
+        """A file's definitions as its buffer has them, or else the index; parents first."""
+        if path not in self._definitions:
+            self._definitions[path] = (
+                [
+                    Target(
+                        path,
+                        each.qualified_name,
+                        each.kind,
+                        each.name_line,
+                        each.name_column,
+                        each.lead_line,
+                        each.end_line,
+                    )
+                    for each in self._buffers[path].outline.definitions
+                    if each.kind != "window"
+                ]
+                if path in self._buffers
+                else self.stored_definitions(path)
+            )
+        return self._definitions[path]
+
+    def stored_definitions(self, path: str) -> list[Target]:
+        rows = self.db.execute(
+            "SELECT path, qualified_name, kind, name_line, name_column, lead_line, end_line"
+            " FROM entries JOIN files ON files.id = file_id"
+            " WHERE path = ? AND kind NOT IN ('file', 'window')"
+            " ORDER BY lead_line, end_line DESC, entries.id",
+            (path,),
+        )
+        return [Target(*row) for row in rows]
+
+    def owners(self, path: str) -> Owners:
+        return Owners((t.name, t.lead_line, t.end_line) for t in self.definitions(path))
+
+    def uses_of(
+        self, path: str, name: str | None, with_tests: bool = True, kind: int | None = None
+    ) -> list[Row]:
+        """The rows that name a target. A name of None stands for the file and all that it holds."""
+        condition = (
+            f"target_id = ?1 AND {'?2 IS NULL' if name is None else 'u.name = ?2'}"
+            " AND (?3 IS NULL OR kind = ?3) AND (?4 OR s.role != 'test')"
+        )
+        return self._stored(condition, self._target_id(path), name, kind, with_tests) + [
+            row
+            for row in self._buffered(path, name)
+            if kind in (None, row.kind) and (with_tests or not row.is_test)
+        ]
+
+    def users_of(self, path: str, name: str, kinds: Iterable[int]) -> list[tuple[str, bool, int]]:
+        """Each file with such rows, whether it is a test, and their number. It reads no spans."""
+        kinds = set(kinds)
+        stored = self.db.execute(
+            "SELECT path, role = 'test', uses FROM files JOIN (SELECT source_id, count(*) AS uses"
+            " FROM link_uses WHERE target_id = ? AND name = ?"
+            f" AND kind IN ({', '.join(map(str, kinds))}) GROUP BY source_id) ON id = source_id",
+            (self._target_id(path), name),
+        )
+        return [row for row in stored if row[0] not in self.edited] + [
+            (row.path, row.is_test, 1) for row in self._buffered(path, name) if row.kind in kinds
+        ]
+
+    def uses_in(self, path: str, owner: str | None = None, kind: int | None = None) -> list[Row]:
+        """The rows that a file makes, or only those of one owner or kind."""
+        if path in self.edited:
+            rows = (row for group in self.linked[path].rows.values() for row in group)
+            return [row for row in rows if owner in (None, row.owner) and kind in (None, row.kind)]
+        file = self.file(path)
+        condition = "source_id = ?1 AND (?2 IS NULL OR owner = ?2) AND (?3 IS NULL OR kind = ?3)"
+        return self._stored(condition, file.file_id, owner, kind) if file else []
+
+    def dependents_of(self, path: str) -> list[tuple[str, bool, int]]:
+        """Each file with an edge to `path`, whether it is a test, and the edge's flags."""
+        stored = self.db.execute(
+            "SELECT path, role = 'test', flags FROM link_edges JOIN files ON id = source_id"
+            " WHERE target_id = ?",
+            (self._target_id(path),),
+        )
+        return [row for row in stored if row[0] not in self.edited] + [
+            (source, buffer.is_test, buffer.files[path])
+            for source, buffer in self.linked.items()
+            if path in buffer.files
+        ]
+
+    def dependencies_of(self, path: str) -> list[str]:
+        if path in self.edited:
+            return sorted(self.linked[path].files)
+        rows = self.db.execute(
+            "SELECT path FROM link_edges JOIN files ON id = target_id WHERE source_id = ?",
+            (self._target_id(path),),
+        )
+        return sorted(row[0] for row in rows)
+
+    def _target_id(self, path: str) -> int | None:
+        if not path:
+            return 0
+        file = self.file(path)
+        return file.file_id if file else None
+
+    def _stored(self, condition: str, *arguments: Any) -> list[Row]:
+        rows = self.db.execute(f"{_ROWS} WHERE {condition}", arguments)
+        edited = self.edited
+        return [Row._make(row) for row in rows if row[2] not in edited]
+
+    def _buffered(self, path: str, name: str | None) -> list[Row]:
+        found: list[Row] = []
+        for buffer in self.linked.values():
+            if name is None:
+                found += [r for node, rows in buffer.rows.items() if node[0] == path for r in rows]
+            else:
+                found += buffer.rows.get((path, name), ())
+        return found

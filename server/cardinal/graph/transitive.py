@@ -1,0 +1,70 @@
+"""Follow certain edges outward from a target, nearest first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from cardinal.graph.answers import Reached, Target
+from cardinal.graph.edges import Node
+from cardinal.graph.members import constructed_class
+from cardinal.graph.snapshot import Snapshot
+from cardinal.store.links_edges import KIND_CODES
+
+_MENTION, _CALL = KIND_CODES["mention"], KIND_CODES["call"]
+
+
+class Walk:
+    """From a file it follows edges between files, and from a definition those between definitions.
+
+    Tests are neither listed nor walked through.
+    """
+
+    def __init__(self, snapshot: Snapshot, target: Target, budget: int | None = None) -> None:
+        self._snapshot = snapshot
+        self._target = target
+        self._budget = budget
+        # Whether the budget, a number of edges, ran out before the walk did.
+        self.cut_short = False
+
+    def run(self, max_depth: int | None = None) -> Iterator[Reached]:
+        target = self._target
+        start = (target.path, target.name)
+        level = [start] + [
+            (target.path, each.name)
+            for each in self._snapshot.definitions(target.path)
+            if target.name and each.name.startswith(target.name + ".")
+        ]
+        chains: dict[Node, tuple[Node, ...]] = {node: (node,) for node in level}
+        listed = {target.path}
+        depth = edges = 0
+        while level and depth != max_depth:
+            depth += 1
+            following = []
+            for node in level:
+                if self._budget is not None and edges > self._budget:
+                    self.cut_short = True
+                    return
+                users = self._users(node)
+                edges += len(users) + 4
+                for user in users:
+                    if user in chains:
+                        continue
+                    chains[user] = (*chains[node], user)
+                    # A use at the top level runs on import, but no other definition names it.
+                    if user[1] or not target.name:
+                        following.append(user)
+                    if user[0] not in listed:
+                        listed.add(user[0])
+                        yield Reached(user[0], depth, chains[user])
+            level = following
+
+    def _users(self, node: Node) -> list[Node]:
+        path, name = node
+        if not name:
+            edges = self._snapshot.dependents_of(path)
+            return sorted((source, "") for source, is_test, _ in edges if not is_test)
+        rows = [row for row in self._snapshot.uses_of(path, name, False) if row.kind != _MENTION]
+        if built := constructed_class(name):
+            rows += [row for row in self._snapshot.uses_of(path, built, False) if row.kind == _CALL]
+        # A chain that ends in a definition says more than one that ends in an import.
+        return sorted({(row.path, row.owner) for row in rows}, key=lambda n: (not n[1], n))

@@ -1,0 +1,315 @@
+"""The graph as front ends read it: the index, with unsaved buffers in place of their files."""
+
+from __future__ import annotations
+
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardinal.graph import values
+from cardinal.graph.affected import affected_tests
+from cardinal.graph.answers import (
+    AffectedTest,
+    Coverage,
+    Dependents,
+    Hit,
+    ImportCounts,
+    Reached,
+    Standing,
+    Target,
+    Use,
+)
+from cardinal.graph.members import constructed_class, matches_by_name, overridden
+from cardinal.graph.removals import former_rows
+from cardinal.graph.resolver import resolver_class
+from cardinal.graph.snapshot import Row, Snapshot
+from cardinal.graph.transitive import Walk
+from cardinal.store import links
+from cardinal.store.links_edges import IMPORTED, KIND_CODES, KINDS, USED, unpack_spans
+from cardinal.syntax.links.facts import BufferFacts
+from cardinal.syntax.links.families import DOCS
+
+if TYPE_CHECKING:
+    from cardinal.store.records import Buffer
+
+_MENTION = KIND_CODES["mention"]
+_IN_CODE = frozenset(KIND_CODES.values()) - {_MENTION}
+_CALLS = frozenset({KIND_CODES["call"]})
+_CALLS_AND_READS = _CALLS | {KIND_CODES["reference"]}
+# Edges that a count for a hover may follow: a few milliseconds' worth.
+_COUNT_BUDGET = 1200
+
+
+class Graph:
+    """Valid for one state of the index and the buffers, and for one thread at a time."""
+
+    def __init__(self, db: sqlite3.Connection, root: Path, buffers: Mapping[str, Buffer]) -> None:
+        self._db = db
+        self._snapshot = Snapshot(db, root.name, buffers)
+
+    def coverage(self, path: str) -> Coverage:
+        """How far to trust answers about `path`. The caller must add files not yet indexed."""
+        if self._snapshot.family(path) in ("", DOCS):
+            return "unsupported"
+        return "complete" if self.is_complete else "indexing"
+
+    @cached_property
+    def is_complete(self) -> bool:
+        return links.pending(self._db) == (0, 0)
+
+    def import_counts(self) -> ImportCounts:
+        query = "SELECT total(imports), total(unresolved) FROM link_files"
+        return ImportCounts(*map(int, self._db.execute(query).fetchone()))
+
+    def definitions(self, path: str) -> list[Target]:
+        """A file's definitions, parents first. Each overload is listed."""
+        return list(self._snapshot.definitions(path))
+
+    def target(self, path: str, name: str = "") -> Target | None:
+        """The definition with that qualified name, or the file. None if there is no such thing."""
+        if not name:
+            return (
+                Target(path) if self._snapshot.file(path) or self._snapshot.family(path) else None
+            )
+        return next((each for each in self._snapshot.definitions(path) if each.name == name), None)
+
+    def enclosing(self, path: str, line: int) -> Target:
+        """The innermost definition around a line, or else the file."""
+        return self.target(path, self._snapshot.owners(path).at(line)) or Target(path)
+
+    def hit(self, path: str, line: int, column: int) -> Hit | None:
+        """A definition's name, a certain use or an import; elsewhere on line 1, the file."""
+        for each in self._snapshot.definitions(path):
+            end = each.column + len(each.short_name)
+            if each.line == line and each.column <= column <= end and each.kind != "test":
+                return Hit(each, "definition", each.column, end)
+        rows = self._snapshot.uses_in(path, self._snapshot.owners(path).at(line))
+        here = [u for u in _uses(rows) if u.line == line and u.column <= column <= u.end_column]
+        for use in sorted(here, key=lambda use: (not use.target_name, use.target_path)):
+            if use.certain and (target := self.target(use.target_path, use.target_name)):
+                via = "import" if use.kind == "import" else "use"
+                return Hit(target, via, use.column, use.end_column)  # type: ignore[arg-type]
+        return Hit(Target(path), "file", 0, 0) if line == 1 and self.target(path) else None
+
+    def uses(self, target: Target, possible: bool = True) -> list[Use]:
+        """Where code uses a definition, in its own file too, or where other files use a file."""
+        found: dict[tuple[str, int, int], Use] = {}
+        for path, name, kinds, certain in self._routes(target, possible):
+            rows = self._snapshot.uses_of(path, name or None)
+            rows = [
+                row
+                for row in rows
+                if row.kind in kinds
+                and (name or row.path != path)
+                and (path or self._same_family(row.path, target.path))
+            ]
+            # Where an import names both a file and a definition, the definition says more.
+            for use in _uses(sorted(rows, key=lambda row: not row.target_name), certain):
+                found.setdefault((use.path, use.line, use.column), use)
+        return [found[place] for place in sorted(found)]
+
+    def outgoing(self, target: Target) -> list[Use]:
+        """The uses that a file, or a definition with its members, makes of anything."""
+        prefix = target.name + "."
+        rows = self._snapshot.uses_in(target.path)
+        rows = [row for row in rows if not target.name or (row.owner + ".").startswith(prefix)]
+        return sorted(_uses(rows), key=_place)
+
+    def dependents(self, target: Target, possible: bool = True) -> Dependents:
+        """The files behind `uses`, at a fraction of its cost."""
+        snapshot = self._snapshot
+        files: Counter[str] = Counter()
+        tests: Counter[str] = Counter()
+        maybe: Counter[str] = Counter()
+        if not target.name:
+            for source, is_test, flags in snapshot.dependents_of(target.path):
+                (tests if is_test else files)[source] += bool(flags & USED)
+        for path, name, kinds, certain in self._routes(target, possible) if target.name else ():
+            for source, is_test, count in snapshot.users_of(path, name, kinds):
+                if certain:
+                    (tests if is_test else files)[source] += count
+                elif source not in files and source not in tests:
+                    maybe[source] += count if self._same_family(source, target.path) else 0
+        ranked = (
+            sorted(counts.keys() - {target.path}, key=lambda path: (-counts[path], path))  # noqa: B023
+            for counts in (files, tests, +maybe)
+        )
+        return Dependents(*map(tuple, ranked))
+
+    def dependencies(self, target: Target) -> list[str]:
+        """The other files that a target certainly uses."""
+        if not target.name:
+            return self._snapshot.dependencies_of(target.path)
+        return sorted({use.target_path for use in self.outgoing(target)} - {"", target.path})
+
+    def transitive(self, target: Target, depth: int | None = None) -> list[Reached]:
+        """The non-test files within `depth` certain steps, direct ones included, nearest first."""
+        return list(Walk(self._snapshot, target).run(depth))
+
+    def transitive_count(self, target: Target) -> tuple[int, bool]:
+        """`len(transitive(target))`, quickly, and whether it is exact or only a lower bound."""
+        file = self._snapshot.file(target.path)
+        if not target.name and file and file.reach is not None:
+            return file.reach, True
+        walk = Walk(self._snapshot, target, _COUNT_BUDGET)
+        return sum(1 for _ in walk.run()), not walk.cut_short
+
+    def tests(self, target: Target, quick: bool = False) -> list[AffectedTest]:
+        """Test files, likeliest first. `quick` suits a hover: it finds only the nearest."""
+        return affected_tests(self._snapshot, target, quick)
+
+    def docs(self, target: Target) -> list[Use]:
+        """Where documents mention a definition, or a file or anything in it."""
+        rows = self._snapshot.uses_of(target.path, target.name or None, kind=_MENTION)
+        return sorted(_uses(rows), key=_place)
+
+    def standings(self, paths: Iterable[str]) -> dict[str, Standing]:
+        return {path: self._standing(path) for path in paths}
+
+    def core_reason(self, path: str) -> str | None:
+        """Why a file is a core module, as a phrase. None if it is not one."""
+        standing = self._standing(path)
+        if not standing.is_core:
+            return None
+        sources, threshold = self._summary
+        units = "source files" if self._unit(path, path) == path else "packages"
+        return (
+            f"{standing.dependents} files outside the tests depend on it;"
+            f" {threshold} or more make a core module among {sources} {units}"
+        )
+
+    def core_modules(self) -> list[str]:
+        """Core files as they are on disk, the most depended on first."""
+        query = "SELECT path FROM link_files WHERE is_core ORDER BY dependents DESC, path"
+        return [row[0] for row in self._db.execute(query)]
+
+    def imports(self) -> dict[str, list[str]]:
+        """For every linked source file, the files that it names directly."""
+        query = "SELECT file_id, path FROM link_files WHERE family NOT IN ('', ?) ORDER BY path"
+        found: dict[str, list[str]] = {path: [] for _, path in self._db.execute(query, (DOCS,))}
+        for source, target in self._db.execute(
+            "SELECT s.path, t.path FROM link_edges JOIN files s ON s.id = source_id"
+            " JOIN files t ON t.id = target_id WHERE flags & ?",
+            (IMPORTED,),
+        ):
+            found.setdefault(source, []).append(target)
+        for path, buffer in self._snapshot.linked.items():
+            if self.coverage(path) != "unsupported":
+                found[path] = [target for target, flags in buffer.files.items() if flags & IMPORTED]
+        return {path: sorted(targets) for path, targets in found.items()}
+
+    def most_used(self, minimum: int, path: str | None = None) -> list[tuple[Target, int]]:
+        """Definitions that at least `minimum` other non-test files certainly use, most first.
+
+        With `path` it lists one file's. The counts are those on disk.
+        """
+        rows = self._db.execute(
+            "SELECT t.path, name, count(DISTINCT source_id) AS users FROM files t"
+            " CROSS JOIN link_uses ON target_id = t.id JOIN files s ON s.id = source_id"
+            " WHERE name != '' AND kind != ?1 AND source_id != target_id AND s.role != 'test'"
+            f" AND {'t.path = ?3' if path else '?3 IS NULL'}"
+            " GROUP BY t.path, name HAVING users >= ?2 ORDER BY users DESC, t.path, name",
+            (_MENTION, minimum, path),
+        ).fetchall()
+        return [(t, users) for file, name, users in rows if (t := self.target(file, name))]
+
+    def removed(self, path: str) -> list[tuple[Target, list[Use]]]:
+        """Saved definitions that the buffer no longer offers, with other files' certain uses.
+
+        Targets have their saved positions. Members of a removed type are not listed beside it.
+        """
+        snapshot = self._snapshot
+        if path not in snapshot.edited:
+            return []
+        seen = {each.name for each in snapshot.definitions(path)}
+        gone: dict[str, Target] = {}
+        for each in snapshot.stored_definitions(path):
+            if each.name not in seen and not self._still_offered(each):
+                gone.setdefault(each.name, each)
+        found = []
+        for name, target in gone.items():
+            rows = snapshot.uses_of(path, name) if name.rpartition(".")[0] not in gone else []
+            rows = [row for row in rows if row.path != path and row.kind != _MENTION]
+            if rows:
+                found.append((target, sorted(_uses(rows), key=_place)))
+        return found
+
+    def former_uses(self, former: Mapping[str, BufferFacts]) -> list[Use]:
+        """What still names things that are gone from the index: deleted files and definitions.
+
+        `former` gives each path's facts as they were, from `buffer_facts`. Mentions are included.
+        """
+        rows = former_rows(self._snapshot, former)
+        lost = [row for row in rows if not self.target(row.target_path, row.target_name)]
+        return sorted(_uses(lost), key=_place)
+
+    def _routes(
+        self, target: Target, possible: bool
+    ) -> Iterator[tuple[str, str, frozenset[int], bool]]:
+        """The rows that count as uses of a target, and whether they are certain."""
+        node = (target.path, target.name)
+        yield *node, _IN_CODE, True
+        if built := constructed_class(target.name):
+            yield target.path, built, _CALLS, True
+        elif possible:
+            for base in overridden(self._snapshot, node):
+                yield *base, _CALLS_AND_READS, False
+            if matches_by_name(self._snapshot, node):
+                yield "", target.short_name, _IN_CODE, False
+
+    def _same_family(self, path: str, other: str) -> bool:
+        return self._snapshot.family(path) == self._snapshot.family(other)
+
+    def _still_offered(self, target: Target) -> bool:
+        """Whether the name now reaches something else: an import, an alias or an inherited one."""
+        evaluator = self._snapshot.evaluator
+        evaluator.memo.begin_file()
+        owner, _, name = target.name.rpartition(".")
+        holder = values.definition(target.path, owner) if owner else values.module(target.path)
+        found = evaluator.member((holder,), name)
+        return bool(found) and (not owner or found != values.EXTERNAL)
+
+    def _standing(self, path: str) -> Standing:
+        snapshot = self._snapshot
+        file = snapshot.file(path)
+        if file is None or file.dependents is None:
+            return Standing()
+        if not snapshot.edited:
+            return Standing(file.dependents, file.depth, bool(file.is_core))
+        edges = [(s, flags) for s, is_test, flags in snapshot.dependents_of(path) if not is_test]
+        users = {self._unit(path, source) for source, flags in edges if flags & USED}
+        is_core = len(users - {self._unit(path, path)}) >= self._summary[1]
+        return Standing(len(edges), file.depth, is_core)
+
+    def _unit(self, family_member: str, path: str) -> str:
+        return resolver_class(self._snapshot.family(family_member)).unit(path)
+
+    @cached_property
+    def _summary(self) -> tuple[int, int]:
+        query = "SELECT sources, core_threshold FROM link_summary"
+        sources, threshold = self._db.execute(query).fetchone()
+        return sources, threshold
+
+
+def _uses(rows: Iterable[Row], certain: bool = True) -> Iterator[Use]:
+    for row in rows:
+        for line, column, length in unpack_spans(row.spans):
+            yield Use(
+                row.path,
+                line,
+                column,
+                column + length,
+                row.owner,
+                KINDS[row.kind],
+                certain and bool(row.target_path),
+                bool(row.is_test),
+                row.target_path,
+                row.target_name,
+            )
+
+
+def _place(use: Use) -> tuple[str, int, int, str, str]:
+    return use.path, use.line, use.column, use.target_path, use.target_name

@@ -1,0 +1,48 @@
+"""Keys for the questions that linking asks about a project.
+
+Linking a file records the key of every question that it asked, answered or not. Saving a file
+records the key of every answer that changed. A file is linked again when the two meet. Keys are
+checksums: a collision costs one needless relink, and nothing else.
+"""
+
+from __future__ import annotations
+
+import zlib
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+# Each seeds the checksum, so that one text makes a different key for each question.
+PATH, FOLDER, LISTING, BASENAME, PROVIDERS, DEFINERS, SURFACE, SHAPE = range(1, 9)
+
+Tables = Sequence[Mapping[str, Any]]
+
+
+def key(question: int, text: str) -> int:
+    return zlib.crc32(text.encode(), question)
+
+
+def entry_key(question: int, path: str, name: str) -> int:
+    return zlib.crc32(f"{path}\0{name}".encode(), question)
+
+
+def path_keys(path: str) -> list[int]:
+    """The keys that change when a file comes or goes, whatever it holds."""
+    folder, _, basename = path.rpartition("/")
+    return [key(PATH, path), key(LISTING, folder), key(BASENAME, basename)]
+
+
+def changed_names(old: Tables, new: Tables) -> Iterator[str]:
+    """The names whose entries differ between two versions of the same tables."""
+    for before, after in zip(old, new, strict=True):
+        if before != after:
+            names = before.keys() | after.keys()
+            yield from (name for name in names if before.get(name) != after.get(name))
+
+
+def pack(keys: Iterable[int]) -> bytes:
+    return array("I", keys).tobytes()
+
+
+def unpack(data: bytes) -> Sequence[int]:
+    return array("I", data)

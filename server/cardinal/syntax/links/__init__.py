@@ -1,0 +1,1 @@
+"""What a file imports, offers and uses, before anything is resolved against other files."""
