@@ -60,6 +60,25 @@ class Layout(NamedTuple):
     near_misses: tuple[int, ...] = ()
 
 
+class Source(NamedTuple):
+    path: str
+    # In bytes, on disk.
+    size: int
+    # With its own line ends, and without a byte-order mark.
+    text: str
+
+
+def with_lf(stored: str) -> str:
+    """The text that `locate` reads. A lone CR ends a line only in a file without any LF."""
+    if "\r" not in stored:
+        return stored
+    return stored.replace("\r\n", "\n") if "\n" in stored else stored.replace("\r", "\n")
+
+
+def locate_source(source: Source) -> Layout:
+    return locate(source.path, with_lf(source.text))
+
+
 def mentions_cards(text: str) -> bool:
     return _MENTION.search(text) is not None
 
@@ -142,7 +161,7 @@ def _block_card(text: str, opener: str, scope: str, start: int, body_start: int)
 
 
 def _closes_another(text: str, opener: str, body_start: int, close: int) -> bool:
-    """Whether the first closer below a card belongs to a later comment, or to a glob in a string."""
+    """Whether the first closer below a card belongs to a later comment, or to a glob."""
     if text.find(opener, body_start, close) < 0 and text[close - 1] != opener[-1]:
         return False
     lines = text[body_start:close].split("\n")[1:]

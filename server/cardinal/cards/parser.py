@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 
-from cardinal.cards.locate import Layout, Placement
+from cardinal.cards.locate import Layout, Placement, with_lf
 from cardinal.cards.model import CLOSERS, Card, Field, Span, Word
 from cardinal.cards.vocabulary import LIST_KEYS, REPEATED_KEYS, SCALAR_KEYS
 
@@ -14,13 +14,6 @@ _BODY_LINES = {
     opener: re.compile(_GUTTER if opener in CLOSERS else rf"(?:\s*{opener})?{_GUTTER}")
     for opener in (*CLOSERS, "//", "#", "--")
 }
-
-
-def with_lf(stored: str) -> str:
-    """The text that `locate` reads. A lone CR ends a line only in a file without any LF."""
-    if "\r" not in stored:
-        return stored
-    return stored.replace("\r\n", "\n") if "\n" in stored else stored.replace("\r", "\n")
 
 
 def parse_cards(path: str, stored: str, layout: Layout) -> tuple[Card, ...]:

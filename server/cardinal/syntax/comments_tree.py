@@ -32,7 +32,9 @@ class Treed:
             if node.type in nodes.COMMENTS:
                 return Region("comment", self._offset(node.start_byte), self._offset(node.end_byte))
             if node.type in nodes.STRINGS and node.is_named:
-                return Region("string", self._offset(node.start_byte), self._offset(node.end_byte))
+                # A here-document's body has no quote of its own: the line end before it opens it.
+                start = node.start_byte - node.type.endswith("doc_body")
+                return Region("string", self._offset(start), self._offset(node.end_byte))
             node = node.parent
         # A component's tree covers its scripts alone.
         if self._parsed.language in MARKUP_LANGUAGES and (leaf is None or leaf == self._root):

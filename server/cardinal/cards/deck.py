@@ -1,0 +1,115 @@
+"""A repository's cards at one moment."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+from cardinal.cards.config import Config
+from cardinal.cards.findings import Finding
+from cardinal.cards.graph_inputs import GraphInput
+from cardinal.cards.lexicon import Lexicon
+from cardinal.cards.locate import Layout, with_lf
+from cardinal.cards.model import Card
+from cardinal.cards.parser import parse_cards
+from cardinal.cards.registry import Registry, Resolution
+from cardinal.cards.rules.file import file_findings, near_miss
+from cardinal.cards.rules.repository import repository_findings
+from cardinal.cards.vocabulary import CROSS_REPO, normalize
+
+
+@dataclass(frozen=True, slots=True)
+class CardFile:
+    """One scanned file, with what the repository's rules need from it worked out once."""
+
+    path: str
+    size: int
+    # As stored, with its own line ends. Empty if the file never mentions a card.
+    text: str = ""
+    cards: tuple[Card, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    # Why the file is beyond the limits of `check`, if it is.
+    refusal: str | None = None
+    # The IDs that are not empty, each with its card.
+    ids: tuple[tuple[str, Card], ...] = ()
+    # What its relations name in this repository.
+    targets: frozenset[str] = frozenset()
+    # Normalised search phrases, once for each card that has them.
+    phrases: tuple[str, ...] = ()
+    card_bytes: int = 0
+
+    @classmethod
+    def of(cls, path: str, size: int, text: str, layout: Layout, config: Config) -> CardFile:
+        cards = parse_cards(path, text, layout)
+        findings = file_findings(path, cards, config)
+        findings += [near_miss(path, with_lf(text), offset) for offset in layout.near_misses]
+        ids = tuple((id, card) for card in cards if (id := card.id))
+        relations = (relation.partition(">") for card in cards for relation in card.get("rel"))
+        return cls(
+            path,
+            size,
+            text,
+            cards,
+            tuple(findings),
+            ids=ids,
+            targets=frozenset(to for kind, arrow, to in relations if arrow and kind != CROSS_REPO),
+            phrases=tuple(p for _, card in ids for p in set(map(normalize, card.get("search")))),
+            card_bytes=sum(card.size for card in cards),
+        )
+
+
+@dataclass(frozen=True)
+class Deck:
+    """Get one from `loader.load_deck` or a `loader.Loader`. It never changes."""
+
+    root: Path
+    config: Config
+    # Every scanned file, in the order that decides between two cards with one ID.
+    files: Mapping[str, CardFile]
+    # The hand-kept files that exist, by path, with LF line ends.
+    texts: Mapping[str, str]
+    registry: Registry
+    lexicon: Lexicon
+    graph_inputs: tuple[GraphInput, ...]
+
+    @cached_property
+    def cards(self) -> tuple[Card, ...]:
+        """Every card, valid or not."""
+        return tuple(chain.from_iterable(file.cards for file in self.files.values()))
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Card]:
+        """The first card with each ID."""
+        pairs = list(chain.from_iterable(file.ids for file in self.files.values()))
+        return dict(reversed(pairs))
+
+    def cards_in(self, path: str) -> tuple[Card, ...]:
+        return self.files[path].cards if path in self.files else ()
+
+    def text_of(self, path: str) -> str:
+        """The text, with LF line ends, of a file with cards or a hand-kept file."""
+        return with_lf(self.files[path].text) if path in self.files else self.texts.get(path, "")
+
+    def resolve(self, id: str) -> Resolution:
+        """Follow the registry's redirects and replacements."""
+        return self.registry.resolve(id, self.by_id)
+
+    def findings(
+        self, *, for_editor: bool = False, disabled: Collection[str] = ()
+    ) -> list[Finding]:
+        """The findings as `check` or an editor shows them. Only `CRD` codes can be disabled."""
+        unwanted = "check" if for_editor else "editor"
+        return [
+            finding
+            for finding in self._findings
+            if finding.only_in != unwanted
+            and not (finding.code in disabled and finding.code.startswith("CRD"))
+        ]
+
+    @cached_property
+    def _findings(self) -> tuple[Finding, ...]:
+        local = chain.from_iterable(file.findings for file in self.files.values())
+        return (*local, *repository_findings(self))

@@ -1,0 +1,45 @@
+"""First guesses for a new card."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Container
+
+from cardinal.syntax.languages import language_of
+
+# Path parts that say where code is kept, not what it is about.
+_FILLERS = frozenset({"src", "lib", "app", "pkg", "internal", "index", "init", "main", "mod"})
+_PATH_SEGMENTS = 2
+_OPENERS = {"python": "#", "ruby": "#", "shell": "#", "sql": "--", "go": "//", "rust": "//"}
+
+
+def draft_id(path: str, name: str = "", taken: Container[str] = ()) -> str:
+    """A valid, unused ID made from a file's path and a definition's qualified name."""
+    parts = [_segment(part) for part in path.rpartition(".")[0].split("/")]
+    place = [part for part in parts if part and part not in _FILLERS][-_PATH_SEGMENTS:]
+    named = [segment for part in re.split(r"[.:]+", name)[-2:] if (segment := _segment(part))]
+    segments = list(dict.fromkeys(place + named)) or ["main"]
+    if len(segments) == 1:
+        segments.insert(0, "app")
+    id = base = ".".join([segments[0].replace("-", ""), *segments[1:]])
+    count = 1
+    while id in taken:
+        count += 1
+        id = f"{base}-{count}"
+    return id
+
+
+def draft_card(path: str, scope: str, id: str, indent: str = "", role: str = "") -> str:
+    """A card with the required keys, in the comment style that is usual for the file."""
+    opener = _OPENERS.get(language_of(path))
+    body = [f"id={id}", f"role={role}", "stability=implementation"]
+    if opener:
+        lines = [f"{opener} {line}" for line in (f"llmnav/1 {scope}", *body, "/llmnav")]
+    else:
+        lines = [f"/* llmnav/1 {scope}", *body, "*/"]
+    return "".join(f"{indent}{line}\n" for line in lines)
+
+
+def _segment(name: str) -> str:
+    words = re.findall(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+", name)
+    return "-".join(words).lower().lstrip("0123456789-")

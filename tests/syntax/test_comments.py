@@ -1,0 +1,217 @@
+"""Which comments are real, and what follows them. `§` stands for a card."""
+
+import pytest
+
+from cardinal.cards.locate import locate
+from tests.cards.support import card
+
+HASH = ("py", "rb", "sh", "zsh")
+
+
+def layout(extension, source, opener=None, scope="symbol", use_tree=True):
+    opener = opener or ("#" if extension in HASH else "--" if extension == "sql" else "//")
+    lines = source.split("\n")
+    for index, line in enumerate(lines):
+        if line.strip() == "§":
+            text = card(scope=scope, opener=opener, role="Keep the ship's log.")
+            lines[index] = "\n".join(line[:-1] + part for part in text.splitlines())
+    return locate(f"a.{extension}", "\n".join(lines) + "\n", use_tree=use_tree)
+
+
+DECLARATIONS = [
+    ("ts", "§\nexport const enum Tide { Low }", "Tide", "enum", "export const enum Tide"),
+    ("ts", "§\nfunction f({ a, b }: P): void {}", "f", "function", "function f({ a, b }: P): void"),
+    ("ts", "§\nexport namespace Quay {}", "Quay", "module", "export namespace Quay"),
+    ("ts", "§\nnamespace Quay {}", "Quay", "module", "namespace Quay"),
+    ("ts", "§\ndeclare function f(): void;", "f", "function", "declare function f(): void"),
+    ("ts", "§\nexport default function () {}", "default", "function", "export default function ()"),
+    ("ts", "§\nexport default class {}", "default", "class", "export default class"),
+    ("ts", "§\nexport default async () => 1", "default", "function", "export default async () =>"),
+    ("ts", "§\nexport default { a: 1 }", "default", "variable", "export default { a: 1 }"),
+    ("ts", "§\nconst f = (a: number) => a", "f", "function", "const f = (a: number) =>"),
+    ("ts", "§\nexport const LIMIT: number = 3", "LIMIT", "variable", "export const LIMIT: number"),
+    ("ts", "§\ntype M = { a: 1 }", "M", "type", "type M = { a: 1 }"),
+    ("ts", "§\n@A({\n b: 1,\n})\nexport class P {}", "P", "class", "export class P"),
+    ("ts", "class A {\n §\n @a.b()\n get n() { return 1 }\n}", "n", "method", "get n()"),
+    ("ts", "class A {\n §\n #hidden() {}\n}", "#hidden", "method", "#hidden()"),
+    ("ts", "class A {\n §\n constructor(a: 1) {}\n}", "constructor", "method", "constructor(a: 1)"),
+    ("ts", "class A {\n §\n go = () => 1\n}", "go", "function", "go = () =>"),
+    ("ts", "interface A {\n §\n go(): void\n}", "go", "method", "go(): void"),
+    ("js", "class A {\n §\n @d\n static x = 1\n}", "x", "variable", "static x"),
+    ("js", "const o = {\n §\n go() {},\n}", "go", "method", "go()"),
+    ("js", "const o = {\n §\n go: function (a) {},\n}", "go", "function", "go: function (a)"),
+    ("js", "§\nexports.go = (a) => a", "go", "function", "exports.go = (a) =>"),
+    ("js", "function g() {\n §\n let x = 1\n}", "x", "variable", "let x"),
+    ("js", "§\n/** Doc. */\n// note\nfunction* f() {}", "f", "function", "function* f()"),
+    ("js", "const s = 'é🚢';\n§\nfunction größe() {}", "größe", "function", "function größe()"),
+    ("vue", "<script>\nexport default {\n§\ngo() {}\n}\n</script>", "go", "method", "go()"),
+    ("astro", "---\n§\nconst a = 1\n---\n<p>It's</p>", "a", "variable", "const a"),
+    ("py", "§\nMAX_FEE = 3", "MAX_FEE", "constant", "MAX_FEE"),
+    ("py", "§\nrouter = Router()", "router", "variable", "router"),
+    ("py", "§\ntype Fee = int", "Fee", "type", "type Fee = int"),
+    ("py", "@a\n§\ndef f(a) -> int:\n    # why\n    pass", "f", "function", "def f(a) -> int"),
+    ("py", "class A:\n    §\n    @a.b\n    async def f(s): ...", "f", "function", "async def f(s)"),
+    ("py", "class A:\n    §\n    class B(C): ...", "B", "class", "class B(C)"),
+    ("go", "package a\n§\nconst (\n A = 1\n B = 2\n)", "A", "constant", "const ( A"),
+    ("go", "package a\n§\nvar (\n A = 1\n)", "A", "variable", "var ( A"),
+    ("go", "package a\nconst (\n §\n A = iota\n)", "A", "constant", "A"),
+    ("go", "package a\n§\ntype P struct{ a int }", "P", "type", "type P struct{ a int }"),
+    ("go", "package a\n§\nfunc (p *P[T]) Go() {}", "Go", "method", "func (p *P[T]) Go()"),
+    ("rs", "§\nimpl<T> Show for Pot<T> {}", "Pot", "impl", "impl<T> Show for Pot<T>"),
+    ("rs", "§\n#[inline] pub unsafe fn f() {}", "f", "function", "pub unsafe fn f()"),
+    ("rs", "§\n#[cfg(any(\n a,\n))]\n/// Doc.\nmod m;", "m", "module", "mod m"),
+    ("rs", "§\nmacro_rules! m { () => {} }", "m", "macro", "macro_rules! m"),
+    ("rs", "§\npub static A: u8 = 1;", "A", "constant", "pub static A: u8"),
+    ("java", "class A {\n§\n@B(c = {1})\n<T> L<T> f() {}\n}", "f", "method", "<T> L<T> f()"),
+    ("java", "class A {\n@B\n§\npublic A() {}\n}", "A", "method", "public A()"),
+    ("java", "class A {\n§\nprivate int x = 1;\n}", "x", "variable", "private int x"),
+    ("java", "§\npublic record P(int x) {}", "P", "class", "public record P(int x)"),
+    ("c", "§\nconst char **f(void);", "f", "function", "const char **f(void)"),
+    ("c", "§\ntypedef struct { int a; } P;", "P", "type", "typedef struct { int a; } P"),
+    ("c", "§\nstruct p { int a; };", "p", "struct", "struct p"),
+    ("c", "§\n#ifdef X\nint f(void) {}\n#endif", "f", "function", "int f(void)"),
+    ("c", "§\n#define MIN(a, b) a", "MIN", "macro", "#define MIN(a, b)"),
+    ("cpp", "§\nint& A::f(int a) const {}", "A::f", "function", "int& A::f(int a) const"),
+    ("cpp", "§\ntemplate <class T>\nclass P {};", "P", "class", "template <class T> class P"),
+    ("cpp", "class A {\n§\nvirtual ~A();\n};", "~A", "function", "virtual ~A()"),
+    ("cpp", '§\nextern "C" int f() {}', "f", "function", 'extern "C" int f()'),
+    ("cs", "§\n[A]\npublic sealed class Q {}", "Q", "class", "public sealed class Q"),
+    ("cs", "class A {\n§\npublic int P { get; }\n}", "P", "variable", "public int P"),
+    ("cs", "class A {\n§\n#region r\nint F() => 1;\n#endregion\n}", "F", "method", "int F()"),
+    ("rb", "§\nmodule Quay\nend", "Quay", "module", "module Quay"),
+    ("rb", "§\ndef self.go(a)\n  # why\n  1\nend", "go", "method", "def self.go(a)"),
+    ("rb", "class A\n  §\n  private def go; end\nend", "go", "method", "private def go"),
+    ("rb", "§\nLIMIT = 3", "LIMIT", "constant", "LIMIT"),
+    ("php", "<?php\n§\n#[Route('/')]\nfunction f($a) {}", "f", "function", "function f($a)"),
+    ("php", "<?php\n§\nfinal class Q {}", "Q", "class", "final class Q"),
+    ("php", "§\nfunction f($a) {}", "f", "function", "function f($a)"),
+    ("kt", "§\n@A\nsuspend fun S.f(): Int = 1", "f", "function", "suspend fun S.f(): Int"),
+    ("kt", "§\ndata class P(val x: Int)", "P", "class", "data class P(val x: Int)"),
+    ("kt", "§\nobject Quay {\n}", "Quay", "class", "object Quay"),
+    ("swift", "§\n@objc func f(_ a: Int) {}", "f", "function", "func f(_ a: Int)"),
+    ("swift", "struct A {\n§\ninit(a: Int) {}\n}", "init", "method", "init(a: Int)"),
+    ("sh", "§\nfunction depart {\n :\n}", "depart", "function", "function depart"),
+    ("sql", "§\ncreate or replace view a.b as\nselect 1;", "a.b", "view", "create or replace view a.b as"),
+    ("sql", '§\nCREATE TABLE IF NOT EXISTS "t" ();', "t", "table", 'CREATE TABLE IF NOT EXISTS "t" ()'),
+    ("dart", "§\n@override\nFuture<L<int>> f(int a) {}", "f", "function", "Future<L<int>> f(int a)"),
+    ("dart", "§\nsealed class Q {}", "Q", "class", "sealed class Q"),
+    ("dart", "§\nint get n => 1;", "n", "function", "int get n => 1"),
+    ("html", "<script>\n§\nfunction f() {}\n</script>", "f", "function", "function f()"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("extension", "source", "name", "kind", "signature"), DECLARATIONS)
+def test_a_symbol_card_attaches(extension, source, name, kind, signature):
+    (placement,) = layout(extension, source).placements
+    assert placement.declaration[:3] == (name, kind, signature)
+
+
+@pytest.mark.parametrize(
+    ("extension", "source"),
+    [
+        ("ts", "§\nimport a from 'a'"),
+        ("ts", "§\nexport { a }"),
+        ("ts", "§\nexport * from 'a'"),
+        ("ts", "§\nexport default a"),
+        ("ts", "§\nconst { a } = b"),
+        ("ts", "§\na = 1"),
+        ("ts", "class A {\n§\n}\nfunction f() {}"),
+        ("js", "§\n(function () {})()"),
+        ("js", "§\nif (a) { b() }"),
+        ("py", "§\nx = 1"),
+        ("py", "def f():\n    §\n    LOCAL = g()"),
+        ("py", "§\n'''Doc.'''\ndef f(): ..."),
+        ("go", "package a\nfunc f() {\n§\nx := 1\n}"),
+        ("rs", "§\nuse a::b;"),
+        ("rs", "fn f() {\n§\nlet x = 1;\n}"),
+        ("java", "class A { void f() {\n§\nthrow new E(1);\n} }"),
+        ("java", "§\npackage a;"),
+        ("c", "void f() {\n§\nint x = g(1);\n}"),
+        ("cs", "§\nusing System;"),
+        ("rb", "§\nrequire 'a'"),
+        ("sh", "§\necho hi"),
+        ("sql", "§\nINSERT INTO t (a) VALUES (1);"),
+        ("dart", "void f() {\n§\nreturn total(1);\n}"),
+        ("dart", "§\nprint(1);"),
+    ],
+)
+def test_a_statement_is_no_declaration(extension, source):
+    (placement,) = layout(extension, source).placements
+    assert placement.declaration is None
+
+
+@pytest.mark.parametrize(
+    ("extension", "code"),
+    [
+        ("js", "const a = /['\"`]/;"),
+        ("jsx", "const a = <p>It's `calm</p>;"),
+        ("svelte", "<p>It's // calm /* here</p>"),
+        ("rs", 'const A: &str = r#"a " b"#;'),
+        ("cpp", "int a = 1'000;"),
+        ("cs", 'class A { string a = @"c:\\"; }'),
+        ("sh", "echo it\\'s $# out/*"),
+        ("rb", "a = ?' if b =~ /'/"),
+        ("py", "a = b // c"),
+        ("sql", "SELECT 'c:\\', 'it''s'; -- don't"),
+        ("dart", "var a = r'\\';"),
+        ("html", "<p>It's calm</p>"),
+    ],
+)
+def test_no_stray_quote_hides_a_card(extension, code):
+    assert len(layout(extension, f"{code}\n§\n{code}", scope="file").placements) == 1
+
+
+@pytest.mark.parametrize(
+    ("extension", "source"),
+    [
+        ("rb", "a = <<~EOT\n§\nEOT"),
+        ("rb", "=begin\n§\n=end"),
+        ("sh", "cat <<'EOT'\n§\nEOT"),
+        ("php", "<?php\n$a = <<<EOT\n§\nEOT;"),
+        ("php", "<?php\n$a = <<<'EOT'\n§\nEOT;"),
+        ("rs", 'const A: &str = r#"\n§\n"#;'),
+        ("rs", "/* /* a */\n§\n*/"),
+        ("cpp", 'auto a = R"(\n§\n)";'),
+        ("cs", 'class A { string a = @"\n§\n"; }'),
+        ("cs", 'class A { string a = """\n§\n"""; }'),
+        ("java", 'class A { String a = """\n§\n"""; }'),
+        ("kt", 'val a = """\n§\n"""'),
+        ("swift", 'let a = """\n§\n"""'),
+        ("dart", "var a = '''\n§\n''';"),
+        ("vue", "<!--\n§\n-->"),
+        ("vue", "<script>\nconst a = `\n§\n`\n</script>"),
+        ("html", '<p title="\n§\n">'),
+        ("md", "```\n§\n```"),
+    ],
+)
+def test_strings_and_comments_hide_a_card(extension, source):
+    assert layout(extension, source, scope="file").placements == ()
+
+
+@pytest.mark.parametrize("opener", ["/*", "<!--", "//", "#", "--"])
+@pytest.mark.parametrize(
+    ("extension", "source"),
+    [
+        ("ts", "§\nfunction f() {}\n§\nfunction g() {}\n§\nfunction h() {}"),
+        ("py", "§\ndef f(): ...\n§\ndef g(): ...\n§\ndef h(): ..."),
+        ("c", "§\nint f() {}\n§\nint g() {}\n§\nint h() {}"),
+        ("rb", "§\ndef f; end\n§\ndef g; end\n§\ndef h; end"),
+        ("sh", "§\nf() { :; }\n§\ng() { :; }\n§\nh() { :; }"),
+    ],
+)
+@pytest.mark.parametrize("use_tree", [True, False])
+def test_every_style_works_in_every_language(extension, source, opener, use_tree):
+    placements = layout(extension, source, opener, use_tree=use_tree).placements
+    assert [placement.declaration.name for placement in placements] == ["f", "g", "h"]
+
+
+def test_a_declaration_knows_its_lines_and_receiver():
+    (placement,) = layout("py", "§\n@a(\n 1,\n)\ndef _f():\n    pass\n\nx = 1").placements
+    assert placement.declaration[3:6] == (9, 10, False)
+    (placement,) = layout("go", "package a\n§\nfunc (p *Pier[T]) Go() {}").placements
+    assert placement.declaration[5:] == (True, "Pier")
+
+
+def test_a_card_attaches_above_code_that_is_being_typed():
+    (placement,) = layout("py", "§\ndef fee(a, \n\nclass B: ...").placements
+    assert placement.declaration.name == "fee"
