@@ -13,32 +13,36 @@ _RUST_ITEM_MACRO = re.compile(
     rb"|macro_rules!|\w+! ?\{))"
 )
 
-_ARGUMENTS = rb"\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\)"
-_COMMENT = rb"//[^\n]*+|/\*.*?\*/"
+_COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _LITERAL = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
-_DIRECTIVE = rb"(?<![^\n])[ \t]*#[ \t]*(?P<directive>\w*)(?:/\*.*?\*/|\\\n|[^\n])*+"
-_MACRO = rb"(?<![\w.>:])(?P<name>_*[A-Z][A-Z0-9]*+_[A-Z0-9_]*+|[A-Z]*(?:API|EXPORT|CALL|CDECL))\b"
-_C_TOKEN = re.compile(
-    rb"(?=[/\"'#A-Z_]|(?<![^\n])[ \t]+#)(?:%b|%b|%b|%b(?P<arguments>%b)?)"
-    % (_COMMENT, _LITERAL, _DIRECTIVE, _MACRO, _ARGUMENTS),
+_NOT_CODE = re.compile(
+    rb"(?=[/\"'#])(?:%b|%b|#[ \t]*(?P<directive>\w*)(?:[^\n\\/\"]++|%b|%b|\\\n|[^\n])*+)"
+    % (_COMMENT, _LITERAL, _COMMENT, _LITERAL),
     re.S,
 )
-_NOISE = re.compile(rb"%b|%b" % (_COMMENT, _LITERAL), re.S)
-_GAP = rb"(?:\s++|%b)*+" % _COMMENT
-# After a macro: a type and a name, or a keyword, so the macro itself is neither.
-_DECLARATION_FOLLOWS = re.compile(
-    _GAP + rb"(?:(?!const\b)[\w:]++(?:<[^;{}()]*>)?(?:[\s*&]++[\w~]|::)"
-    rb"|(?:template|namespace|public|private|protected|extern|operator)\b"
-    rb"|const\s++[\w:]++(?:<|[\s*&]++\w)|[#}~]|\[\[|\Z)",
-    re.S,
+_COMMENTS = re.compile(rb"(%b)|%b" % (_COMMENT, _LITERAL), re.S)
+_NEVER = re.compile(rb"#\s*if\s+0\b(?!\s*\|)")
+_MACRO = re.compile(
+    rb"[A-Z_](?<![\w.>:].)(?:[A-Z0-9_]{3,}+\b|_attribute__)"
+    rb"(?P<arguments>\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\))?"
 )
-_NAME_FOLLOWS = re.compile(rb"\s+(?!final\b)[A-Za-z_]\w*+(?P<call>\()?")
-_END_FOLLOWS = re.compile(rb"\s*(?:[;{=,]|:(?!:)|->|[A-Z]+_|(?:const|override|final|noexcept)\b)")
-_TYPE_KEYWORDS = (b"class", b"struct", b"union")
-_STATEMENT_KEYWORDS = frozenset(
-    b"return case else do goto const static extern struct enum union class new typename sizeof"
-    b" throw unsigned inline namespace using typedef volatile constexpr virtual if".split()
+# A type and a name, or a keyword, so that a macro before them is neither type nor name.
+_DECLARATION = re.compile(
+    rb"\s*+(?:(?:const\s++)?+[\w:]++(?:<[^;{}]*?>(?:::\w+)?)?[\s*&]++[\w~]"
+    rb"|(?:template|namespace|public|private|protected|extern|operator)\b|[}~]|\[\[|\Z)"
 )
+_TYPE_NAME = re.compile(rb"\s+(?!final\b)[\w:]++\s*(?:[{:<]|final\b|[A-Z]\w*\s*[{:])")
+_FORWARD = re.compile(rb"\s+\w+;")
+_FUNCTION_NAME = re.compile(rb"\s+(\w++)\(")
+_DECLARATION_END = re.compile(rb"\s*(?:[;{=,):]|->|[A-Z]+_|(?:const|override|final|noexcept)\b)")
+_SPECIFIERS = frozenset(b"static inline extern virtual explicit friend constexpr const".split())
+_KEYWORDS = _SPECIFIERS | frozenset(
+    b"return case else do goto struct enum union class new typename sizeof throw namespace using"
+    b" typedef volatile unsigned signed".split()
+)
+_TYPES = frozenset(b"void bool char short int long float double auto".split())
+_LAST_TOKENS = re.compile(rb"\w+|\S")
+_STATEMENT = re.compile(rb"\b(?:if|else|for|while|return|case)\b|=")
 
 
 def open_rust_macros(source: bytes) -> bytes:
@@ -66,95 +70,91 @@ def hide_c_macros(source: bytes) -> bytes:
 
     All branches of a conditional stay, unless they open or close brackets for each other.
     """
-    visible = bytearray(source)
+    # `code` has no comments, literals or directives either, which makes context easy to match.
+    visible, code = bytearray(source), bytearray(source)
     conditionals: list[_Conditional] = []
-    for token in _C_TOKEN.finditer(source):
+    for token in _NOT_CODE.finditer(source):
         start, end = token.span()
-        if token["name"]:
-            if _is_annotation(source, visible, token):
-                visible[start:end] = blank(token[0])
-        elif token["directive"] is not None:
-            _read_directive(visible, token, conditionals)
+        code[start:end] = blank(token[0])
+        directive = token["directive"]
+        if source[start] in b"\"'":
+            code[start] = source[start]
+        elif directive == b"define":
+            # The grammar would end the macro's body at a comment.
+            visible[start:end] = _COMMENTS.sub(_blank_comment, token[0])
+        elif directive is not None and directive != b"include":
+            visible[start:end] = code[start:end]
+            if hidden := _ended_branch(token, code, conditionals):
+                visible[hidden] = code[hidden] = blank(bytes(code[hidden]))
+    for macro in _MACRO.finditer(bytes(code)):
+        start, end = macro.span()
+        if macro["arguments"] and code.startswith(b">", end):
+            # A template parameter, such as `ENABLE_IF(...)`.
+            visible[start:end] = b"int" + blank(macro[0][3:])
+        elif _is_annotation(code, macro):
+            visible[start:end] = code[start:end] = blank(macro[0])
     return bytes(visible)
 
 
-def _read_directive(
-    visible: bytearray, token: re.Match[bytes], conditionals: list[_Conditional]
-) -> None:
+def _blank_comment(token: re.Match[bytes]) -> bytes:
+    return blank(token[0]) if token[1] else token[0]
+
+
+def _ended_branch(
+    token: re.Match[bytes], code: bytearray, conditionals: list[_Conditional]
+) -> slice | None:
+    """Follow one directive, and return the branch that it ends if that must be hidden."""
     directive = token["directive"]
-    start, end = token.span()
-    if directive in (b"include", b"import"):
-        return
-    if directive == b"define":
-        # The grammar ends a macro's body at a comment, so keep only its extent.
-        body = visible.find(b"/", start, end)
-        if body >= 0:
-            visible[body:end] = re.sub(rb"[^\n\\]", b"_", visible[body:end])
-        return
-    visible[start:end] = blank(token[0])
     if directive.startswith(b"if"):
-        conditionals.append(
-            _Conditional(
-                end,
-                token[0].split()[-1] == b"0"
-                and directive == b"if"
-                and len(token[0].replace(b"#", b" ").split()) == 2,
-            )
-        )
-    elif directive.startswith((b"el", b"endif")) and conditionals:
-        current = conditionals[-1]
-        if current.is_hidden:
-            visible[current.start : start] = blank(bytes(visible[current.start : start]))
-        elif directive != b"endif" and not _is_whole(visible[current.start : start]):
-            current.hides_rest = True
-        current.start, current.is_hidden = end, current.hides_rest
-        if directive == b"endif":
-            conditionals.pop()
+        conditionals.append(_Conditional(token.end(), _NEVER.match(token[0]) is not None))
+    if not conditionals or not directive.startswith((b"el", b"endif")):
+        return None
+    current = conditionals.pop()
+    branch = slice(current.start, token.start())
+    if directive != b"endif":
+        hides = current.hides_rest or not (current.is_hidden or _is_whole(code[branch]))
+        conditionals.append(_Conditional(token.end(), hides, hides))
+    return branch if current.is_hidden else None
 
 
 def _is_whole(branch: bytearray) -> bool:
     """Whether a branch holds only complete statements or declarations."""
-    code = _NOISE.sub(b"", branch).rstrip()
-    ends_well = not code or code.endswith((b";", b"}", b",", b":")) or b"#" in code
     return (
-        ends_well and code.count(b"{") == code.count(b"}") and code.count(b"(") == code.count(b")")
+        branch.rstrip()[-1:] in b";},:"
+        and branch.count(b"{") == branch.count(b"}")
+        and branch.count(b"(") == branch.count(b")")
     )
 
 
-def _is_annotation(source: bytes, visible: bytearray, macro: re.Match[bytes]) -> bool:
+def _is_annotation(code: bytearray, macro: re.Match[bytes]) -> bool:
     """Whether a macro stands where the grammar has room for no type, name or value."""
     start, end = macro.span()
-    before = bytes(visible[max(0, start - 80) : start]).rstrip()
-    word = before.rsplit(None, 1)[-1] if before else b""
-    name = _NAME_FOLLOWS.match(source, end)
-    if word in _TYPE_KEYWORDS:
-        return bool(name) and source[name.end() : name.end() + 1] not in b";,)[" if name else False
-    if _DECLARATION_FOLLOWS.match(source, end):
-        opens_line = not source[source.rfind(b"\n", 0, start) + 1 : start].strip()
-        is_last = source[end : end + 200].lstrip().startswith((b"}", b"#", b"/"))
-        return not is_last or (opens_line and not before.endswith((b",", b"=", b"|", b"(", b"?")))
-    follows_name = (
-        before[-1:].isalnum() or before.endswith(b"_")
-    ) and word not in _STATEMENT_KEYWORDS
-    if name and name["call"]:
-        # A calling convention, or a specifier on a constructor.
-        constructs = (
-            b"class " + name[0].strip()[:-1] in source
-            or b"struct " + name[0].strip()[:-1] in source
-        )
-        return follows_name or before.endswith((b"*", b"&", b">")) or constructs
-    if not _END_FOLLOWS.match(source, end):
+    before = bytes(code[max(0, start - 60) : start]).rstrip()
+    if before.endswith((b"(", b"=", b"|", b"+", b"?")):
         return False
-    follows_signature = before.endswith((b") const", b" noexcept", b" override"))
-    if before.endswith(b")"):
-        # Not the value after a cast, nor the statement after a condition.
-        line = before[before.rfind(b"\n") + 1 :].lstrip()
-        return not re.match(
-            rb"(?:\} )?(?:if|else|for|while|return)\b|.*(?:^|[=,(] ?)\([^()]*\)$", line
-        )
-    return follows_signature or (
-        follows_name
-        and macro["arguments"] is not None
-        and len(before.rsplit(b"\n", 1)[-1].split()) > 1
-        and b"static" not in before[-20:]
-    )
+    earlier, last = [b";", b";", *_LAST_TOKENS.findall(before[-40:])][-2:]
+    if last in (b"class", b"struct", b"union"):
+        return (last == b"class" and _FORWARD.match(code, end) is not None) or _TYPE_NAME.match(
+            code, end
+        ) is not None
+    opens = last in (b";", b"{", b"}", b":", b">") or last in _SPECIFIERS
+    if opens and _DECLARATION.match(code, end):
+        return True
+    if opens and macro["arguments"] and code[start - 1] == 10 and code.startswith(b";", end):
+        # A call at the margin, such as `DEFINE_FLAG(int, port, 80);`.
+        return True
+    follows_name = _is_word(last) and last not in _KEYWORDS
+    if function := _FUNCTION_NAME.match(code, end):
+        # A calling convention, or a specifier on a constructor.
+        is_constructor = any(word + function[1] in code for word in (b"class ", b"struct "))
+        return follows_name or last in (b"*", b"&") or (opens and is_constructor)
+    if not _DECLARATION_END.match(code, end) or not code[start - 1 : start].isspace():
+        return False
+    if last in (b")", b"]") or (earlier == b")" and _is_word(last)):
+        return not _STATEMENT.search(before.rpartition(b"\n")[2].partition(b"(")[0])
+    follows_type = earlier in (b"*", b"&", b">") or (_is_word(earlier) and earlier not in _KEYWORDS)
+    return follows_name and last not in _TYPES and follows_type
+
+
+def _is_word(token: bytes) -> bool:
+    return token[:1].isalpha() or token.startswith(b"_")

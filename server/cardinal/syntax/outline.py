@@ -45,12 +45,16 @@ def markup_of(path: str, text: str) -> str | None:
 
 
 def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
+    from cardinal.syntax.definitions.salvage import salvage
     from cardinal.syntax.definitions.walk import Walk
 
     module = _SHARED_RULES.get(parsed.grammar, parsed.grammar)
     rules = import_module(f"cardinal.syntax.definitions.{module}").RULES
     walk = Walk(parsed, lines, rules)
-    definitions = walk.run()
+    walk.run()
+    if parsed.tree.root_node.has_error:
+        salvage(walk)
+    definitions = walk.definitions()
     stop = definitions[0].lead_line - 1 if definitions else len(lines)
     doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
     taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
@@ -78,6 +82,8 @@ def _merge(definitions: list[Definition], loose: list[Definition]) -> tuple[Defi
     order = sorted(range(len(merged)), key=lambda index: merged[index].start_line)
     moved = {old: new for new, old in enumerate(order)}
     return tuple(
-        each if each.parent is None else replace(each, parent=moved[each.parent])
+        each
+        if each.parent is None or moved[each.parent] == each.parent
+        else replace(each, parent=moved[each.parent])
         for each in map(merged.__getitem__, order)
     )

@@ -63,7 +63,7 @@ def _owner(walk: Walk, scopes: list[str]) -> str:
 def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
     name, is_function = _declared(node.child_by_field_name("declarator"))
     body = node.child_by_field_name("body")
-    if name is None or walk.text(name) in _KEYWORDS:
+    if name is None or walk.text(name) in _KEYWORDS or scope.place == "local":
         return
     if not is_function and "operator" not in walk.text(name):
         # A macro kept the grammar from seeing a namespace or a class.
@@ -75,7 +75,7 @@ def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -
         _macro_block(walk, node, name, body, scope)
         return
     owner = _owner(walk, scopes)
-    walk.define(
+    inner = walk.define(
         outer or node,
         name,
         "method" if owner else scope.function_kind,
@@ -85,6 +85,7 @@ def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -
         label=label,
         owner=owner,
     )
+    walk.search(body, inner)
 
 
 def _macro_block(walk: Walk, node: Node, name: Node, body: Node, scope: Scope) -> None:
@@ -92,7 +93,7 @@ def _macro_block(walk: Walk, node: Node, name: Node, body: Node, scope: Scope) -
     head = walk.source[name.start_byte : body.start_byte].decode("utf-8", "replace")
     label = " ".join(re.findall(r"\w+", head))
     kind: Kind = "test" if "TEST" in walk.text(name) else "function"
-    walk.define(node, name, kind, scope, body=body, label=label, public=False)
+    walk.search(body, walk.define(node, name, kind, scope, body=body, label=label, public=False))
 
 
 def _is_public(walk: Walk, node: Node, name: Node, scope: Scope) -> bool:
@@ -107,6 +108,8 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
     specifier = node.child_by_field_name("type")
     if specifier is not None and specifier.type in _TYPES:
         _type(walk, specifier, scope, outer)
+    if scope.place == "local":
+        return
     for declarator in node.children_by_field_name("declarator"):
         name, is_function = _declared(declarator)
         if name is None or walk.text(name) in _KEYWORDS:
@@ -225,5 +228,5 @@ RULES = Rules(
     },
     containers=frozenset({"linkage_specification", "declaration_list", "labeled_statement"}),
     imports=frozenset({"preproc_include", "using_declaration"}),
-    keywords={"class": "class"},
+    nested=re.compile(rb"(?:struct|class) \w+\s*[{:]"),
 )

@@ -278,7 +278,11 @@ def _hide_unexported(walk: Walk) -> None:
         return
     for draft in walk.drafts:
         if draft.parent is not None:
-            draft.public = draft.public and draft.parent.public
+            is_namespace = (
+                draft.parent.kind == "module" and "declare " not in draft.parent.signature
+            )
+            is_hidden = is_namespace and draft.qualified_name not in walk.visibility
+            draft.public = draft.public and draft.parent.public and not is_hidden
         elif not _is_exported_member(walk, draft.signature, draft.name):
             draft.public = draft.public and draft.qualified_name.split(".")[0] in walk.visibility
 
@@ -304,7 +308,11 @@ RULES = Rules(
         "pair": _pair,
         "function_expression": _function_expression,
     },
-    nested=re.compile(rb"=>|function|class |\) ?[{:]"),
+    nested=re.compile(
+        rb"=>|function|class "
+        # The parameters of a method in an object.
+        rb"|\((?<!if \()(?<!for \()(?<!while \()(?<!switch \()(?:[^()]++|\([^()]*+\))*+\) ?[{:]"
+    ),
     attributes=frozenset({"decorator"}),
     imports=frozenset({"import_statement"}),
     keywords={"function": "function", "class": "class", "interface": "interface"},

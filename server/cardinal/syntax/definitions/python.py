@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk
 from cardinal.syntax.doc_comments import HASH_STYLE, without_cards
+from cardinal.syntax.facts import Kind
 
 
 def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
@@ -46,7 +47,7 @@ def _assignment(walk: Walk, statement: Node, scope: Scope) -> None:
             label = walk.text(name)
             public = not label.startswith("_")
             if public or label.isupper():
-                kind = "constant" if label.isupper() else "variable"
+                kind: Kind = "constant" if label.isupper() else "variable"
                 doc = _docstring(walk, statement.next_named_sibling)
                 walk.define(statement, name, kind, scope, public=public, doc=doc)
 

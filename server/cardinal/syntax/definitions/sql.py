@@ -10,7 +10,7 @@ import re
 from itertools import zip_longest
 
 from cardinal.syntax.definitions.walk import Draft, Rules, Walk
-from cardinal.syntax.doc_comments import CommentStyle, comment_above
+from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
 _KINDS: dict[str, Kind] = {
@@ -33,8 +33,6 @@ _CREATE = re.compile(
     rf"(?:{_PART}\.)*(?P<name>{_PART})",
     re.I | re.M | re.S,
 )
-_STYLE = CommentStyle(("--",))
-_MAX_SIGNATURE = 300
 
 
 def _statements(walk: Walk) -> None:
@@ -51,25 +49,9 @@ def _statements(walk: Walk) -> None:
         line, offset = line + text.count("\n", offset, match.start()), match.start()
         name = match["name"].strip('"`[]')
         at = match.start("name") + match["name"].index(name)
-        lead_row, doc = comment_above(walk.lines, line - 1, _STYLE)
         name_line = line + text.count("\n", offset, at)
-        signature = " ".join(" ".join(walk.lines[line - 1 : name_line]).split()).rstrip("(; ")
-        walk.drafts.append(
-            Draft(
-                name=name,
-                qualified_name=name,
-                kind=_KINDS[match["kind"].lower()],
-                signature=signature[:_MAX_SIGNATURE],
-                doc=doc,
-                lead_line=lead_row + 1,
-                start_line=line,
-                end_line=name_line,
-                name_line=name_line,
-                name_column=at - text.rfind("\n", 0, at) - 1,
-                parent=None,
-                public=True,
-            )
-        )
+        column = at - text.rfind("\n", 0, at) - 1
+        walk.define_at(name, _KINDS[match["kind"].lower()], name_line, column, line)
     for draft, following in zip_longest(walk.drafts, walk.drafts[1:]):
         limit = following.lead_line - 1 if following else len(walk.lines)
         # The grammar takes a clause that it does not know for the start of another statement.
@@ -96,4 +78,4 @@ def _end_line(lines: list[str], draft: Draft, earliest: int, limit: int) -> int:
     return end
 
 
-RULES = Rules(readers={}, comments=_STYLE, finish=_statements)
+RULES = Rules(readers={}, comments=CommentStyle(("--",)), finish=_statements)

@@ -9,7 +9,6 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from tree_sitter import Node
@@ -21,7 +20,7 @@ from cardinal.syntax.tree import Parsed
 # No person nests definitions deeper, and the limit bounds the length of qualified names.
 _MAX_DEPTH = 120
 _MAX_SIGNATURE = 300
-_TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 _LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 
 
@@ -103,20 +102,20 @@ class Walk:
         self._attributes: list[Node] = []
         self._variables: set[str] = set()
 
-    def run(self) -> list[Definition]:
+    def run(self) -> None:
         self.enter(self.parsed.tree.root_node, Scope())
         while self._pending:
             node, scope, self._depth, reader = self._pending.pop()
             waiting = len(self._pending)
             if reader:
                 reader(self, node, scope)
-            elif node.is_error:
-                self._salvage(node, scope)
             else:
                 self.read(node.named_children, scope)
             # Earlier nodes go first, so that the first of two assignments is the definition.
             self._pending[waiting:] = reversed(self._pending[waiting:])
         self.drafts.sort(key=lambda draft: (draft.start_line, -draft.end_line))
+
+    def definitions(self) -> list[Definition]:
         if self.rules.finish:
             self.rules.finish(self)
         return _freeze(self.drafts)
@@ -175,6 +174,8 @@ class Walk:
         type of a method declared outside it, and `doc` replaces the comment above.
         """
         label = label or self.text(name)
+        if "\n" in label or len(label) > _MAX_SIGNATURE:
+            label = " ".join(label.split())[:_MAX_SIGNATURE]
         qualified_name = f"{scope.prefix}{owner}.{label}" if owner else scope.prefix + label
         if not label:
             return scope
@@ -204,7 +205,29 @@ class Walk:
         self.drafts.append(draft)
         if kind in ("function", "method", "test"):
             return Scope(draft, qualified_name + ".", "local", False)
-        return Scope(draft, qualified_name + ".", "type" if kind in _TYPE_KINDS else "top", public)
+        return Scope(draft, qualified_name + ".", "type" if kind in TYPE_KINDS else "top", public)
+
+    def define_at(self, name: str, kind: Kind, line: int, column: int, start_line: int) -> Draft:
+        """Record a definition that was found in the text. It ends on its name's line, for now."""
+        lead_row, doc = comment_above(self.lines, start_line - 1, self.rules.comments)
+        head = " ".join(" ".join(self.lines[start_line - 1 : line]).split())
+        signature = head.rstrip("({:;= ")[:_MAX_SIGNATURE]
+        draft = Draft(
+            name,
+            name,
+            kind,
+            signature,
+            doc,
+            lead_row + 1,
+            start_line,
+            line,
+            line,
+            column,
+            None,
+            True,
+        )
+        self.drafts.append(draft)
+        return draft
 
     def define_test(self, call: Node, verb: str, title: Node, body: Node, scope: Scope) -> None:
         """Record a block such as `it("adds", ...)`, under a name that no identifier can have."""
@@ -240,45 +263,7 @@ class Walk:
             raw = self.rules.comments.trailing.sub("", raw)
         if "\n" in raw:
             raw = _LOOSE_BRACKETS.sub("", " ".join(raw.split()))
-        return raw.rstrip("{:;= ")[:_MAX_SIGNATURE]
-
-    def _salvage(self, error: Node, scope: Scope) -> None:
-        """Read the pieces of broken code, where indentation stands in for the lost structure.
-
-        A definition is kept if its keyword and its name survive.
-        """
-        children = error.children
-        around: list[Scope] = []
-        for child, following in zip_longest(children, children[1:]):
-            line = child.start_point[0] + 1
-            while around and (last := around[-1].parent) and last.end_line < line:
-                around.pop()
-            here = around[-1] if around else scope
-            kind = None if child.is_named else self.rules.keywords.get(child.type)
-            if kind and following and self.text(following).isidentifier():
-                kind = here.function_kind if kind == "function" else kind
-                inner = self.define(child, following, kind, here)
-                if inner.parent and len(around) < _MAX_DEPTH:
-                    opening = self.lines[line - 1].strip()
-                    inner.parent.signature = opening.rstrip("{:;= ")[:_MAX_SIGNATURE]
-                    inner.parent.end_line = max(inner.parent.end_line, self._indented_until(line))
-                    around.append(inner)
-            elif child.is_named:
-                self.read([child], here)
-
-    def _indented_until(self, line: int) -> int:
-        """The last line of the indented block that `line` opens."""
-        opening = self.lines[line - 1]
-        margin = opening[: len(opening) - len(opening.lstrip())]
-        for number in range(line + 1, len(self.lines) + 1):
-            text = self.lines[number - 1]
-            if text.startswith((margin + " ", margin + "\t", margin + ")", margin + "{")):
-                line = number
-            elif text.rstrip() in (margin + "}", margin + "end"):
-                return number
-            elif text.strip():
-                break
-        return line
+        return raw.rstrip("{:;=\\ ")[:_MAX_SIGNATURE]
 
 
 def modifiers(walk: Walk, node: Node, name: Node) -> list[bytes]:
