@@ -1,0 +1,75 @@
+/** Small bridges to the editor that several features need. */
+
+import * as vscode from "vscode";
+import type { Position, Range } from "vscode-languageserver-protocol";
+
+import type { Place } from "./protocol";
+import { messageOf, withoutLinks } from "./text";
+
+/** Register `cardinal.<name>`. What it throws is shown as a plain message. */
+export function command(name: string, run: (...args: never[]) => unknown): vscode.Disposable {
+  return vscode.commands.registerCommand(`cardinal.${name}`, async (...args: never[]) => {
+    try {
+      await run(...args);
+    } catch (error) {
+      showError(error);
+    }
+  });
+}
+
+export function showError(error: unknown): void {
+  void vscode.window.showErrorMessage(withoutLinks(messageOf(error)));
+}
+
+/** Set a key that the `when` clauses in package.json test. */
+export async function setContext(key: string, value: boolean): Promise<void> {
+  await vscode.commands.executeCommand("setContext", `cardinal.${key}`, value);
+}
+
+/** The active editor, if it shows a file on disk. */
+export function fileEditor(): vscode.TextEditor | undefined {
+  const editor = vscode.window.activeTextEditor;
+  return editor?.document.uri.scheme === "file" ? editor : undefined;
+}
+
+export function requireFileEditor(): vscode.TextEditor {
+  const editor = fileEditor();
+  if (!editor) {
+    throw new Error("This command works on the file in the active editor. Open a file first.");
+  }
+  return editor;
+}
+
+/** The editor's document and cursor, as request parameters. */
+export function cursorOf(editor: vscode.TextEditor) {
+  const { line, character } = editor.selection.active;
+  return { textDocument: { uri: editor.document.uri.toString() }, position: { line, character } };
+}
+
+/** The selected text on one line, cut to a length that still reads as a query. */
+export function selectedText(): string {
+  const editor = vscode.window.activeTextEditor;
+  const text = editor?.document.getText(editor.selection) ?? "";
+  return text.replaceAll(/\s+/g, " ").trim().slice(0, 300);
+}
+
+export function toPosition({ line, character }: Position): vscode.Position {
+  return new vscode.Position(line, character);
+}
+
+export function toRange({ start, end }: Range): vscode.Range {
+  return new vscode.Range(toPosition(start), toPosition(end));
+}
+
+/** The options that put the cursor at the start of a place. */
+export function cursorAt({ range }: Place): vscode.TextDocumentShowOptions {
+  return range ? { selection: toRange({ start: range.start, end: range.start }) } : {};
+}
+
+export async function openPlace(
+  place: Place,
+  options: vscode.TextDocumentShowOptions = {},
+): Promise<void> {
+  const uri = vscode.Uri.parse(place.uri);
+  await vscode.window.showTextDocument(uri, { ...cursorAt(place), ...options });
+}

@@ -1,0 +1,126 @@
+/** An impact as the rows of the Impact view. */
+
+import { posix } from "node:path";
+
+import { iconOfKind, type TreeNode } from "../node";
+import type { Impact, PathPlace, Use } from "../protocol";
+import { CORE_MARK, count, dotted } from "../text";
+
+/** A longer group starts closed, so that the groups below it stay in sight. */
+const OPEN_GROUP_LIMIT = 15;
+
+export function impactRows(impact: Impact): TreeNode[] {
+  const rows = subjectRows(impact);
+  if (!impact.known) {
+    return rows;
+  }
+  const uses = impact.dependents.filter((use) => !use.isTest);
+  const certain = usesByFile(uses.filter((use) => use.certain));
+  const possible = usesByFile(uses.filter((use) => !use.certain));
+  const tests = impact.tests.map((test) => ({
+    ...fileRow(test),
+    tooltip: dotted(test.path, test.name),
+  }));
+  const cards = impact.cards.map(({ id, role, uri, range }) => ({
+    label: id,
+    description: role,
+    tooltip: role,
+    icon: "note",
+    place: { uri, range },
+  }));
+  const groups = [
+    ...depthGroups(impact),
+    group("Possible dependents", "question", possible, false, "Matched by name alone"),
+    group("Tests", "beaker", tests, true, "Likeliest first"),
+    group("Docs", "book", impact.docs.map(fileRow), true),
+    group("Cards", "note", cards, true),
+  ];
+  return [
+    ...rows,
+    group("Direct dependents", "references", certain, true),
+    ...groups.filter((row) => row.children?.length),
+  ];
+}
+
+function subjectRows({ target, changed, isCoreModule, coreReason }: Impact): TreeNode[] {
+  const core = isCoreModule && `${CORE_MARK} core`;
+  if (target) {
+    const label = target.kind === "file" ? posix.basename(target.name) : target.name;
+    const place = { uri: target.uri, range: target.range };
+    const tooltip = dotted(target.name, coreReason);
+    return [{ label, description: dotted(core), tooltip, icon: iconOfKind(target.kind), place }];
+  }
+  const rows = (changed ?? []).map(({ name, path, uri, range }) => ({
+    label: name === path ? posix.basename(path) : name,
+    description: path,
+    place: { uri, range },
+  }));
+  const changes = group("Changed", "git-compare", rows, true, coreReason ?? undefined);
+  return changed ? [{ ...changes, description: dotted(changes.description, core) }] : [];
+}
+
+function depthGroups({ transitive }: Impact): TreeNode[] {
+  return [...groupBy(transitive, (file) => file.depth)]
+    .sort(([a], [b]) => a - b)
+    .map(([depth, files]) =>
+      group(`${depth} steps away`, "type-hierarchy-sub", files.map(fileRow), false),
+    );
+}
+
+function usesByFile(uses: Use[]): TreeNode[] {
+  return [...groupBy(uses, (use) => use.uri).values()].map((inFile) => {
+    const row = fileRow(inFile[0]);
+    if (inFile.length === 1) {
+      return row;
+    }
+    const description = dotted(row.description, count(inFile.length, "use"));
+    return { ...row, description, children: inFile.map(useRow) };
+  });
+}
+
+function useRow({ uri, range, container }: Use): TreeNode {
+  return {
+    label: container || "top level",
+    description: range ? `line ${range.start.line + 1}` : "",
+    icon: "arrow-small-right",
+    place: { uri, range },
+  };
+}
+
+function fileRow({ uri, range, path }: PathPlace): TreeNode {
+  const folder = posix.dirname(path);
+  return {
+    label: posix.basename(path),
+    description: folder === "." ? "" : folder,
+    tooltip: path,
+    place: { uri, range },
+  };
+}
+
+function group(
+  label: string,
+  icon: string,
+  children: TreeNode[],
+  open: boolean,
+  tooltip?: string,
+): TreeNode {
+  const description = children.length === 0 ? "none" : children.length.toLocaleString("en");
+  const expanded = open && children.length <= OPEN_GROUP_LIMIT;
+  return { label, description, tooltip, icon, children, expanded };
+}
+
+function groupBy<Item, Key>(
+  items: Item[],
+  keyOf: (item: Item) => Key,
+): Map<Key, [Item, ...Item[]]> {
+  const groups = new Map<Key, [Item, ...Item[]]>();
+  for (const item of items) {
+    const members = groups.get(keyOf(item));
+    if (members) {
+      members.push(item);
+    } else {
+      groups.set(keyOf(item), [item]);
+    }
+  }
+  return groups;
+}

@@ -1,0 +1,41 @@
+/** What the extension and the map's page tell each other. */
+
+/** What a map is of. The project is the folder "". */
+export interface Subject {
+  kind: "file" | "folder";
+  path: string;
+}
+
+export interface MapNode {
+  id: string;
+  /** A group is some files of one folder that did not fit. */
+  kind: "file" | "folder" | "group";
+  path: string;
+  label: string;
+  /** A sentence for the caption and for screen readers. */
+  description: string;
+  /** Whether it is, or holds, a core module. */
+  core: boolean;
+  isSubject: boolean;
+  files: string[];
+}
+
+export interface MapEdge {
+  /** The importer. */
+  source: string;
+  target: string;
+  imports: number;
+  /** A minor edge shapes no layout, and is drawn only for the highlighted node. */
+  minor: boolean;
+}
+
+export interface Scene {
+  /** The way from the project down to the subject. */
+  trail: (Subject & { label: string })[];
+  nodes: MapNode[];
+  edges: MapEdge[];
+  note: string;
+}
+
+export type PageMessage =
+  { type: "ready" } | { type: "show"; subject: Subject } | { type: "open"; files: string[] };

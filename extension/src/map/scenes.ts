@@ -1,0 +1,147 @@
+/** Cuts the file graph down to a scene: one file's neighbourhood, or a folder. */
+
+import { posix } from "node:path";
+
+import type { FileGraph, GraphFile } from "../protocol";
+import { CORE_MARK, count, dotted } from "../text";
+import { type Box, boxesFor } from "./grouping";
+import type { MapEdge, MapNode, Scene, Subject } from "./scene";
+
+const FOLDER_BOXES = 24;
+const BOXES_PER_SIDE = 16;
+/** How many of a box's imports are always drawn, once a map has too many to draw them all. */
+const MAIN_IMPORTS = 2;
+const LEGIBLE_EDGES = 30;
+
+export function sceneOf(graph: FileGraph, subject: Subject, projectName: string): Scene {
+  const content =
+    subject.kind === "file" ? neighbourhood(graph, subject.path) : folderMap(graph, subject.path);
+  return { ...content, trail: trailTo(subject, projectName) };
+}
+
+function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
+  const subject = graph.files.find((file) => file.path === path);
+  if (!subject) {
+    return { nodes: [], edges: [], note: "This file is not in the import graph." };
+  }
+  const pairs = importsOf(graph);
+  const importers = pairs.filter(([, to]) => to === subject).map(([from]) => from);
+  const users = importers.filter((file) => !file.isTest);
+  const used = pairs.filter(([from]) => from === subject).map(([, to]) => to);
+
+  const centre = {
+    ...nodeOf({ kind: "file", path, files: [subject] }, "subject"),
+    isSubject: true,
+  };
+  const left = boxesFor(users, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "importer"));
+  const right = boxesFor(used, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "imported"));
+  const edge = (source: MapNode, target: MapNode) => ({
+    source: source.id,
+    target: target.id,
+    imports: Math.max(source.files.length, target.files.length),
+    minor: false,
+  });
+  const tests = importers.length - users.length;
+  return {
+    nodes: [centre, ...left, ...right],
+    edges: [...left.map((node) => edge(node, centre)), ...right.map((node) => edge(centre, node))],
+    note: dotted(
+      `Imported by ${count(users.length, "file")}`,
+      `imports ${count(used.length, "file")}`,
+      tests > 0 && `${count(tests, "test file")} not shown`,
+    ),
+  };
+}
+
+function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
+  const inside = graph.files.filter(({ path }) => !folder || path.startsWith(`${folder}/`));
+  const source = inside.filter((file) => !file.isTest);
+  const files = source.length > 0 ? source : inside;
+  const nodes = boxesFor(files, folder, FOLDER_BOXES).map((box) => nodeOf(box, "box"));
+  const holders = new Map(nodes.flatMap((node) => node.files.map((path) => [path, node.id])));
+
+  const edges = new Map<string, MapEdge>();
+  for (const [from, to] of importsOf(graph)) {
+    const source = holders.get(from.path);
+    const target = holders.get(to.path);
+    if (source && target && source !== target) {
+      const key = JSON.stringify([source, target]);
+      const imports = (edges.get(key)?.imports ?? 0) + 1;
+      edges.set(key, { source, target, imports, minor: false });
+    }
+  }
+  const thinned = edges.size > LEGIBLE_EDGES;
+  const tests = inside.length - files.length;
+  return {
+    nodes,
+    edges: thinned ? markMinor([...edges.values()]) : [...edges.values()],
+    note: dotted(
+      count(files.length, "file"),
+      tests > 0 && `${count(tests, "test file")} not shown`,
+      thinned && "main imports only: point at a box for all of its own",
+    ),
+  };
+}
+
+/** Keep each box's heaviest imports, and of two boxes that import each other the heavier way. */
+function markMinor(edges: MapEdge[]): MapEdge[] {
+  const main: MapEdge[] = [];
+  return edges
+    .toSorted((a, b) => b.imports - a.imports)
+    .map((edge) => {
+      const { source, target } = edge;
+      const minor =
+        main.filter((other) => other.source === source).length >= MAIN_IMPORTS ||
+        main.some((other) => other.source === target && other.target === source);
+      if (!minor) {
+        main.push(edge);
+      }
+      return { ...edge, minor };
+    });
+}
+
+function importsOf({ files, edges }: FileGraph): [GraphFile, GraphFile][] {
+  return edges.flatMap(([importer, imported]): [GraphFile, GraphFile][] => {
+    const [from, to] = [files[importer], files[imported]];
+    return from && to && from !== to ? [[from, to]] : [];
+  });
+}
+
+function nodeOf(box: Box, role: string): MapNode {
+  const { kind, path, files } = box;
+  const cores = files.filter((file) => file.isCoreModule).length;
+  const dependents = files[0]?.dependents;
+  const facts =
+    kind === "file"
+      ? [dependents != null && count(dependents, "dependent"), cores > 0 && "core module"]
+      : [count(files.length, "file"), cores > 0 && count(cores, "core module")];
+  return {
+    id: `${role} ${kind} ${path}`,
+    kind,
+    path,
+    label: `${cores > 0 ? `${CORE_MARK} ` : ""}${labelOf(box)}`,
+    description: dotted(path, ...facts),
+    core: cores > 0,
+    isSubject: false,
+    files: files.map((file) => file.path),
+  };
+}
+
+function labelOf({ kind, path, files }: Box): string {
+  // The parent tells apart the many files called `index.ts` or `__init__.py`.
+  const tail = path.split("/").slice(-2).join("/");
+  if (kind === "group") {
+    return path ? `${files.length} more in ${posix.basename(path)}/` : `${files.length} more`;
+  }
+  return kind === "file" ? tail : `${tail}/ (${files.length})`;
+}
+
+function trailTo({ kind, path }: Subject, projectName: string): Scene["trail"] {
+  const names = path ? path.split("/") : [];
+  const steps = names.map((label, index) => ({
+    kind: index === names.length - 1 ? kind : "folder",
+    path: names.slice(0, index + 1).join("/"),
+    label,
+  }));
+  return [{ kind: "folder", path: "", label: projectName }, ...steps];
+}

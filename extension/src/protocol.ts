@@ -1,0 +1,123 @@
+/** The messages that Cardinal adds to the Language Server Protocol. */
+
+import { NotificationType, RequestType } from "vscode-languageserver-protocol";
+import type {
+  Location,
+  Position,
+  Range,
+  TextDocumentIdentifier,
+} from "vscode-languageserver-protocol";
+
+export interface IndexStatus {
+  state: "scanning" | "embedding" | "ready" | "degraded";
+  reason?: string | null;
+  /** What the indexer is busy with apart from files, such as the model's download. */
+  message?: string | null;
+  paused: boolean;
+  files: number;
+  definitions: number;
+  vectors: number;
+  pendingFiles: number;
+  pendingVectors: number;
+}
+
+export interface Hit {
+  location: Location;
+  selectionRange: Range;
+  path: string;
+  folder: string;
+  name: string;
+  qualifiedName: string;
+  kind: string;
+  purpose: string | null;
+  dependentsCount: number | null;
+  isCoreModule: boolean;
+  isStale: boolean;
+}
+
+export interface SearchReply {
+  results: Hit[];
+  /** Whether vectors took part. */
+  semantic: boolean;
+  /** Whether nothing in the project resembles the query. */
+  weak: boolean;
+  status: IndexStatus;
+}
+
+/** A file, or a span in one. */
+export interface Place {
+  uri: string;
+  range?: Range | null;
+}
+
+export type PathPlace = Place & { path: string };
+
+export type Use = PathPlace & { certain: boolean; isTest: boolean; container: string | null };
+
+export interface Impact {
+  /** False while the graph is unfinished or the language unsupported: empty lists mean nothing. */
+  known: boolean;
+  reason?: string | null;
+  target?: (Place & { name: string; kind: string }) | null;
+  changed?: (PathPlace & { name: string })[];
+  isCoreModule: boolean;
+  coreReason?: string | null;
+  dependents: Use[];
+  transitive: (PathPlace & { depth: number })[];
+  tests: (PathPlace & { name?: string | null })[];
+  docs: PathPlace[];
+  cards: (PathPlace & { id: string; role: string })[];
+}
+
+export interface GraphFile {
+  path: string;
+  dependents: number | null;
+  isCoreModule: boolean;
+  isTest: boolean;
+}
+
+export interface FileGraph {
+  root: string;
+  files: GraphFile[];
+  /** Pairs of indexes into `files`: the importer, then what it imports. */
+  edges: [number, number][];
+}
+
+export interface CoreModule {
+  uri: string;
+  reason: string;
+}
+
+export interface Health {
+  ok: boolean;
+  checks: { name: string; ok: boolean; message: string }[];
+}
+
+interface InDocument {
+  textDocument: TextDocumentIdentifier;
+}
+type AtPosition = InDocument & { position: Position };
+type Nothing = Record<string, never>;
+
+const request = <Params, Reply>(method: string) => new RequestType<Params, Reply, void>(method);
+
+export const statusNotification = new NotificationType<IndexStatus>("cardinal/status");
+
+export const requests = {
+  search: request<{ query: string; limit: number; threshold?: number }, SearchReply>(
+    "workspace/semanticSearch",
+  ),
+  similar: request<AtPosition & { limit: number }, SearchReply>("cardinal/similar"),
+  context: request<{ task: string }, { markdown: string; tokens: number }>("cardinal/context"),
+  impact: request<AtPosition & { enclosing: true }, Impact>("cardinal/impact"),
+  diffImpact: request<Nothing, Impact>("cardinal/diffImpact"),
+  graph: request<Partial<InDocument>, FileGraph>("cardinal/graph"),
+  coreModules: request<Nothing, CoreModule[]>("cardinal/coreModules"),
+  status: request<Nothing, IndexStatus>("cardinal/status"),
+  pause: request<{ paused: boolean }, unknown>("cardinal/pause"),
+  rebuild: request<Nothing, unknown>("cardinal/rebuild"),
+  explainFile: request<InDocument, { indexed: boolean; reason: string | null }>(
+    "cardinal/explainFile",
+  ),
+  doctor: request<Nothing, Health>("cardinal/doctor"),
+};

@@ -1,0 +1,81 @@
+import * as vscode from "vscode";
+
+import { toRange } from "../editor";
+import type { Hit } from "../protocol";
+
+/** Shows hits in the editor behind the picker, and can put everything back as it was. */
+export class Preview {
+  private readonly group = vscode.window.tabGroups.activeTabGroup;
+  private readonly wasOpen = new Set(this.group.tabs.map((tab) => uriOf(tab)?.toString()));
+  /** Previewing takes over the group's one preview tab. */
+  private readonly displaced = uriOf(this.group.tabs.find((tab) => tab.isPreview));
+  private readonly origin = uriOf(this.group.activeTab);
+  private readonly originTop = vscode.window.activeTextEditor?.visibleRanges[0];
+  private readonly shown = new Set<string>();
+  private readonly highlight = vscode.window.createTextEditorDecorationType({
+    backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
+    isWholeLine: true,
+  });
+  private wanted: Hit | undefined;
+  /** Editors open one after another, so that a slow preview cannot land after the last word. */
+  private queue = Promise.resolve();
+
+  show(hit: Hit): void {
+    this.wanted = hit;
+    this.queue = this.queue
+      .then(() => (this.wanted === hit ? this.reveal(hit) : undefined))
+      // A file that cannot be opened is reported when the user accepts it.
+      .catch(() => undefined);
+  }
+
+  /** Stop previewing and restore the editors. The tab of `keep` stays, as it is about to open. */
+  async close(keep?: Hit): Promise<void> {
+    this.wanted = undefined;
+    await this.queue;
+    this.highlight.dispose();
+    if (this.shown.size === 0) {
+      return;
+    }
+    const kept = keep && vscode.Uri.parse(keep.location.uri).toString();
+    const strays = this.group.tabs.filter((tab) => {
+      const uri = uriOf(tab)?.toString() ?? "";
+      return this.shown.has(uri) && !this.wasOpen.has(uri) && uri !== kept && !tab.isDirty;
+    });
+    await vscode.window.tabGroups.close(strays, true);
+    if (!keep) {
+      await this.restore();
+    }
+  }
+
+  private async reveal(hit: Hit): Promise<void> {
+    const uri = vscode.Uri.parse(hit.location.uri);
+    this.shown.add(uri.toString());
+    const editor = await this.open(uri);
+    const range = toRange(hit.location.range);
+    editor.setDecorations(this.highlight, hit.kind === "file" ? [] : [range]);
+    // The picker covers the top of the editor, so the hit is shown from the middle down.
+    editor.revealRange(toRange(hit.selectionRange), vscode.TextEditorRevealType.InCenter);
+  }
+
+  private async restore(): Promise<void> {
+    if (this.displaced) {
+      await this.open(this.displaced);
+    }
+    if (this.origin) {
+      const editor = await this.open(this.origin);
+      if (this.originTop && !editor.visibleRanges[0]?.isEqual(this.originTop)) {
+        editor.revealRange(this.originTop, vscode.TextEditorRevealType.InCenter);
+      }
+    }
+  }
+
+  private open(uri: vscode.Uri): Thenable<vscode.TextEditor> {
+    // Taking the focus would close the picker, or the next one if it is reopened quickly.
+    const options = { viewColumn: this.group.viewColumn, preview: true, preserveFocus: true };
+    return vscode.window.showTextDocument(uri, options);
+  }
+}
+
+function uriOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
+  return tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+}

@@ -1,0 +1,70 @@
+import { expect, test } from "vitest";
+
+import { impactRows } from "../../src/impact/rows";
+import type { TreeNode } from "../../src/node";
+import type { Impact, Use } from "../../src/protocol";
+import { rangeAt } from "../samples";
+
+const place = (path: string) => ({ uri: `file:///${path}`, path });
+
+function use(path: string, line: number, changes: Partial<Use> = {}): Use {
+  const defaults = { certain: true, isTest: false, container: null };
+  return { ...place(path), range: rangeAt(line), ...defaults, ...changes };
+}
+
+function outline(changes: Partial<Impact>): string[] {
+  const lists = { dependents: [], transitive: [], tests: [], docs: [], cards: [] };
+  const target = { ...place("tax.py"), name: "rate", kind: "function" };
+  const lines = (rows: TreeNode[], indent: string): string[] =>
+    rows.flatMap(({ label, description, children = [] }) => [
+      `${indent}${label} (${description ?? ""})`,
+      ...lines(children, `${indent}  `),
+    ]);
+  return lines(impactRows({ known: true, isCoreModule: false, target, ...lists, ...changes }), "");
+}
+
+test("dependents are grouped by distance and file, with guesses and tests apart", () => {
+  expect(
+    outline({
+      isCoreModule: true,
+      dependents: [
+        use("shop/cart.py", 0),
+        use("shop/cart.py", 7, { container: "Cart.total" }),
+        use("plugin.py", 3, { certain: false }),
+        use("tests/test_tax.py", 3, { isTest: true }),
+      ],
+      transitive: [
+        { ...place("main.py"), depth: 3 },
+        { ...place("shop/order.py"), depth: 2 },
+      ],
+      tests: [place("tests/test_tax.py")],
+    }),
+  ).toEqual([
+    "rate (◆ core)",
+    "Direct dependents (1)",
+    "  cart.py (shop · 2 uses)",
+    "    top level (line 1)",
+    "    Cart.total (line 8)",
+    "2 steps away (1)",
+    "  order.py (shop)",
+    "3 steps away (1)",
+    "  main.py ()",
+    "Possible dependents (1)",
+    "  plugin.py ()",
+    "Tests (1)",
+    "  test_tax.py (tests)",
+  ]);
+});
+
+test("no dependents is said only when it is known", () => {
+  expect(outline({})).toEqual(["rate ()", "Direct dependents (none)"]);
+  expect(outline({ known: false })).toEqual(["rate ()"]);
+});
+
+test("a change lists what changed in place of a target", () => {
+  const changed = [{ ...place("shop/tax.py"), name: "rate" }];
+  expect(outline({ target: null, changed }).slice(0, 2)).toEqual([
+    "Changed (1)",
+    "  rate (shop/tax.py)",
+  ]);
+});
