@@ -1,0 +1,1 @@
+"""What the Makefile runs: packaging, its checks, and `make run`."""
