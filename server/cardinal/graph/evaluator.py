@@ -162,9 +162,11 @@ class Evaluator:
                 return self._field(owner, name)
             case v.ITEMS | v.MAPPING:
                 return self.resolver_of(owner.path).container_member(owner, name)
+            case v.PAIR:
+                return owner.detail[int(name)] if name in ("0", "1") else EXTERNAL
             case v.FUNCTION:
                 return ()
-        return EXTERNAL
+        return () if name.isdecimal() else EXTERNAL
 
     def _definition_member(self, owner: Value, name: str) -> Values:
         own = self.resolver_of(owner.path).own_member(owner.path, owner.name, name)
@@ -197,7 +199,9 @@ class Evaluator:
         node, receiver = record.detail
         for field, held in reversed(node[1]):
             if field == name:
-                return self.evaluate(record.path, held, receiver)
+                # `{ parse }` makes a property, and using that is not using the name `parse`.
+                found = self.evaluate(record.path, held, receiver)
+                return found if held[0] == x.DEFINITION else self.contents(found)
             if not field and (
                 spread := self.member(self.evaluate(record.path, held, receiver), name)
             ):

@@ -19,6 +19,8 @@ RECORD: Final = "record"
 # A built-in container. `detail` holds the items, or the keys and the values.
 ITEMS: Final = "items"
 MAPPING: Final = "mapping"
+# A key and its value, as the fields "0" and "1", in `detail`.
+PAIR: Final = "pair"
 # A built-in method. `detail` holds its result, and what it passes to a callback.
 BUILTIN: Final = "builtin"
 
@@ -46,6 +48,10 @@ def package(family: str, name: str) -> Value:
 
 def definition(path: str, qualified_name: str) -> Value:
     return Value(DEFINITION, path, qualified_name)
+
+
+def pair(key: Values, held: Values) -> Value:
+    return Value(PAIR, detail=(key, held))
 
 
 def builtin(result: Values, passes: tuple[Values, ...] = ()) -> Values:

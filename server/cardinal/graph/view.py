@@ -134,7 +134,7 @@ class Graph:
                 elif source not in files and source not in tests:
                     maybe[source] += count if self._same_family(source, target.path) else 0
         ranked = (
-            sorted(counts.keys() - {target.path}, key=lambda path: (-counts[path], path))  # noqa: B023
+            sorted(counts.keys() - {target.path}, key=lambda path: (-counts[path], path))
             for counts in (files, tests, +maybe)
         )
         return Dependents(*map(tuple, ranked))

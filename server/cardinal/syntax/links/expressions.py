@@ -62,6 +62,11 @@ def member(owner: Expression, text: str) -> Expression:
     return EXTERNAL if owner is EXTERNAL else (MEMBER, owner, text)
 
 
+def field(owner: Expression, key: int | str) -> Expression:
+    """A member that is of interest only if `owner` is known, such as a position in a tuple."""
+    return UNKNOWN if owner is UNKNOWN or owner is EXTERNAL else (MEMBER, owner, str(key))
+
+
 def call(callee: Expression) -> Expression:
     """A function's result, or a new instance of a class."""
     return UNKNOWN if callee is UNKNOWN else (CALL, callee)

@@ -1,0 +1,79 @@
+"""The parts of `package.json` and `tsconfig.json` that decide what an import means."""
+
+from __future__ import annotations
+
+import json
+import re
+from typing import Any
+
+from cardinal.syntax.links.facts import Surface
+
+_STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
+_COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
+_TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+_ENTRY_FIELDS = ("source", "types", "typings", "module", "main", "svelte", "browser")
+_MAX_NESTING = 8
+
+
+def read_manifest(path: str, text: str) -> Surface | None:
+    name = path.rpartition("/")[2]
+    if name != "package.json" and "sconfig" not in name and '"compilerOptions"' not in text:
+        return None
+    try:
+        settings = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
+        json.dumps(settings, ensure_ascii=False).encode()  # A lone surrogate cannot be stored.
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(settings, dict):
+        return None
+    return _package(settings) if name == "package.json" else _config(settings)
+
+
+def _package(settings: dict[str, Any]) -> Surface:
+    traits = {
+        "entries": tuple(each for field in _ENTRY_FIELDS for each in _strings(settings.get(field))),
+        "exports": _subpaths(settings.get("exports"), "."),
+        "imports": _subpaths(settings.get("imports"), "#"),
+    }
+    return Surface(traits=traits, provides=[f"npm:{n}" for n in _strings(settings.get("name"))])
+
+
+def _config(settings: dict[str, Any]) -> Surface:
+    options = _table(settings.get("compilerOptions"))
+    references = settings.get("references")
+    traits: dict[str, Any] = {
+        "extends": _strings(settings.get("extends")),
+        "references": tuple(
+            path
+            for each in (references if isinstance(references, list) else ())
+            for path in _strings(_table(each).get("path"))
+        ),
+    }
+    for name in ("baseUrl", "outDir", "rootDir"):
+        if isinstance(options.get(name), str):
+            traits[name] = options[name]
+    if "paths" in options:
+        traits["paths"] = {key: _strings(each) for key, each in _table(options["paths"]).items()}
+    return Surface(traits=traits)
+
+
+def _subpaths(value: Any, prefix: str) -> dict[str, tuple[str, ...]]:
+    """Each subpath's targets under any condition."""
+    if not any(key.startswith(prefix) for key in _table(value)):
+        return {".": _targets(value)} if value and prefix == "." else {}
+    return {key: _targets(each) for key, each in value.items()}
+
+
+def _targets(value: Any, depth: int = 0) -> tuple[str, ...]:
+    if isinstance(value, (dict, list)) and depth < _MAX_NESTING:
+        parts = value.values() if isinstance(value, dict) else value
+        return tuple(target for each in parts for target in _targets(each, depth + 1))
+    return (value,) if isinstance(value, str) else ()
+
+
+def _strings(value: Any) -> tuple[str, ...]:
+    return tuple(e for e in (value if isinstance(value, list) else [value]) if isinstance(e, str))
+
+
+def _table(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
