@@ -65,7 +65,7 @@ class Dependents:
 
     files: tuple[str, ...] = ()
     tests: tuple[str, ...] = ()
-    # Files, tests included, that match by name alone or call a method that the target overrides.
+    # Files, tests included, that match by name alone, override the target or call what it does.
     possible: tuple[str, ...] = ()
 
 

@@ -102,11 +102,10 @@ class _Linking:
             if targets is None:
                 targets = known[expression] = self._referents(expression)
             for target in targets:
-                if kind == "mention" or not target[0]:
-                    if kind != "override":
-                        self.edges.links.append(Link(target, kind, span))
-                else:
+                if target[0] and kind not in ("mention", "override"):
                     self._add(target, kind, span, self._flags(target))
+                elif target[0] or kind != "override":
+                    self.edges.links.append(Link(target, kind, span))
 
     def _referents(self, expression: Expression) -> list[Node]:
         found = self._evaluator.evaluate(self._path, expression)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from cardinal.graph.edges import Node
 from cardinal.graph.resolver import resolver_class
 from cardinal.graph.snapshot import Snapshot
@@ -10,6 +12,7 @@ from cardinal.store.links_edges import KIND_CODES
 _CONSTRUCTORS = frozenset(
     {"__init__", "__new__", "__post_init__", "constructor", "initialize", "__construct"}
 )
+_WORD_END = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
 
 
 def constructed_class(name: str) -> str | None:
@@ -34,3 +37,8 @@ def matches_by_name(snapshot: Snapshot, node: Node) -> bool:
     return bool(family and node[1]) and (
         "." in node[1] or resolver_class(family).matches_free_names
     )
+
+
+def name_patterns(name: str) -> list[str]:
+    """A name, and the starts of it from which code may build it: `visit_*` for `visit_Call`."""
+    return [name] + [name[: match.end()] + "*" for match in _WORD_END.finditer(name)]

@@ -8,9 +8,9 @@ from cardinal.graph.answers import Reached, Target
 from cardinal.graph.edges import Node
 from cardinal.graph.members import constructed_class
 from cardinal.graph.snapshot import Snapshot
-from cardinal.store.links_edges import KIND_CODES
+from cardinal.store.links_edges import BINDING, KIND_CODES
 
-_MENTION, _CALL = KIND_CODES["mention"], KIND_CODES["call"]
+_CALL = KIND_CODES["call"]
 
 
 class Walk:
@@ -63,7 +63,7 @@ class Walk:
         if not name:
             edges = self._snapshot.dependents_of(path)
             return sorted((source, "") for source, is_test, _ in edges if not is_test)
-        rows = [row for row in self._snapshot.uses_of(path, name, False) if row.kind != _MENTION]
+        rows = [row for row in self._snapshot.uses_of(path, name, False) if row.kind in BINDING]
         if built := constructed_class(name):
             rows += [row for row in self._snapshot.uses_of(path, built, False) if row.kind == _CALL]
         # A chain that ends in a definition says more than one that ends in an import.

@@ -22,13 +22,13 @@ from cardinal.graph.answers import (
     Target,
     Use,
 )
-from cardinal.graph.members import constructed_class, matches_by_name, overridden
+from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
 from cardinal.graph.removals import former_rows
 from cardinal.graph.resolver import resolver_class
 from cardinal.graph.snapshot import Row, Snapshot
 from cardinal.graph.transitive import Walk
 from cardinal.store import links
-from cardinal.store.links_edges import IMPORTED, KIND_CODES, KINDS, USED, unpack_spans
+from cardinal.store.links_edges import BINDING, IMPORTED, KIND_CODES, KINDS, USED, unpack_spans
 from cardinal.syntax.links.facts import BufferFacts
 from cardinal.syntax.links.families import DOCS
 
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from cardinal.store.records import Buffer
 
 _MENTION = KIND_CODES["mention"]
-_IN_CODE = frozenset(KIND_CODES.values()) - {_MENTION}
+_OVERRIDES = frozenset({KIND_CODES["override"]})
 _CALLS = frozenset({KIND_CODES["call"]})
 _CALLS_AND_READS = _CALLS | {KIND_CODES["reference"]}
 # Edges that a count for a hover may follow: a few milliseconds' worth.
@@ -89,7 +89,7 @@ class Graph:
         rows = self._snapshot.uses_in(path, self._snapshot.owners(path).at(line))
         here = [u for u in _uses(rows) if u.line == line and u.column <= column <= u.end_column]
         for use in sorted(here, key=lambda use: (not use.target_name, use.target_path)):
-            if use.certain and (target := self.target(use.target_path, use.target_name)):
+            if use.target_path and (target := self.target(use.target_path, use.target_name)):
                 via = "import" if use.kind == "import" else "use"
                 return Hit(target, via, use.column, use.end_column)  # type: ignore[arg-type]
         return Hit(Target(path), "file", 0, 0) if line == 1 and self.target(path) else None
@@ -143,7 +143,8 @@ class Graph:
         """The other files that a target certainly uses."""
         if not target.name:
             return self._snapshot.dependencies_of(target.path)
-        return sorted({use.target_path for use in self.outgoing(target)} - {"", target.path})
+        used = {use.target_path for use in self.outgoing(target) if use.certain}
+        return sorted(used - {target.path})
 
     def transitive(self, target: Target, depth: int | None = None) -> list[Reached]:
         """The non-test files within `depth` certain steps, direct ones included, nearest first."""
@@ -209,10 +210,10 @@ class Graph:
         rows = self._db.execute(
             "SELECT t.path, name, count(DISTINCT source_id) AS users FROM files t"
             " CROSS JOIN link_uses ON target_id = t.id JOIN files s ON s.id = source_id"
-            " WHERE name != '' AND kind != ?1 AND source_id != target_id AND s.role != 'test'"
-            f" AND {'t.path = ?3' if path else '?3 IS NULL'}"
-            " GROUP BY t.path, name HAVING users >= ?2 ORDER BY users DESC, t.path, name",
-            (_MENTION, minimum, path),
+            f" WHERE name != '' AND kind IN {tuple(BINDING)} AND source_id != target_id"
+            f" AND s.role != 'test' AND {'t.path = ?2' if path else '?2 IS NULL'}"
+            " GROUP BY t.path, name HAVING users >= ?1 ORDER BY users DESC, t.path, name",
+            (minimum, path),
         ).fetchall()
         return [(t, users) for file, name, users in rows if (t := self.target(file, name))]
 
@@ -232,7 +233,7 @@ class Graph:
         found = []
         for name, target in gone.items():
             rows = snapshot.uses_of(path, name) if name.rpartition(".")[0] not in gone else []
-            rows = [row for row in rows if row.path != path and row.kind != _MENTION]
+            rows = [row for row in rows if row.path != path and row.kind in BINDING]
             if rows:
                 found.append((target, sorted(_uses(rows), key=_place)))
         return found
@@ -251,14 +252,16 @@ class Graph:
     ) -> Iterator[tuple[str, str, frozenset[int], bool]]:
         """The rows that count as uses of a target, and whether they are certain."""
         node = (target.path, target.name)
-        yield *node, _IN_CODE, True
+        yield *node, BINDING, True
         if built := constructed_class(target.name):
             yield target.path, built, _CALLS, True
         elif possible:
+            yield *node, _OVERRIDES, False
             for base in overridden(self._snapshot, node):
                 yield *base, _CALLS_AND_READS, False
             if matches_by_name(self._snapshot, node):
-                yield "", target.short_name, _IN_CODE, False
+                for pattern in name_patterns(target.short_name):
+                    yield "", pattern, BINDING, False
 
     def _same_family(self, path: str, other: str) -> bool:
         return self._snapshot.family(path) == self._snapshot.family(other)
@@ -304,7 +307,7 @@ def _uses(rows: Iterable[Row], certain: bool = True) -> Iterator[Use]:
                 column + length,
                 row.owner,
                 KINDS[row.kind],
-                certain and bool(row.target_path),
+                certain and bool(row.target_path) and row.kind not in _OVERRIDES,
                 bool(row.is_test),
                 row.target_path,
                 row.target_name,

@@ -18,6 +18,8 @@ USED = 0b1010
 
 KINDS: tuple[UseKind, ...] = get_args(UseKind)
 KIND_CODES = {kind: code for code, kind in enumerate(KINDS)}
+# The kinds that rely on their target. An override or a mention outlives the target's removal.
+BINDING = frozenset(KIND_CODES.values()) - {KIND_CODES["override"], KIND_CODES["mention"]}
 
 # Target file, target name, owner and kind.
 UseKey = tuple[int, str, str, int]

@@ -69,6 +69,8 @@ class ValueReader(AnnotationReader):
             self.hold(name, holds)  # It was declared `global`.
         elif is_declared:
             scope.names[name] = Local(holds, is_declared=True)
+        elif (old := scope.names.get(name)) and old.is_declared:
+            scope.names[name] = old._replace(holds=x.bounded(x.union((holds, old.holds))))
         else:
             self.assign(scope, name, holds)
 

@@ -47,19 +47,25 @@ class _Reader(DeclarationReader):
 
     def block(self, node: Node) -> None:
         outer = self.scope
-        scope = self.scope = Scope(outer, outer.function)
+        self.scope = Scope(outer, outer.function)
         for statement in node.named_children:
             if statement.type == "export_statement":
                 statement = statement.child_by_field_name("declaration") or statement
             for name in nodes.declared_names(statement) if statement.type in _HOISTED else ():
-                # `var` may declare a parameter again.
-                if statement.type == "variable_declaration" and outer.find(self.text(name)):
-                    continue
                 qualified = self.defined_at(name)
                 local = Local(x.definition(qualified), True) if qualified else Local(UNKNOWN)
-                scope.names[self.text(name)] = local
+                self._home(statement).names.setdefault(self.text(name), local)
         self.descend(node)
         self.scope = outer
+
+    def _home(self, declaration: Node) -> Scope:
+        """The scope that a declaration's names belong to. For `var` that is the function's."""
+        scope = self.scope
+        while declaration.type == "variable_declaration" and scope.parent is not None:
+            if scope.parent.function is not scope.function or scope.parent is self.top:
+                break
+            scope = scope.parent
+        return scope
 
     def export(self, node: Node) -> None:
         if node.child_by_field_name("source") is not None:
@@ -75,10 +81,7 @@ class _Reader(DeclarationReader):
         self.use(node.child_by_field_name("name"), "import")
 
     def variables(self, node: Node) -> None:
-        scope = self.scope
-        if node.type == "variable_declaration":
-            while scope.parent is not None and scope.parent.function is scope.function:
-                scope = scope.parent
+        scope = self._home(node)
         documented = self.documented(node).get("@type", UNKNOWN)
         for declarator in operands(node):
             pattern = declarator.child_by_field_name("name")
@@ -90,8 +93,6 @@ class _Reader(DeclarationReader):
             if pattern.type != "identifier":
                 self.bind(pattern, x.first(declared, value), scope)
                 continue
-            if scope is not self.scope and self.scope.names.get(self.text(pattern)):
-                del self.scope.names[self.text(pattern)]
             if value != x.definition(qualified):
                 self.bind_name(pattern, x.first(declared, value), scope, declared is not UNKNOWN)
             elif scope is not self.top:
