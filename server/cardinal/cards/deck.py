@@ -78,13 +78,18 @@ class Deck:
     @cached_property
     def cards(self) -> tuple[Card, ...]:
         """Every card, valid or not."""
-        return tuple(chain.from_iterable(file.cards for file in self.files.values()))
+        return tuple(chain.from_iterable(file.cards for file in self.carded))
 
     @cached_property
     def by_id(self) -> Mapping[str, Card]:
         """The first card with each ID."""
-        pairs = list(chain.from_iterable(file.ids for file in self.files.values()))
+        pairs = list(chain.from_iterable(file.ids for file in self.carded))
         return dict(reversed(pairs))
+
+    @cached_property
+    def carded(self) -> tuple[CardFile, ...]:
+        """The files that have cards, which may be few among very many."""
+        return tuple(file for file in self.files.values() if file.cards)
 
     def cards_in(self, path: str) -> tuple[Card, ...]:
         return self.files[path].cards if path in self.files else ()

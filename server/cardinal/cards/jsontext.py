@@ -38,7 +38,15 @@ class JsonText:
         while trail and (trail, of_key) not in self._places:
             trail, of_key = trail[:-1], False
         place = self._places.get((trail, of_key and bool(trail)))
-        return self._span(*place) if place else FILE_START
+        if place is None:
+            return FILE_START
+        start, end = place
+        # A long container is marked by its opening bracket alone.
+        return self._span(start, start + 1 if "\n" in self._text[start:end] else end)
+
+    def extent(self, trail: Trail) -> tuple[int, int]:
+        """The offsets between which a value stands."""
+        return self._places[trail, False]
 
     @cached_property
     def _places(self) -> dict[tuple[Trail, bool], tuple[int, int]]:
@@ -59,9 +67,7 @@ class JsonText:
                 steps.append(None if token[0] == "{" else 0)
                 starts.append(start)
                 continue
-            # A long container is marked by its opening bracket alone.
-            is_long = self._text.find("\n", start, token.end()) >= 0
-            places[tuple(steps), False] = (start, start + 1 if is_long else token.end())
+            places[tuple(steps), False] = (start, token.end())
             if steps:
                 steps[-1] = steps[-1] + 1 if isinstance(steps[-1], int) else None
         return places

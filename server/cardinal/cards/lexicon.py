@@ -9,13 +9,14 @@ from pathlib import Path
 
 from cardinal.cards.findings import Finding
 from cardinal.cards.jsontext import JsonText, Trail
+from cardinal.cards.model import Span
 from cardinal.cards.shapes import Fault, nearest_key, to_finding
 from cardinal.cards.vocabulary import LEXICON_PATH, normalize, quote
 from cardinal.workspace.text import decode
 
 # Scripts that are written without spaces, or join particles to words, have no word edges to keep.
-UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_LETTER = rf"[^\W_{UNSPACED}]"
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_LETTER = rf"[^\W_{_UNSPACED}]"
 
 
 class Lexicon:
@@ -41,6 +42,10 @@ class Lexicon:
             for phrase, target, _ in self._entries
             if phrase in query and re.search(_whole_words(phrase), query)
         ]
+
+    def places(self) -> list[tuple[str, Span]]:
+        """Each target, with the span of its JSON string."""
+        return [(target, self._document.span(trail)) for _, target, trail in self._entries]
 
     def findings(self, leads_to_card: Callable[[str], bool]) -> Iterator[Finding]:
         document = self._document

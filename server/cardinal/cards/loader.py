@@ -6,6 +6,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -64,6 +65,9 @@ class Loader:
         self._pool = pool
         self._extra_paths = tuple(extra_paths)
         self._config: Config | None = None
+        self._deck: Deck | None = None
+        # The folders that hold the scanned files, for a caller that watches them.
+        self.folders: Sequence[str] = ()
         self._files: dict[str, CardFile] = {}
         # What each file was read from: its status on disk, or the text of its buffer.
         self._stamps: dict[str, object] = {}
@@ -85,15 +89,27 @@ class Loader:
             return self._control_file(path, parse, buffers, texts)
 
         # If this call fails, its changes are lost, so the next one must look at everything.
-        previous, self._config = self._config, None
+        previous, self._deck = self._deck, None
         config = read(CONFIG_PATH, parse_config)
-        if config != previous:
-            self._files, self._stamps, changed = {}, {}, None
-        self._scan(config, buffers, changed)
+        if config != self._config:
+            self._config, self._files, self._stamps, previous = config, {}, {}, None
+        self._scan(config, buffers, changed if previous else None)
         registry, lexicon = read(REGISTRY_PATH, Registry), read(LEXICON_PATH, Lexicon)
         inputs = tuple(self._graph_input(path, buffers, texts) for path in config.graph_inputs)
-        self._config = config
-        return Deck(self._root, config, self._files, texts, registry, lexicon, inputs)
+        # Only renaming needs the queries, so nothing about them may stop a check.
+        with suppress(CardinalError):
+            self._text(config.query_file, buffers, texts)
+        deck = Deck(self._root, config, self._files, texts, registry, lexicon, inputs)
+        # The old deck has its findings worked out already.
+        self._deck = previous if previous is not None and previous == deck else deck
+        return self._deck
+
+    def _text(self, path: str, buffers: Mapping[str, str], texts: dict[str, str]) -> str:
+        """Read a hand-kept file, and record it in `texts` if it exists."""
+        text = with_lf(buffers[path]) if path in buffers else read_control_file(self._root, path)
+        if text is not None:
+            texts[path] = text
+        return text or ""
 
     def _control_file(
         self,
@@ -102,10 +118,7 @@ class Loader:
         buffers: Mapping[str, str],
         texts: dict[str, str],
     ) -> Parsed:
-        text = with_lf(buffers[path]) if path in buffers else read_control_file(self._root, path)
-        if text is not None:
-            texts[path] = text
-        text = text or ""
+        text = self._text(path, buffers, texts)
         if path not in self._parsed or self._parsed[path][0] != text:
             self._parsed[path] = (text, parse(text))
         parsed: Parsed = self._parsed[path][1]
@@ -133,7 +146,8 @@ class Loader:
         buffered = {path for path in buffers if selection.covers(path)}
         if changed is None or any(self._is_folder(path, selection) for path in changed):
             files = {}
-            suspects = {*selection.walk(), *buffered}
+            suspects = selection.walk() | buffered
+            self.folders = selection.folders
         else:
             # Earlier decks still hold the old mapping.
             files = dict(self._files)

@@ -38,6 +38,8 @@ class Resolution:
     id: str
     # The successors of an ambiguous ID.
     candidates: tuple[str, ...] = ()
+    # The IDs that were passed on the way to `id`.
+    via: tuple[str, ...] = ()
 
 
 class Registry:
@@ -50,16 +52,18 @@ class Registry:
             self._read(document)
 
     def resolve(self, id: str, card_ids: Container[str]) -> Resolution:
-        seen = set()
+        seen: dict[str, None] = {}
         while (record := self.records.get(id)) and record.state != "active":
             successors = tuple(target for target, _ in record.targets)
             if id in seen:
-                return Resolution("cycle", id)
+                return Resolution("cycle", id, (), tuple(seen))
             if len(successors) != 1:
-                return Resolution("ambiguous" if successors else "retired", id, successors)
-            seen.add(id)
+                return Resolution(
+                    "ambiguous" if successors else "retired", id, successors, tuple(seen)
+                )
+            seen[id] = None
             id = successors[0]
-        return Resolution("active" if record or id in card_ids else "missing", id)
+        return Resolution("active" if record or id in card_ids else "missing", id, (), tuple(seen))
 
     @cached_property
     def cyclic(self) -> list[Record]:
@@ -127,7 +131,7 @@ def _targets(value: dict[str, Any]) -> tuple[tuple[str, Trail], ...]:
     if state == "redirect" and to:
         return ((str(to), ("to",)),)
     if state == "replaced" and isinstance(by, list):
-        return tuple((str(target), ("by", index)) for index, target in enumerate(by))
+        return tuple((str(target), ("by", index)) for index, target in enumerate(by) if target)
     return ()
 
 

@@ -7,7 +7,6 @@ same files as llmnav.
 from __future__ import annotations
 
 import os
-import posixpath
 import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,19 +14,12 @@ from functools import cache
 from pathlib import Path
 
 from cardinal.cards.config import Config
-from cardinal.cards.vocabulary import CONTROL_FOLDER
 from cardinal.errors import CardinalError, UsageError
-from cardinal.workspace.git import work_tree
+from cardinal.workspace.paths import typed_path
 from cardinal.workspace.text import detect_encoding
 
 MAX_FILE_BYTES = 16 * 2**20
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-
-def find_root(start: Path) -> Path:
-    """The nearest folder with `.llmnav`; else the git work tree; else `start`."""
-    marked = (top for top in (start, *start.parents) if (top / CONTROL_FOLDER).is_dir())
-    return next(marked, None) or work_tree(start) or start
 
 
 def matches_glob(path: str, globs: tuple[str, ...]) -> bool:
@@ -54,13 +46,7 @@ def requested_paths(root: Path, paths: Sequence[str]) -> tuple[str, ...]:
     """Root-relative forms of the paths that a user named. Each must exist."""
     found = []
     for given in paths:
-        relative = given
-        if os.path.isabs(given):
-            folder, name = os.path.split(given)
-            relative = os.path.relpath(os.path.join(os.path.realpath(folder), name), root.resolve())
-        path = posixpath.normpath(relative.replace(os.sep, "/"))
-        if path.partition("/")[0] == "..":
-            raise UsageError(f"{given} is outside {root}. Name a path inside it, or change --root.")
+        path = typed_path(root.resolve(), given)
         if not os.path.lexists(root / path):
             raise UsageError(f"{given} does not exist. Paths are relative to {root}.")
         found.append(path)
@@ -74,8 +60,10 @@ class Selection:
         self._root = root
         self._config = config
         self._tops = tops
+        # The folders that the last walk went through.
+        self.folders: list[str] = []
 
-    def walk(self) -> list[str]:
+    def walk(self) -> set[str]:
         found: set[str] = set()
         for top in self._tops:
             if has_link(self._root, top):
@@ -87,7 +75,7 @@ class Selection:
                 found.update(self._below("" if top == "." else f"{top}/"))
             elif (self._root / top).is_file() and self._wants(top):
                 found.add(top)
-        return in_code_unit_order(found)
+        return found
 
     def covers(self, path: str) -> bool:
         """Whether the file is scanned, or would be if it were saved."""
@@ -115,6 +103,7 @@ class Selection:
         pending = [prefix]
         while pending:
             folder = pending.pop()
+            self.folders.append(folder)
             try:
                 with os.scandir(os.path.join(self._root, folder)) as listing:
                     entries = list(listing)

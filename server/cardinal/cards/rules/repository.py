@@ -114,13 +114,13 @@ def _registry(deck: Deck) -> Iterator[Finding]:
 
 def _relations(deck: Deck) -> Iterator[Finding]:
     suggestions: dict[str, str | None] = {}
-    targets = frozenset().union(*(file.targets for file in deck.files.values()))
+    targets = frozenset().union(*(file.targets for file in deck.carded))
     inactive = {id for id, record in deck.registry.records.items() if record.state != "active"}
     doubtful = (targets - deck.by_id.keys()) | (targets & inactive)
     dead = {id: end for id in doubtful if (end := deck.resolve(id)).state != "active"}
     if not dead:
         return
-    for file in deck.files.values():
+    for file in deck.carded:
         for card in file.cards if not dead.keys().isdisjoint(file.targets) else ():
             for relation in card.relations():
                 target = relation.target.text
@@ -144,10 +144,10 @@ def _dead_relation(card: Card, relation: Relation, end: Resolution, near: str | 
 
 def _saturation(deck: Deck) -> Iterator[Finding]:
     lint = deck.config.lint
-    total = sum(len(file.ids) for file in deck.files.values())
+    total = sum(len(file.ids) for file in deck.carded)
     if total < lint.min_cards_for_saturation:
         return
-    counts = Counter(chain.from_iterable(file.phrases for file in deck.files.values()))
+    counts = Counter(chain.from_iterable(file.phrases for file in deck.carded))
     for phrase, count in counts.items():
         if count / total > lint.max_saturation:
             message = (
@@ -162,7 +162,7 @@ def _ratio(deck: Deck) -> Iterator[Finding]:
     source_bytes = sum(file.size for file in deck.files.values())
     if not source_bytes or source_bytes < lint.min_bytes_for_ratio:
         return
-    ratio = sum(file.card_bytes for file in deck.files.values()) / source_bytes
+    ratio = sum(file.card_bytes for file in deck.carded) / source_bytes
     if ratio > lint.max_ratio:
         message = (
             f"Cards make up {ratio:.1%} of the source, above {lint.max_ratio:.1%}."

@@ -1,0 +1,162 @@
+"""Catalogs of the cards, to commit and to put before a model.
+
+Their bytes depend on the cards and the hand-kept files alone: no time, no absolute path, no index.
+"""
+
+from __future__ import annotations
+
+import os
+import shutil
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cardinal.cards.check import Report, check_deck
+from cardinal.cards.deck import Deck
+from cardinal.cards.jsontext import to_json
+from cardinal.cards.model import Card
+from cardinal.cards.navigation import records
+from cardinal.cards.navigation.network import Network
+from cardinal.cards.registry import record_line
+from cardinal.cards.scaffold import INSTRUCTIONS
+from cardinal.cards.sources import append_lines, has_link, read_control_file
+from cardinal.cards.vocabulary import ORDER_PATH, REGISTRY_PATH
+from cardinal.errors import CardinalError
+
+CATALOG_FOLDER = ".cardinal/catalog"
+SCHEMA_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Generation:
+    # Nothing is generated unless it is ok.
+    report: Report
+    # The files that were written or removed, or would be.
+    changed: tuple[str, ...]
+
+
+def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) -> Generation:
+    """Register new IDs and bring the catalogs up to date."""
+    report = check_deck(deck, disabled=disabled)
+    if not report.ok:
+        return Generation(report, ())
+    if has_link(deck.root, CATALOG_FOLDER):
+        raise CardinalError(f"{CATALOG_FOLDER} lies behind a link. Make it a plain folder.")
+    lines = (read_control_file(deck.root, ORDER_PATH) or "").split("\n")
+    order = list(dict.fromkeys(filter(None, map(str.strip, lines))))
+    unordered = sorted(deck.by_id.keys() - set(order))
+    unregistered = sorted(deck.by_id.keys() - deck.registry.records.keys())
+    additions = {ORDER_PATH: unordered, REGISTRY_PATH: list(map(record_line, unregistered))}
+
+    files = catalog_files(deck, [*order, *unordered])
+    stale = _stale(deck.root / CATALOG_FOLDER, files)
+    grown = [path for path, added in additions.items() if added]
+    if write:
+        for path in grown:
+            append_lines(deck.root, path, additions[path])
+        if stale:
+            _swap_in(deck.root / CATALOG_FOLDER, files)
+    return Generation(report, (*(f"{CATALOG_FOLDER}/{name}" for name in stale), *sorted(grown)))
+
+
+def catalog_files(deck: Deck, order: Sequence[str]) -> dict[str, str]:
+    """Each file's text, by its path in the catalog folder."""
+    config, network = deck.config, Network(deck)
+    cards = [deck.by_id[id] for id in order if id in deck.by_id]
+    modules: dict[str, list[Card]] = {}
+    for card in cards:
+        if card.stability in config.module_stabilities:
+            modules.setdefault(".".join(card.id.split(".")[: config.module_depth]), []).append(card)
+    core_cards = [card for card in cards if card.stability in config.repository_stabilities]
+    core = _catalog_text(deck, "repository", core_cards)
+    module_texts = {name: _catalog_text(deck, name, modules[name]) for name in sorted(modules)}
+
+    head = {"schemaVersion": SCHEMA_VERSION, "repositoryId": config.repository_id}
+    graph = {
+        "nodes": [records.node_json(network.node(key)) for key in network.keys],
+        "edges": [records.edge_json(edge) for edge in network.stated_edges],
+    }
+    rows = ({**records.fields_json(c), "location": records.location_json(c)} for c in cards)
+    files = {
+        "cards.jsonl": "".join(to_json(row, compact=True) for row in rows),
+        "graph.json": to_json(head | graph),
+        "repo-core.txt": core,
+        **{f"modules/{name}.txt": text for name, text in module_texts.items()},
+        "prompt-prefix.json": to_json(head | _bundle(core, module_texts)),
+    }
+    manifest = {
+        "specVersion": "1",
+        "cardCount": len(cards),
+        "moduleCount": len(modules),
+        "files": {f"{CATALOG_FOLDER}/{name}": records.digest(text) for name, text in files.items()},
+    }
+    return {**files, "manifest.json": to_json(head | manifest)}
+
+
+def _catalog_text(deck: Deck, name: str, cards: Sequence[Card]) -> str:
+    head = (
+        f"llmnav-catalog/1 repository={deck.config.repository_id} catalog={name}\n"
+        "`cardinal show ID` gives a card's current path and signature."
+    )
+    return "\n\n".join([head, *map(records.meaning_text, cards)]) + "\n"
+
+
+def _bundle(core: str, modules: Mapping[str, str]) -> dict[str, Any]:
+    """Prompt parts from the least to the most changeable, so that a cached prefix lasts."""
+    base = {"package:agent-protocol": INSTRUCTIONS, "repository:core": core}
+    by_module = {f"module:{name}": text for name, text in modules.items()}
+    partitions = [
+        {
+            "id": id,
+            "cacheScope": id.partition(":")[0],
+            "cacheBoundaryAfter": True,
+            "contentType": "text/markdown" if text is INSTRUCTIONS else "text/plain",
+            "content": text,
+            "contentHash": records.digest(text),
+            "estimatedTokens": records.estimate_tokens(text),
+        }
+        for id, text in (base | by_module).items()
+    ]
+    assembly = {
+        "basePartitionIds": list(base),
+        "modulePartitionIds": list(by_module),
+        "volatileContextAfter": True,
+    }
+    bundle_hash = records.digest(to_json(partitions))
+    return {"assembly": assembly, "partitions": partitions, "bundleHash": bundle_hash}
+
+
+def _stale(folder: Path, files: Mapping[str, str]) -> list[str]:
+    found = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if not p.is_dir()}
+
+    def is_current(name: str) -> bool:
+        if name not in files or name not in found or not found[name].is_file():
+            return False
+        # git may check text out with CRLF.
+        return found[name].read_bytes().replace(b"\r\n", b"\n") == _encode(files[name])
+
+    return sorted(name for name in found.keys() | files.keys() if not is_current(name))
+
+
+def _swap_in(folder: Path, files: Mapping[str, str]) -> None:
+    """Build beside `folder` and rename, so that no reader sees old and new files mixed."""
+    draft, former = (folder.with_name(f".catalog-{os.urandom(6).hex()}") for _ in range(2))
+    try:
+        for name, text in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).write_bytes(_encode(text))
+        if folder.is_dir():
+            folder.rename(former)
+        draft.rename(folder)
+    except OSError as error:
+        raise CardinalError(f"{CATALOG_FOLDER} cannot be written: {error.strerror}.") from error
+    finally:
+        if former.exists() and not folder.exists():
+            former.rename(folder)
+        for leftover in (draft, former):
+            shutil.rmtree(leftover, ignore_errors=True)
+
+
+def _encode(text: str) -> bytes:
+    return text.encode("utf-8", "replace")

@@ -1,0 +1,1 @@
+"""What an editor offers on cards, free of any protocol."""

@@ -1,0 +1,81 @@
+"""Where IDs are written: on cards, in relations, and in the hand-kept files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from cardinal.cards.deck import Deck
+from cardinal.cards.jsontext import json_lines
+from cardinal.cards.model import Card, Span
+from cardinal.cards.vocabulary import LEXICON_PATH, REGISTRY_PATH
+
+
+class Mention(NamedTuple):
+    id: str
+    path: str
+    # Of the ID alone, without quotes or this repository's name.
+    span: Span
+    is_definition: bool = False
+
+
+def mention_at(deck: Deck, path: str, line: int, column: int) -> Mention | None:
+    return next((m for m in mentions_in(deck, path) if m.span.holds(line, column)), None)
+
+
+def mentions_of(deck: Deck, id: str) -> list[Mention]:
+    names = {id, f"{deck.config.repository_id}/{id}"}
+    paths = [
+        path
+        for path, file in deck.files.items()
+        if any(
+            card.id == id or any(rel.partition(">")[2] in names for rel in card.get("rel"))
+            for card in file.cards
+        )
+    ]
+    paths += [path for path, text in deck.texts.items() if id in text]
+    return [mention for path in paths for mention in mentions_in(deck, path) if mention.id == id]
+
+
+def mentions_in(deck: Deck, path: str) -> Iterator[Mention]:
+    for card in deck.cards_in(path):
+        yield from _on_card(card, f"{deck.config.repository_id}/")
+    for id, span in _in_json(deck, path):
+        yield Mention(id, path, Span(span.line, span.column + 1, span.line, span.end_column - 1))
+
+
+def card_at(deck: Deck, path: str, line: int) -> Card | None:
+    return next((c for c in deck.cards_in(path) if c.start_line <= line <= c.end_line), None)
+
+
+def cards_of_definition(deck: Deck, path: str, lead_line: int, name_line: int) -> list[Card]:
+    """The symbol cards on a definition, given the lines of its first comment and its name."""
+    return [
+        card
+        for card in deck.cards_in(path)
+        if card.declaration and lead_line <= card.declaration.line <= name_line
+    ]
+
+
+def _on_card(card: Card, own_prefix: str) -> Iterator[Mention]:
+    if card.id:
+        yield Mention(card.id, card.path, card.id_span, is_definition=True)
+    for _, target in card.relations():
+        if id := target.text.removeprefix(own_prefix):
+            column = target.column + len(target.text) - len(id)
+            yield Mention(id, card.path, Span.of(target.line, column, id))
+
+
+def _in_json(deck: Deck, path: str) -> Iterator[tuple[str, Span]]:
+    if path == REGISTRY_PATH:
+        for record in deck.registry.records.values():
+            yield record.id, record.id_span
+            yield from ((id, record.document.span(trail)) for id, trail in record.targets)
+    elif path == LEXICON_PATH:
+        yield from deck.lexicon.places()
+    elif path == deck.config.query_file:
+        for document in json_lines(deck.text_of(path)):
+            expected = document.value.get("expected") if isinstance(document.value, dict) else None
+            for index, id in enumerate(expected if isinstance(expected, list) else ()):
+                if isinstance(id, str):
+                    yield id, document.span(("expected", index))

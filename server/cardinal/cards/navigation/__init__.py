@@ -1,0 +1,1 @@
+"""Find cards and walk between them: `query`, `show`, `context`, `eval` and `audit`."""

@@ -1,0 +1,120 @@
+"""Rank the files that most deserve a file or module card."""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from cardinal.cards.deck import Deck
+from cardinal.workspace.roles import role_of
+
+Priority = Literal["high", "medium", "low"]
+PRIORITIES: tuple[Priority, ...] = ("high", "medium", "low")
+
+_ENTRY_POINT = re.compile(r"(?:^|/)(?:(?:__main__|main|Main|Program)\.\w+|lib\.rs)$")
+_LARGE_BYTES = 20_000
+_MEDIUM_SCORE = 20
+# More than any other file can score, so that core modules come first.
+_CORE_POINTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class FileFacts:
+    """What the index knows about a file."""
+
+    dependents: int = 0
+    is_core: bool = False
+    definitions: int = 0
+    public_definitions: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    path: str
+    priority: Priority
+    score: int
+    reasons: tuple[str, ...]
+    facts: FileFacts
+    is_entry_point: bool
+    is_large: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Disposition:
+    """A configured reason why a file needs no card. It is stale if it suppresses nothing."""
+
+    path: str
+    reason: str
+    stale_because: Literal["file-not-scanned", "already-carded", "not-a-candidate"] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    file_count: int
+    carded_count: int
+    candidates: tuple[Candidate, ...]
+    dispositions: tuple[Disposition, ...]
+
+    def reaches(self, priority: str) -> bool:
+        """Whether any candidate has that priority or a higher one."""
+        levels = PRIORITIES[: PRIORITIES.index(priority) + 1] if priority in PRIORITIES else ()
+        return any(candidate.priority in levels for candidate in self.candidates)
+
+
+def audit(deck: Deck, facts: Mapping[str, FileFacts]) -> Audit:
+    """Judge the scanned files that `facts` covers. The others are ignored by git or the index."""
+    carded = {card.path for card in deck.cards if card.scope != "symbol"}
+    # In Go a folder is the module, so one module card covers it and one file stands for it.
+    packages = {_unit(card.path) for card in deck.cards if card.scope == "module"}
+    carded |= {path for path in deck.files if _unit(path) in packages}
+    ranked = sorted(
+        (
+            candidate
+            for path, file in deck.files.items()
+            if path in facts and path not in carded
+            if (candidate := _judge(path, file.size, facts[path]))
+        ),
+        key=lambda each: (-each.score, -each.facts.dependents, each.path),
+    )
+    by_unit = {_unit(candidate.path): candidate for candidate in reversed(ranked)}
+
+    dispositions = []
+    for path, reason in sorted(deck.config.dispositions.items()):
+        if path not in deck.files:
+            dispositions.append(Disposition(path, reason, "file-not-scanned"))
+        elif path in carded:
+            dispositions.append(Disposition(path, reason, "already-carded"))
+        else:
+            is_used = by_unit.pop(_unit(path), None) is not None
+            dispositions.append(Disposition(path, reason, None if is_used else "not-a-candidate"))
+    candidates = tuple(each for each in ranked if by_unit.get(_unit(each.path)) is each)
+    return Audit(len(deck.files), len(carded), candidates, tuple(dispositions))
+
+
+def _unit(path: str) -> str:
+    return f"{posixpath.dirname(path)}/" if path.endswith(".go") else path
+
+
+def _judge(path: str, size: int, facts: FileFacts) -> Candidate | None:
+    if role_of(path) != "source" or path.endswith((".d.ts", ".pyi")):
+        return None
+    is_entry_point, is_large = bool(_ENTRY_POINT.search(path)), size >= _LARGE_BYTES
+    # A file that only passes names on has nothing of its own to describe.
+    if not (facts.definitions or facts.is_core or is_entry_point):
+        return None
+    points = {
+        "core-module": _CORE_POINTS * facts.is_core,
+        f"imported-by:{facts.dependents}": min(5 * facts.dependents, 50),
+        "entrypoint": _MEDIUM_SCORE * is_entry_point,
+        f"exported-declarations:{facts.public_definitions}": min(facts.public_definitions // 2, 10),
+        "large-source": 10 * is_large,
+    }
+    score = sum(points.values())
+    if not score:
+        return None
+    priority: Priority = "high" if facts.is_core else "medium" if score >= _MEDIUM_SCORE else "low"
+    reasons = ("missing-module-card", *(reason for reason, earned in points.items() if earned))
+    return Candidate(path, priority, score, reasons, facts, is_entry_point, is_large)

@@ -1,0 +1,162 @@
+"""The graph of cards: their relations, the imports between their files, and graph inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from cardinal.cards.deck import Deck
+from cardinal.cards.graph_inputs import GraphInput, InputDefinition, qualify
+from cardinal.cards.model import Card
+from cardinal.cards.registry import Resolution
+from cardinal.cards.rules.repository import explain
+from cardinal.cards.vocabulary import did_you_mean, nearest, quote
+
+_IMPORT_CONFIDENCE = 0.85
+
+
+class Edge(NamedTuple):
+    # Node keys, as `repository/id`.
+    source: str
+    target: str
+    kind: str
+    confidence: float
+    origin: Literal["source-card", "local-import", "generated-index"]
+    # The file that states it.
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A card, or something that only a relation or a graph input names."""
+
+    key: str
+    card: Card | None
+    definitions: tuple[tuple[InputDefinition, GraphInput], ...]
+    is_external: bool
+
+    @property
+    def name(self) -> str:
+        return self.card.id if self.card else self.key
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """What an ID names. Without a `node`, `failure` says why."""
+
+    id: str
+    node: Node | None = None
+    # Set when the registry led to the answer.
+    resolution: Resolution | None = None
+    # The node keys that the ID could mean.
+    candidates: tuple[str, ...] = ()
+    failure: str | None = None
+
+
+class Network:
+    """`imports` maps a path to the paths that it imports. Without it, no edge is an import."""
+
+    def __init__(self, deck: Deck, imports: Mapping[str, Sequence[str]] | None = None) -> None:
+        self.deck = deck
+        self.imports = imports or {}
+        self._repository = deck.config.repository_id
+
+    def key_of(self, id: str) -> str:
+        """The node that `id` leads to, through any redirects."""
+        local = id.removeprefix(f"{self._repository}/")
+        end = self.deck.resolve(local)
+        return qualify(end.id if end.state == "active" else local, self._repository)
+
+    def node(self, key: str) -> Node:
+        repository, _, id = key.partition("/")
+        is_external = repository != self._repository
+        card = None if is_external else self.deck.by_id.get(id)
+        return Node(key, card, tuple(self._definitions.get(key, ())), is_external)
+
+    @cached_property
+    def keys(self) -> list[str]:
+        cards = (f"{self._repository}/{id}" for id in self.deck.by_id)
+        return sorted({*cards, *self._definitions, *self._incident})
+
+    def find(self, id: str) -> Lookup:
+        """A card's own ID wins, then a redirect, then the one node that has the ID."""
+        deck = self.deck
+        if id in deck.by_id:
+            return Lookup(id, self.node(f"{self._repository}/{id}"))
+        local = id.removeprefix(f"{self._repository}/")
+        end = deck.resolve(local)
+        if end.state == "ambiguous":
+            return Lookup(id, resolution=end, failure=explain(id, end))
+        if end.via and end.id in deck.by_id and end.state == "active":
+            return Lookup(id, self.node(self.key_of(local)), end)
+        found = tuple(key for key in self.keys if id in (key, key.partition("/")[2]))
+        if len(found) > 1:
+            failure = f"{quote(id)} is in several repositories. Name {' or '.join(found)}."
+            return Lookup(id, candidates=found, failure=failure)
+        node = self.node(found[0]) if found else None
+        # A dead relation makes a node, but does not make its ID exist.
+        if node and (node.card or node.definitions or node.is_external):
+            return Lookup(id, node, candidates=found)
+        near = nearest(local, deck.by_id) if end.state == "missing" else None
+        advice = "Find one with `cardinal query`." if end.state == "missing" else ""
+        return Lookup(id, failure=explain(local, end) + did_you_mean(near, advice))
+
+    def edges_at(self, key: str) -> list[Edge]:
+        """The edges into and out of a node, the surest first."""
+        edges = {*self._incident.get(key, ()), *self._import_edges(key)}
+        return sorted(edges, key=lambda edge: (-edge.confidence, edge.kind, edge))
+
+    @cached_property
+    def stated_edges(self) -> list[Edge]:
+        """Every edge but the imports, which are many and made on demand."""
+        edges = set()
+        for id, card in self.deck.by_id.items():
+            source = f"{self._repository}/{id}"
+            for kind, _, target in (relation.partition(">") for relation in card.get("rel")):
+                if kind and target:
+                    edges.add(Edge(source, self.key_of(target), kind, 1, "source-card", card.path))
+        for graph in self.deck.graph_inputs:
+            for each in graph.references:
+                ends = self.key_of(each.source), self.key_of(each.target)
+                edges.add(Edge(*ends, each.kind, each.confidence, "generated-index", graph.path))
+        return sorted(edges)
+
+    def _import_edges(self, key: str) -> Iterator[Edge]:
+        card = self.node(key).card
+        if card is None:
+            return
+        for path in self.imports.get(card.path, ()):
+            for other in self._keys_in(path) if path != card.path else ():
+                yield Edge(key, other, "imports", _IMPORT_CONFIDENCE, "local-import", card.path)
+        for path in self._importers.get(card.path, ()):
+            for other in self._keys_in(path) if path != card.path else ():
+                yield Edge(other, key, "imports", _IMPORT_CONFIDENCE, "local-import", path)
+
+    def _keys_in(self, path: str) -> list[str]:
+        return [f"{self._repository}/{card.id}" for card in self.deck.cards_in(path) if card.id]
+
+    @cached_property
+    def _importers(self) -> dict[str, list[str]]:
+        importers: dict[str, list[str]] = {}
+        for path, imported in self.imports.items():
+            for each in imported:
+                importers.setdefault(each, []).append(path)
+        return importers
+
+    @cached_property
+    def _incident(self) -> dict[str, list[Edge]]:
+        incident: dict[str, list[Edge]] = {}
+        for edge in self.stated_edges:
+            for key in (edge.source, edge.target):
+                incident.setdefault(key, []).append(edge)
+        return incident
+
+    @cached_property
+    def _definitions(self) -> dict[str, list[tuple[InputDefinition, GraphInput]]]:
+        definitions: dict[str, list[tuple[InputDefinition, GraphInput]]] = {}
+        for graph in self.deck.graph_inputs:
+            for definition in graph.definitions:
+                definitions.setdefault(definition.key, []).append((definition, graph))
+        return definitions

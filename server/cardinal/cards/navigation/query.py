@@ -1,0 +1,138 @@
+"""Rank cards by their own words, with llmnav's weights and with stemming."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from cardinal.analysis.stop_words import ENGLISH
+from cardinal.analysis.terms import stem, terms_of, words_of
+from cardinal.cards.model import Card
+from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.records import card_json, location_json
+from cardinal.cards.vocabulary import normalize
+from cardinal.errors import UsageError
+
+_KEY_WEIGHTS = {
+    "id": 12,
+    "search": 10,
+    "role": 8,
+    "owns": 7,
+    "invariant": 6,
+    "effect": 5,
+    "risk": 4,
+    "excludes": 2,
+}
+_NAME_WEIGHT, _PATH_WEIGHT, _SIGNATURE_WEIGHT = 5, 3, 3
+_WHOLE_ID, _ALIAS, _PART_OF_ID, _PHRASE = 1000, 500, 100, 40
+# The best hits pass this share of their score to each neighbour, and less against an edge.
+_SEEDS, _PASSED_ON, _AGAINST_EDGE = 3, 0.08, 0.6
+_MAX_RESULTS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    card: Card
+    score: float
+    reasons: tuple[str, ...]
+
+
+class _Scores:
+    def __init__(self) -> None:
+        self.points: dict[str, float] = defaultdict(float)
+        self.reasons: dict[str, dict[str, None]] = defaultdict(dict)
+
+    def add(self, id: str, points: float, reason: str) -> None:
+        self.points[id] += points
+        self.reasons[id][reason] = None
+
+    def best(self, count: int) -> list[str]:
+        return sorted(self.points, key=lambda id: (-self.points[id], id))[:count]
+
+
+class Ranker:
+    """Reads every card once, and then answers any number of queries."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._deck = network.deck
+        # For each term, its weighted count on each card that has it.
+        self._postings: dict[str, dict[str, int]] = {}
+        for id, card in self._deck.by_id.items():
+            for text, weight in _weighted_texts(card):
+                for term in terms_of(text):
+                    counts = self._postings.setdefault(term, {})
+                    counts[id] = counts.get(id, 0) + weight
+
+    def rank(self, query: str, top: int = 5) -> list[Match]:
+        """The best cards. `top` is clamped to 1..100."""
+        if not query.strip():
+            raise UsageError("The query is empty. Say what the code does, or give a card's ID.")
+        scores = _Scores()
+        self._score_names(query, scores)
+        self._score_words(query, scores)
+        self._score_neighbours(scores)
+        return [
+            Match(self._deck.by_id[id], round(scores.points[id], 3), tuple(scores.reasons[id]))
+            for id in scores.best(max(1, min(top, _MAX_RESULTS)))
+        ]
+
+    def _score_names(self, query: str, scores: _Scores) -> None:
+        deck, text = self._deck, normalize(query)
+        exact = text if text in deck.by_id else deck.resolve(text).id
+        for id in deck.by_id:
+            if id == exact:
+                scores.add(id, _WHOLE_ID, "exact semantic ID")
+            elif text in id:
+                scores.add(id, _PART_OF_ID, "semantic ID phrase")
+        for phrase, target in deck.lexicon.matches(query):
+            id = target if target in deck.by_id else deck.resolve(target).id
+            if id in deck.by_id:
+                scores.add(id, _ALIAS, f'alias="{phrase}"')
+
+    def _score_words(self, query: str, scores: _Scores) -> None:
+        words = words_of(query)
+        telling = [word for word in words if word not in ENGLISH] or words
+        for term, word in {stem(word): word for word in telling}.items():
+            counts = self._postings.get(term, {})
+            rarity = math.log(1 + (len(self._deck.by_id) + 1) / (len(counts) + 1))
+            for id, count in counts.items():
+                scores.add(id, count * rarity, f"token={word}")
+        phrase = f" {' '.join(terms_of(query))} "
+        for id in list(scores.points):
+            card = self._deck.by_id[id]
+            texts = (text for key in ("search", "role", "owns") for text in card.get(key))
+            if any(phrase in f" {' '.join(terms_of(text))} " for text in texts):
+                scores.add(id, _PHRASE, "exact phrase")
+
+    def _score_neighbours(self, scores: _Scores) -> None:
+        """One hop, and one share for each neighbour however many edges join the two."""
+        network = self._network
+        for seed, points in [(id, scores.points[id]) for id in scores.best(_SEEDS)]:
+            key = network.key_of(seed)
+            shares: dict[str, tuple[float, str]] = {}
+            for edge in network.edges_at(key):
+                is_out = edge.source == key
+                other = network.node(edge.target if is_out else edge.source).card
+                share = _PASSED_ON * edge.confidence * (1 if is_out else _AGAINST_EDGE)
+                if other and other.id != seed and share > shares.get(other.id, (0,))[0]:
+                    direction = "out" if is_out else "in"
+                    shares[other.id] = share, f"graph-{direction}:{edge.kind}@{edge.confidence:.2f}"
+            for id, (share, reason) in shares.items():
+                scores.add(id, points * share, reason)
+
+
+def match_json(match: Match, network: Network) -> dict[str, Any]:
+    card = match.card
+    head = {"id": card.id, "score": match.score, "reasons": match.reasons, "role": card.role}
+    return {**head, "location": location_json(card), "card": card_json(card, network)}
+
+
+def _weighted_texts(card: Card) -> list[tuple[str, int]]:
+    texts = [(" ".join(card.get(key)), weight) for key, weight in _KEY_WEIGHTS.items()]
+    texts.append((card.path, _PATH_WEIGHT))
+    if attached := card.declaration:
+        texts += [(attached.name, _NAME_WEIGHT), (attached.signature, _SIGNATURE_WEIGHT)]
+    return texts

@@ -1,0 +1,1 @@
+"""The card commands, with llmnav's flags and output shapes."""

@@ -1,0 +1,32 @@
+"""`cardinal query`."""
+
+from __future__ import annotations
+
+import argparse
+
+from cardinal.cards.loader import load_deck
+from cardinal.cards.navigation import records
+from cardinal.cards.navigation.query import Ranker, match_json
+from cardinal.cli.cards.common import card_root, linked_network, print_lines
+from cardinal.cli.output import print_json
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", metavar="TEXT", help="a task, a phrase or an ID")
+    parser.add_argument("--top", type=int, default=5, metavar="N", help="1 to 100 (default: 5)")
+
+
+def run(args: argparse.Namespace) -> int:
+    network = linked_network(load_deck(card_root(args)))
+    matches = Ranker(network).rank(" ".join(args.words), args.top)
+    if args.json:
+        print_json([match_json(match, network) for match in matches])
+    elif not matches:
+        cause = "No card matches." if network.deck.cards else "This repository has no cards."
+        print(f"{cause} `cardinal search` looks through all the code.")
+    else:
+        for rank, match in enumerate(matches, 1):
+            card = match.card
+            details = (card.role, records.place_text(card), f"why {', '.join(match.reasons)}")
+            print_lines([f"{rank}. @{card.id} score={match.score}", *(f"   {d}" for d in details)])
+    return 0
