@@ -60,6 +60,7 @@ def main() -> None:
 
     shutil.rmtree(BUNDLED, ignore_errors=True)
     BUNDLED.mkdir()
+    shutil.copy(ROOT / "server" / "cardinal" / "cards" / "config.schema.json", BUNDLED)
     DIST.mkdir(exist_ok=True)
     run("node", "build.mjs", *(["--dev"] if args.dev else []), cwd=EXTENSION)
     if args.dev:

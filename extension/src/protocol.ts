@@ -18,6 +18,7 @@ export interface IndexStatus {
   definitions: number;
   vectors: number;
   pendingFiles: number;
+  pendingLinks: number;
   pendingVectors: number;
 }
 

@@ -6,9 +6,12 @@ import type { Readable } from "node:stream";
 import type * as vscode from "vscode";
 import {
   CloseAction,
+  type DynamicFeature,
   ErrorAction,
   LanguageClient,
   RevealOutputChannelOn,
+  SemanticTokensRegistrationType,
+  type StaticFeature,
 } from "vscode-languageclient/node";
 
 import { serverFeatures, setting } from "../settings";
@@ -59,6 +62,17 @@ export class Client extends LanguageClient {
         },
       },
     );
+  }
+
+  /**
+   * VS Code takes a file's semantic tokens from one provider, so the server's tokens for cards
+   * would displace the language's own. Our grammar highlights cards instead.
+   */
+  override registerFeature(feature: StaticFeature | DynamicFeature<unknown>): void {
+    const method = "registrationType" in feature && feature.registrationType.method;
+    if (method !== SemanticTokensRegistrationType.method) {
+      super.registerFeature(feature);
+    }
   }
 
   /** Log without the library's pop-ups: one failure would raise several. */

@@ -168,6 +168,9 @@ export class Server implements vscode.Disposable {
   }
 
   private enter(state: ServerState): void {
+    if (state.phase !== this.state.phase && state.phase !== "failed") {
+      this.log.info(summarize(state).detail);
+    }
     this.state = state;
     this.changes.fire(state);
   }

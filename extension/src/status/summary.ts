@@ -50,7 +50,9 @@ function summarizeIndex(status: IndexStatus): Summary {
     case "degraded":
       return summary("warning", "limited", dotted(status.reason, size));
     case "scanning":
-      return summary(BUSY, "reading files", dotted("Reading files", backlog(status), size));
+      return status.pendingFiles === 0 && status.pendingLinks > 0
+        ? summary(BUSY, "linking", dotted(`Linking ${count(status.pendingLinks, "file")}`, size))
+        : summary(BUSY, "reading files", dotted("Reading files", backlog(status), size));
     case "embedding": {
       const label = status.pendingVectors > 0 ? `${embeddedPercent(status)}%` : "preparing";
       const progress = status.message ?? backlog(status);

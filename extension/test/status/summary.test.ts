@@ -7,6 +7,7 @@ import { status } from "../samples";
 test.each<[Partial<IndexStatus>, string, string]>([
   [{}, "", "Ready: 1,200 files, 1 definition"],
   [{ state: "scanning", pendingFiles: 40 }, "reading files", "40 files to go"],
+  [{ state: "scanning", pendingLinks: 7 }, "linking", "Linking 7 files"],
   [{ state: "embedding", vectors: 1, pendingVectors: 3 }, "25%", "25% embedded"],
   [{ state: "embedding" }, "preparing", "Text search is ready"],
   [{ state: "embedding", pendingVectors: 3, message: "Downloading" }, "0%", "Downloading"],
