@@ -41,8 +41,10 @@ export class Preview {
       const uri = uriOf(tab)?.toString() ?? "";
       return this.shown.has(uri) && !this.wasOpen.has(uri) && uri !== kept && !tab.isDirty;
     });
+    // The picker also closes when the user clicks on another file, which must then stay in front.
+    const movedOn = !this.shown.has(uriOf(this.group.activeTab)?.toString() ?? "");
     await vscode.window.tabGroups.close(strays, true);
-    if (!keep) {
+    if (!keep && !movedOn) {
       await this.restore();
     }
   }

@@ -1,7 +1,4 @@
-/** One run of the language server. Restarts are the business of `Server`. */
-
-import { createInterface } from "node:readline";
-import type { Readable } from "node:stream";
+/** The connection to one run of the language server. Restarts are the business of `Server`. */
 
 import type * as vscode from "vscode";
 import {
@@ -15,53 +12,35 @@ import {
 } from "vscode-languageclient/node";
 
 import { serverFeatures, setting } from "../settings";
-import { environmentWith, type Launch } from "./launcher";
+import type { ServerProcess } from "./process";
 
 export class Client extends LanguageClient {
-  /** The server's last words, which say why it did not start. */
-  lastLogLine = "";
-
-  constructor(launch: Launch, log: vscode.LogOutputChannel, onCrash: () => void) {
-    const { program, args, cwd, variables } = launch;
-    const options = { cwd, env: environmentWith(variables), windowsHide: true };
-    // The server logs to stderr, which by default would all be labelled as errors.
-    const forward = (input: Readable) => {
-      createInterface({ input }).on("line", (line) => {
-        this.lastLogLine = line.trim() || this.lastLogLine;
-        log.info(line);
-      });
-    };
-    super(
-      "cardinal",
-      "Cardinal",
-      { command: program, args: [...args, "lsp"], options },
-      {
-        documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
-        diagnosticCollectionName: "cardinal",
-        initializationOptions: serverFeatures,
-        // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server is sent its settings
-        synchronize: { configurationSection: "cardinal" },
-        outputChannel: log,
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        stdioOptions: { stdout: forward, stderr: forward },
-        initializationFailedHandler: () => false,
-        errorHandler: {
-          error: () => ({ action: ErrorAction.Continue, handled: true }),
-          closed: () => {
-            onCrash();
-            return { action: CloseAction.DoNotRestart, handled: true };
-          },
-        },
-        middleware: {
-          handleWorkDoneProgress: (token, progress, next) => {
-            // Our own status item already shows the indexing.
-            if (progress.kind === "end" || !setting("statusBar.enabled")) {
-              next(token, progress);
-            }
-          },
+  constructor(process: ServerProcess, log: vscode.LogOutputChannel, onCrash: () => void) {
+    super("cardinal", "Cardinal", () => Promise.resolve(process.streams), {
+      documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
+      diagnosticCollectionName: "cardinal",
+      initializationOptions: serverFeatures,
+      // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server is sent its settings
+      synchronize: { configurationSection: "cardinal" },
+      outputChannel: log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => {
+          onCrash();
+          return { action: CloseAction.DoNotRestart, handled: true };
         },
       },
-    );
+      middleware: {
+        handleWorkDoneProgress: (token, progress, next) => {
+          // Our own status item already shows the indexing.
+          if (progress.kind === "end" || !setting("statusBar.enabled")) {
+            next(token, progress);
+          }
+        },
+      },
+    });
   }
 
   /**

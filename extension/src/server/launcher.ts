@@ -26,15 +26,13 @@ export interface Launch {
 const RUN_MODULE = ["-I", "-m"];
 
 export class Launcher {
-  private installation: AbortController | undefined;
-
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
   /** Throws an error with a message for the user, or a CancellationError. */
-  async prepare(onInstall: () => void): Promise<Launch> {
+  async prepare(signal: AbortSignal, onInstall: () => void): Promise<Launch> {
     const cwd = this.context.globalStorageUri.fsPath;
     await mkdir(cwd, { recursive: true });
     const common = { cwd, variables: variablesFromSettings() };
@@ -50,7 +48,7 @@ export class Launcher {
     let program = await environments.claim();
     if (!program) {
       onInstall();
-      program = await this.install(environments, common);
+      program = await this.install(environments, common, signal);
     }
     environments.removeUnused().catch((error: unknown) => {
       this.log.warn(`An old environment could not be removed: ${messageOf(error)}`);
@@ -62,10 +60,6 @@ export class Launcher {
     await (await this.environments()).discard();
   }
 
-  cancelInstallation(): void {
-    this.installation?.abort();
-  }
-
   private async environments(): Promise<Environments> {
     const bundle = await readBundle(this.context.asAbsolutePath("bundled"));
     return new Environments(path.join(this.context.globalStorageUri.fsPath, "envs"), bundle);
@@ -74,8 +68,10 @@ export class Launcher {
   private async install(
     environments: Environments,
     { cwd, variables }: Pick<Launch, "cwd" | "variables">,
+    superseded: AbortSignal,
   ): Promise<string> {
-    const { signal } = (this.installation = new AbortController());
+    const cancelButton = new AbortController();
+    const signal = AbortSignal.any([superseded, cancelButton.signal]);
     const env = environmentWith(variables);
     const shell = { cwd, env, signal, log: (line: string) => this.log.info(line) };
     const location = vscode.ProgressLocation.Notification;
@@ -83,7 +79,7 @@ export class Launcher {
       return await vscode.window.withProgress(
         { location, title: "Installing Cardinal", cancellable: true },
         (progress, token) => {
-          token.onCancellationRequested(() => this.cancelInstallation());
+          token.onCancellationRequested(() => cancelButton.abort());
           return environments.install(shell, (message) => progress.report({ message }));
         },
       );

@@ -3,13 +3,14 @@
 import * as vscode from "vscode";
 import type { RequestParam, RequestType } from "vscode-languageserver-protocol";
 
-import { requests, statusNotification } from "../protocol";
+import { type IndexStatus, requests, statusNotification } from "../protocol";
 import { onSettingChange, setting } from "../settings";
 import { summarize } from "../status/summary";
 import { messageOf, withoutLinks } from "../text";
 import { Backoff } from "./backoff";
 import { Client } from "./client";
 import type { Launch, Launcher } from "./launcher";
+import { ServerProcess } from "./process";
 import type { ServerState } from "./state";
 
 export class Server implements vscode.Disposable {
@@ -21,9 +22,12 @@ export class Server implements vscode.Disposable {
   /** Fires when the phase changes, and whenever the index does. */
   readonly onDidChange = this.changes.event;
 
+  private process: ServerProcess | undefined;
+  /** Set only while the server is ready for requests. */
   private client: Client | undefined;
   /** Starts and stops take turns, so that there is never a second server. */
   private turn = Promise.resolve();
+  private attempt = new AbortController();
   private restartTimer: NodeJS.Timeout | undefined;
   private readonly backoff = new Backoff();
   private readonly subscriptions: vscode.Disposable;
@@ -41,10 +45,7 @@ export class Server implements vscode.Disposable {
           void this.restart();
         }
       }),
-      onSettingChange(["model", "server.path", "server.environment"], () => {
-        this.launcher.cancelInstallation();
-        void this.restart();
-      }),
+      onSettingChange(["model", "server.path", "server.environment"], () => void this.restart()),
     );
   }
 
@@ -54,7 +55,10 @@ export class Server implements vscode.Disposable {
     params: NoInfer<RequestParam<Params>>,
     token?: vscode.CancellationToken,
   ): Promise<Reply> {
-    await this.turn;
+    let awaited;
+    while (awaited !== this.turn) {
+      await (awaited = this.turn);
+    }
     if (!this.client) {
       throw new Error(summarize(this.state).detail);
     }
@@ -63,19 +67,18 @@ export class Server implements vscode.Disposable {
 
   restart(): Promise<void> {
     this.backoff.reset();
-    return this.inTurn(() => this.relaunch());
+    return this.inTurn((signal) => this.relaunch(signal));
   }
 
   reinstall(): Promise<void> {
-    return this.inTurn(async () => {
+    return this.inTurn(async (signal) => {
       await this.launcher.discardInstallation();
-      await this.relaunch();
+      await this.relaunch(signal);
     });
   }
 
   stop(): Promise<void> {
-    this.launcher.cancelInstallation();
-    return this.inTurn(() => this.stopClient());
+    return this.inTurn(() => this.shutDown());
   }
 
   dispose(): void {
@@ -83,65 +86,82 @@ export class Server implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private inTurn(step: () => Promise<void>): Promise<void> {
+  /** Queue a step, and abort the one before, which may be stuck on a download or a mute server. */
+  private inTurn(step: (signal: AbortSignal) => Promise<void>): Promise<void> {
     clearTimeout(this.restartTimer);
-    this.turn = this.turn.then(step).catch((error: unknown) => {
-      if (error instanceof vscode.CancellationError) {
-        this.enter({ phase: "cancelled" });
-      } else {
-        void this.fail(messageOf(error));
-      }
-    });
+    this.attempt.abort();
+    const { signal } = (this.attempt = new AbortController());
+    this.turn = this.turn
+      .then(() => step(signal))
+      .catch((error: unknown) => {
+        if (signal.aborted) {
+          return;
+        }
+        if (error instanceof vscode.CancellationError) {
+          this.enter({ phase: "cancelled" });
+        } else {
+          void this.fail(messageOf(error));
+        }
+      });
     return this.turn;
   }
 
-  private async relaunch(): Promise<void> {
+  private async relaunch(signal: AbortSignal): Promise<void> {
     this.enter({ phase: "starting" });
-    await this.stopClient();
+    await this.shutDown();
     if (localFolders().length === 0) {
       this.enter({ phase: "noFolder" });
     } else if (!vscode.workspace.isTrusted) {
       // The server runs git, and a repository's own configuration can make git run programs.
       this.enter({ phase: "untrusted" });
     } else {
-      this.launch = await this.launcher.prepare(() => this.enter({ phase: "installing" }));
+      this.launch = await this.launcher.prepare(signal, () => this.enter({ phase: "installing" }));
+      signal.throwIfAborted();
       this.enter({ phase: "starting" });
-      await this.startClient(this.launch);
+      await this.startUp(this.launch, signal);
     }
   }
 
-  private async startClient(launch: Launch): Promise<void> {
+  private async startUp(launch: Launch, signal: AbortSignal): Promise<void> {
     const startedAt = Date.now();
-    const client = new Client(launch, this.log, () => {
+    const process = (this.process = new ServerProcess(launch, this.log));
+    const client = new Client(process, this.log, () => {
       if (this.client === client) {
         this.recover(Date.now() - startedAt);
       }
     });
+    const report = (status: IndexStatus) => {
+      if (this.client === client) {
+        this.enter({ phase: "running", status });
+      }
+    };
+    client.onNotification(statusNotification, report);
+    const abandon = () => void process.end();
+    signal.addEventListener("abort", abandon);
     try {
-      await client.start();
+      await Promise.race([client.start(), process.failure()]);
       const status = await client.sendRequest(requests.status, {});
       this.client = client;
-      client.onNotification(statusNotification, (status) => {
-        if (this.client === client) {
-          this.enter({ phase: "running", status });
-        }
-      });
-      this.enter({ phase: "running", status });
+      report(status);
     } catch (error) {
       await client.dispose().catch(() => undefined);
+      await process.end();
       const remedy = setting("server.path")
         ? "Check the cardinal.server.path setting."
         : 'If this persists, run "Cardinal: Reinstall Server".';
-      const cause = (client.lastLogLine || messageOf(error)).replace(/\.$/, "");
+      const cause = (process.lastWords || messageOf(error)).replace(/\.$/, "");
       throw new Error(`Cardinal's server did not start: ${cause}. ${remedy}`, { cause: error });
+    } finally {
+      signal.removeEventListener("abort", abandon);
     }
   }
 
-  private async stopClient(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    // The library logs a server that will not stop, and kills it.
+  private async shutDown(): Promise<void> {
+    const { client, process } = this;
+    this.client = this.process = undefined;
+    // The library logs a server that does not answer, and the process is ended regardless.
     await client?.dispose().catch(() => undefined);
+    await process?.end();
   }
 
   private recover(uptimeMs: number): void {
@@ -153,7 +173,8 @@ export class Server implements vscode.Disposable {
     }
     this.log.warn(`The server stopped unexpectedly. It restarts in ${delayMs / 1000} s.`);
     this.enter({ phase: "restarting" });
-    this.restartTimer = setTimeout(() => void this.inTurn(() => this.relaunch()), delayMs);
+    const relaunch = () => void this.inTurn((signal) => this.relaunch(signal));
+    this.restartTimer = setTimeout(relaunch, delayMs);
   }
 
   private async fail(message: string): Promise<void> {
