@@ -25,7 +25,7 @@ _HEADER = re.compile(r"\.(?:h|hh|hpp|hxx|h\+\+|cuh|inl|ipp|tpp|tcc|ixx|cppm)$", 
 _KEYWORDS = frozenset({"if", "else", "for", "while", "switch", "return", "do", "sizeof", "catch"})
 
 
-def _declared(declarator: Node | None) -> tuple[Node | None, bool]:
+def declared_name(declarator: Node | None) -> tuple[Node | None, bool]:
     """The name in a declarator, and whether it names a function and not a pointer to one."""
     is_function = False
     while declarator is not None and declarator.type not in _NAMES:
@@ -61,7 +61,7 @@ def _owner(walk: Walk, scopes: list[str]) -> str:
 
 
 def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
-    name, is_function = _declared(node.child_by_field_name("declarator"))
+    name, is_function = declared_name(node.child_by_field_name("declarator"))
     body = node.child_by_field_name("body")
     if name is None or walk.text(name) in _KEYWORDS or scope.place == "local":
         return
@@ -111,7 +111,7 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
     if scope.place == "local":
         return
     for declarator in node.children_by_field_name("declarator"):
-        name, is_function = _declared(declarator)
+        name, is_function = declared_name(declarator)
         if name is None or walk.text(name) in _KEYWORDS:
             continue
         scopes, name, label = _split(walk, name)
@@ -154,7 +154,7 @@ def _members(walk: Walk, body: Node, scope: Scope) -> None:
 
 def _typedef(walk: Walk, node: Node, scope: Scope) -> None:
     specifier = node.child_by_field_name("type")
-    declared = (_declared(each)[0] for each in node.children_by_field_name("declarator"))
+    declared = (declared_name(each)[0] for each in node.children_by_field_name("declarator"))
     names = [name for name in declared if name is not None]
     body = specifier.child_by_field_name("body") if specifier else None
     if specifier and body and names:

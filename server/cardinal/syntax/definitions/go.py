@@ -35,17 +35,17 @@ def _function(walk: Walk, node: Node, scope: Scope) -> None:
         )
 
 
-def _specs(declaration: Node) -> list[tuple[Node, Node]]:
+def specs(declaration: Node) -> list[tuple[Node, Node]]:
     """Each spec with its span, which takes in the keyword unless the specs are in parentheses."""
     first = declaration.child(min(1, declaration.child_count - 1))
-    if first.type in ("(", "var_spec_list"):
+    if first.type in ("(", "var_spec_list", "import_spec_list"):
         group = first if first.is_named else declaration
         return [(spec, spec) for spec in group.named_children if not spec.is_extra]
     return [(first, declaration)]
 
 
 def _types(walk: Walk, node: Node, scope: Scope) -> None:
-    for spec, span in _specs(node):
+    for spec, span in specs(node):
         name, shape = spec.child_by_field_name("name"), spec.child_by_field_name("type")
         if name is None or shape is None:
             continue
@@ -60,7 +60,7 @@ def _types(walk: Walk, node: Node, scope: Scope) -> None:
 
 def _values(walk: Walk, node: Node, scope: Scope) -> None:
     kind: Kind = "constant" if node.type == "const_declaration" else "variable"
-    for spec, span in _specs(node):
+    for spec, span in specs(node):
         for name in spec.children_by_field_name("name"):
             label = walk.text(name)
             if label != "_" and name.is_named:

@@ -1,0 +1,58 @@
+"""The keys and marks on which extractors and resolvers agree.
+
+Front ends load resolvers, so this module does without tree-sitter.
+"""
+
+from __future__ import annotations
+
+from itertools import accumulate
+
+from cardinal.syntax.facts import Outline
+
+# Platforms, whose languages declare their packages and share them.
+JVM, DOTNET, PHP = "jvm", "dotnet", "php"
+# Keys of manifests, and of the C# files that have global usings.
+COMPOSER, C_MANIFESTS = "php-composer", "c-manifests"
+PROJECTS, GLOBAL_USINGS = "dotnet-projects", "dotnet-global-usings"
+# These end names in `Body.values`: a field that a method could be mistaken for, and the type that
+# an extension extends.
+FIELD_MARK, RECEIVER_MARK = "#", "#receiver"
+
+
+def crate_key(name: str) -> str:
+    return f"rust-crate:{name.replace('-', '_')}"
+
+
+def go_module_key(module: str) -> str:
+    return f"go-module:{module}"
+
+
+def go_package_key(folder: str, package: str = "") -> str:
+    """The key of what importing `folder` gives or, with a name, of all files of that package."""
+    return f"go:{folder}:{package}"
+
+
+def definition_key(platform: str, full_name: str) -> str:
+    return f"{platform}:{full_name}"
+
+
+def package_key(platform: str, package: str) -> str:
+    return f"{platform}:{package}."
+
+
+def full_name(package: str, name: str) -> str:
+    return f"{package}.{name}" if package and name else package or name
+
+
+def enclosing(package: str) -> list[str]:
+    """A package and those around it, innermost first, down to ""."""
+    return [*reversed(list(accumulate(package.split("."), full_name))), ""] if package else [""]
+
+
+def provided(platform: str, package: str, outline: Outline) -> list[str]:
+    """The keys of a file whose top-level definitions all lie in one package."""
+    names = dict.fromkeys(
+        each.name for each in outline.definitions if each.parent is None and each.public
+    )
+    keys = [definition_key(platform, full_name(package, name)) for name in names]
+    return keys + [package_key(platform, each) for each in enclosing(package)[:-1]]
