@@ -98,6 +98,9 @@ class Deck:
         """The text, with LF line ends, of a file with cards or a hand-kept file."""
         return with_lf(self.files[path].text) if path in self.files else self.texts.get(path, "")
 
+    def uses_crlf(self, path: str) -> bool:
+        return path in self.files and "\r\n" in self.files[path].text
+
     def resolve(self, id: str) -> Resolution:
         """Follow the registry's redirects and replacements."""
         return self.registry.resolve(id, self.by_id)

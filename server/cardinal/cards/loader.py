@@ -34,7 +34,7 @@ from cardinal.cards.sources import (
     read_control_file,
     stored_text,
 )
-from cardinal.cards.vocabulary import CONFIG_PATH, LEXICON_PATH, REGISTRY_PATH
+from cardinal.cards.vocabulary import CONFIG_PATH, CONTROL_FOLDER, LEXICON_PATH, REGISTRY_PATH
 from cardinal.errors import CardinalError
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
@@ -66,8 +66,9 @@ class Loader:
         self._extra_paths = tuple(extra_paths)
         self._config: Config | None = None
         self._deck: Deck | None = None
-        # The folders that hold the scanned files, for a caller that watches them.
-        self.folders: Sequence[str] = ()
+        # The folders in which a change can matter, for a caller that watches them. A new object
+        # after each walk.
+        self.folders: Sequence[str] = (CONTROL_FOLDER,)
         self._files: dict[str, CardFile] = {}
         # What each file was read from: its status on disk, or the text of its buffer.
         self._stamps: dict[str, object] = {}
@@ -147,7 +148,7 @@ class Loader:
         if changed is None or any(self._is_folder(path, selection) for path in changed):
             files = {}
             suspects = selection.walk() | buffered
-            self.folders = selection.folders
+            self.folders = [*selection.folders, *_folders_above(config)]
         else:
             # Earlier decks still hold the old mapping.
             files = dict(self._files)
@@ -169,7 +170,7 @@ class Loader:
         if path in self._files:
             return False
         if os.path.isdir(self._root / path):
-            return selection.reaches(path)
+            return selection.reaches(path) or path in self.folders
         prefix = f"{path}/"
         return selection.reaches(path) and any(known.startswith(prefix) for known in self._files)
 
@@ -231,6 +232,12 @@ class Loader:
             if isinstance(layout, WorkerError):
                 layout = locate(source.path, with_lf(source.text), use_tree=False)
             yield source, layout
+
+
+def _folders_above(config: Config) -> set[str]:
+    """The folders on the way to the source roots and hand-kept files, which may not exist yet."""
+    named = (*config.source_roots, *config.graph_inputs, config.query_file, CONFIG_PATH)
+    return {folder.as_posix() for path in named for folder in Path(path).parents}
 
 
 def _refused(path: str, reason: str) -> CardFile:

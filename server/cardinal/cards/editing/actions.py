@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.drafts import draft_card, draft_id
@@ -11,6 +12,8 @@ from cardinal.cards.findings import Fix
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.syntax.facts import Definition, Outline
+from cardinal.workers.pool import Pool
+from cardinal.workers.worker import WorkerError
 
 _UNNAMED_KINDS = ("window", "section", "test")
 
@@ -41,6 +44,20 @@ def add_card(deck: Deck, path: str, text: str, outline: Outline, line: int) -> F
     role = _first_sentence(definition.doc, deck.config.lint.max_role_length)
     card = draft_card(path, "symbol", id, indent, role)
     return Fix(f"Add a card to {definition.name}", (Edit(Span(top, 0, top, 0), card),))
+
+
+@lru_cache(maxsize=1)
+def outline_of(path: str, text: str, pool: Pool) -> Outline:
+    """Remembered, since an editor asks for actions whenever the cursor moves."""
+    _, found = next(pool.map(_outline, [(path, text)]))
+    return Outline() if isinstance(found, WorkerError) else found
+
+
+def _outline(source: tuple[str, str]) -> Outline:
+    from cardinal.syntax.outline import outline
+    from cardinal.syntax.parse import parse
+
+    return outline(*source, parse(*source))
 
 
 def _opens_on(definition: Definition, line: int) -> bool:

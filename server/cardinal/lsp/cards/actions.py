@@ -1,0 +1,62 @@
+"""Quick fixes, and adding a card to a definition."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from cardinal.cards.editing.actions import add_card, outline_of, redirects_to_follow
+from cardinal.cards.findings import Fix
+from cardinal.cards.vocabulary import CONFIG_PATH
+from cardinal.lsp.cards.sessions import Place, Sessions
+from cardinal.lsp.cards.view import View
+from cardinal.lsp.server import Server
+
+_FIX, _REFACTOR = types.CodeActionKind.QuickFix, types.CodeActionKind.Refactor
+
+
+def register(server: Server, sessions: Sessions) -> None:
+    options = types.CodeActionOptions([_FIX, _REFACTOR])
+
+    @server.request(types.TEXT_DOCUMENT_CODE_ACTION, options)
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        uri, only = params.text_document.uri, params.context.only
+        first, last = params.range.start.line + 1, params.range.end.line + 1
+        actions = []
+        if (not only or _FIX in only) and (found := await sessions.view(uri)):
+            actions += _quick_fixes(*found, first, last)
+        if (not only or _REFACTOR in only) and (place := await sessions.place(uri, in_code=True)):
+            # In a repository without cards, a light bulb on every definition would be a prompt.
+            is_asked = only or params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
+            is_wanted = is_asked or place.deck.cards or CONFIG_PATH in place.deck.texts
+            if is_wanted and (fix := await server.run(_draft, place, first)):
+                actions.append(_action(place.view, place.path, fix, _REFACTOR))
+        return actions
+
+
+def _quick_fixes(view: View, path: str, first: int, last: int) -> Iterator[types.CodeAction]:
+    offered = set()
+    for finding in view.findings.get(path, ()):
+        if finding.span.line <= last and first <= finding.span.end_line:
+            for index, fix in enumerate(finding.fixes):
+                if fix not in offered:
+                    offered.add(fix)
+                    action = _action(view, path, fix, _FIX)
+                    action.diagnostics, action.is_preferred = [view.diagnostic(finding)], index == 0
+                    yield action
+    for fix in redirects_to_follow(view.deck, path, first, last) if view.deck else ():
+        yield _action(view, path, fix, _FIX)
+
+
+def _draft(place: Place, line: int) -> Fix | None:
+    view, deck, path, pool = place
+    if path not in deck.files or path not in view.documents:
+        return None
+    text = view.documents[path].text.removeprefix("\ufeff")
+    return add_card(deck, path, text, outline_of(path, text, pool), line)
+
+
+def _action(view: View, path: str, fix: Fix, kind: types.CodeActionKind) -> types.CodeAction:
+    edit = types.WorkspaceEdit({view.uri(path): view.text_edits(path, fix.edits)})
+    return types.CodeAction(fix.title, kind, edit=edit)
