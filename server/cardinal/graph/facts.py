@@ -45,4 +45,5 @@ def buffer_facts(
     if module is None:
         return None
     source = Source(path, text, parsed, outline)
-    return BufferFacts(module, body_facts(module.family, source) if module.family else Body())
+    body = body_facts(module.family, source) if module.family else Body()
+    return BufferFacts(module, body, parsed is not None and parsed.tree.root_node.has_error)

@@ -2,15 +2,58 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 
+from cardinal.graph import values
+from cardinal.graph.answers import Target
 from cardinal.graph.edges import link_file
 from cardinal.graph.evaluator import Evaluator
 from cardinal.graph.project import Project
 from cardinal.graph.snapshot import Row, Snapshot
 from cardinal.store import links
 from cardinal.store import links_keys as keys
+from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import BufferFacts
+
+
+def withdrawn(snapshot: Snapshot, path: str) -> list[Target]:
+    """The saved definitions that other files can no longer reach in the file's buffer."""
+    file, facts = snapshot.file(path), snapshot.edited.get(path)
+    if file is None or facts is None:
+        return []
+    exported: dict[str, list[str]] = {}
+    for name, holds in links.load_surface(snapshot.db, file.file_id).exports.items():
+        if holds[0] in (x.NAME, x.DEFINITION):
+            exported.setdefault(holds[1], []).append(name)
+    present = facts.module.surface
+    # Half-typed code can hide every definition below it from the parser.
+    text = snapshot.buffers[path].text if facts.has_syntax_errors else ""
+    doubtful = set(re.findall(r"[\w$]+", text))
+    gone: dict[str, Target] = {}
+    for target in snapshot.stored_definitions(path):
+        if target.name in exported:
+            # Importers know it by these names, whatever it is called here.
+            missing = [name for name in exported[target.name] if name not in present.exports]
+        elif target.name in present.definitions or target.name.rpartition(".")[0] in gone:
+            continue
+        else:
+            missing = [target.name]
+        if target.short_name not in doubtful and not all(
+            _is_offered(snapshot, path, name) for name in missing
+        ):
+            gone.setdefault(target.name, target)
+    return list(gone.values())
+
+
+def _is_offered(snapshot: Snapshot, path: str, qualified_name: str) -> bool:
+    """Whether a name still reaches something: an import, an alias or an inherited member."""
+    snapshot.evaluator.memo.begin_file()
+    owner, _, name = qualified_name.rpartition(".")
+    holder = values.definition(path, owner) if owner else values.module(path)
+    found = snapshot.evaluator.member((holder,), name)
+    is_itself = found == (values.module(path),)
+    return bool(found) and not is_itself and (not owner or found != values.EXTERNAL)
 
 
 def former_rows(snapshot: Snapshot, former: Mapping[str, BufferFacts]) -> list[Row]:

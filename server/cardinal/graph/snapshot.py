@@ -63,7 +63,7 @@ class Snapshot:
     def __init__(self, db: sqlite3.Connection, root_name: str, buffers: Mapping[str, Buffer]):
         self.db = db
         self.root_name = root_name
-        self._buffers = dict(buffers)
+        self.buffers = dict(buffers)
         self._files: dict[str, File | None] = {}
         self._definitions: dict[str, list[Target]] = {}
 
@@ -84,7 +84,7 @@ class Snapshot:
     def edited(self) -> dict[str, BufferFacts]:
         """The buffers that the stored edges do not describe."""
         edited = {}
-        for path, buffer in self._buffers.items():
+        for path, buffer in self.buffers.items():
             file = self.file(path)
             if isinstance(buffer.links, BufferFacts) and (
                 file is None or file.todo or file.checksum != buffer.links.module.checksum
@@ -134,10 +134,10 @@ class Snapshot:
                         each.lead_line,
                         each.end_line,
                     )
-                    for each in self._buffers[path].outline.definitions
+                    for each in self.buffers[path].outline.definitions
                     if each.kind != "window"
                 ]
-                if path in self._buffers
+                if path in self.buffers
                 else self.stored_definitions(path)
             )
         return self._definitions[path]

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardinal.graph import values
 from cardinal.graph.affected import affected_tests
 from cardinal.graph.answers import (
     AffectedTest,
@@ -23,7 +22,7 @@ from cardinal.graph.answers import (
     Use,
 )
 from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
-from cardinal.graph.removals import former_rows
+from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.resolver import resolver_class
 from cardinal.graph.snapshot import Row, Snapshot
 from cardinal.graph.transitive import Walk
@@ -61,7 +60,10 @@ class Graph:
         return links.pending(self._db) == (0, 0)
 
     def import_counts(self) -> ImportCounts:
-        query = "SELECT total(imports), total(unresolved) FROM link_files"
+        query = (
+            "SELECT total(imports), total(unresolved) FROM link_files JOIN files ON id = file_id"
+            " WHERE role NOT IN ('vendored', 'generated')"
+        )
         return ImportCounts(*map(int, self._db.execute(query).fetchone()))
 
     def definitions(self, path: str) -> list[Target]:
@@ -222,19 +224,10 @@ class Graph:
 
         Targets have their saved positions. Members of a removed type are not listed beside it.
         """
-        snapshot = self._snapshot
-        if path not in snapshot.edited:
-            return []
-        seen = {each.name for each in snapshot.definitions(path)}
-        gone: dict[str, Target] = {}
-        for each in snapshot.stored_definitions(path):
-            if each.name not in seen and not self._still_offered(each):
-                gone.setdefault(each.name, each)
         found = []
-        for name, target in gone.items():
-            rows = snapshot.uses_of(path, name) if name.rpartition(".")[0] not in gone else []
-            rows = [row for row in rows if row.path != path and row.kind in BINDING]
-            if rows:
+        for target in withdrawn(self._snapshot, path):
+            rows = self._snapshot.uses_of(path, target.name)
+            if rows := [row for row in rows if row.path != path and row.kind in BINDING]:
                 found.append((target, sorted(_uses(rows), key=_place)))
         return found
 
@@ -265,15 +258,6 @@ class Graph:
 
     def _same_family(self, path: str, other: str) -> bool:
         return self._snapshot.family(path) == self._snapshot.family(other)
-
-    def _still_offered(self, target: Target) -> bool:
-        """Whether the name now reaches something else: an import, an alias or an inherited one."""
-        evaluator = self._snapshot.evaluator
-        evaluator.memo.begin_file()
-        owner, _, name = target.name.rpartition(".")
-        holder = values.definition(target.path, owner) if owner else values.module(target.path)
-        found = evaluator.member((holder,), name)
-        return bool(found) and (not owner or found != values.EXTERNAL)
 
     def _standing(self, path: str) -> Standing:
         snapshot = self._snapshot

@@ -11,8 +11,9 @@ from cardinal.graph.memo import remembered
 from cardinal.graph.paths import folder_of, join, shared_depth, upward
 from cardinal.graph.resolver import Resolver
 from cardinal.graph.values import EXTERNAL, Value, Values, merge
+from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Import
-from cardinal.syntax.links.well_known import PLUGINS, fixture_key
+from cardinal.syntax.links.well_known import PLUGINS, assigned_key, fixture_key
 from cardinal.workspace.roles import role_of
 
 _BUILTINS = frozenset(vars(builtins))
@@ -49,6 +50,19 @@ class PythonResolver(Resolver):
 
     def package_member(self, package: str, name: str) -> Values:
         return self._at(join(package, name))
+
+    def own_member(self, path: str, type_name: str, name: str) -> Values:
+        if declared := super().own_member(path, type_name, name):
+            return declared
+        is_assigned = self.project.value(path, assigned_key(type_name, name)) is not None
+        return self._assigned(path, type_name, name) if is_assigned else ()
+
+    @remembered
+    def _assigned(self, path: str, type_name: str, name: str) -> Values:
+        # Assigning to a base class's property calls it, and does not hide it.
+        above = self.evaluator.evaluate(path, x.inherited(type_name, name))
+        outlined = tuple(each for each in above if self.project.kind(each.path, each.name))
+        return outlined or (v.definition(path, assigned_key(type_name, name)),)
 
     def container_member(self, container: Value, name: str) -> Values:
         if name == "copy":
@@ -98,9 +112,9 @@ class PythonResolver(Resolver):
             return (v.definition(path, name),)
         for specifier in reversed(project.trait(path, "stars", ())):
             for module in self.evaluator.resolve(path, specifier):
-                if module.form == v.MODULE and self._is_starred(module.path, name):
-                    if found := self.evaluator.member((module,), name):
-                        return found
+                is_starred = module.form == v.MODULE and self._is_starred(module.path, name)
+                if is_starred and (found := self.evaluator.member((module,), name)):
+                    return found
         return ()
 
     def _is_starred(self, path: str, name: str) -> bool:

@@ -94,6 +94,7 @@ class BufferFacts:
 
     module: ModuleFacts
     body: Body
+    has_syntax_errors: bool = False
 
 
 @dataclass(frozen=True, slots=True)

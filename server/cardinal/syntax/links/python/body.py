@@ -46,9 +46,9 @@ class _Reader(ValueReader):
     def assignment(self, node: Node) -> Expression:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
         declared = node.child_by_field_name("type")
-        if self.scope is self.top and left and right and left.type == "identifier":
-            if self._special_assignment(self.text(left), declared, right):
-                return UNKNOWN
+        name = self.last_name(left) if self.scope is self.top else ""
+        if name and right and self._special_assignment(name, declared, right):
+            return UNKNOWN
         holds = self.visit(right)
         typed = self.annotation(declared)
         # A bare `Final` says nothing of the type.
@@ -138,9 +138,10 @@ class _Reader(ValueReader):
 
     def decorated(self, node: Node) -> None:
         decorators: dict[str, str] = {}
+        applied = []
         for decorator in operands(node):
             if decorator.type == "decorator" and (value := decorator.named_child(0)):
-                self.use(value, "call")
+                applied.append(self.use(value, "call"))
                 name = self.last_name(value.child(0) if value.type == "call" else value)
                 decorators[name] = decorators.get(name, "") + self.text(value)
                 if name == "usefixtures":
@@ -148,7 +149,7 @@ class _Reader(ValueReader):
                         self._fixture(text)
         definition = node.child_by_field_name("definition")
         if definition is not None and definition.type == "function_definition":
-            self.function(definition, decorators)
+            self.function(definition, decorators, x.bounded(x.call(x.first(*applied[:1]))))
         else:
             self.visit(definition)
 
@@ -179,7 +180,10 @@ class _Reader(ValueReader):
             return None
         return x.bounded(self.named_type(base, "inherit"))
 
-    def function(self, node: Node, decorators: Mapping[str, str] | None = None) -> None:
+    def function(
+        self, node: Node, decorators: Mapping[str, str] | None = None, made: Expression = UNKNOWN
+    ) -> None:
+        """`decorators` maps names to their text, and `made` is what the outermost one returns."""
         name, outer = node.child_by_field_name("name"), self.scope
         if name is None:
             return
@@ -207,6 +211,8 @@ class _Reader(ValueReader):
             self.field(node, "body")
             if not decorators.keys() & {"setter", "deleter"}:
                 holds = _function_value(inner.function, result, decorators)
+                # A decorator may turn a function into an object, such as a command or a task.
+                holds = holds if outer.class_name else x.union((holds, made))
                 self.hold(qualified, holds, is_declared=declared is not None)
 
         self.later(inner, read_function_body)

@@ -13,10 +13,14 @@ from cardinal.syntax.links.facts import Source, UseKind
 from cardinal.syntax.links.python.annotations import GENERICS, AnnotationReader
 from cardinal.syntax.links.python.surface import read_surface
 from cardinal.syntax.links.scopes import Function, Local, Scope, operands
+from cardinal.syntax.links.well_known import assigned_key
 
 _BUILTINS = frozenset(vars(builtins))
 _COLLECTORS = frozenset({"list", "set", "frozenset", "tuple", "sorted", "reversed", "iter"})
 _PLAIN_RESULTS = frozenset({"str", "int", "float", "bool", "bytes", "len", "repr", "open", "range"})
+# From these libraries, these functions give something like their first argument.
+_COPIERS = ("copy", "deepcopy", "replace", "partial")
+_LIBRARIES = ("", "copy.", "dataclasses.", "functools.")
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 # The fixed start of an attribute's name in `getattr(self, "visit_" + kind)` and its like.
 _ATTRIBUTE_NAME = re.compile(r"""f?["']([A-Za-z_]\w*)(["']$)?""")
@@ -83,26 +87,27 @@ class ValueReader(AnnotationReader):
         if name is None:
             return
         self.use_member(owner, name)
-        if (
-            owner[0] == x.RECEIVER
-            and (field := f"{owner[1]}.{self.text(name)}") not in self.outlined
-        ):
+        field = f"{owner[1]}.{self.text(name)}" if owner[0] == x.RECEIVER else None
+        if field and field not in self.outlined:
+            key = field if field in self.body.values else assigned_key(owner[1], self.text(name))
             inherited = x.inherited(owner[1], self.text(name))
-            self.hold(field, holds if is_declared else x.first(holds, inherited), is_declared)
+            self.hold(key, holds if is_declared else x.first(holds, inherited), is_declared)
 
     def attribute(self, node: Node, kind: UseKind = "reference") -> Expression:
         owner, name = node.child_by_field_name("object"), node.child_by_field_name("attribute")
         if owner is None or name is None:
             return UNKNOWN
         class_name = self.scope.function.class_name
-        if class_name and self.parsed.source.startswith(b"super(", owner.start_byte):
-            if owner.type == "call" and self.last_name(owner.child(0)) == "super":
-                self.field(owner, "arguments")
-                return self.refer(x.inherited(class_name, self.text(name)), name, kind)
+        if class_name and owner.type == "call" and self._is_super(owner.children[0]):
+            self.field(owner, "arguments")
+            return self.refer(x.inherited(class_name, self.text(name)), name, kind)
         holder = self.visit(owner)
         if self.text(name) == "__class__":
             return _class_of(holder)
         return self.use_member(holder, name, kind)
+
+    def _is_super(self, function: Node) -> bool:
+        return function.type == "identifier" and self.text(function) == "super"
 
     def call(self, node: Node) -> Expression:
         function, listed = (
@@ -110,26 +115,20 @@ class ValueReader(AnnotationReader):
             node.child_by_field_name("arguments"),
         )
         callee, name = self.use(function, "call"), self.last_name(function)
-        if listed is None:
+        if function is None or listed is None:
             return UNKNOWN
         nodes = operands(listed) if listed.type == "argument_list" else [listed]
         if name == "cast" and len(nodes) == 2:
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments = [self.visit(each) for each in nodes]
-        if name in ("copy", "deepcopy", "replace", "partial") and function and arguments:
-            if self.text(function).removesuffix(name) in (
-                "",
-                "copy.",
-                "dataclasses.",
-                "functools.",
-            ):
-                return x.first(x.call(callee), arguments[0])
+        if name in _COPIERS and arguments and self.text(function).removesuffix(name) in _LIBRARIES:
+            return x.first(x.call(callee), arguments[0])
         if name == "__new__" and arguments:
             return x.call(arguments[0])
-        if function and function.type == "identifier" and name in _BUILTINS:
-            if name not in self._file_names and not self.scope.find(name):
-                return self._built_in(name, nodes, arguments)
+        is_shadowed = name not in _BUILTINS or name in self._file_names or self.scope.find(name)
+        if function.type == "identifier" and not is_shadowed:
+            return self._built_in(name, nodes, arguments)
         return UNKNOWN if callee is EXTERNAL else x.call(callee)
 
     def _built_in(self, name: str, nodes: list[Node], arguments: list[Expression]) -> Expression:
@@ -159,10 +158,9 @@ class ValueReader(AnnotationReader):
 
     def subscript(self, node: Node) -> Expression:
         value, *keys = operands(node)
-        if value.type == "attribute" or self.text(value)[0].isupper():
-            if (name := self.last_name(value)) in GENERICS and not name.islower():
-                self.annotation(node)
-                return UNKNOWN
+        if (name := self.last_name(value)) in GENERICS and not name.islower():
+            self.annotation(node)
+            return UNKNOWN
         container = self.visit(value)
         for key in keys:
             self.visit(key)

@@ -25,6 +25,7 @@ _CALLED = frozenset({"ReturnType", "InstanceType"})
 _BUILT_IN = _SEQUENCES | _MAPS | _WRAPPERS | _CALLED
 # Types and values have separate names, so a type parameter is kept under this prefix.
 _TYPE = "type "
+PROVES = "is "
 
 
 class AnnotationReader(BodyReader):
@@ -125,8 +126,8 @@ class AnnotationReader(BodyReader):
         return x.union([self.visit(each) for each in operands(node)][2:])
 
     def predicate(self, node: Node) -> Expression:
-        self.field(node, "type")
-        return EXTERNAL
+        """`value is Type`. The result's one field tells a caller what the guard proves."""
+        return x.record([(PROVES, self.field(node, "type"))])
 
     def signature(self, node: Node) -> Expression:
         """A function that has no body."""

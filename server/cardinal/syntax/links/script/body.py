@@ -29,6 +29,7 @@ _HOISTED = frozenset(
 _TYPE_WRAPPERS = (
     *("type_annotation", "type_arguments", "constraint", "default_type", "type_query"),
     *("union_type", "intersection_type", "parenthesized_type", "readonly_type", "optional_type"),
+    *("type_predicate_annotation", "asserts_annotation", "asserts"),
 )
 _SIGNATURES = ("function_type", "constructor_type", "call_signature", "construct_signature")
 _VALUE_WRAPPERS = (
@@ -207,7 +208,7 @@ class _Reader(DeclarationReader):
         **dict.fromkeys(_TYPE_WRAPPERS, DeclarationReader.any_type),
         **dict.fromkeys(_SIGNATURES, DeclarationReader.signature),
         **dict.fromkeys(("infer_type", "mapped_type_clause"), DeclarationReader.type_variable),
-        **dict.fromkeys(("type_predicate", "asserts"), DeclarationReader.predicate),
+        "type_predicate": DeclarationReader.predicate,
         "predefined_type": DeclarationReader.predefined_type,
         "array_type": DeclarationReader.array_type,
         "tuple_type": DeclarationReader.tuple_type,

@@ -19,6 +19,11 @@ _IN_COMMENT = re.compile(
     rb"""(?:import\(\s*|(?<=@)import\s[^;@"']{0,400}?\sfrom\s+|(?<=/ <)reference path=)"""
     rb"""["']([^"'\n]+)["']"""
 )
+_EXPORTED = re.compile(
+    rb"^export (default )?(?:declare |abstract |async )*"
+    rb"(?:function\*?|class|interface|type|(?:const )?enum|const|let|var) +([\w$]+)",
+    re.M,
+)
 # Calls that name a module without giving its value.
 _NAMING_CALLS = ("require.resolve", "jest.mock", "vi.mock")
 _MAX_CHAIN = 8
@@ -48,11 +53,19 @@ class _Reader:
                 self._comment(node, match.start())
             elif node is not None and node.byte_range == match.span():
                 self._keyword(node, match[0])
+        if root.has_error:
+            self._salvage()
         if self.stars:
             surface.traits["stars"] = tuple(self.stars)
         if self.parsed.path.endswith(".d.ts") and not (surface.bindings or surface.exports):
             surface.provides.append(GLOBALS)
         return surface
+
+    def _salvage(self) -> None:
+        """Keep the exports of code that does not parse, which the outline may still have found."""
+        for match in _EXPORTED.finditer(self.parsed.source):
+            name = match[2].decode()
+            self.surface.exports.setdefault("default" if match[1] else name, x.name(name))
 
     def _keyword(self, node: Node, word: bytes) -> None:
         parent = node.parent

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from cardinal.syntax.links import expressions as x
@@ -9,10 +11,11 @@ from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import UseKind
 from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.script import nodes
-from cardinal.syntax.links.script.annotations import AnnotationReader
+from cardinal.syntax.links.script.annotations import PROVES, AnnotationReader
 from cardinal.syntax.links.script.nodes import FUNCTIONS, key_text, literal_text
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
+_GUARD = re.compile(r"(is|assert)[A-Z]")
 _MAX_FIELDS = 64
 
 
@@ -152,6 +155,8 @@ class ValueReader(AnnotationReader):
             self._arguments(node, x.function([x.function([callee[1]], UNKNOWN)], UNKNOWN))
             return UNKNOWN
         arguments = self._arguments(node, callee)
+        if callee[0] in (x.NAME, x.MEMBER) and _GUARD.match(callee[-1]):
+            self.narrow(nodes.first_argument(node) or node, x.field(x.call(callee), PROVES))
         if method == "bind":
             return x.first(x.call(callee), callee[1])
         if method in ("call", "apply"):
