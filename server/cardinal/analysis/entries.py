@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardinal.analysis.gist import first_sentence, gist, shorten, vector_key
-from cardinal.analysis.terms import joined_of, split_lines, terms_of, words_of
 from cardinal.store.records import FILE_KIND, Analysis, Entry, EntryText
 from cardinal.syntax.facts import Definition, Outline
+from cardinal.words.terms import joined_of, split_lines, terms_of, words_of
 from cardinal.workspace.roles import Role, role_of
 
 if TYPE_CHECKING:
@@ -33,7 +33,9 @@ def analysis_of(
     role = role_of(path, text)
     word_lines, term_lines, joined_lines = split_lines(text)
     last_line = max(1, len(term_lines) - text.endswith("\n"))
-    file = Definition(path.rpartition("/")[2], path, "window", "", outline.doc, 1, 1, last_line, 1, 0)
+    file = Definition(
+        path.rpartition("/")[2], path, "window", "", outline.doc, 1, 1, last_line, 1, 0
+    )
     parts = (file, *outline.definitions)
     members: list[list[Definition]] = [[] for _ in parts]
     for definition in outline.definitions:

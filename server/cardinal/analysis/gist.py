@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable
 from itertools import islice
 
-from cardinal.analysis.stop_words import ENGLISH, KEYWORDS
-from cardinal.analysis.terms import words_of
+from cardinal.words.stop_words import ENGLISH, KEYWORDS
+from cardinal.words.terms import words_of
 
 _NOISE = ENGLISH | KEYWORDS
 _DOC_WORDS = 30

@@ -38,6 +38,7 @@ def analyse_as_text(source: Source) -> Buffer:
 
 def _analyse(source: Source, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
     from cardinal.analysis.entries import analysis_of
+    from cardinal.cards.locate import mentions_cards
     from cardinal.syntax.languages import CODE_LANGUAGES, language_of
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
@@ -48,7 +49,7 @@ def _analyse(source: Source, link_facts: Callable[..., Any]) -> tuple[Outline, A
     cards = []
     # A card that a document quotes describes nothing.
     is_prose = language not in CODE_LANGUAGES and source.path.endswith((".md", ".rst", ".txt"))
-    if not is_prose and "llmnav/1" in source.text.lower():
+    if not is_prose and mentions_cards(source.text):
         from cardinal.cards.summary import summaries
 
         cards = summaries(*source, parsed)

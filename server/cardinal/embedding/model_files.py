@@ -93,7 +93,9 @@ def _download(choice: ModelChoice, report: Report) -> list[Path]:
             return Path(cached)
         report(f"Downloading {choice.name}")
         progress = _progress_class(f"Downloading {choice.name}", report)
-        return Path(str(hub.hf_hub_download(choice.name, name, revision=revision, tqdm_class=progress)))
+        return Path(
+            str(hub.hf_hub_download(choice.name, name, revision=revision, tqdm_class=progress))
+        )
 
     try:
         tokenizer = fetch(_TOKENIZER, choice.revision)
@@ -102,14 +104,19 @@ def _download(choice: ModelChoice, report: Report) -> list[Path]:
         if choice.name == DEFAULT_MODEL and choice.file is None:
             return [tokenizer, fetch(_NETWORKS[0], commit)]
         try:
-            listed = [file.rfilename for file in hub.model_info(choice.name, revision=commit).siblings or ()]
+            listed = [
+                file.rfilename
+                for file in hub.model_info(choice.name, revision=commit).siblings or ()
+            ]
         except Exception:
             # Without a network, a copy that another program downloaded will do.
             listed = [file.relative_to(folder).as_posix() for file in folder.rglob("*")]
             if not set(listed) & set(_candidates(choice)):
                 raise
         network = _pick_network(choice, listed)
-        wanted = (name for name in listed if name.startswith(network) or name in (_POOLING, _PROMPTS))
+        wanted = (
+            name for name in listed if name.startswith(network) or name in (_POOLING, _PROMPTS)
+        )
         return [tokenizer, *(fetch(name, commit) for name in wanted)]
     except ModelError:
         raise

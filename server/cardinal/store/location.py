@@ -1,10 +1,10 @@
 """Where indexes live.
 
-    HOME/indexes/<root's name>-<root's hash>/root          the workspace's path
-                                            /v<format>-<model>/current   names the live generation
-                                                              /<generation>/index.sqlite
-                                                              /<generation>/chroma-<id>/
-    HOME/vectors/v<format>-<model's fingerprint>.sqlite    shared by every workspace
+HOME/indexes/<root's name>-<root's hash>/root          the workspace's path
+                                        /v<format>-<model>/current   names the live generation
+                                                          /<generation>/index.sqlite
+                                                          /<generation>/chroma-<id>/
+HOME/vectors/v<format>-<model's fingerprint>.sqlite    shared by every workspace
 """
 
 from __future__ import annotations

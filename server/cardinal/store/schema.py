@@ -86,5 +86,12 @@ def create_schema(db: sqlite3.Connection) -> None:
     )
 
 
+def empty_index() -> sqlite3.Connection:
+    """An index in memory."""
+    db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
+    create_schema(db)
+    return db
+
+
 def has_schema(db: sqlite3.Connection) -> bool:
     return bool(db.execute("PRAGMA user_version").fetchone()[0] == INDEX_FORMAT)

@@ -37,7 +37,9 @@ class VectorCache:
             values = {"keys": json.dumps(keys), "today": _today()}
             found = dict(db.execute(f"SELECT key, vector FROM vectors WHERE {among}", values))
             if found:
-                db.execute(f"UPDATE vectors SET used = :today WHERE {among} AND used < :today", values)
+                db.execute(
+                    f"UPDATE vectors SET used = :today WHERE {among} AND used < :today", values
+                )
         return found
 
     def put(self, vectors: Mapping[int, bytes]) -> None:

@@ -13,7 +13,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from cardinal.store.database import get_meta, set_meta
 from cardinal.store.records import FILE_KIND, Entry
 
+# Names in the `meta` table.
 MODEL = "model_fingerprint"
+CHROMA_FOLDER = "chroma_folder"
 
 _OPEN_FILE, _FILE, _DEFINITION, _OTHER, _TEST = range(5)
 
@@ -69,19 +71,20 @@ def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
     )
 
 
-def adopt_model(db: sqlite3.Connection, fingerprint: str) -> bool:
-    """Record whose vectors these are. Returns whether another model's had to be dropped."""
-    previous = get_meta(db, MODEL)
-    if previous == fingerprint:
-        return False
+def adopt_model(db: sqlite3.Connection, fingerprint: str) -> None:
+    """Record whose vectors these are, dropping another model's."""
+    if get_meta(db, MODEL) not in (None, fingerprint):
+        drop_vectors(db)
     set_meta(db, MODEL, fingerprint)
-    if previous is None:
-        return False
+
+
+def drop_vectors(db: sqlite3.Connection) -> None:
+    """Forget the model, its vectors and its collection, and queue every entry again."""
+    db.execute("DELETE FROM meta WHERE name IN (?, ?)", (MODEL, CHROMA_FOLDER))
     db.execute("DELETE FROM vectors")
     db.execute("DELETE FROM chroma_queue")
     wanted = "SELECT vector_key, kind, role FROM entries JOIN files ON files.id = file_id"
     _enqueue(db, db.execute(wanted).fetchall())
-    return True
 
 
 def count(db: sqlite3.Connection) -> int:

@@ -25,7 +25,10 @@ def main() -> None:
     reader, writer = claim_stdio()
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            function, arguments = pickle.load(reader)
+            function, arguments, timeout = pickle.load(reader)
+            if sys.platform != "win32":
+                # Ends a call that spins on after its parent was killed and cannot.
+                signal.setitimer(signal.ITIMER_PROF, 2 * timeout + 1)
             try:
                 outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
             except Exception as error:

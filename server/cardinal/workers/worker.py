@@ -51,7 +51,7 @@ class Worker:
         *arguments: Any,
         timeout: float = DEFAULT_TIMEOUT_SECONDS,
     ) -> Result:
-        request = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        request = pickle.dumps((function, arguments, timeout), pickle.HIGHEST_PROTOCOL)
         with self._turn:
             process = self._ensure_started()
             reader, writer = pipes(process)

@@ -14,6 +14,7 @@ from cardinal.workspace.screening import reason_from_name
 from cardinal.workspace.settings import FILE_NAME, Settings
 
 _HISTORY_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj"})
+_CATALOGS = ("/.cardinal", "/.llmnav/cache", "/.llmnav/state")
 # Tools fill these, and a folder that is not a repository often has no rule for them.
 _TOOL_FOLDERS = frozenset({"node_modules", "__pycache__"})
 _TOOL_MARKERS = ("pyvenv.cfg", "CACHEDIR.TAG", "conda-meta")
@@ -109,6 +110,9 @@ class FileSet:
             return None
         return self._judge_file(scope, path, status)
 
+    def has_entered(self, folder: str) -> bool:
+        return isinstance(self._scopes.get(folder), _Scope)
+
     def rule_folders(self) -> list[Path]:
         """Folders outside the walk whose files change the policy."""
         checkouts = {s.checkout for s in self._scopes.values() if isinstance(s, _Scope)}
@@ -135,6 +139,8 @@ class FileSet:
         name = path.rpartition("/")[2]
         if name in _HISTORY_FOLDERS:
             return Exclusion("version control's own data", ignored=True)
+        if f"/{path}".endswith(_CATALOGS):
+            return Exclusion("card catalogs, which repeat the cards", ignored=True)
         rule = self._exclude.match(path, is_folder)
         if not rule or rule.negated:
             rule = scope.rule_for(name, is_folder)
@@ -171,7 +177,9 @@ class FileSet:
             return Exclusion("inside a linked folder")
         if self._home and os.path.normpath(full) == self._home:
             return Exclusion("Cardinal's own indexes")
-        by_tool = name in _TOOL_FOLDERS or any(os.path.lexists(f"{full}/{m}") for m in _TOOL_MARKERS)
+        by_tool = name in _TOOL_FOLDERS or any(
+            os.path.lexists(f"{full}/{m}") for m in _TOOL_MARKERS
+        )
         if by_tool and not included and not parent.tracks(name):
             return Exclusion("installed packages or a cache", ignored=name == "__pycache__")
         if os.path.lexists(f"{full}/.git"):
@@ -180,7 +188,9 @@ class FileSet:
                 return Exclusion("another git checkout; open it as a workspace of its own")
             return _with_rules(_top_scope(nested), full, folder)
         ignored_by = None if included else parent.rule_for(name, is_folder=True)
-        scope = _Scope(parent.checkout, f"{parent.prefix}{name}/", parent.rules, ignored_by, included)
+        scope = _Scope(
+            parent.checkout, f"{parent.prefix}{name}/", parent.rules, ignored_by, included
+        )
         return _with_rules(scope, full, folder)
 
     def _is_foreign(self, nested: Checkout, parent: _Scope, name: str) -> bool:

@@ -7,13 +7,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from cardinal.analysis.stop_words import ENGLISH
-from cardinal.analysis.terms import stem, terms_of, words_of
 from cardinal.cards.model import Card
 from cardinal.cards.navigation.network import Network
 from cardinal.cards.navigation.records import card_json, location_json
 from cardinal.cards.vocabulary import normalize
 from cardinal.errors import UsageError
+from cardinal.words.stop_words import ENGLISH
+from cardinal.words.terms import stem, terms_of, words_of
 
 _KEY_WEIGHTS = {
     "id": 12,

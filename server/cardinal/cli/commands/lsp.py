@@ -1,0 +1,22 @@
+"""`cardinal lsp`"""
+
+from __future__ import annotations
+
+import argparse
+
+from cardinal.workers.launch import claim_stdio
+from cardinal.workspace.paths import find_root
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # Editors' client libraries add these two on their own.
+    parser.add_argument("--stdio", action="store_true", help=argparse.SUPPRESS)
+    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
+
+
+def run(args: argparse.Namespace) -> int:
+    root = find_root(args.root) if args.root else None
+    reader, writer = claim_stdio()
+    from cardinal.lsp.main import serve
+
+    serve(reader, writer, root)

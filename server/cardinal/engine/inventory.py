@@ -1,0 +1,86 @@
+"""What is in the index, what is not, and why."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+from dataclasses import dataclass
+from pathlib import Path
+
+from cardinal.indexer.changes import compare_all
+from cardinal.workspace.fileset import FileSet
+from cardinal.workspace.identity import digest_of
+from cardinal.workspace.screening import Skip, read_source
+from cardinal.workspace.settings import load_settings
+
+
+@dataclass(frozen=True, slots=True)
+class Inventory:
+    files: tuple[str, ...]
+    # Path and reason. A skipped folder's path ends in `/`.
+    skipped: tuple[tuple[str, str], ...]
+    # Path and reason, for indexed files that are searchable as plain text only.
+    quarantined: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Preview:
+    """What indexing would do."""
+
+    files: int
+    added: tuple[str, ...]
+    changed: tuple[str, ...]
+    removed: tuple[str, ...]
+    skipped: tuple[tuple[str, str], ...]
+
+
+def inventory(db: sqlite3.Connection, root: Path, under: str = ".") -> Inventory:
+    def is_under(path: str) -> bool:
+        return under in (".", path) or path.startswith(f"{under}/")
+
+    rows = db.execute("SELECT path, failure FROM files ORDER BY path")
+    files = [row for row in rows if is_under(row[0])]
+    rows = db.execute("SELECT path, reason FROM skipped ORDER BY path")
+    skipped = [row for row in rows if is_under(row[0])]
+    if not files and not skipped and under != "." and (reason := why_left_out(root, under)):
+        skipped = [(under, reason)]
+    return Inventory(
+        tuple(path for path, _ in files), tuple(skipped), tuple(row for row in files if row[1])
+    )
+
+
+def why_left_out(root: Path, path: str) -> str | None:
+    """None if nothing keeps the file or folder out."""
+    try:
+        status = os.lstat(root / path)
+    except OSError:
+        return "it does not exist"
+    if exclusion := FileSet(root, load_settings(root)).exclusion(path, status):
+        return exclusion.reason
+    try:
+        if not (root / path).is_dir():
+            read_source(root, path)
+    except Skip as skip:
+        return str(skip)
+    return None
+
+
+def preview(db: sqlite3.Connection, root: Path, home: Path, everything: bool = False) -> Preview:
+    listing = FileSet(root, load_settings(root), home).walk()
+    digests = dict(db.execute("SELECT path, digest FROM files"))
+    skipped = dict(db.execute("SELECT path, reason FROM skipped"))
+    skipped = {path: skipped[path] for path in listing.files if path in skipped} | listing.skipped
+    added: list[str] = []
+    changed: list[str] = []
+    for path in sorted(listing.files if everything else compare_all(db, listing).to_read):
+        skipped.pop(path, None)
+        try:
+            digest = digest_of(read_source(root, path))
+        except Skip as skip:
+            skipped[path] = str(skip)
+            continue
+        if everything or digest != digests.get(path):
+            (changed if path in digests else added).append(path)
+    kept = listing.files.keys() - skipped.keys()
+    removed = tuple(sorted(digests.keys() - kept))
+    return Preview(len(kept), tuple(added), tuple(changed), removed, tuple(sorted(skipped.items())))

@@ -1,0 +1,128 @@
+"""Consistent views of the index and the buffers, for one request each."""
+
+from __future__ import annotations
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardinal.engine.buffers import Buffers
+from cardinal.store.database import connect_to_read
+from cardinal.store.location import DATABASE_NAME, Location
+from cardinal.store.records import Buffer
+from cardinal.store.schema import empty_index
+
+if TYPE_CHECKING:
+    from cardinal.graph.view import Graph
+    from cardinal.search.corpus import Corpus, Statistics
+
+
+class Snapshot:
+    """Valid inside its `with` block, on one thread."""
+
+    def __init__(self, reader: _Reader, root: Path, buffers: Mapping[str, Buffer]) -> None:
+        self.db = reader.db
+        self.root = root
+        self.buffers = buffers
+        self._reader = reader
+
+    @cached_property
+    def graph(self) -> Graph:
+        from cardinal.graph.view import Graph
+
+        return Graph(self.db, self.root, self.buffers)
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        from cardinal.search.corpus import Corpus, Statistics
+
+        self._reader.statistics = Statistics.current(self.db, self._reader.statistics)
+        return Corpus(self.db, self.root, self.buffers, self._reader.statistics, self.graph)
+
+    def has_file(self, path: str) -> bool:
+        stored = self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,))
+        return path in self.buffers or stored.fetchone() is not None
+
+    def text(self, path: str) -> str | None:
+        """An indexed file's present text. None for any other path, and when it is unreadable."""
+        from cardinal.workspace.screening import Skip, read_source
+
+        if path in self.buffers:
+            return self.buffers[path].text
+        try:
+            return read_source(self.root, path) if self.has_file(path) else None
+        except Skip:
+            return None
+
+
+class _Reader:
+    """A connection, with what has been worked out from the state that it last saw."""
+
+    def __init__(self, generation: Path | None) -> None:
+        self.generation = generation
+        # An empty index stands in for a missing one, so that no reader needs a special case.
+        self.db = connect_to_read(generation / DATABASE_NAME) if generation else empty_index()
+        self.statistics: Statistics | None = None
+        self.snapshot: Snapshot | None = None
+        self.data_version = -1
+
+
+class Snapshots:
+    """Each concurrent request gets its own connection, so a hover never waits for a search."""
+
+    def __init__(self, location: Location, buffers: Buffers) -> None:
+        self._location = location
+        self._buffers = buffers
+        self._idle: list[_Reader] = []
+
+    @contextlib.contextmanager
+    def take(self) -> Iterator[Snapshot]:
+        reader = self._begin()
+        try:
+            data_version = reader.db.execute("PRAGMA data_version").fetchone()[0]
+            buffers = self._buffers.unsaved(reader.db)
+            last = reader.snapshot
+            if last is None or data_version != reader.data_version or last.buffers != buffers:
+                last = Snapshot(reader, self._location.root, buffers)
+                reader.snapshot, reader.data_version = last, data_version
+            yield last
+        except sqlite3.Error:
+            reader.db.close()
+            raise
+        except BaseException:
+            reader.snapshot = None
+            self._end(reader)
+            raise
+        self._end(reader)
+
+    def close(self) -> None:
+        with contextlib.suppress(IndexError):
+            while True:
+                self._idle.pop().db.close()
+
+    def _begin(self) -> _Reader:
+        while True:
+            generation = self._location.generation()
+            try:
+                reader = self._reader_of(generation)
+                reader.db.execute("BEGIN")
+                reader.db.execute("SELECT 1 FROM meta").fetchall()
+                return reader
+            except sqlite3.Error:
+                # A rebuild may have switched generations and deleted this one just now.
+                if self._location.generation() == generation:
+                    raise
+
+    def _reader_of(self, generation: Path | None) -> _Reader:
+        with contextlib.suppress(IndexError):
+            while (reader := self._idle.pop()).generation != generation:
+                reader.db.close()
+            return reader
+        return _Reader(generation)
+
+    def _end(self, reader: _Reader) -> None:
+        reader.db.rollback()
+        self._idle.append(reader)

@@ -1,0 +1,77 @@
+"""Compare the disk with the index, without reading any file."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import stat
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from cardinal.workspace.fileset import FileSet, Listing
+from cardinal.workspace.identity import stamp_of
+from cardinal.workspace.settings import FILE_NAME
+
+_POLICY_FILES = (".gitignore", ".git", FILE_NAME, "pyvenv.cfg", "CACHEDIR.TAG")
+_GIT_POLICY_FILES = ("index", "exclude", "config", ".gitignore")
+
+
+@dataclass(slots=True)
+class Changes:
+    # Files that may differ from the index, with their stamps.
+    to_read: dict[str, str] = field(default_factory=dict)
+    to_skip: dict[str, str] = field(default_factory=dict)
+    to_delete: list[str] = field(default_factory=list)
+
+
+def compare_all(db: sqlite3.Connection, listing: Listing, retry_failures: bool = False) -> Changes:
+    stamps = dict(
+        db.execute("SELECT path, stamp FROM files UNION ALL SELECT path, stamp FROM skipped")
+    )
+    reasons = dict(db.execute("SELECT path, reason FROM skipped"))
+    if retry_failures:
+        stamps.update(db.execute("SELECT path, '' FROM files WHERE failure IS NOT NULL"))
+    changes = Changes()
+    for path, status in listing.files.items():
+        if not (stamp := stamp_of(status)) or stamps.get(path) != stamp:
+            changes.to_read[path] = stamp
+    changes.to_skip = {p: why for p, why in listing.skipped.items() if reasons.get(p) != why}
+    changes.to_delete = [p for p in stamps if p not in listing.files and p not in listing.skipped]
+    return changes
+
+
+def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str]) -> Changes | None:
+    """The changes behind a watcher's events. None when only a new walk can tell."""
+    changes = Changes()
+    for full in touched:
+        path = os.path.relpath(full, files.root).replace(os.sep, "/")
+        name = path.rpartition("/")[2]
+        if path.startswith("../") or "/.git/" in f"/{path}":
+            if name in _GIT_POLICY_FILES:
+                return None
+            continue
+        try:
+            status = os.lstat(full)
+        except OSError:
+            status = None
+        if name in _POLICY_FILES or not path.isprintable():
+            return None
+        exclusion = files.exclusion(path, status)
+        if exclusion and exclusion.ignored:
+            continue
+        is_folder = stat.S_ISDIR(status.st_mode) if status else files.has_entered(path)
+        if is_folder:
+            return None
+        if status is None:
+            changes.to_delete += [path, f"{path}/"]
+        elif exclusion is None:
+            changes.to_read[path] = stamp_of(status)
+        elif files.has_entered(path.rpartition("/")[0]):
+            changes.to_skip[path] = exclusion.reason
+    changes.to_delete = [path for path in changes.to_delete if _is_known(db, path)]
+    return changes
+
+
+def _is_known(db: sqlite3.Connection, path: str) -> bool:
+    known = "SELECT 1 FROM files WHERE path = :path UNION SELECT 1 FROM skipped WHERE path = :path"
+    return db.execute(known, {"path": path}).fetchone() is not None

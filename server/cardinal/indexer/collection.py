@@ -1,0 +1,207 @@
+"""Keep a Chroma collection in step with SQLite's vectors, and answer nearest-neighbour queries.
+
+Chroma can crash, and can open a damaged folder without complaint. So it runs in a worker, is probed
+when it opens, and is refilled into a new folder at any doubt. What it does not hold yet is scanned
+exactly, so an answer never depends on how far it has come.
+"""
+
+from __future__ import annotations
+
+import logging
+import os
+import shutil
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cardinal.store import chroma, vectors
+from cardinal.store.cleanup import size_of
+from cardinal.store.database import get_meta, set_meta, transaction
+from cardinal.workers.worker import Worker, WorkerError
+
+_DEAD_SLOTS = "chroma_dead_slots"
+# Present only during a write, which is when a kill can leave the folder unopenable.
+_WRITING_MARK = "writing"
+# A write blocks queries, so batches are small.
+_BATCH = 200
+_CALL_SECONDS = 120.0
+_PROBES = 24
+_PROBE_MISSES = 2
+# Chroma never reuses a deleted vector's slot.
+_MIN_DEAD_SLOTS = 5_000
+_MAX_BYTES_PER_VECTOR = 50_000
+_FAILURES_BEFORE_REST = 3
+_REST_SECONDS = 300.0
+_log = logging.getLogger(__name__)
+
+
+class Collection:
+    """`nearest` is for any thread. The rest runs on the writer's, and never waits for Chroma."""
+
+    def __init__(self, db: sqlite3.Connection, generation: Path, wake: Callable[[], None]) -> None:
+        # Set while Chroma rests after failing again and again.
+        self.notice: str | None = None
+        self._db = db
+        self._generation = generation
+        self._wake = wake
+        self._worker = Worker()
+        self._thread = ThreadPoolExecutor(1, "chroma")
+        self._call: tuple[Future[Any], Callable[[Any], None]] | None = None
+        self._is_open = False
+        self._query_error: WorkerError | None = None
+        self._failures = 0
+        self._rest_until = 0.0
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether nothing is left that waiting would bring."""
+        if self.notice:
+            return True
+        backlog = self._db.execute("SELECT 1 FROM chroma_queue").fetchone()
+        return self._is_open and self._call is None and not backlog
+
+    def nearest(self, db: sqlite3.Connection, vector: bytes, count: int) -> list[int]:
+        """Keys that include the `count` nearest, in no order."""
+        from cardinal.store.geometry import scan
+
+        if self._is_open:
+            # The backlog is read first: a vector that leaves it meanwhile is then in Chroma.
+            backlog = "SELECT key, vector FROM chroma_queue CROSS JOIN vectors USING (key)"
+            keys = scan(db.execute(backlog), vector, count)
+            try:
+                found = self._worker.call(chroma.nearest, [vector], count, timeout=_CALL_SECONDS)
+                return keys + found[0]
+            except WorkerError as error:
+                self._is_open, self._query_error = False, error
+                self._wake()
+        return scan(db.execute("SELECT key, vector FROM vectors"), vector, count)
+
+    def step(self, more_is_coming: bool = False) -> None:
+        if self._call:
+            future, finish = self._call
+            if not future.done():
+                return
+            self._call = None
+            try:
+                finish(future.result())
+            except WorkerError as error:
+                self._fail(str(error))
+        if self._query_error and not self._call:
+            self._fail(str(self._query_error))
+        if self._call or time.monotonic() < self._rest_until:
+            return
+        if self._is_open:
+            self._write(more_is_coming)
+        else:
+            self._open()
+
+    def refill(self) -> None:
+        """Start again in a new folder."""
+        self._is_open, self._call, self._query_error = False, None, None
+        self._worker.close()
+        self._worker = Worker()
+        with transaction(self._db):
+            set_meta(self._db, vectors.CHROMA_FOLDER, f"chroma-{os.urandom(4).hex()}")
+            set_meta(self._db, _DEAD_SLOTS, 0)
+            self._db.execute("DELETE FROM chroma_queue")
+            self._db.execute("INSERT INTO chroma_queue SELECT key FROM vectors")
+        for folder in self._generation.glob("chroma-*"):
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def close(self, wait_seconds: float = 0) -> None:
+        """Waiting for a write in flight saves a refill."""
+        self._is_open = False
+        if self._call and any(self._generation.glob(f"*/{_WRITING_MARK}")):
+            wait([self._call[0]], wait_seconds)
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._worker.close()
+
+    def _folder(self) -> Path:
+        return self._generation / (get_meta(self._db, vectors.CHROMA_FOLDER) or "chroma-none")
+
+    def _open(self) -> None:
+        slots = vectors.count(self._db) + int(get_meta(self._db, _DEAD_SLOTS) or 0)
+        if (
+            get_meta(self._db, vectors.CHROMA_FOLDER) is None
+            or (self._folder() / _WRITING_MARK).exists()
+            or size_of(self._folder()) > (slots + _MIN_DEAD_SLOTS) * _MAX_BYTES_PER_VECTOR
+        ):
+            self.refill()
+        call = partial(self._worker.call, chroma.open_collection, self._folder())
+        self._start(partial(call, timeout=_CALL_SECONDS), self._probe)
+
+    def _probe(self, held: int) -> None:
+        """Check the count, then ask for some stored vectors and expect to get them back."""
+        written = "FROM vectors WHERE key NOT IN (SELECT key FROM chroma_queue)"
+        expected = self._db.execute(f"SELECT count(*) {written}").fetchone()[0]
+        backlog = self._db.execute("SELECT count(*) FROM chroma_queue").fetchone()[0]
+        if not expected <= held <= expected + backlog:
+            raise WorkerError(f"it holds {held} vectors, not {expected}")
+        # Keys are hashes, so the first ones are a fair sample.
+        probes = [row[0] for row in self._db.execute(f"SELECT vector {written} LIMIT {_PROBES}")]
+        if not probes:
+            self._is_open = True
+            return
+        call = partial(self._worker.call, chroma.nearest, probes, 10, timeout=_CALL_SECONDS)
+        self._start(call, partial(self._judge_probes, probes))
+
+    def _judge_probes(self, probes: list[bytes], answers: list[list[int]]) -> None:
+        from cardinal.store.geometry import cosines
+
+        misses = sum(
+            max(cosines(probe, list(vectors.load(self._db, keys).values())), default=0) < 0.999
+            for probe, keys in zip(probes, answers, strict=True)
+        )
+        if misses > min(_PROBE_MISSES, len(probes) // 4):
+            raise WorkerError(f"it does not find {misses} of {len(probes)} stored vectors")
+        self._is_open = True
+
+    def _write(self, more_is_coming: bool) -> None:
+        rows = self._db.execute(
+            f"SELECT key, vector FROM chroma_queue LEFT JOIN vectors USING (key) LIMIT {_BATCH}"
+        ).fetchall()
+        if not rows:
+            self._failures, self.notice = 0, None
+        if not rows or (more_is_coming and len(rows) < _BATCH):
+            return
+        upserts = {key: vector for key, vector in rows if vector is not None}
+        deletions = [key for key, vector in rows if vector is None]
+        mark, worker = self._folder() / _WRITING_MARK, self._worker
+        mark.touch()
+
+        def write() -> None:
+            worker.call(chroma.write, upserts, deletions, timeout=_CALL_SECONDS)
+            mark.unlink(missing_ok=True)
+
+        self._start(write, lambda _: self._note_written(list(upserts), deletions))
+
+    def _note_written(self, upserts: list[int], deletions: list[int]) -> None:
+        dead_slots = int(get_meta(self._db, _DEAD_SLOTS) or 0) + len(deletions)
+        with transaction(self._db):
+            # A key whose vector came or went during the write stays queued.
+            self._db.executemany(
+                "DELETE FROM chroma_queue WHERE key = :key"
+                " AND :held = EXISTS (SELECT 1 FROM vectors WHERE key = :key)",
+                [{"key": key, "held": True} for key in upserts]
+                + [{"key": key, "held": False} for key in deletions],
+            )
+            set_meta(self._db, _DEAD_SLOTS, dead_slots)
+        if deletions and dead_slots > max(_MIN_DEAD_SLOTS, vectors.count(self._db) // 3):
+            self.refill()
+
+    def _start(self, call: Callable[[], Any], finish: Callable[[Any], None]) -> None:
+        future = self._thread.submit(call)
+        self._call = (future, finish)
+        future.add_done_callback(lambda _: self._wake())
+
+    def _fail(self, cause: str) -> None:
+        _log.warning("Refilling Chroma, because %s", cause)
+        self._failures += 1
+        if self._failures >= _FAILURES_BEFORE_REST:
+            self.notice = f"Chroma is not working ({cause}), so vectors are compared one by one."
+            self._rest_until = time.monotonic() + _REST_SECONDS
+        self.refill()

@@ -1,0 +1,203 @@
+"""Answer clients, and end the process once they have all gone."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import hmac
+import logging
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+from cardinal.indexer import wire
+from cardinal.indexer.inbox import Inbox
+from cardinal.indexer.status import Status
+from cardinal.indexer.writer import Writer
+from cardinal.store.database import connect_to_read
+from cardinal.store.location import Location
+from cardinal.workspace.user import UserSettings
+
+_FIRST_CLIENT_SECONDS = 10.0
+_GREETING_SECONDS = 5.0
+_CHECK_SECONDS = 2.0
+_STOP_SECONDS = 4.0
+# A waiting client's death goes unnoticed for at most this long.
+_MAX_WAIT_SECONDS = 1.0
+_log = logging.getLogger(__name__)
+
+
+class Service:
+    def __init__(self, location: Location, user: UserSettings) -> None:
+        self._location = location
+        self._linger_seconds = user.linger_seconds
+        self._inbox = Inbox()
+        self._writer = Writer(location, user, self._inbox)
+        self._writer_thread = threading.Thread(target=self._writer.run, daemon=True)
+        self._listener, self._endpoint = wire.listen(location)
+        self._presence = threading.Condition()
+        self._clients = 0
+        self._leave_at = time.monotonic() + _FIRST_CLIENT_SECONDS
+        self._readers = threading.local()
+        self._handlers: dict[str, Callable[..., wire.Message]] = {
+            "catch_up": self._catch_up,
+            "check": self._check,
+            "embed": self._embed,
+            "focus": self._focus,
+            "leave": self._leave,
+            "nearest": self._nearest,
+            "pause": self._pause,
+            "saved": self._saved,
+            "status": self._status,
+            "stop": self._stop,
+        }
+
+    def run(self) -> None:
+        threading.Thread(target=self._accept, daemon=True).start()
+        is_current = True
+        with self._presence:
+            while is_current and not self._inbox.stopping:
+                remaining = _CHECK_SECONDS if self._clients else self._leave_at - time.monotonic()
+                if remaining <= 0:
+                    break
+                self._presence.wait(min(remaining, _CHECK_SECONDS))
+                # Deleting the cache folder takes the lock with it, so another indexer may start.
+                is_current = wire.read_endpoint(self._location) == self._endpoint
+            self._inbox.stopping = True
+        if is_current:
+            wire.withdraw(self._location)
+        self._inbox.wake()
+        if self._writer_thread.is_alive():
+            self._writer_thread.join(_STOP_SECONDS)
+        self._writer.pool.close()
+        if collection := self._writer.collection:
+            collection.close()
+
+    def _accept(self) -> None:
+        while True:
+            try:
+                connection = self._listener.accept()
+            except OSError as error:
+                _log.warning("Cannot accept a client: %s", error)
+                time.sleep(_CHECK_SECONDS)
+                continue
+            threading.Thread(target=self._serve, args=(connection,), daemon=True).start()
+
+    def _serve(self, connection: Connection) -> None:
+        with connection, contextlib.suppress(EOFError, OSError, ValueError, TypeError):
+            token = wire.receive(connection)["token"] if connection.poll(_GREETING_SECONDS) else ""
+            if not hmac.compare_digest(token, self._endpoint.token):
+                return
+            with self._presence:
+                if self._inbox.stopping:
+                    return
+                self._clients += 1
+            try:
+                while True:
+                    wire.send(connection, self._answer(wire.receive(connection)))
+            finally:
+                self._close_reader()
+                with self._presence:
+                    self._clients -= 1
+                    self._leave_at = time.monotonic() + self._linger_seconds
+                    self._presence.notify()
+
+    def _answer(self, message: wire.Message) -> wire.Message:
+        try:
+            return self._handlers[message.pop("request")](**message)
+        except Exception as error:
+            _log.exception("A request failed")
+            return {
+                "error": f"The indexer could not answer: {error}. See {self._location.log_file}."
+            }
+        finally:
+            # Starting after the first request lets the first scan serve that request too.
+            self._start_writer()
+
+    def _start_writer(self) -> None:
+        with self._presence:
+            if self._writer_thread.ident is None and not self._inbox.stopping:
+                self._writer_thread.start()
+
+    def _catch_up(self, retry: bool = False, rebuild: bool = False) -> wire.Message:
+        self._inbox.paused &= not (retry or rebuild)
+        before = dataclasses.asdict(self._inbox.status)
+        ticket = self._inbox.ask_to_catch_up(retry, rebuild)
+        return {"ticket": ticket, "pid": self._endpoint.pid, "status": before}
+
+    def _check(self) -> wire.Message:
+        return {"ticket": self._inbox.ask_to_check()}
+
+    def _status(self, known: dict[str, Any] | None = None) -> wire.Message:
+        """With `known`, waits a moment for the status to differ from it."""
+        status = self._inbox.status
+        if known is not None:
+            status = self._inbox.await_change(Status(**known), _MAX_WAIT_SECONDS)
+        return {"status": dataclasses.asdict(status), "pid": self._endpoint.pid}
+
+    def _saved(self, paths: list[str]) -> wire.Message:
+        self._inbox.report_changes({str(self._location.root / path) for path in paths})
+        return {}
+
+    def _focus(self, paths: list[str]) -> wire.Message:
+        self._inbox.open_files = frozenset(paths)
+        self._inbox.wake()
+        return {}
+
+    def _pause(self, paused: bool) -> wire.Message:
+        self._inbox.paused = paused
+        self._inbox.wake()
+        return {}
+
+    def _leave(self) -> wire.Message:
+        """The user interrupted the client, and does not want the work to go on unseen."""
+        with self._presence:
+            return self._stop() if self._clients == 1 else {}
+
+    def _stop(self) -> wire.Message:
+        with self._presence:
+            self._inbox.stopping = True
+            self._presence.notify()
+        return {}
+
+    def _embed(self, texts: list[str]) -> wire.Message:
+        embedder = self._writer.model.embedder
+        if embedder is None:
+            return {}
+        from cardinal.store.geometry import to_blobs
+
+        return {"vectors": [blob.hex() for blob in to_blobs(embedder.embed_documents(texts))]}
+
+    def _nearest(
+        self, count: int, text: str = "", vector: str = "", patience: float = 0
+    ) -> wire.Message:
+        """The neighbours of a query's text or of a vector. Empty while there is no model."""
+        deadline = time.monotonic() + patience
+        while not (collection := self._writer.collection) or not (live := self._writer.live):
+            if time.monotonic() >= deadline or self._writer.model.error:
+                return {}
+            time.sleep(0.01)
+        from cardinal.store.geometry import to_blobs
+
+        embedder = self._writer.model.embedder
+        assert embedder
+        blob = bytes.fromhex(vector) or to_blobs(embedder.embed_query(text))[0]
+        keys = collection.nearest(self._reader(live.file), blob, count) if count else []
+        return {"vector": blob.hex(), "keys": keys, "model": embedder.fingerprint}
+
+    def _reader(self, file: Path) -> sqlite3.Connection:
+        """This client's own connection to the live generation."""
+        if getattr(self._readers, "file", None) != file:
+            self._close_reader()
+            self._readers.db, self._readers.file = connect_to_read(file), file
+        db: sqlite3.Connection = self._readers.db
+        return db
+
+    def _close_reader(self) -> None:
+        if getattr(self._readers, "file", None):
+            self._readers.db.close()
+            self._readers.file = None

@@ -1,0 +1,70 @@
+"""How complete an index is."""
+
+from __future__ import annotations
+
+import sqlite3
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from cardinal.store import links, vectors
+
+State = Literal["scanning", "embedding", "ready", "degraded"]
+# Each stage includes those before it: text and file-level imports, links between definitions, and
+# vectors.
+Stage = Literal["text", "links", "vectors"]
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    state: State = "scanning"
+    # Why the state is `degraded`.
+    reason: str | None = None
+    # Something that the user may want to know, such as a download's progress.
+    message: str | None = None
+    paused: bool = False
+    rebuilding: bool = False
+    files: int = 0
+    definitions: int = 0
+    failures: int = 0
+    vectors: int = 0
+    pending_files: int = 0
+    pending_links: int = 0
+    pending_vectors: int = 0
+    # Vectors that this indexer has computed, and that it has taken from a cache.
+    embedded: int = 0
+    reused: int = 0
+    # Whether the degradation keeps even text from being brought up to date.
+    stalled: bool = False
+    # The last request to catch up whose text is in.
+    ticket: int = 0
+    # Grows whenever files or links change, also when the counts stay the same.
+    revision: int = 0
+
+    def progress(self) -> tuple[str, int, int]:
+        """What is going on, how much of it is done, and of how much. The total may be 0."""
+        if self.pending_files:
+            return "Reading files", self.files, self.files + self.pending_files
+        if self.pending_links:
+            return "Linking", max(0, self.files - self.pending_links), self.files
+        if self.state == "scanning":
+            return "Scanning", 0, 0
+        if self.message and not self.vectors:
+            return self.message, 0, 0
+        if self.pending_vectors:
+            return "Embedding", self.vectors, self.vectors + self.pending_vectors
+        return "Loading the vectors", 0, 0
+
+
+def counts(db: sqlite3.Connection) -> dict[str, Any]:
+    """The fields of `Status` that the database alone can tell."""
+    files, definitions, failures = db.execute(
+        "SELECT count(*), coalesce(sum(definitions), 0), count(failure) FROM files"
+    ).fetchone()
+    return {
+        "files": files,
+        "definitions": definitions,
+        "failures": failures,
+        "vectors": vectors.count(db),
+        "pending_links": max(links.pending(db)),
+        "pending_vectors": vectors.count_queued(db),
+    }

@@ -1,0 +1,123 @@
+"""Read, parse and store changed files, in small commits. They are searchable from then on."""
+
+from __future__ import annotations
+
+import sqlite3
+import time
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from pathlib import Path
+
+from cardinal.analysis.source import Source, analyse, analyse_as_text
+from cardinal.indexer.changes import Changes
+from cardinal.store import files
+from cardinal.store.database import transaction
+from cardinal.store.records import Analysis
+from cardinal.workers.pool import Pool
+from cardinal.workers.worker import WorkerError
+from cardinal.workspace.identity import digest_of
+from cardinal.workspace.roles import role_of
+from cardinal.workspace.screening import Skip, read_source
+
+_COMMIT_SECONDS = 0.3
+_COMMIT_FILES = 300
+_PARSE_SECONDS = 15.0
+_BATCH_FILES = 12
+
+
+class TextJob:
+    """Applies one set of changes, a commit at a time."""
+
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        root: Path,
+        pool: Pool,
+        changes: Changes,
+        first: Collection[str] = (),
+        retry_failures: bool = False,
+    ) -> None:
+        self.pending = len(changes.to_read)
+        # Whether anything was written that readers can see.
+        self.changed = False
+        self._db = db
+        self._root = root
+        self._pool = pool
+        self._changes = changes
+        self._first = first
+        self._retry_failures = retry_failures
+        self._writes: list[Callable[[], None]] = []
+        self._words: set[str] = set()
+        self._stored_words: set[str] = set()
+        self._steps = self._run()
+
+    def step(self) -> bool:
+        """Returns whether there is more to do."""
+        return next(self._steps, False)
+
+    def _run(self) -> Iterator[bool]:
+        for path in self._changes.to_delete:
+            self._write(partial(files.delete_file, self._db, path))
+        for path, reason in self._changes.to_skip.items():
+            self._write(partial(files.skip_file, self._db, path, reason))
+        if self.pending > _BATCH_FILES:
+            yield True  # Lets the total be shown before the work begins.
+        due = time.monotonic() + _COMMIT_SECONDS
+        for source, result in self._pool.map(analyse, self._read(), _BATCH_FILES, _PARSE_SECONDS):
+            self._save(source, result)
+            if len(self._writes) >= _COMMIT_FILES or time.monotonic() > due:
+                self._commit()
+                yield True
+                due = time.monotonic() + _COMMIT_SECONDS
+        self._commit()
+
+    def _read(self) -> Iterator[Source]:
+        """The files whose text is new. The others are settled on the way."""
+        stamps = self._changes.to_read
+        for path in sorted(stamps, key=lambda p: (p not in self._first, role_of(p) != "source", p)):
+            try:
+                text = read_source(self._root, path)
+            except Skip as skip:
+                self._skip(path, str(skip), stamps[path])
+                continue
+            stored = self._db.execute(
+                "SELECT digest, stamp, failure FROM files WHERE path = ?", (path,)
+            ).fetchone()
+            if not stored or stored[0] != digest_of(text) or (stored[2] and self._retry_failures):
+                yield Source(path, text)
+                continue
+            self.pending -= 1
+            if stored[1] != stamps[path]:
+                self._writes.append(partial(files.restamp_file, self._db, path, stamps[path]))
+
+    def _skip(self, path: str, reason: str, stamp: str) -> None:
+        self.pending -= 1
+        # A failure to read can pass without any change to the file.
+        row = (path, reason, "" if reason.startswith("unreadable") else stamp)
+        if self._db.execute("SELECT * FROM skipped WHERE path = ?", (path,)).fetchone() != row:
+            self._write(partial(files.skip_file, self._db, *row))
+
+    def _save(self, source: Source, result: Analysis | WorkerError) -> None:
+        failure = None
+        if isinstance(result, WorkerError):
+            failure, result = f"parsing failed: {result}", analyse_as_text(source).analysis
+        self.pending -= 1
+        self._words |= result.words
+        digest, stamp = digest_of(source.text), self._changes.to_read[source.path]
+        self._write(partial(files.save_file, self._db, source.path, digest, stamp, result, failure))
+
+    def _write(self, write: Callable[[], None]) -> None:
+        self._writes.append(write)
+        self.changed = True
+
+    def _commit(self) -> None:
+        if not self._writes:
+            return
+        with transaction(self._db):
+            for write in self._writes:
+                write()
+            files.add_words(self._db, self._words - self._stored_words)
+            if self.changed:
+                files.note_text_change(self._db)
+        self._stored_words |= self._words
+        self._writes, self._words = [], set()

@@ -1,0 +1,86 @@
+"""How clients reach an indexer: JSON messages over a Unix socket or a Windows named pipe.
+
+The address and a secret token stand in the index's folder, which only its user can read.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from multiprocessing.connection import Client, Connection, Listener
+from typing import Any, NamedTuple, cast
+
+from cardinal.store.location import Location, write_atomically
+
+# The status with which an indexer exits when another one holds the lock.
+ALREADY_RUNNING = 75
+_MAX_MESSAGE_BYTES = 8_000_000
+_MAX_SOCKET_PATH_BYTES = 100
+
+Message = dict[str, Any]
+
+
+class Endpoint(NamedTuple):
+    address: str
+    token: str
+    pid: int
+
+
+def send(connection: Connection, message: Message) -> None:
+    connection.send_bytes(json.dumps(message).encode())
+
+
+def receive(connection: Connection) -> Message:
+    return dict(json.loads(connection.recv_bytes(_MAX_MESSAGE_BYTES)))
+
+
+def read_endpoint(location: Location) -> Endpoint | None:
+    try:
+        return Endpoint(**json.loads((location.folder / "endpoint.json").read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def dial(location: Location) -> Connection | None:
+    """Connect to the running indexer, if there is one."""
+    endpoint = read_endpoint(location)
+    if endpoint is None:
+        return None
+    try:
+        connection = cast(Connection, Client(endpoint.address))
+        send(connection, {"token": endpoint.token})
+    except (OSError, ValueError):
+        return None
+    return connection
+
+
+def listen(location: Location) -> tuple[Listener, Endpoint]:
+    """The caller holds the index's lock."""
+    withdraw(location)
+    if sys.platform == "win32":
+        address = rf"\\.\pipe\cardinal-{os.urandom(16).hex()}"
+    else:
+        address = str(location.folder / "socket")
+        if len(os.fsencode(address)) > _MAX_SOCKET_PATH_BYTES:
+            import tempfile
+
+            short = "/tmp" if len(tempfile.gettempdir()) > 60 else None
+            address = os.path.join(tempfile.mkdtemp(prefix="cardinal-", dir=short), "socket")
+    listener = Listener(address, backlog=32)
+    endpoint = Endpoint(address, os.urandom(16).hex(), os.getpid())
+    write_atomically(location.folder / "endpoint.json", json.dumps(endpoint._asdict()).encode())
+    return listener, endpoint
+
+
+def withdraw(location: Location) -> None:
+    """Remove the endpoint, whether this indexer's or a killed one's."""
+    endpoint = read_endpoint(location)
+    (location.folder / "endpoint.json").unlink(missing_ok=True)
+    (location.folder / "socket").unlink(missing_ok=True)
+    if endpoint and os.path.basename(os.path.dirname(endpoint.address)).startswith("cardinal-"):
+        try:
+            os.unlink(endpoint.address)
+            os.rmdir(os.path.dirname(endpoint.address))
+        except OSError:
+            pass

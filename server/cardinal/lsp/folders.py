@@ -1,0 +1,118 @@
+"""The workspace's folders, each with its engine."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from cardinal.engine import Engine
+from cardinal.errors import CardinalError
+from cardinal.indexer.status import Status
+from cardinal.lsp import uris
+from cardinal.workspace.paths import relative_path
+
+_FIRST_RETRY_SECONDS = 1.0
+_LAST_RETRY_SECONDS = 30.0
+
+
+class Folder:
+    def __init__(self, shown: Path, name: str) -> None:
+        self.name = name
+        # The client's own spelling, which answers must use. `root` is the real path.
+        self.shown = shown
+        self.root = shown.resolve()
+        # None while the folder cannot be opened. The status then says why.
+        self.engine: Engine | None = None
+        self.status = Status()
+        self._closed = threading.Event()
+        self._open()
+
+    def uri_of(self, path: str) -> str:
+        return (self.shown / path).as_uri()
+
+    def require_engine(self) -> Engine:
+        if self.engine is None:
+            raise CardinalError(self.status.reason)
+        return self.engine
+
+    def follow(self, on_status: Callable[[], None]) -> None:
+        """Keep the indexer running, and call `on_status`, from another thread, as it progresses."""
+        threading.Thread(target=self._follow, args=(on_status,), daemon=True).start()
+
+    def close(self) -> None:
+        self._closed.set()
+        if self.engine:
+            self.engine.close()
+
+    def _open(self) -> None:
+        try:
+            self.engine = Engine(self.root, interactive=True)
+        except CardinalError as error:
+            self.status = Status("degraded", str(error), stalled=True)
+
+    def _follow(self, on_status: Callable[[], None]) -> None:
+        delay, is_current, reported = _FIRST_RETRY_SECONDS, False, None
+        while not self._closed.is_set():
+            try:
+                engine = self.require_engine()
+                if not is_current:
+                    # An indexer that was already running may not have seen the latest changes yet.
+                    ticket = engine.refresh()
+                    engine.announce_buffers()
+                status = engine.await_status()
+                is_current = True
+                if status.ticket >= ticket or status.state != "ready":
+                    self.status, ticket = status, 0
+                delay = _FIRST_RETRY_SECONDS
+            except CardinalError as error:
+                self.status, is_current = Status("degraded", str(error), stalled=True), False
+            if self.status != reported and not self._closed.is_set():
+                reported = self.status
+                on_status()
+            if not is_current and not self._closed.wait(delay):
+                delay = min(2 * delay, _LAST_RETRY_SECONDS)
+                if self.engine is None:
+                    self._open()
+
+
+class Folders:
+    def __init__(self) -> None:
+        self._folders: list[Folder] = []
+
+    def __iter__(self) -> Iterator[Folder]:
+        return iter(self._folders)
+
+    def __len__(self) -> int:
+        return len(self._folders)
+
+    def add(self, uri: str, name: str) -> Folder | None:
+        shown = uris.to_path(uri)
+        if shown is None or any(folder.root == shown.resolve() for folder in self._folders):
+            return None
+        self._folders = [*self._folders, Folder(shown, name or shown.name)]
+        return self._folders[-1]
+
+    def remove(self, uri: str) -> Folder | None:
+        found = next((each for each in self._folders if each.shown == uris.to_path(uri)), None)
+        self._folders = [folder for folder in self._folders if folder is not found]
+        if found:
+            found.close()
+        return found
+
+    def holding(self, uri: str) -> list[tuple[Folder, str]]:
+        """Each folder that holds the file, innermost first, with the file's path in it."""
+        file = uris.to_path(uri)
+        if file is None:
+            return []
+        places = []
+        for folder in sorted(self._folders, key=lambda folder: -len(folder.root.parts)):
+            if file.is_relative_to(folder.shown):
+                places.append((folder, file.relative_to(folder.shown).as_posix()))
+            elif path := relative_path(folder.root, file):
+                places.append((folder, path))
+        return places
+
+    def find(self, uri: str) -> tuple[Folder, str] | None:
+        """The innermost folder that holds the file, and the file's path in it."""
+        return next(iter(self.holding(uri)), None)

@@ -1,0 +1,24 @@
+"""Put a project's text into Markdown so that it stays text."""
+
+from __future__ import annotations
+
+import re
+
+_SPECIAL = re.compile(r"[\\`*_{}\[\]<>()#+!|~&$@:]|^[-=]|(?<=^\d)\.|(?<=www)\.")
+_BREAKS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
+
+
+def escape(text: str) -> str:
+    """One line of literal text."""
+    return _SPECIAL.sub(r"\\\g<0>", _BREAKS.sub(" ", text).strip())
+
+
+def code(text: str) -> str:
+    text = _BREAKS.sub(" ", text).strip()
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
+
+
+def link(label: str, uri: str, line: int | None = None) -> str:
+    """`uri` is percent-encoded, as `Folder.uri_of` gives it. `line` is 1-based."""
+    return f"[{escape(label)}]({uri}{f'#L{line}' if line else ''})"

@@ -1,0 +1,99 @@
+"""pygls's protocol, changed so that every request gets an answer, however malformed."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Generator
+from typing import Any
+
+from cattrs import Converter, transform_error
+from lsprotocol import converters, types
+from pygls.protocol import (
+    JsonRPCNotification,
+    JsonRPCRequestMessage,
+    JsonRPCResponseMessage,
+    LanguageServerProtocol,
+    lsp_method,
+)
+
+_log = logging.getLogger(__name__)
+
+
+def make_converter() -> Converter:
+    """Custom messages keep their params as plain JSON. pygls would rename and drop keys."""
+    converter = converters.get_converter()
+    converter.register_structure_hook(
+        JsonRPCRequestMessage,
+        lambda data, cls: cls(data["id"], data["method"], "2.0", data.get("params")),
+    )
+    converter.register_structure_hook(
+        JsonRPCNotification, lambda data, cls: cls(data["method"], "2.0", data.get("params"))
+    )
+    converter.register_structure_hook(
+        JsonRPCResponseMessage, lambda data, cls: cls(data["id"], "2.0", data.get("result"))
+    )
+    return converter
+
+
+class Protocol(LanguageServerProtocol):
+    _is_initialized = False
+    is_shut_down = False
+
+    def structure_message(self, data: dict[str, Any]) -> Any:
+        # pygls calls this for every nested object too, so the work waits for `handle_message`.
+        return data
+
+    def handle_message(self, message: Any) -> None:
+        if not isinstance(message, dict):
+            return self.refuse(None, types.ErrorCodes.InvalidRequest, "A message is a JSON object.")
+        method = message.get("method")
+        try:
+            if refusal := self._refusal(message):
+                return self._decline(message, *refusal)
+            structured = super().structure_message({**message, "jsonrpc": "2.0"})
+        except Exception as error:
+            cause = error.__cause__ or error
+            faults = transform_error(cause) if isinstance(cause, Exception) else []
+            detail = "; ".join(fault.replace(" @ $.", " at ") for fault in faults[:3])
+            text = f"The params of {method} do not follow the protocol: {detail}."
+            return self._decline(message, types.ErrorCodes.InvalidParams, text)
+        self._is_initialized |= method == types.INITIALIZE
+        self.is_shut_down |= method == types.SHUTDOWN
+        super().handle_message(structured)
+
+    def refuse(self, request_id: Any, code: int, text: str) -> None:
+        error = {"code": int(code), "message": text}
+        self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error})
+
+    def _refusal(self, message: dict[str, Any]) -> tuple[int, str] | None:
+        method = message.get("method")
+        if not isinstance(method, str):
+            is_response = "method" not in message and ("result" in message or "error" in message)
+            return None if is_response else (types.ErrorCodes.InvalidRequest, "Name a method.")
+        if method == types.EXIT:
+            return None
+        if self.is_shut_down:
+            return types.ErrorCodes.InvalidRequest, "The server has been shut down."
+        if not self._is_initialized and method != types.INITIALIZE:
+            return types.ErrorCodes.ServerNotInitialized, "Send `initialize` first."
+        return None
+
+    def _decline(self, message: dict[str, Any], code: int, text: str) -> None:
+        if "id" in message and "result" not in message and "error" not in message:
+            self.refuse(message["id"], code, text)
+        else:
+            _log.warning("%s", text)
+
+    # pygls's own copy of a document breaks lines at form feeds. `Documents` keeps the only one.
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_OPEN)
+    def lsp_text_document__did_open(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_OPEN], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CHANGE)
+    def lsp_text_document__did_change(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+
+    @lsp_method(types.TEXT_DOCUMENT_DID_CLOSE)
+    def lsp_text_document__did_close(self, params: Any) -> Generator[Any, Any, None]:
+        yield self.fm.features[types.TEXT_DOCUMENT_DID_CLOSE], (params,), None

@@ -1,0 +1,153 @@
+"""Search, similar code and workspace symbols, over all folders."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from lsprotocol import types
+
+from cardinal.engine import Engine
+from cardinal.errors import UsageError
+from cardinal.lsp import status
+from cardinal.lsp.folders import Folder
+from cardinal.lsp.params import Params
+from cardinal.lsp.server import Server
+from cardinal.search.limits import MAX_RESULTS, check_query
+from cardinal.search.results import Answer, Hit
+
+_DEFAULT_LIMIT = 20
+_SYMBOL_LIMIT = 100
+_SYMBOL_KINDS = {
+    "function": types.SymbolKind.Function,
+    "method": types.SymbolKind.Method,
+    "class": types.SymbolKind.Class,
+    "interface": types.SymbolKind.Interface,
+    "trait": types.SymbolKind.Interface,
+    "struct": types.SymbolKind.Struct,
+    "table": types.SymbolKind.Struct,
+    "enum": types.SymbolKind.Enum,
+    "type": types.SymbolKind.TypeParameter,
+    "module": types.SymbolKind.Module,
+    "constant": types.SymbolKind.Constant,
+    "variable": types.SymbolKind.Variable,
+}
+
+
+def symbol_kind(kind: str) -> types.SymbolKind:
+    return _SYMBOL_KINDS.get(
+        kind, types.SymbolKind.File if kind == "file" else types.SymbolKind.Function
+    )
+
+
+def register(server: Server) -> None:
+    @server.request("workspace/semanticSearch")
+    async def search(values: Any) -> dict[str, Any]:
+        params = Params(values)
+        query, threshold = params.text("query"), params.fraction("threshold")
+        limit = params.whole("limit", 1, MAX_RESULTS, _DEFAULT_LIMIT)
+        check_query(query)
+        cancelled = threading.Event()
+
+        def ask(engine: Engine) -> Answer:
+            return engine.search(query, limit, threshold, cancelled=cancelled.is_set)
+
+        try:
+            return await server.run(_reply, server, list(server.folders), ask, limit)
+        finally:
+            # A cancelled request's thread runs on, and this stops it at its next check.
+            cancelled.set()
+
+    @server.request("cardinal/similar")
+    async def similar(values: Any) -> dict[str, Any]:
+        params = Params(values)
+        place, position = server.folders.find(params.uri()), params.position()
+        limit = params.whole("limit", 1, MAX_RESULTS, _DEFAULT_LIMIT)
+        if place is None:
+            raise UsageError("That file is not in a workspace folder.")
+        folder, path = place
+        folder.require_engine()
+
+        def ask(engine: Engine) -> Answer:
+            return engine.similar(path, position.line + 1 if position else None, limit)
+
+        return await server.run(_reply, server, [folder], ask, limit)
+
+    @server.request(types.WORKSPACE_SYMBOL)
+    async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
+        if not server.switches.is_on("workspaceSymbols") or not params.query.strip():
+            return []
+        return await server.run(_symbols, server, params.query)
+
+
+def _reply(
+    server: Server, folders: list[Folder], ask: Callable[[Engine], Answer], limit: int
+) -> dict[str, Any]:
+    # Taken first, so that an answer from an unfinished index is never labelled complete.
+    state = status.to_json(status.overall(server.folders))
+    answers = [(folder, ask(folder.engine)) for folder in folders if folder.engine]
+    hits = _merge((folder, hit) for folder, answer in answers for hit in answer.hits)[:limit]
+    return {
+        "results": [_result(server, folder, hit) for folder, hit in hits],
+        "semantic": any(answer.semantic for _, answer in answers),
+        "weak": bool(hits) and all(answer.weak for _, answer in answers if answer.hits),
+        "status": state,
+    }
+
+
+def _merge(hits: Iterable[tuple[Folder, Hit]]) -> list[tuple[Folder, Hit]]:
+    """Best first. Where one folder lies in another, both find the same code, and one is kept."""
+    unique: dict[tuple[object, int, str], tuple[Folder, Hit]] = {}
+    for folder, hit in sorted(hits, key=lambda pair: -pair[1].score):
+        unique.setdefault((folder.root / hit.path, hit.start_line, hit.name), (folder, hit))
+    return list(unique.values())
+
+
+def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
+    whole, name = _ranges(server, folder, hit)
+    return {
+        "location": {"uri": folder.uri_of(hit.path), "range": whole},
+        "selectionRange": name,
+        "path": hit.path,
+        "folder": folder.name,
+        "name": hit.name,
+        "qualifiedName": hit.qualified_name,
+        "kind": hit.kind,
+        "purpose": hit.purpose,
+        "score": hit.score,
+        "similarity": hit.similarity,
+        "dependentsCount": hit.dependents,
+        "graphDepth": hit.depth,
+        "isCoreModule": hit.is_core,
+        "isStale": hit.is_stale,
+    }
+
+
+def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, types.Range]:
+    lines = server.lines(folder, hit.path)
+    first = lines.line(hit.start_line)
+    indent = 0 if hit.kind == "file" else len(first) - len(first.lstrip())
+    whole = lines.range(hit.start_line, indent, hit.end_line)
+    if not lines.line(hit.name_line).startswith(hit.name, hit.name_column):
+        return whole, types.Range(whole.start, whole.start)
+    end = hit.name_column + len(hit.name)
+    return whole, lines.range(hit.name_line, hit.name_column, hit.name_line, end)
+
+
+def _symbols(server: Server, query: str) -> list[types.SymbolInformation]:
+    found = (
+        (folder, hit)
+        for folder in server.folders
+        if folder.engine
+        for hit in folder.engine.symbols(query, _SYMBOL_LIMIT, partial=True)
+    )
+    return [
+        types.SymbolInformation(
+            name=hit.name,
+            kind=symbol_kind(hit.kind),
+            location=types.Location(folder.uri_of(hit.path), _ranges(server, folder, hit)[0]),
+            container_name=hit.qualified_name.removesuffix(hit.name).rstrip(".") or None,
+        )
+        for folder, hit in _merge(found)[:_SYMBOL_LIMIT]
+    ]

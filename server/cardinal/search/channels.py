@@ -1,0 +1,205 @@
+"""Gather candidates. Each channel finds them its own way, and ranking then judges all alike."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from cardinal.search import cards, symbols
+from cardinal.search.corpus import Candidate, Corpus, Shelf, Where, among
+from cardinal.search.planner import Route
+from cardinal.search.scope import any_of
+from cardinal.search.semantics import Neighbourhood, Semantics
+from cardinal.search.syntax import Query
+from cardinal.store import vectors
+from cardinal.store.database import get_meta
+from cardinal.store.geometry import cosines, scan
+
+NEIGHBOURS = 80
+_DEFINITIONS = 80
+_FILES = 20
+# FTS5 scores every row that holds any term, so the commonest terms are left to the ranking.
+_MAX_SCORED_ROWS = 6_000
+# A scope up to this size is compared exactly. In a wider one, enough neighbours pass the filter.
+_EXACT_SCAN_ENTRIES = 8_000
+
+
+@dataclass(slots=True)
+class Evidence:
+    """What the channels found."""
+
+    candidates: list[Candidate] = field(default_factory=list)
+    channels: list[str] = field(default_factory=list)
+    matches: dict[Candidate, symbols.Match] = field(default_factory=dict)
+    card_scores: dict[Candidate, float] = field(default_factory=dict)
+    similarities: dict[Candidate, float] = field(default_factory=dict)
+    # Candidates that only lend their file's signals to the others, and may not be returned.
+    outside: set[Candidate] = field(default_factory=set)
+
+
+def gather(
+    corpus: Corpus,
+    query: Query,
+    route: Route,
+    scope: Where,
+    semantics: Semantics | None,
+    neighbourhood: Callable[[], Neighbourhood | None],
+    breadth: int,
+) -> Evidence:
+    """`breadth` multiplies each channel's share, for a long list of results."""
+    evidence = Evidence()
+    near = None
+    for shelf in corpus.shelves:
+        matches = _symbols(shelf, query, route, scope)
+        card_scores = cards.score_cards(corpus, shelf, query, route, scope)
+        found = {
+            "symbols": list(matches),
+            "cards": list(card_scores),
+            "definitions": _definitions(corpus, shelf, route, scope, breadth * _DEFINITIONS),
+            "files": _files(corpus, shelf, route, scope, breadth * _FILES),
+        }
+        if not route.terms and query.filters:
+            found["filters"] = shelf.ids(scope, limit=breadth * _DEFINITIONS)
+        if near := usable(corpus, neighbourhood()):
+            found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
+        evidence.channels += [n for n, ids in found.items() if ids and n not in evidence.channels]
+
+        ids = {each for ids in found.values() for each in ids}
+        file_rows = _file_rows(shelf, ids)
+        allowed = (
+            set(shelf.ids(among("e.id", file_rows) & scope, "")) if scope.values else file_rows
+        )
+        for candidate in shelf.load(ids | file_rows):
+            evidence.candidates.append(candidate)
+            if candidate.id in matches:
+                evidence.matches[candidate] = matches[candidate.id]
+            if candidate.id in card_scores:
+                evidence.card_scores[candidate] = card_scores[candidate.id]
+            if candidate.id in file_rows and candidate.id not in allowed:
+                evidence.outside.add(candidate)
+    evidence.candidates.sort(key=lambda c: (c.file.path, c.entry.start_line, c.id))
+    if near and semantics:
+        evidence.similarities = similarities(corpus, semantics, near.vector, evidence.candidates)
+    return evidence
+
+
+def usable(corpus: Corpus, near: Neighbourhood | None) -> Neighbourhood | None:
+    """None unless the query's vector and the stored ones come from the same model."""
+    return near if near and near.model == get_meta(corpus.db, vectors.MODEL) else None
+
+
+def neighbours(
+    corpus: Corpus, shelf: Shelf, near: Neighbourhood, scope: Where, count: int
+) -> list[int]:
+    embedded = Where("e.vector_key IS NOT NULL") & scope
+    if shelf is not corpus.stored:
+        return shelf.ids(embedded, "", _EXACT_SCAN_ENTRIES)
+    keys = near.keys
+    if scope.values and len(passed := shelf.ids(among("e.vector_key", keys) & scope, "")) < count:
+        rows = shelf.select("e.vector_key", embedded, "", _EXACT_SCAN_ENTRIES + 1)
+        if len(rows) <= _EXACT_SCAN_ENTRIES or len(passed) < count // 4:
+            if len(rows) > _EXACT_SCAN_ENTRIES:
+                rows = shelf.select("e.vector_key", embedded)
+            wanted = among("key", (row[0] for row in rows))
+            stored = corpus.db.execute(
+                f"SELECT key, vector FROM vectors WHERE {wanted.sql}", wanted.values
+            )
+            keys = scan(stored, near.vector, count)
+    # Copies of one file share their keys, hence the limit.
+    return shelf.ids(among("e.vector_key", keys) & scope, limit=4 * len(keys))
+
+
+def similarities(
+    corpus: Corpus, semantics: Semantics, vector: bytes, candidates: Sequence[Candidate]
+) -> dict[Candidate, float]:
+    blobs = vectors_of(corpus, semantics, candidates)
+    return dict(zip(blobs, cosines(vector, list(blobs.values())), strict=True))
+
+
+def vectors_of(
+    corpus: Corpus, semantics: Semantics, candidates: Sequence[Candidate]
+) -> dict[Candidate, bytes]:
+    keys = {each: key for each in candidates if (key := each.entry.vector_key) is not None}
+    blobs = vectors.load(corpus.db, list(keys.values()))
+    unsaved = {
+        key: each.text.gist
+        for each, key in keys.items()
+        if key not in blobs and each.file.shelf is not corpus.stored
+    }
+    if unsaved:
+        blobs |= semantics.embed(unsaved)
+    return {each: blobs[key] for each, key in keys.items() if key in blobs}
+
+
+def _symbols(shelf: Shelf, query: Query, route: Route, scope: Where) -> dict[int, symbols.Match]:
+    found: dict[int, symbols.Match] = {}
+    for name in route.names:
+        limit = 60 if route.kind == "symbol" else 10
+        exact = symbols.named(shelf, name, scope, limit)
+        if route.kind == "symbol" and not exact:
+            exact = symbols.nearly_named(shelf, name, scope, query.is_open)
+        found |= exact
+    return found
+
+
+def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
+    expression = _expression(route, corpus.entries_with)
+    where = scope & shelf.visible
+    if not where.values:
+        # Without the joins, FTS5 answers from its own tables.
+        query = "SELECT rowid FROM entry_search WHERE entry_search MATCH ?"
+    else:
+        query = (
+            "SELECT e.id FROM entry_search CROSS JOIN entries e ON e.id = entry_search.rowid"
+            f" CROSS JOIN files f ON f.id = e.file_id WHERE entry_search MATCH ? AND ({where.sql})"
+        )
+    query += " ORDER BY bm25(entry_search, 4, 1, 1, 4) LIMIT ?"
+    ids = [row[0] for row in shelf.db.execute(query, (expression, *where.values, limit))]
+    every_term = any_of([form] for term in route.terms for form in term.forms)
+    if scope.values and len(ids) < limit and every_term != expression:
+        # Inside a narrow scope, the common terms may be the only ones that match.
+        ids += [row[0] for row in shelf.db.execute(query, (every_term, *where.values, limit))]
+    return ids
+
+
+def _files(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
+    where = scope & shelf.visible
+    own_entry = "SELECT min(id) FROM entries WHERE file_id = f.id"
+    ids: list[int] = []
+    rows = shelf.db.execute(
+        "SELECT e.id, f.role FROM (SELECT rowid, bm25(file_search) AS score FROM file_search"
+        " WHERE file_search MATCH ? ORDER BY score LIMIT ?) s CROSS JOIN files f ON f.id = s.rowid"
+        f" CROSS JOIN entries e ON e.id = ({own_entry}) WHERE {where.sql} ORDER BY score",
+        (_expression(route, corpus.files_with), -1 if scope.values else 10 * limit, *where.values),
+    )
+    # Tests and docs repeat a feature's words more than its code does, and must not crowd it out.
+    others = 0
+    for entry_id, role in rows:
+        others += role != "source"
+        if role == "source" or others <= limit // 2:
+            ids.append(entry_id)
+        if len(ids) >= limit + min(others, limit // 2):
+            break
+    return ids
+
+
+def _file_rows(shelf: Shelf, ids: set[int]) -> set[int]:
+    rows = shelf.db.execute(
+        "SELECT (SELECT min(id) FROM entries WHERE file_id = e.file_id) FROM entries e"
+        " WHERE id IN (SELECT value FROM json_each(?)) GROUP BY file_id",
+        (json.dumps(list(ids)),),
+    )
+    return {row[0] for row in rows}
+
+
+def _expression(route: Route, holders: Callable[[str], int]) -> str:
+    forms = sorted({form for term in route.terms for form in term.forms if holders(form)})
+    chosen: list[str] = []
+    rows = 0
+    for form in sorted(forms, key=holders):
+        rows += holders(form)
+        if chosen and rows > _MAX_SCORED_ROWS:
+            break
+        chosen.append(form)
+    return any_of([form] for form in chosen)

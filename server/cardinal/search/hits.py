@@ -1,0 +1,66 @@
+"""Turn ranked candidates into hits, checked against the disk."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from cardinal.search.corpus import Candidate, Corpus, File
+from cardinal.search.results import Hit
+from cardinal.workspace.identity import digest_of, stamp_of
+from cardinal.workspace.screening import Skip, read_source
+
+# A candidate with its score, its similarity and its signals' shares.
+Ranked = tuple[Candidate, float, float | None, tuple[tuple[str, float], ...]]
+
+
+def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, ...]:
+    """The first `limit` whose files still exist."""
+    hits: list[Hit] = []
+    staleness: dict[str, bool | None] = {}
+    for candidate, score, similarity, signals in ranked:
+        file, entry = candidate.file, candidate.entry
+        if file.path not in staleness:
+            staleness[file.path] = _is_stale(corpus, file)
+        if (is_stale := staleness[file.path]) is None:
+            continue
+        standing = corpus.graph.standings([file.path])[file.path]
+        hits.append(
+            Hit(
+                path=file.path,
+                kind=entry.kind,
+                name=entry.name or file.path.rpartition("/")[2],
+                qualified_name=entry.qualified_name or file.path.rpartition("/")[2],
+                signature=entry.signature,
+                purpose=entry.purpose,
+                language=file.language,
+                role=file.role,
+                lead_line=entry.lead_line,
+                start_line=entry.start_line,
+                end_line=entry.end_line,
+                name_line=entry.name_line,
+                name_column=entry.name_column,
+                score=round(score, 4),
+                similarity=None if similarity is None else round(min(max(similarity, 0), 1), 4),
+                dependents=standing.dependents,
+                depth=standing.depth,
+                is_core=standing.is_core,
+                is_stale=is_stale,
+                signals=signals,
+            )
+        )
+        if len(hits) == limit:
+            break
+    return tuple(hits)
+
+
+def _is_stale(corpus: Corpus, file: File) -> bool | None:
+    """None when the file has gone."""
+    if file.path in corpus.buffers:
+        return False
+    try:
+        if file.stamp and stamp_of(os.lstat(f"{corpus.root}/{file.path}")) == file.stamp:
+            return False
+        return digest_of(read_source(corpus.root, file.path)) != file.digest
+    except (OSError, Skip):
+        return None

@@ -1,0 +1,113 @@
+"""Decide what kind of question a query is, and which terms and names to look for."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from cardinal.search import spelling
+from cardinal.search.corpus import Corpus
+from cardinal.search.syntax import Query
+from cardinal.words.stop_words import ENGLISH
+from cardinal.words.terms import TOKEN, joined_of, stem, words_of
+
+_NAME = r"[\w$]+(?:(?:\.|::|#|->|\\)[\w$]+)*[?!]?"
+_ONLY_A_NAME = re.compile(rf"(?:(?:class|def|fn|func|function|struct|type) )?({_NAME})(?:\(\))?")
+_LOOKS_LIKE_CODE = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]|\w_|_\w|\w(\.|::|#|->)\w")
+# Tried in order. A query that has none of these words asks about behaviour.
+_KIND_WORDS = {
+    "test": r"^(unit |integration |e2e )?(tests?|specs?) (for|of|that|which|cover\w*)\b"
+    r"|\b(tests|specs|tested)\??$|\b(unit|integration|regression) tests?\b|\btest cases?\b"
+    r"|\b(which|what|find|the) tests\b|\btests (for|that|cover\w*)\b",
+    "configuration": r"\b(config(uration)?s?|configured|settings?|env(ironment)? var\w*|ya?ml|toml"
+    r"|dockerfile|makefile|workflow|dependenc(y|ies))\b",
+    "api": r"\b(api|endpoints?|routes?|public interface)\b",
+    "architecture": r"^how (is|are|does|do)\b|\b(architecture|overview|entry point|lifecycle)\b",
+}
+_MAX_TERMS = 32
+_MAX_GUESSED_WORDS = 8
+# A guess at what was meant counts for less than a word that was typed.
+_GUESS_WEIGHT = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    # One word can stand for several terms: its completions or its corrections.
+    forms: tuple[str, ...]
+    weight: float = 1.0
+    # Whether it is the joined form of a compound or of two neighbouring words.
+    is_joined: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    kind: str
+    terms: tuple[Term, ...]
+    # What may name a definition. For a symbol query, the whole of it.
+    names: tuple[str, ...]
+    # How many words carry meaning, whether or not the project has them.
+    word_count: int
+    corrections: tuple[tuple[str, tuple[str, ...]], ...]
+
+
+def plan(corpus: Corpus, query: Query) -> Route:
+    only_name = _ONLY_A_NAME.fullmatch(query.text)
+    kind = "symbol" if only_name and not query.prefixes else _kind_of(query.text)
+    names = [only_name[1]] if only_name else _names_in(query.text)
+    every_word = words_of(query.text)
+    words = [word for word in every_word if word not in ENGLISH or only_name] or every_word
+
+    terms: list[Term] = []
+    guessed = []
+    for word in dict.fromkeys(words):
+        guesses = []
+        if not corpus.files_with(stem(word)) and len(words) <= _MAX_GUESSED_WORDS:
+            guesses = _guess(
+                corpus, query, word, is_last=word == every_word[-1], is_short=len(words) <= 3
+            )
+        if guesses:
+            guessed.append((word, tuple(guesses)))
+        terms.append(Term(tuple(guesses), _GUESS_WEIGHT) if guesses else Term((stem(word),)))
+    for prefix in query.prefixes:
+        leading, endings = spelling.expand_prefix(corpus, prefix)
+        terms += [*(Term((term,)) for term in leading), Term(tuple(endings) or ("",))]
+    word_count = len(terms)
+
+    pairs = [stem(first + second) for first, second in pairwise(every_word[:_MAX_TERMS])]
+    joined = [term for term in (*joined_of(query.text), *pairs) if corpus.files_with(term)]
+    terms = list(dict.fromkeys([*terms, *(Term((term,), is_joined=True) for term in joined)]))
+    if len(terms) > _MAX_TERMS:
+        # Of pasted code, the rarest words that the project has say the most.
+        present = (term for term in terms if corpus.files_with(term.forms[0]))
+        terms = sorted(present, key=lambda term: corpus.files_with(term.forms[0]))[:_MAX_TERMS]
+    return Route(kind, tuple(terms), tuple(names[:_MAX_TERMS]), word_count, tuple(guessed))
+
+
+def _kind_of(text: str) -> str:
+    found = (kind for kind, words in _KIND_WORDS.items() if re.search(words, text, re.I))
+    return next(found, "behaviour")
+
+
+def _names_in(text: str) -> list[str]:
+    """The tokens that are spelled as code, or capitalised inside a sentence."""
+    return list(
+        dict.fromkeys(
+            found[0].rstrip("?!")
+            for found in re.finditer(_NAME, text)
+            if _LOOKS_LIKE_CODE.search(found[0])
+            or (found[0][0].isupper() and found[0].lower() not in ENGLISH)
+            or text.startswith("(", found.end())
+        )
+    )
+
+
+def _guess(corpus: Corpus, query: Query, word: str, is_last: bool, is_short: bool) -> list[str]:
+    if is_last and query.is_open and (completed := spelling.completions(corpus, word)):
+        return completed
+    # In a sentence, a word that the project lacks is usually just English, and the model knows it.
+    in_name = any(
+        _LOOKS_LIKE_CODE.search(token) and word in words_of(token)
+        for token in TOKEN.findall(query.text)
+    )
+    return spelling.corrections(corpus, word) if is_short or in_name else []

@@ -1,0 +1,64 @@
+"""What a search returns."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    """A file or a definition. Lines are 1-based and inclusive; columns count code points from 0."""
+
+    path: str
+    kind: str
+    name: str
+    qualified_name: str
+    signature: str
+    purpose: str
+    language: str
+    role: str
+    # The first line of the comments and decorators above `start_line`.
+    lead_line: int
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int
+    # Orders the hits of one answer, and means nothing beyond it.
+    score: float = 0.0
+    # The cosine with the query, from 0 to 1. None without a vector.
+    similarity: float | None = None
+    # These describe the hit's file. None where the graph cannot tell.
+    dependents: int | None = None
+    depth: int | None = None
+    is_core: bool = False
+    # The file has changed since it was indexed, so the lines may be off.
+    is_stale: bool = False
+    # What each signal added to the score, largest first.
+    signals: tuple[tuple[str, float], ...] = ()
+
+    @property
+    def id(self) -> str:
+        return self.path if self.kind == "file" else f"{self.path}:{self.start_line}:{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """How a query was understood."""
+
+    kind: str
+    channels: tuple[str, ...] = ()
+    terms: tuple[str, ...] = ()
+    # Each word that occurs nowhere, with the words that were searched in its place.
+    corrections: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    # From 0, for a query in the project's own words, to 1, for a description in other words.
+    vagueness: float = 0.0
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    hits: tuple[Hit, ...]
+    plan: Plan
+    # Whether vectors took part.
+    semantic: bool = False
+    # Whether even the best hit has little to do with the query.
+    weak: bool = False

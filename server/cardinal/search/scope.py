@@ -1,0 +1,124 @@
+"""Turn a query's filters and conditions into SQL, so that they apply before any cut."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from cardinal.errors import UsageError
+from cardinal.search.corpus import Corpus, Where, among
+from cardinal.search.spelling import expand_prefix
+from cardinal.search.syntax import Condition, Filter, Query
+from cardinal.store.records import FILE_KIND
+from cardinal.syntax.facts import Kind
+from cardinal.syntax.languages import LANGUAGES, language_of
+from cardinal.words.terms import joined_of, terms_of
+from cardinal.workspace.ignore import Rules
+from cardinal.workspace.roles import Role
+
+KINDS = (FILE_KIND, *get_args(Kind))
+ROLES = get_args(Role)
+
+_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "bash": "shell"}
+_KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const": "constant"}
+_ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
+
+
+def scope_of(corpus: Corpus, query: Query) -> Where:
+    """Filters of one kind widen each other, as in `lang:go lang:rust`. All others narrow."""
+    where = Where()
+    alternatives: dict[str, list[Where]] = {}
+    for each in query.filters:
+        test = _filter(corpus, each)
+        if each.negated:
+            where &= _negation(test)
+        else:
+            group = "core" if (each.name, each.value.lower()) == ("is", "core") else each.name
+            alternatives.setdefault(group, []).append(test)
+    for tests in alternatives.values():
+        sql = " OR ".join(f"({test.sql})" for test in tests)
+        where &= Where(sql, tuple(value for test in tests for value in test.values))
+    wanted = [_expression(corpus, each) for each in query.conditions if not each.negated]
+    banned = [_expression(corpus, each) for each in query.conditions if each.negated]
+    if wanted:
+        where &= _holding(" AND ".join(dict.fromkeys(wanted)))
+    if banned:
+        where &= _negation(_holding(" OR ".join(dict.fromkeys(banned))))
+    return where
+
+
+def any_of(phrases: Iterable[Sequence[str]]) -> str:
+    """An FTS5 expression. Terms hold no quotes, and quoting keeps them from being operators."""
+    return "(" + (" OR ".join(f'"{" ".join(terms)}"' for terms in phrases) or '""') + ")"
+
+
+def under(folder: str) -> Where:
+    """A file, or everything below a folder."""
+    if folder == ".":
+        return Where()
+    return Where("f.path = ? OR substr(f.path, 1, ?) = ?", (folder, len(folder) + 1, f"{folder}/"))
+
+
+def _holding(expression: str) -> Where:
+    return Where(
+        "+e.id IN (SELECT rowid FROM entry_search WHERE entry_search MATCH ?)", (expression,)
+    )
+
+
+def _negation(test: Where) -> Where:
+    return Where(f"NOT ({test.sql})", test.values)
+
+
+def _expression(corpus: Corpus, condition: Condition) -> str:
+    if condition.is_prefix:
+        leading, endings = expand_prefix(corpus, condition.text)
+        return any_of([*leading, ending] for ending in endings)
+    # `+fooBar` also accepts `foobar`, but a phrase of several tokens only its words.
+    joined = joined_of(condition.text) if re.fullmatch(r"[A-Za-z0-9_]+", condition.text) else []
+    return any_of(filter(None, [terms_of(condition.text), joined]))
+
+
+def _filter(corpus: Corpus, chosen: Filter) -> Where:
+    if chosen.name == "path":
+        return _path_filter(corpus, chosen.value)
+    values = [value for value in chosen.value.lower().split(",") if value]
+    if chosen.name == "lang":
+        return among("f.language", map(_language, values))
+    if chosen.name == "kind":
+        return among("e.kind", (_choice("kind", _KIND_NAMES.get(v, v), KINDS) for v in values))
+    if values == ["core"]:
+        return among("f.path", corpus.graph.core_modules())
+    return among("f.role", (_choice("is", _ROLE_NAMES.get(v, v), ("core", *ROLES)) for v in values))
+
+
+def _path_filter(corpus: Corpus, value: str) -> Where:
+    """A piece of the path, a start after `/` or `./`, or a pattern with `*` and `?`."""
+    value = value.replace("\\", "/")
+    start = re.sub(r"^\.?/", "", value)
+    if "*" not in value and "?" not in value:
+        position = "= 1" if start != value else "> 0"
+        return Where(f"instr(lower(f.path), lower(?)) {position}", (start,))
+    # Brackets are literal, since frameworks put them in folder names.
+    pattern = re.sub(r"[\[\]!#]", r"\\\g<0>", start)
+    pattern = f"/{pattern}" if start != value else f"**/{pattern}"
+    rules = Rules([pattern, f"{pattern.rstrip('/')}/**"], "path:", ignore_case=True)
+    paths = (row[0] for s in corpus.shelves for row in s.db.execute("SELECT path FROM files"))
+    return among("f.path", (path for path in paths if rules.match(path, is_folder=False)))
+
+
+def _language(name: str) -> str:
+    name = _LANGUAGE_NAMES.get(name, name)
+    by_extension = language_of(f"file.{name.lstrip('.')}")
+    if name not in LANGUAGES and by_extension != "text":
+        return by_extension
+    return _choice("lang", name, sorted({*LANGUAGES, "text"}))
+
+
+def _choice(name: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise UsageError(
+            f"`{name}:{value}` is not a filter. `{name}:` takes {', '.join(choices)}. "
+            "Put it in quotes to search for it as text."
+        )
+    return value

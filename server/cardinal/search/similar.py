@@ -1,0 +1,92 @@
+"""Code like a given definition or file."""
+
+from __future__ import annotations
+
+from cardinal.errors import CardinalError
+from cardinal.search.channels import NEIGHBOURS, neighbours, similarities, usable, vectors_of
+from cardinal.search.corpus import Candidate, Corpus, Where
+from cardinal.search.hits import hits_of
+from cardinal.search.limits import check_options
+from cardinal.search.results import Answer, Plan
+from cardinal.search.scope import any_of
+from cardinal.search.semantics import Semantics
+from cardinal.store.records import FILE_KIND
+
+_TELLING_TERMS = 12
+# Two definitions are alike when they mean the same, and the more so when they share their words.
+_MEANING_SHARE = 0.7
+_WEAK_SCORE = 0.4
+
+
+def similar(
+    corpus: Corpus,
+    semantics: Semantics | None,
+    path: str,
+    line: int | None,
+    limit: int,
+    threshold: float | None,
+) -> Answer:
+    check_options(limit, threshold)
+    subject = _subject(corpus, path, line)
+    count = limit + NEIGHBOURS
+    near = None
+    if semantics and subject.entry.vector_key is not None:
+        stored = vectors_of(corpus, semantics, [subject]).get(subject)
+        near = usable(corpus, semantics.nearest(stored or subject.text.gist, count)())
+
+    terms = set(subject.text.body.split())
+    shared = (term for term in sorted(terms) if corpus.entries_with(term) > 1)
+    telling = sorted(shared, key=corpus.entries_with)[:_TELLING_TERMS]
+    scope = _others(subject)
+    candidates: list[Candidate] = []
+    for shelf in corpus.shelves:
+        holds = Where(
+            "e.id IN (SELECT rowid FROM entry_search WHERE entry_search MATCH ? ORDER BY rank LIMIT ?)",
+            (any_of([term] for term in telling), 2 * count),
+        )
+        ids = shelf.ids(holds & scope, "")
+        ids += neighbours(corpus, shelf, near, scope, count // 2) if near else []
+        candidates += shelf.load(set(ids))
+    cosines = similarities(corpus, semantics, near.vector, candidates) if near and semantics else {}
+
+    ranked = []
+    for each in candidates:
+        if threshold and cosines and cosines.get(each, 0) < threshold:
+            continue
+        others = set(each.text.body.split())
+        overlap = len(terms & others) / max(1, len(terms | others))
+        shares = {
+            "meaning": _MEANING_SHARE * cosines.get(each, 0),
+            "text": (1 - _MEANING_SHARE) * overlap,
+        }
+        shares = shares if cosines else {"text": overlap}
+        ranked.append((each, sum(shares.values()), cosines.get(each), tuple(shares.items())))
+    ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].entry.start_line))
+    hits = hits_of(corpus, ranked, limit)
+    plan = Plan("similar", ("definitions", "vectors") if near else ("definitions",), tuple(telling))
+    return Answer(hits, plan, bool(cosines), bool(hits) and hits[0].score < _WEAK_SCORE)
+
+
+def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
+    """The innermost entry around the line."""
+    for shelf in corpus.shelves:
+        entries = shelf.load(shelf.ids(Where("f.path = ?", (path,))))
+        if entries:
+            file = next(each for each in entries if each.entry.kind == FILE_KIND)
+            if line is None:
+                return file
+            # An editor's cursor can stand after the last newline.
+            if not 1 <= line <= file.entry.end_line + 1:
+                raise CardinalError(f"{path} has {file.entry.end_line} lines, so no line {line}.")
+            around = [c for c in entries if c.entry.lead_line <= line <= c.entry.end_line]
+            return max(around, key=lambda each: each.id, default=file)
+    raise CardinalError(f"{path} is not in the index. `cardinal files {path}` says why.")
+
+
+def _others(subject: Candidate) -> Where:
+    """Files for a file, and definitions for a definition, but not those that overlap it."""
+    entry = subject.entry
+    return Where(
+        "(e.kind = 'file') = ? AND NOT (f.path = ? AND e.start_line <= ? AND e.end_line >= ?)",
+        (entry.kind == FILE_KIND, subject.file.path, entry.end_line, entry.start_line),
+    )

@@ -1,0 +1,124 @@
+"""Find definitions by name: exact, qualified, half-typed or with one slip."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+from string import ascii_lowercase, digits
+
+from cardinal.errors import UsageError
+from cardinal.search.corpus import Candidate, Corpus, Shelf, Where, among
+from cardinal.search.hits import hits_of
+from cardinal.search.limits import check_options
+from cardinal.search.results import Hit
+from cardinal.search.scope import under
+from cardinal.search.spelling import slips
+
+_SEPARATOR = re.compile(r"\.|::|#|->|\\|/")
+_IS_DEFINITION = Where("e.kind NOT IN ('file', 'window', 'section')")
+_SOURCE_FIRST = "f.role != 'source', length(e.name), f.path, e.start_line"
+_SLIP_CHARS = range(4, 61)
+_PER_NAME = 60
+
+
+class Match(IntEnum):
+    """How closely a definition answers to a name. Higher is closer."""
+
+    INSIDE = 1
+    SLIP = 2
+    START = 3
+    OTHER_CASE = 4
+    EXACT = 5
+
+
+def named(shelf: Shelf, name: str, scope: Where, limit: int = _PER_NAME) -> dict[int, Match]:
+    """The entries with this name. A qualifier must be the end of their type's or module's name."""
+    qualifiers, last = _split(name)
+    return _matches(
+        shelf, qualifiers, last, Where("e.name = ? COLLATE NOCASE", (last,)) & scope, limit
+    )
+
+
+def nearly_named(shelf: Shelf, name: str, scope: Where, is_open: bool) -> dict[int, Match]:
+    qualifiers, last = _split(name)
+    found = {}
+    if len(last) in _SLIP_CHARS:
+        spellings = among(
+            "e.name COLLATE NOCASE", slips(last.lower(), f"{ascii_lowercase}{digits}_")
+        )
+        found |= _matches(shelf, qualifiers, last, spellings & scope, _PER_NAME)
+    if is_open and len(last) > 1:
+        bounds = (last, f"{last}\U0010ffff")
+        starts = Where("e.name COLLATE NOCASE BETWEEN ? AND ?", bounds)
+        found |= _matches(shelf, qualifiers, last, starts & scope, _PER_NAME)
+    return found
+
+
+def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -> tuple[Hit, ...]:
+    check_options(limit)
+    name = name.encode("utf-8", "replace").decode().strip().removesuffix("()")
+    if not name:
+        raise UsageError("The name is empty. Give one such as `total` or `Cart.total`.")
+    ranked: list[tuple[Match, Candidate]] = []
+    for shelf in corpus.shelves:
+        found = {}
+        if partial:
+            qualifiers, last = _split(name)
+            holds = Where(
+                "e.id IN (SELECT id FROM entries INDEXED BY entries_by_name"
+                " WHERE instr(lower(name), lower(?)))",
+                (last,),
+            )
+            found = _matches(shelf, qualifiers, last, holds & under(folder), limit)
+            found |= nearly_named(shelf, name, under(folder), is_open=True)
+        found |= named(shelf, name, under(folder), limit)
+        ranked += [(found[each.id], each) for each in shelf.load(found)]
+    if not partial and any(match is Match.EXACT for match, _ in ranked):
+        ranked = [(match, each) for match, each in ranked if match is Match.EXACT]
+    ranked.sort(
+        key=lambda pair: (
+            -pair[0],
+            pair[1].file.role != "source",
+            len(pair[1].entry.name),
+            pair[1].file.path,
+            pair[1].entry.start_line,
+        )
+    )
+    return hits_of(corpus, ((each, float(match), None, ()) for match, each in ranked), limit)
+
+
+def _split(name: str) -> tuple[list[str], str]:
+    *qualifiers, last = _SEPARATOR.split(name)
+    return [qualifier.lower() for qualifier in qualifiers if qualifier], last
+
+
+def _matches(
+    shelf: Shelf, qualifiers: list[str], last: str, where: Where, limit: int
+) -> dict[int, Match]:
+    # A qualifier is checked here, so the cut must wait until then.
+    rows = shelf.select(
+        "e.id, e.name, e.qualified_name, f.path",
+        where & _IS_DEFINITION,
+        _SOURCE_FIRST,
+        -1 if qualifiers else limit,
+    )
+    fitting = [row for row in rows if _qualifies(qualifiers, row[2], row[3])]
+    return {row[0]: _match(last, row[1]) for row in fitting[:limit]}
+
+
+def _qualifies(qualifiers: list[str], qualified_name: str, path: str) -> bool:
+    """Each qualifier must occur, in order, among the folders, the file and the enclosing types."""
+    owners = qualified_name.lower().split(".")[:-1]
+    if owners and qualifiers and qualifiers[-1] != owners[-1]:
+        return False
+    place = iter([*re.split(r"[/.]", path.lower()), *owners])
+    return all(qualifier in place for qualifier in qualifiers)
+
+
+def _match(typed: str, name: str) -> Match:
+    if typed.lower() == name.lower():
+        return Match.EXACT if typed == name else Match.OTHER_CASE
+    if name.lower().startswith(typed.lower()):
+        return Match.START
+    is_inside = typed.lower() in name.lower() and len(name) > len(typed) + 1
+    return Match.INSIDE if is_inside else Match.SLIP

@@ -1,0 +1,1 @@
+"""Words and terms, as search and card queries both see them."""

@@ -1,0 +1,73 @@
+"""Helpers that tests of every part share."""
+
+import contextlib
+import io
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from textwrap import dedent
+from typing import NamedTuple
+
+from cardinal.cli.main import main
+
+SAMPLE = Path(__file__).with_name("sample")
+CARDINAL = [sys.executable, "-I", "-m", "cardinal"]
+
+
+def write_files(root, files):
+    """Text is dedented; bytes are written as they are."""
+    root.mkdir(parents=True, exist_ok=True)
+    for path, content in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        is_text = isinstance(content, str)
+        (root / path).write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
+    return root
+
+
+def copy_sample(target):
+    return Path(shutil.copytree(SAMPLE, target, ignore=shutil.ignore_patterns("__pycache__")))
+
+
+def git(root, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    command = ["git", *identity, "-c", "protocol.file.allow=always", *map(str, arguments)]
+    return subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+
+
+def commit_all(root):
+    if not (root / ".git").exists():
+        git(root, "init", "-q", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "-q", "--allow-empty", "-m", "Snapshot")
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+def run(root, command, *arguments):
+    """Run a command in this process. It still starts and uses a real indexer."""
+    out, err = io.StringIO(), io.StringIO()
+    with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
+        try:
+            status = main([command, "--root", str(root), *map(str, arguments)])
+        except SystemExit as stop:
+            status = stop.code
+    return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def await_status(engine, holds, seconds=120):
+    """Follow the indexer's status, without prompting it, until `holds(status)`."""
+    deadline = time.monotonic() + seconds
+    while not holds(engine.await_status()):
+        assert time.monotonic() < deadline, engine.status
+    return engine.status
