@@ -1,12 +1,146 @@
-"""Rank the tests that may run a target."""
+"""Rank the tests that may run a target: by the trails that lead to them, and by their names."""
 
 from __future__ import annotations
 
+import heapq
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
 from cardinal.graph.answers import AffectedTest, Target
+from cardinal.graph.members import overridden
 from cardinal.graph.snapshot import Snapshot
+from cardinal.graph.trails import Evidence, Trails
+
+Effort = Literal["quick", "normal", "thorough"]
+
+# Rows that a search may read. Only large projects exhaust the normal one.
+_BUDGETS: dict[Effort, int] = {"quick": 600, "normal": 12_000, "thorough": 1_000_000}
+# A class runs when its members do. A test that imports a target's file may use the target unseen.
+_MEMBER_START, _FILE_START = 0.9, 0.1
+# How much each further trail to a test counts, and how many do.
+_FURTHER, _MAX_TRAILS = 0.4, 9
+# The share of a method's score that depends on the test's reaching its class as well.
+_CLASS_SHARE, _CLASS_SHARE_OF_OVERRIDE = 0.3, 0.6
+# For a test file named after the target's file or nearly so, and a test named after the target.
+_SAME_NAME, _SIMILAR_NAME, _NAMED_TEST = 0.5, 0.3, 0.5
+_FILES_SEARCHED_FOR_NAMES = 24
+# Tests are listed down to this confidence or, if the best is itself weak, to a share of that.
+_LISTED, _SHARE_OF_BEST, _FLOOR = 0.42, 0.7, 0.1
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_TEST_WORDS = frozenset({"test", "spec", "unittest"})
+# Files of these names take their meaning from their folder.
+_NAMELESS = ((), ("index",), ("init",), ("mod",), ("main",), ("base",))
 
 
-def affected_tests(snapshot: Snapshot, target: Target, quick: bool) -> list[AffectedTest]:
-    rows = snapshot.uses_of(target.path, target.name or None)
-    direct = {row.path: row.owner for row in rows if row.is_test and row.path != target.path}
-    return [AffectedTest(path, 0.9, "calls", name) for path, name in sorted(direct.items())]
+class Ranker:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._trails = Trails(snapshot)
+
+    def rank(self, target: Target, effort: Effort) -> list[AffectedTest]:
+        found = self._trails.search(self._starts(target), _BUDGETS[effort])
+        scores = {path: _confidence(evidence.strengths) for path, evidence in found.items()}
+        if effort != "quick" and scores:
+            self._weigh_by_class(target, scores, _BUDGETS[effort] // 2)
+        for path, weight in self._namesakes(target.path, found).items():
+            scores[path] = _either(scores.get(path, 0), weight)
+            found.setdefault(path, Evidence())
+        named = self._named_tests(target, _best(scores, _FILES_SEARCHED_FOR_NAMES))
+        for path, name in named.items():
+            scores[path] = _either(scores[path], _NAMED_TEST / len(named) ** 0.5)
+            if found[path].reason != "calls":
+                found[path].name = name
+        if self._snapshot.is_runnable(target.path):
+            scores[target.path], found[target.path] = 1.0, Evidence([1.0], "calls", target.name)
+        least = max(_FLOOR, min(_LISTED, _SHARE_OF_BEST * max(scores.values(), default=0)))
+        return [
+            AffectedTest(path, round(scores[path], 3), found[path].reason, found[path].name)
+            for path in _best(scores, len(scores))
+            if scores[path] >= least
+        ]
+
+    def _starts(self, target: Target) -> dict[tuple[str, str], float]:
+        starts = {(target.path, ""): _FILE_START}
+        if target.kind not in ("function", "method"):
+            prefix = target.name + "." if target.name else ""
+            for each in self._snapshot.definitions(target.path):
+                if each.name.startswith(prefix):
+                    starts[each.path, each.name] = _MEMBER_START
+        return starts | {(target.path, target.name): 1.0}
+
+    def _weigh_by_class(self, target: Target, scores: dict[str, float], budget: int) -> None:
+        """A method runs only where there is an instance of its class."""
+        owner = target.name.rpartition(".")[0]
+        reaching = self._trails.search({(target.path, owner): 1.0}, budget) if owner else {}
+        if not reaching:
+            return
+        overrides = overridden(self._snapshot, (target.path, target.name))
+        share = _CLASS_SHARE_OF_OVERRIDE if overrides else _CLASS_SHARE
+        for path in scores:
+            by_class = _confidence(reaching[path].strengths) if path in reaching else 0
+            scores[path] *= 1 - share + share * by_class
+
+    def _namesakes(self, path: str, reached: Iterable[str]) -> dict[str, float]:
+        """Tests named after a file. A name that is only similar counts if a trail leads there."""
+        subject = _subject(path)
+        if not subject:
+            return {}
+        reached = set(reached)
+        family = self._snapshot.family(path)
+        weights = {}
+        for test in self._snapshot.tests_matching(max(subject, key=len)):
+            words = _subject(test)
+            if words == subject and self._snapshot.family(test) == family:
+                weights[test] = _SAME_NAME if test in reached else _SIMILAR_NAME
+            elif test in reached and set(words) & set(subject):
+                weights[test] = _SIMILAR_NAME
+        return weights
+
+    def _named_tests(self, target: Target, paths: list[str]) -> dict[str, str]:
+        """In each of `paths`, a test whose name has the words that set the target apart."""
+        own = _words(target.short_name)
+        if not own:
+            return {}
+        siblings = {each.short_name for each in self._snapshot.definitions(target.path)}
+        counts = Counter(word for name in siblings for word in set(_words(name)))
+        wanted = {word for word in own if counts[word] <= 3} or set(own)
+        named: dict[str, str] = {}
+        for path, name in self._snapshot.names_containing(paths, max(sorted(wanted), key=len)):
+            if wanted.issubset(_words(name)):
+                named.setdefault(path, name)
+        return named
+
+
+def _confidence(strengths: list[float]) -> float:
+    confidence, *further = heapq.nlargest(_MAX_TRAILS, strengths) or [0.0]
+    for strength in further:
+        confidence = _either(confidence, strength * _FURTHER)
+    return confidence
+
+
+def _either(chance: float, other: float) -> float:
+    return 1 - (1 - chance) * (1 - other)
+
+
+def _best(scores: dict[str, float], count: int) -> list[str]:
+    return sorted(scores, key=lambda path: (-scores[path], path))[:count]
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(word.lower().removesuffix("s") or "s" for word in _WORD.findall(name))
+
+
+def _subject(path: str) -> tuple[str, ...]:
+    """What a file is about: `("cart",)` for `cart.py`, `cart/index.ts` and `test_carts.py`."""
+    for part in reversed(path.split("/")):
+        words = _words(part.partition(".")[0])
+        if words and words[0] in _TEST_WORDS:
+            words = words[1:]
+        elif words and words[-1] in _TEST_WORDS:
+            words = words[:-1]
+        if words not in _NAMELESS:
+            return words
+    return ()

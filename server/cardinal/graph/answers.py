@@ -9,6 +9,9 @@ from cardinal.syntax.links.facts import UseKind
 
 # Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
 Coverage = Literal["complete", "indexing", "unsupported"]
+# Why a test is listed: it calls the target, or something that leads there, or asks for a fixture
+# that does; or it only imports the target or its file; or it is only named after that file.
+Reason = Literal["calls", "reaches", "fixture", "imports", "naming"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +89,7 @@ class AffectedTest:
     path: str
     # From 0 to 1. It orders tests, and is not a calibrated probability.
     confidence: float
-    reason: Literal["calls", "reaches", "fixture", "imports", "naming"]
+    reason: Reason
     # The test in it that is closest to the target, or "".
     name: str = ""
 

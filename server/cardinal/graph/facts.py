@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from cardinal.graph.runnable import holds_tests
 from cardinal.syntax.facts import Outline
 from cardinal.syntax.languages import language_of
 from cardinal.syntax.links.facts import Body, BufferFacts, ModuleFacts, Source, checksum_of
@@ -24,7 +25,8 @@ def module_facts(
             for definition in outline.definitions:
                 if definition.kind != "window":
                     surface.definitions.setdefault(definition.qualified_name, definition.kind)
-        return ModuleFacts(family, checksum_of(text), surface)
+        is_runnable = family != DOCS and holds_tests(path, family, surface.definitions)
+        return ModuleFacts(family, checksum_of(text), surface, is_runnable)
     if family := manifest_family(path):
         read_manifest = getattr(extractor(family), "read_manifest", None)
         if read_manifest and (surface := read_manifest(path, text)):

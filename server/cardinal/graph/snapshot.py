@@ -25,6 +25,8 @@ _ROWS = (
     "SELECT coalesce(t.path, ''), u.name, s.path, s.role = 'test', owner, kind, spans"
     " FROM link_uses u JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id"
 )
+# A file that the project's own code depends on is a library, whatever it is called.
+_RUNNABLE = "(holds_tests AND coalesce(dependents, 0) = 0)"
 
 
 class Row(NamedTuple):
@@ -43,6 +45,7 @@ class File(NamedTuple):
     file_id: int
     family: str
     checksum: int | None
+    holds_tests: int
     todo: int
     dependents: int | None
     reach: int | None
@@ -212,6 +215,72 @@ class Snapshot:
             (self._target_id(path),),
         )
         return sorted(row[0] for row in rows)
+
+    def owners_using(self, path: str, name: str) -> list[tuple[str, str, int, bool]]:
+        """The path, owner and kind of each row that names a target, and whether it is runnable."""
+        stored = self.db.execute(
+            f"SELECT path, owner, kind, {_RUNNABLE} FROM link_uses"
+            " JOIN link_files ON file_id = source_id WHERE target_id = ? AND name = ?",
+            (self._target_id(path), name),
+        ).fetchall()
+        if not self.edited:
+            return stored
+        return [row for row in stored if row[0] not in self.edited] + [
+            (row.path, row.owner, row.kind, self.is_runnable(row.path))
+            for row in self._buffered(path, name)
+        ]
+
+    def importers_of(self, path: str) -> list[tuple[str, bool]]:
+        """Each file with an edge to `path`, and whether it is runnable."""
+        stored = self.db.execute(
+            f"SELECT path, {_RUNNABLE} FROM link_edges JOIN link_files ON file_id = source_id"
+            " WHERE target_id = ?",
+            (self._target_id(path),),
+        )
+        edited = [source for source, buffer in self.linked.items() if path in buffer.files]
+        return [row for row in stored if row[0] not in self.edited] + [
+            (source, self.is_runnable(source)) for source in edited
+        ]
+
+    def is_runnable(self, path: str) -> bool:
+        """Whether the file holds tests that a runner can be given."""
+        file = self.file(path)
+        facts = self.edited[path].module if path in self.edited else file
+        return bool(facts and facts.holds_tests and not (file and file.dependents))
+
+    def tests_below(self, folder: str) -> list[str]:
+        return self._tests("substr(path, 1, length(?1)) = ?1", folder + "/" if folder else "")
+
+    def tests_matching(self, word: str) -> list[str]:
+        """The runnable files whose path has `word`, which must be letters only."""
+        return self._tests("path LIKE ?", f"%{word}%")
+
+    def names_containing(self, paths: Iterable[str], word: str) -> list[tuple[str, str]]:
+        """The saved definitions in `paths` whose qualified name has `word`, which is letters."""
+        query = "SELECT qualified_name FROM entries WHERE file_id = ? AND qualified_name LIKE ?"
+        return [
+            (path, row[0])
+            for path in paths
+            for row in self.db.execute(query, (self._target_id(path), f"%{word}%"))
+        ]
+
+    def count_named(self, name: str) -> int:
+        """How many methods have this name; at least 1."""
+        query = "SELECT count(*) FROM entries WHERE name = ? COLLATE NOCASE AND kind = 'method'"
+        return int(self.db.execute(query, (name,)).fetchone()[0]) or 1
+
+    def is_variable(self, path: str, name: str) -> bool:
+        if "." in name:
+            return False
+        query = (
+            "SELECT 1 FROM entries WHERE name = ? COLLATE NOCASE AND file_id = ?"
+            " AND kind IN ('constant', 'variable')"
+        )
+        return self.db.execute(query, (name, self._target_id(path))).fetchone() is not None
+
+    def _tests(self, condition: str, argument: str) -> list[str]:
+        query = f"SELECT path FROM link_files WHERE holds_tests AND {condition} AND {_RUNNABLE}"
+        return [row[0] for row in self.db.execute(query, (argument,))]
 
     def _target_id(self, path: str) -> int | None:
         if not path:

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardinal.graph.affected import affected_tests
+from cardinal.graph.affected import Ranker
 from cardinal.graph.answers import (
     AffectedTest,
     Coverage,
@@ -48,6 +48,7 @@ class Graph:
     def __init__(self, db: sqlite3.Connection, root: Path, buffers: Mapping[str, Buffer]) -> None:
         self._db = db
         self._snapshot = Snapshot(db, root.name, buffers)
+        self._ranker = Ranker(self._snapshot)
 
     def coverage(self, path: str) -> Coverage:
         """How far to trust answers about `path`. The caller must add files not yet indexed."""
@@ -160,9 +161,15 @@ class Graph:
         walk = Walk(self._snapshot, target, _COUNT_BUDGET)
         return sum(1 for _ in walk.run()), not walk.cut_short
 
-    def tests(self, target: Target, quick: bool = False) -> list[AffectedTest]:
-        """Test files, likeliest first. `quick` suits a hover: it finds only the nearest."""
-        return affected_tests(self._snapshot, target, quick)
+    def tests(
+        self, target: Target, quick: bool = False, thorough: bool = False
+    ) -> list[AffectedTest]:
+        """Test files, likeliest first.
+
+        In a large project the search is cut short. `quick` finds only the nearest, for a hover;
+        `thorough` goes on to the end, for a list that a test runner will rely on.
+        """
+        return self._ranker.rank(target, "quick" if quick else "thorough" if thorough else "normal")
 
     def docs(self, target: Target) -> list[Use]:
         """Where documents mention a definition, or a file or anything in it."""

@@ -22,6 +22,7 @@ CREATE TABLE link_files (
     basename TEXT NOT NULL,
     family TEXT NOT NULL,  -- '' for a file that has no links of its own.
     checksum INTEGER,
+    holds_tests INTEGER NOT NULL,
     todo INTEGER NOT NULL,
     imports INTEGER NOT NULL DEFAULT 0,
     unresolved INTEGER NOT NULL DEFAULT 0,
@@ -31,6 +32,7 @@ CREATE TABLE link_files (
     is_core INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX link_files_basename ON link_files (basename);
+CREATE INDEX link_files_tests ON link_files (path) WHERE holds_tests;
 CREATE INDEX link_files_todo ON link_files (todo) WHERE todo != 0;
 
 CREATE TABLE link_facts (
@@ -108,8 +110,8 @@ NO_SHAPES = ShapeTables({}, {})
 def save(db: sqlite3.Connection, file_id: int, path: str, facts: ModuleFacts | None) -> None:
     """Store a new or changed file's facts. Call it for every file, inside a transaction."""
     family = facts.family if facts else ""
-    checksum = facts.checksum if facts else None
     todo = LINK_IMPORTS | READ_BODY | LINK_USES if family else 0
+    state = (facts.checksum, facts.holds_tests, todo) if facts else (None, False, todo)
     stored = db.execute("SELECT family FROM link_files WHERE file_id = ?", (file_id,)).fetchone()
     if stored and stored[0] != family:
         forget(db, file_id, path)
@@ -117,15 +119,15 @@ def save(db: sqlite3.Connection, file_id: int, path: str, facts: ModuleFacts | N
     if stored:
         old, changes = load_surface(db, file_id), []
         db.execute(
-            "UPDATE link_files SET checksum = ?, todo = ? WHERE file_id = ?",
-            (checksum, todo, file_id),
+            "UPDATE link_files SET checksum = ?, holds_tests = ?, todo = ? WHERE file_id = ?",
+            (*state, file_id),
         )
     else:
         old, changes = NO_SURFACE, presence_keys(db, path)
         db.execute(
-            "INSERT INTO link_files (file_id, path, basename, family, checksum, todo)"
-            " VALUES (?, ?, ?, ?, ?, ?)",
-            (file_id, path, path.rpartition("/")[2], family, checksum, todo),
+            "INSERT INTO link_files (file_id, path, basename, family, checksum, holds_tests, todo)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (file_id, path, path.rpartition("/")[2], family, *state),
         )
         if family:
             db.execute("UPDATE link_summary SET stale = 1 WHERE NOT stale")

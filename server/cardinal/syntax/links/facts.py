@@ -86,6 +86,7 @@ class ModuleFacts:
     family: str
     checksum: int
     surface: Surface
+    holds_tests: bool = False
 
 
 @dataclass(frozen=True, slots=True)
