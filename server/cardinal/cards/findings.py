@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cardinal.cards.model import Edit, Span
@@ -63,6 +63,11 @@ class Finding:
     def reported_span(self) -> Span:
         anchor = self.anchor
         return anchor if anchor and anchor.line != self.span.line else self.span
+
+
+def echo(finding: Finding) -> Finding:
+    """Mark a finding as following from another, which the editor shows alone."""
+    return replace(finding, only_in="check")
 
 
 def replacement(span: Span, text: str | None) -> tuple[Fix, ...]:

@@ -23,7 +23,14 @@ MAX_CARDS = 10_000
 # The slash comes first because the regex engine searches fastest for a literal.
 _MENTION = re.compile(r"/(?<=(?i:llmnav)/)\d")
 _BLOCK_HEADER = re.compile(r"(?i)llmnav/1\s+(file|module|symbol)(?![a-z0-9_])")
-_LINE_HEADER = re.compile(r"(?i)[ \t]*(//|#|--)[ \t]*llmnav/1[ \t]+(file|module|symbol)[ \t]*$")
+_LINE_HEADER = re.compile(r"(?im)[ \t]*(//|#|--)[ \t]*llmnav/1[ \t]+(file|module|symbol)[ \t]*$")
+_LINE_BODIES = {
+    prefix: re.compile(
+        rf"(?im)(?P<body>.*(?:\n[^\S\n]*{prefix}(?![^\S\n]*/llmnav[^\S\n]*$).*)*+)"
+        rf"(?P<terminator>\n[^\S\n]*{prefix}.*)?\n?"
+    )
+    for prefix in ("//", "#", "--")
+}
 _FIELD = re.compile(r"\s*\*?\s?([a-z][a-z0-9_-]*)=")
 _SPACE = re.compile(r"\s*")
 _NOT_NEWLINE = re.compile(r"[^\n]")
@@ -38,6 +45,13 @@ _LOOK_BACK = 400
 # A card without a closer ends once this many lines in a row are not fields.
 _MAX_GAP = 2
 _MAX_REPARSES = 8
+
+
+class _Header(NamedTuple):
+    opener: str
+    scope: str
+    start: int
+    body_start: int
 
 
 class Placement(NamedTuple):
@@ -85,11 +99,12 @@ def mentions_cards(text: str) -> bool:
 
 def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = True) -> Layout:
     """Lay out the cards of `text`, which has LF line ends."""
-    mentions = {at: _candidate(text, at) for at in _mentions(text)}
+    mentions = {at: _header(text, at) for at in _mentions(text)}
     if not mentions:
         return Layout()
+    headers = [header for header in mentions.values() if header]
     around = surroundings(path, text, parsed, use_tree=use_tree)
-    cards = _visible(mentions, around)
+    cards = _visible(text, headers, around)
 
     # A card in another language's comment style, or without its closer, is code to the grammar.
     # Its quotes could hide later cards and break the declaration below, so it is blanked out.
@@ -101,7 +116,7 @@ def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = 
             break
         visible_text = blanked
         around = surroundings(path, visible_text, use_tree=use_tree)
-        cards = _visible(mentions, around)
+        cards = _visible(text, headers, around)
 
     by_start = {card.start: card for card in cards}
     placements = tuple(
@@ -110,7 +125,7 @@ def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = 
         else card
         for card in cards
     )
-    others = (at for at, candidate in mentions.items() if candidate is None)
+    others = (at for at, header in mentions.items() if header is None)
     near_misses = tuple(at for at in others if _is_near_miss(text, at, placements, around))
     return Layout(placements, near_misses)
 
@@ -119,55 +134,51 @@ def _mentions(text: str) -> Iterator[int]:
     return (found.start() - len("llmnav") for found in _MENTION.finditer(text))
 
 
-def _candidate(text: str, at: int) -> Placement | None:
-    """The card whose header is at `at`, if nothing hides it."""
+def _header(text: str, at: int) -> _Header | None:
+    """The header whose `llmnav/1` is at `at`, whether or not something hides it."""
     header = _BLOCK_HEADER.match(text, at)
     if header is None:
         return None
+    if line := _LINE_HEADER.match(text, text.rfind("\n", 0, at) + 1):
+        return _Header(line[1], line[2].lower(), line.start(1), line.end(2))
     window = max(0, at - _LOOK_BACK)
     before = text[window:at].rstrip()
     for opener in CLOSERS:
         if before.endswith(opener):
             start = window + len(before) - len(opener)
-            return _block_card(text, opener, header[1].lower(), start, header.end())
-    line_end = _line_end(text, at)
-    if line := _LINE_HEADER.match(text, text.rfind("\n", 0, at) + 1, line_end):
-        return _line_card(text, line[1], line[2].lower(), line.start(1), line.end(2))
+            return _Header(opener, header[1].lower(), start, header.end())
     return None
 
 
-def _line_card(text: str, prefix: str, scope: str, start: int, body_start: int) -> Placement:
-    end = _line_end(text, body_start)
-    while end < len(text):
-        following = _line_end(text, end + 1)
-        line = text[end + 1 : following].lstrip()
-        if not line.startswith(prefix):
-            break
-        if line[len(prefix) :].strip().lower() == "/llmnav":
-            after = min(following + 1, len(text))
-            return Placement(prefix, scope, start, body_start, end, after, True)
-        end = following
-    return Placement(prefix, scope, start, body_start, end, min(end + 1, len(text)), False)
+def _line_card(text: str, header: _Header) -> Placement:
+    found = _LINE_BODIES[header.opener].match(text, header.body_start)
+    assert found
+    return Placement(*header, found.end("body"), found.end(), found["terminator"] is not None)
 
 
-def _block_card(text: str, opener: str, scope: str, start: int, body_start: int) -> Placement:
-    closer = CLOSERS[opener]
-    close = text.find(closer, body_start)
-    end = close + len(closer)
-    if close >= 0 and not _closes_another(text, opener, body_start, close):
-        return Placement(opener, scope, start, body_start, close, end, True)
-    end = _end_of_fields(text, body_start)
-    return Placement(opener, scope, start, body_start, end, end, False)
+def _block_card(text: str, header: _Header) -> Placement:
+    closer = CLOSERS[header.opener]
+    close = text.find(closer, header.body_start)
+    if close >= 0 and not _closes_another(text, header, close):
+        return Placement(*header, close, close + len(closer), True)
+    end = _end_of_fields(text, header.body_start)
+    return Placement(*header, end, end, False)
 
 
-def _closes_another(text: str, opener: str, body_start: int, close: int) -> bool:
+def _closes_another(text: str, header: _Header, close: int) -> bool:
     """Whether the first closer below a card belongs to a later comment, or to a glob."""
-    if text.find(opener, body_start, close) < 0 and text[close - 1] != opener[-1]:
+
+    def is_in_code(offset: int) -> bool:
+        line_start = text.rfind("\n", 0, offset) + 1
+        return line_start > header.body_start and not _FIELD.match(text[line_start:offset])
+
+    at = header.body_start
+    while (at := text.find(header.opener, at + 1, close)) >= 0:
+        if is_in_code(at):
+            return True
+    if not text.startswith("**/", close - 1):
         return False
-    lines = text[body_start:close].split("\n")[1:]
-    others = [line for line in lines if not _FIELD.match(line)]
-    is_glob = bool(others) and others[-1] is lines[-1] and bool(others[-1].strip(" \t*-"))
-    return is_glob or any(opener in line for line in others)
+    return is_in_code(close) and bool(text[text.rfind("\n", 0, close) : close].strip("\n\t *"))
 
 
 def _end_of_fields(text: str, body_start: int) -> int:
@@ -193,16 +204,17 @@ def _line_end(text: str, offset: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _visible(mentions: dict[int, Placement | None], around: Surroundings) -> dict[Placement, bool]:
-    """The candidates that nothing hides, each with whether the language sees it as a comment."""
+def _visible(text: str, headers: list[_Header], around: Surroundings) -> dict[Placement, bool]:
+    """The cards that nothing hides, each with whether the language sees it as a comment."""
     cards: dict[Placement, bool] = {}
     taken = 0
-    for card in mentions.values():
-        if card is None or card.start < taken:
+    for header in headers:
+        if header.start < taken:
             continue
-        region = around.region_at(card.start)
-        if region is not None and region.start < card.start:
+        region = around.region_at(header.start)
+        if region is not None and region.start < header.start:
             continue
+        card = (_block_card if header.opener in CLOSERS else _line_card)(text, header)
         cards[card] = (
             region is not None
             and region.kind == "comment"

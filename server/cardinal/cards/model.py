@@ -129,6 +129,11 @@ class Card:
         return len(self.text.encode("utf-8", "replace"))
 
     @property
+    def lines(self) -> list[str]:
+        text = self.text.replace("\r" if self.newline == "\r" else "\r\n", "\n")
+        return text.removesuffix("\n").split("\n")
+
+    @property
     def is_line_card(self) -> bool:
         return self.opener not in CLOSERS
 

@@ -6,7 +6,7 @@ import json
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeGuard
 
 from cardinal.cards.findings import Finding, replacement
 from cardinal.cards.jsontext import JsonText, Trail, json_lines
@@ -122,7 +122,7 @@ def record_line(id: str, state: str = "active", **more: str) -> str:
     return json.dumps({"id": id, "state": state, **more}, separators=(",", ":"))
 
 
-def _is_id(value: object) -> bool:
+def _is_id(value: object) -> TypeGuard[str]:
     return isinstance(value, str) and ID.fullmatch(value) is not None
 
 

@@ -51,10 +51,12 @@ def parse_queries(path: str, text: str) -> tuple[list[Query], list[str]]:
             errors.append(f"{path}:{document.fault[1].line}: {document.fault[0]}")
             continue
         record = document.value if isinstance(document.value, dict) else {}
-        query, expected = record.get("query"), record.get("expected")
-        texts = [query, *expected] if isinstance(expected, list) and expected else [None]
-        if all(isinstance(each, str) and each.strip() for each in texts):
-            queries.append(Query(texts[0], tuple(texts[1:])))
+        query, expected = record.get("query", ""), record.get("expected")
+        is_list = isinstance(expected, list) and len(expected) > 0
+        if is_list and all(
+            isinstance(text, str) and text.strip() for text in (query, *record["expected"])
+        ):
+            queries.append(Query(query, tuple(record["expected"])))
         else:
             errors.append(f"{path}:{document.span().line}: A line must look like {_EXAMPLE}.")
     return queries, errors

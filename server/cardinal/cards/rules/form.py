@@ -9,8 +9,8 @@ from itertools import pairwise, zip_longest
 from cardinal.cards import canonical
 from cardinal.cards.config import Lint
 from cardinal.cards.drafts import draft_id
-from cardinal.cards.findings import Finding, Fix, replacement
-from cardinal.cards.locate import REACH, with_lf
+from cardinal.cards.findings import Finding, Fix, echo, replacement
+from cardinal.cards.locate import REACH
 from cardinal.cards.model import Card, Edit, Field, Span, Word
 from cardinal.cards.vocabulary import (
     KEY_RANKS,
@@ -72,8 +72,8 @@ def _syntax(card: Card) -> Iterator[Finding]:
         else:
             message += " A value cannot continue on a second line."
         # Below an open card, such lines are ordinary comments that it ran into.
-        only_in = None if card.is_closed or meant else "check"
-        yield Finding(card.path, "LNV011", message, stray.span, only_in=only_in, fixes=fixes)
+        finding = Finding(card.path, "LNV011", message, stray.span, fixes=fixes)
+        yield finding if card.is_closed or meant else echo(finding)
 
 
 def _meant_field(stray: Word) -> tuple[str, Span] | None:
@@ -112,8 +112,8 @@ def _empty_values(card: Card) -> Iterator[Finding]:
             is_required = key in REQUIRED_KEYS
             message = f"{key} is empty. Fill it in{'' if is_required else ', or remove the line'}."
             fixes = () if is_required else (_remove(card, field),)
-            only_in = None if key in KEYS else "check"
-            yield Finding(card.path, "LNV005", message, field.span, only_in=only_in, fixes=fixes)
+            finding = Finding(card.path, "LNV005", message, field.span, fixes=fixes)
+            yield finding if key in KEYS else echo(finding)
         if key in LIST_KEYS and not all(word.text for word in field.words()):
             yield Finding(
                 card.path,
@@ -161,8 +161,9 @@ def _is_swapped(first: Field, second: Field) -> bool:
 
 
 def _first_difference(card: Card) -> Span:
-    lines = with_lf(card.text).removesuffix("\n").split("\n")
-    for index, (line, wanted) in enumerate(zip_longest(lines, canonical.canonical_lines(card))):
+    for index, (line, wanted) in enumerate(
+        zip_longest(card.lines, canonical.canonical_lines(card))
+    ):
         if line != wanted and line and line.strip():
             shift = card.span.column if index == 0 else 0
             indent = len(line) - len(line.lstrip())
@@ -190,7 +191,7 @@ def _missing_key(card: Card, key: str) -> Finding:
 def _unattached(card: Card) -> Finding:
     _, _, line, column = card.header
     scope = Span(line, column - len(card.scope), line, column)
-    last = with_lf(card.text).rstrip().rpartition("\n")[2]
+    last = card.lines[-1].rstrip()
     return Finding(
         card.path,
         "LNV011",

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from cardinal.cards.findings import Finding, Fix, replacement
+from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.jsontext import JsonText
 from cardinal.cards.model import FILE_START, Card, Edit, Relation
 from cardinal.cards.registry import Resolution, registry_fault
@@ -109,7 +109,7 @@ def _registry(deck: Deck) -> Iterator[Finding]:
             if target not in by_id and target not in registry.records:
                 message = f"{id} leads to {quote(target)}, which is neither a card nor registered."
                 finding = registry_fault(message, record.document.span(trail))
-                yield finding if ID.fullmatch(target) else replace(finding, only_in="check")
+                yield finding if ID.fullmatch(target) else echo(finding)
 
 
 def _relations(deck: Deck) -> Iterator[Finding]:
@@ -139,7 +139,7 @@ def _dead_relation(card: Card, relation: Relation, end: Resolution, near: str | 
     message = explain(target.text, end) + did_you_mean(near)
     finding = on_key(card, "rel", "LNV008", message, target.span, fixes)
     is_echo = kind.text in BANNED_RELATIONS or not is_well_formed(kind.text, target.text)
-    return replace(finding, only_in="check") if is_echo else finding
+    return echo(finding) if is_echo else finding
 
 
 def _saturation(deck: Deck) -> Iterator[Finding]:

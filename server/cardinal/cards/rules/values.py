@@ -13,7 +13,7 @@ from dataclasses import replace
 from cardinal.cards import canonical
 from cardinal.cards import vocabulary as words
 from cardinal.cards.config import Lint
-from cardinal.cards.findings import Finding, Fix, replacement
+from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.model import Card, Span, Word
 from cardinal.cards.rules.form import add_key
 from cardinal.cards.vocabulary import did_you_mean, nearest, normalize, quote
@@ -109,7 +109,7 @@ def _repeats(card: Card, lint: Lint) -> Iterator[Finding]:
             code = "LNV007" if key == "search" else "LNV005"
             message = f"{key} has {quote(word.text)} twice. Remove one."
             finding = on_key(card, key, code, message, word.span)
-            yield finding if word.text else replace(finding, only_in="check")
+            yield finding if word.text else echo(finding)
 
 
 def _volatile(card: Card) -> Iterator[Finding]:
@@ -196,7 +196,7 @@ def _relations(card: Card, lint: Lint) -> Iterator[Finding]:
         if not kind or not arrow:
             message = f"{quote(relation)} is not a relation. Write type>id, as in test>cart.tests."
             finding = on_key(card, "rel", "LNV005", message, whole.span)
-            yield finding if relation else replace(finding, only_in="check")
+            yield finding if relation else echo(finding)
         elif kind in words.BANNED_RELATIONS:
             message = f"Tools work out {kind} from the code, so a card must not record it."
             fix = Fix("Remove the relation", (canonical.removal(card, field),))
@@ -225,6 +225,6 @@ def _relation_parts(card: Card, lint: Lint, whole: Word) -> Iterator[Finding]:
     if kind.strip() in lint.relations and is_well_formed(kind.strip(), target.strip()):
         message = "A relation has no spaces around its >."
         yield on_key(card, "rel", "LNV005", message, whole.span, replacement(whole.span, tight))
-        yield from (replace(finding, only_in="check") for finding in found[1:])
+        yield from (echo(finding) for finding in found[1:])
     else:
         yield from found

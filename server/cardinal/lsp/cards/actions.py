@@ -23,7 +23,7 @@ def register(server: Server, sessions: Sessions) -> None:
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         uri, only = params.text_document.uri, params.context.only
         first, last = params.range.start.line + 1, params.range.end.line + 1
-        actions = []
+        actions: list[types.CodeAction] = []
         if (not only or _FIX in only) and (found := await sessions.view(uri)):
             actions += _quick_fixes(*found, first, last)
         if (not only or _REFACTOR in only) and (place := await sessions.place(uri, in_code=True)):

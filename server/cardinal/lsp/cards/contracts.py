@@ -16,7 +16,7 @@ def contract_notices(deck: Deck, baseline: Baseline, engine: Engine | None) -> l
     notices = []
     for card, before in baseline.changes(deck):
         assert card.declaration
-        uses = engine and _uses(engine, card.path, card.declaration.line)
+        uses = _uses(engine, card.path, card.declaration.line) if engine else None
         notices.append(contract_notice(card, deck.text_of(card.path), before, uses))
     return notices
 

@@ -1,0 +1,183 @@
+import subprocess
+
+import pytest
+
+from cardinal.cards.drafts import draft_id
+from cardinal.cards.editing.actions import add_card, redirects_to_follow
+from cardinal.cards.editing.completion import complete
+from cardinal.cards.editing.contracts import Baseline
+from cardinal.cards.editing.mentions import mentions_of
+from cardinal.cards.editing.rename import rename
+from cardinal.cards.vocabulary import KEYS
+from cardinal.errors import UsageError
+from cardinal.syntax.outline import outline
+from cardinal.syntax.parse import parse
+from cardinal.workers.pool import Pool
+from tests.cards.support import applied, card, covered, deck_of
+
+IDS = ".llmnav/ids.jsonl"
+OTHER = card("tide.table", "effect=db.read(tides)", "rel=cross-repo>ledger/book.post")
+
+
+def choices(root, marked):
+    """Complete at `$0`. Return what each choice would make of that line, by label."""
+    before = marked.partition("$0")[0].split("\n")
+    text = marked.replace("$0", "")
+    found = complete(
+        deck_of(root, {"a.ts": text, "b.ts": OTHER}), "a.ts", len(before), len(before[-1])
+    )
+    return {c.label: applied(text, [(c.span, c.text)]).split("\n")[len(before) - 1] for c in found}
+
+
+@pytest.mark.parametrize(
+    ("marked", "label", "line"),
+    [
+        (card(stability="$0"), "contract", "stability=contract"),
+        (card(stability="con$0trat", opener="//"), "contract", "// stability=contract"),
+        (card("a.b", "risk=auth|mo$0"), "money", "risk=auth|money"),
+        (card("a.b", "effect=$0"), "db.read(tides)", "effect=db.read(tides)"),
+        (card("a.b", "effect=db.r$0(a)"), "db.write", "effect=db.write(a)"),
+        (card("a.b", "rel=$0"), "policy", "rel=policy>"),
+        (card("a.b", "rel=te$0>tide.table"), "mirror", "rel=mirror>tide.table"),
+        (card("a.b", "rel=test>tide.$0x"), "tide.table", "rel=test>tide.table"),
+        (card("a.b", "rel=cross-repo>$0"), "ledger/book.post", "rel=cross-repo>ledger/book.post"),
+        (card("a.b", "inv$0", opener="#"), "invariant", "# invariant="),
+        (card("a.b", "ow$0=a"), "owns", "owns=a"),
+        (card("$0", scope="symbol") + "function berthFee() {}", "a.berth-fee", "id=a.berth-fee"),
+        ("/* llmnav/1 file\nid=a.b\nro$0\nlet a = 1\n", "role", "role="),
+        ("// llmnav/1 sy$0\n", "symbol", "// llmnav/1 symbol"),
+    ],
+)
+def test_completion(tmp_path, marked, label, line):
+    assert choices(tmp_path, marked)[label] == line
+
+
+def test_completion_leaves_out_what_is_there(tmp_path):
+    assert list(choices(tmp_path, card("a.b", "$0"))) == list(KEYS)[2:-1]
+    assert "auth" not in choices(tmp_path, card("a.b", "risk=auth|$0"))
+    assert list(choices(tmp_path, card("a.b", "rel=test>$0"))) == ["tide.table"]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    ["$0", card() + "risk=$0", card(role="risk=$0"), card(opener="//") + "$0", "$0" + card()],
+)
+def test_nothing_is_completed_elsewhere(tmp_path, marked):
+    assert choices(tmp_path, marked) == {}
+
+
+RENAMED = {
+    "a.ts": card("harbor.fee"),
+    "b.py": card(
+        "b.user", "rel=policy>harbor.fee", "rel=cross-repo>change-me/harbor.fee", opener="#"
+    ),
+    "c.ts": card("harbor.fee.tax", "rel=policy>older.fee", role="Tax the harbor.fee of a visit."),
+    ".llmnav/lexicon.json": '{"aliases": {"dues": ["harbor.fee"]}}',
+    ".llmnav/eval/queries.jsonl": '{"query": "harbor.fee", "expected": ["harbor.fee"]}',
+    IDS: '{"id":"harbor.fee","state":"active"}\n'
+    '{"id":"older.fee","state":"redirect","to":"harbor.fee"}',
+}
+
+
+def renamed(root, files, old, new):
+    edits = rename(deck_of(root, files), old, new)
+    return files | {path: applied(files.get(path, ""), edits[path]) for path in edits}
+
+
+def test_renaming_rewrites_every_mention_and_records_the_redirect(tmp_path):
+    files = renamed(tmp_path, RENAMED, "harbor.fee", "berth.dues")
+    deck = deck_of(tmp_path, files)
+    assert deck.findings() == []
+    assert deck.resolve("older.fee").via == ("older.fee", "harbor.fee")
+    assert {mention.path for mention in mentions_of(deck, "harbor.fee")} == {IDS}
+    assert files["c.ts"] == RENAMED["c.ts"]
+    assert '"query": "harbor.fee"' in files[".llmnav/eval/queries.jsonl"]
+    found = mentions_of(deck, "berth.dues")
+    assert [covered(files[each.path], each.span) for each in found] == ["berth.dues"] * 7
+
+    back = deck_of(tmp_path, renamed(tmp_path, files, "berth.dues", "harbor.fee"))
+    assert back.findings() == []
+    assert back.resolve("berth.dues").id == "harbor.fee"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("harbor.fee", "Fee", "not a valid ID"),
+        ("harbor.fee", "b.user", "taken"),
+        ("b.user", "older.fee", "used before"),
+        ("older.fee", "a.b", "none to rename"),
+    ],
+)
+def test_renaming_refuses(tmp_path, old, new, reason):
+    with pytest.raises(UsageError, match=reason):
+        rename(deck_of(tmp_path, RENAMED), old, new)
+
+
+def test_a_redirect_can_be_followed(tmp_path):
+    (fix,) = redirects_to_follow(deck_of(tmp_path, RENAMED), "c.ts", 4, 4)
+    assert "rel=policy>harbor.fee\n" in applied(RENAMED["c.ts"], fix.edits)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "line", "id"),
+    [
+        (
+            "src/shop/cart.py",
+            'class Cart:\n    @a\n    def totalDue(s):\n        """Sum it all."""\n',
+            3,
+            "shop.cart.total-due",
+        ),
+        (
+            "tide.ts",
+            card() + "/** Read the table. Slowly. */\nexport const f = () => 1\n",
+            7,
+            "tide.f",
+        ),
+        ("run.sh", "#!/bin/sh\n# Start the tugs.\nstart_all() { :; }\n", 3, "run.start-all"),
+    ],
+)
+def test_a_drafted_card_is_valid_and_attached(tmp_path, path, text, line, id):
+    def draft(text, line):
+        return add_card(
+            deck_of(tmp_path, {path: text}),
+            path,
+            text,
+            outline(path, text, parse(path, text)),
+            line,
+        )
+
+    drafted = applied(text, draft(text, line).edits)
+    deck = deck_of(tmp_path, {path: drafted})
+    assert deck.findings() == []
+    assert deck.by_id[id].declaration.line == line + 5
+    assert draft(drafted, line + 5) is None
+    assert draft(text, line + 1) is None
+
+
+def test_drafted_ids_are_valid_and_free():
+    assert draft_id("my-app/[2fa]/index.ts", "HTTPServer") == "myapp.fa.http-server"
+    assert draft_id("src/索引.py") == "app.main"
+    assert draft_id("a/b.py", "", {"a.b", "a.b-2"}) == "a.b-3"
+
+
+def test_contracts_are_compared_with_head(tmp_path):
+    def commit():
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+        for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Save"]):
+            subprocess.run(["git", "-C", tmp_path, *command], check=True)
+
+    def changes(signature, stability="contract"):
+        text = card(scope="symbol", opener="#", stability=stability) + f"def {signature}: ...\n"
+        return [before for _, before in baseline.changes(deck_of(root, {"my fee.py": text}))]
+
+    root = tmp_path / "sub"
+    with Pool(1) as pool:
+        baseline = Baseline(root, pool)
+        assert changes("fee(a, b='x')") == []
+        commit()
+        assert changes('fee(\n    a,\n    b="x",\n)') == []
+        assert changes("fee(a)", "implementation") == []
+        assert changes("fee(a)") == ["def fee(a, b='x')"]
+        commit()
+        assert changes("fee(a)") == []

@@ -1,0 +1,178 @@
+import json
+
+import pytest
+
+from cardinal.cards.lexicon import alias_targets
+from cardinal.cards.navigation import records
+from cardinal.cards.navigation.audit import FileFacts, audit
+from cardinal.cards.navigation.context import build_context
+from cardinal.cards.navigation.evaluation import Query, evaluate, parse_queries
+from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.query import Ranker
+from cardinal.errors import CardinalError, UsageError
+from tests.cards.support import card, deck_of, write
+
+LEDGER = {
+    "schemaVersion": 1,
+    "repositoryId": "ledger",
+    "definitions": [
+        {"id": id, "symbol": "post", "path": "post.ts", "line": 3}
+        for id in ("book.post", "other/book.post", "book.close")
+    ],
+    "references": [{"from": "book.post", "to": "port/old.fee", "kind": "calls"}],
+}
+FILES = {
+    ".llmnav/config.json": '{"repositoryId": "port", "graph": {"indexFiles": ["ledger.json"]}}',
+    ".llmnav/ids.jsonl": (
+        '{"id": "old.fee", "state": "redirect", "to": "harbor.fee"}\n'
+        '{"id": "old.split", "state": "replaced", "by": ["harbor.fee", "tide.table"]}\n'
+        '{"id": "old.gone", "state": "retired"}\n'
+    ),
+    ".llmnav/lexicon.json": '{"aliases": {"Art": "old.fee", "潮": ["tide.table"]}}',
+    "ledger.json": json.dumps(LEDGER),
+    "fee.ts": card(
+        "harbor.fee", "search=mooring cost|dock price", "rel=policy>tide.table", scope="symbol"
+    )
+    + "export function berthFee(days: number) {}\n",
+    "tide.ts": card("tide.table", "rel=test>tide.tests", role="Predict the water's height."),
+    "tests.ts": card("tide.tests", role="Prove each prediction."),
+    "crane.ts": card("crane.lift", role="Raise one container."),
+}
+
+
+@pytest.fixture
+def network(tmp_path):
+    return Network(deck_of(tmp_path, FILES), {"crane.ts": ["fee.ts"]})
+
+
+def ranked(network, query, top=5):
+    return [match.card.id for match in Ranker(network).rank(query, top)]
+
+
+def test_a_query_is_stemmed_and_passes_a_share_one_hop(network):
+    first, *neighbours = Ranker(network).rank("moorings prices")
+    assert first.card.id == "harbor.fee"
+    assert [(each.card.id, each.reasons) for each in neighbours] == [
+        ("tide.table", ("graph-out:policy@1.00",)),
+        ("crane.lift", ("graph-in:imports@0.85",)),
+    ]
+    assert neighbours[0].score == pytest.approx(0.08 * first.score, abs=0.001)
+
+
+def test_ids_and_aliases_come_first(network):
+    assert ranked(network, "tide.tests")[0] == "tide.tests"
+    assert ranked(network, "old.fee", top=0) == ["harbor.fee"]
+    assert ranked(network, "raise the ART")[0] == "harbor.fee"
+    assert ranked(network, "满潮时")[0] == "tide.table"
+    assert ranked(network, "start") == []
+    with pytest.raises(UsageError, match="empty"):
+        ranked(network, " ")
+
+
+def test_alias_targets_follow_the_file(tmp_path):
+    assert alias_targets(tmp_path, "art") == []
+    write(tmp_path, {".llmnav/lexicon.json": '{"aliases": {"art": ["a.b", 1], "x": null}}'})
+    assert alias_targets(tmp_path, "modern art") == ["a.b"]
+    write(tmp_path, {".llmnav/lexicon.json": "{"})
+    assert alias_targets(tmp_path, "modern art") == []
+
+
+@pytest.mark.parametrize(
+    ("id", "name", "state"),
+    [
+        ("harbor.fee", "harbor.fee", None),
+        ("old.fee", "harbor.fee", "active"),
+        ("port/harbor.fee", "harbor.fee", "resolved"),
+        ("book.close", "ledger/book.close", "resolved"),
+        ("other/book.post", "other/book.post", "resolved"),
+        ("book.post", None, "ambiguous"),
+        ("old.split", None, "ambiguous"),
+        ("old.gone", None, "missing"),
+        ("harbor.fe", None, "missing"),
+    ],
+)
+def test_lookups(network, id, name, state):
+    lookup = network.find(id)
+    resolved = records.lookup_json(lookup, network)["resolvedFrom"]
+    assert (lookup.node and lookup.node.name, resolved and resolved["state"]) == (name, state)
+    assert bool(lookup.failure) == (name is None)
+
+
+def test_context_walks_both_ways_within_its_limits(network):
+    near = ("harbor.fee", "tide.table", "crane.lift", "ledger/book.post")
+    context = build_context(network, "old.fee")
+    assert context.included == near
+    assert "loc fee.ts#berthFee:8\nsig export function berthFee(days: number)" in context.text
+    assert context.text.endswith(
+        "-[calls confidence=0.80 provenance=generated-index]-> port/harbor.fee"
+    )
+    assert build_context(network, "harbor.fee", depth=99).included == (*near, "tide.tests")
+    assert build_context(network, "harbor.fee", max_edges=1).included == near[:2]
+    assert build_context(network, "harbor.fee", depth=-1).included == near[:1]
+    small = build_context(network, "harbor.fee", depth=2, budget=1)
+    assert small.budget == 128 >= records.estimate_tokens(small.text) > 100
+    with pytest.raises(CardinalError, match=r"harbor\.fee and tide\.table"):
+        build_context(network, "old.split")
+
+
+def test_a_root_card_over_the_budget_is_cut(tmp_path):
+    network = Network(deck_of(tmp_path, {"a.ts": card(role="潮" * 400)}))
+    text = build_context(network, "harbor.fee", budget=128).text
+    assert "@harbor.fee" in text
+    assert records.estimate_tokens(text) <= 128
+
+
+def test_evaluation_ranks_ids_and_paths(network):
+    queries = [
+        Query("dock price", ("old.fee",)),
+        Query("dock price", ("tide.table",)),
+        Query("lifting", ("crane.ts",)),
+        Query("nothing", ("crane.lift", "sub/")),
+    ]
+    found = {"lifting": ["crane.ts"], "nothing": ["subway.ts"]}
+    result = evaluate(network, queries, found)
+    assert [case.rank for case in result.cases] == [1, 2, 1, None]
+    assert (result.recall_at_1, result.recall_at_5, result.ok) == (0.5, 0.75, False)
+    assert result.mean_reciprocal_rank == 0.625
+    assert evaluate(network, queries[:1], {}).ok
+    assert evaluate(network, [], {}).ok
+
+
+def test_faulty_queries_are_named_by_line():
+    text = '# note\n{"query": "a", "expected": ["a.b"]}\n{"query": "a", "expected": []}\n[1]\nno'
+    queries, errors = parse_queries("q", text)
+    assert queries == [Query("a", ("a.b",))]
+    assert [error[:4] for error in errors] == ["q:3:", "q:4:", "q:5:"]
+
+
+def test_audit_puts_core_modules_first(tmp_path):
+    facts = {
+        "busy.py": FileFacts(9, False, 40, 40),
+        "core.py": FileFacts(10, True, 1, 1),
+        "leaf.py": FileFacts(1, False, 1, 1),
+        "barrel.ts": FileFacts(5),
+        "tests/helper.py": FileFacts(20, False, 3, 3),
+        "carded.py": FileFacts(30, True, 3, 3),
+        "waived.py": FileFacts(30, True, 3, 3),
+        "pkg/a.go": FileFacts(1, False, 1, 1),
+        "pkg/b.go": FileFacts(4, False, 1, 1),
+    }
+    waivers = [
+        {"path": p, "reason": "Reviewed by us."} for p in ("waived.py", "carded.py", "no.py")
+    ]
+    config = json.dumps({"audit": {"dispositions": waivers}})
+    files = {**dict.fromkeys(facts, ""), "carded.py": card(), ".llmnav/config.json": config}
+    result = audit(deck_of(tmp_path, files), facts)
+    assert [(each.path, each.priority) for each in result.candidates] == [
+        ("core.py", "high"),
+        ("busy.py", "medium"),
+        ("pkg/b.go", "medium"),
+        ("leaf.py", "low"),
+    ]
+    assert [each.stale_because for each in result.dispositions] == [
+        "already-carded",
+        "file-not-scanned",
+        None,
+    ]
+    assert result.reaches("high")
+    assert not result.reaches("none")
