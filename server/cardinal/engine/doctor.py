@@ -1,0 +1,237 @@
+"""Check the installation, the settings and the index. No fault in one stops the other checks."""
+
+from __future__ import annotations
+
+import contextlib
+import importlib
+import platform
+import shutil
+import sqlite3
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cardinal import __version__
+from cardinal.cards.config import parse_config
+from cardinal.cards.sources import read_control_file
+from cardinal.cards.vocabulary import CONFIG_PATH
+from cardinal.engine.facade import Engine
+from cardinal.errors import CardinalError
+from cardinal.indexer.client import unwritable
+from cardinal.indexer.status import counts
+from cardinal.store.database import connect_to_read, is_intact
+from cardinal.store.location import DATABASE_NAME, Location
+from cardinal.store.schema import empty_index
+from cardinal.syntax.languages import CODE_LANGUAGES
+from cardinal.workers.worker import Worker, WorkerError
+from cardinal.workspace.git import git, work_tree
+from cardinal.workspace.paths import refuse_broad_root
+from cardinal.workspace.settings import FILE_NAME, load_settings
+from cardinal.workspace.user import UserSettings, config_file, home_folder, load_user_settings
+
+# Those with native code, which are the ones that break.
+_PACKAGES = ("numpy", "onnxruntime", "tokenizers", "chromadb", "watchfiles", "psutil", "Stemmer")
+_COMPONENTS = frozenset({"vue", "svelte", "astro"})
+_REINSTALL = "Install Cardinal again."
+_LOAD_SECONDS = 120.0
+_LEAST_FREE_BYTES = 200_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    name: str
+    ok: bool
+    # What was found, or for a failure its cause and remedy.
+    message: str
+
+
+def examine(root: Path | None) -> list[Check]:
+    """Without a root, only what all workspaces share. Fetches the model if it is missing."""
+    # Whatever can crash is loaded in a child, as it is in real use.
+    with Worker() as worker:
+        probes: dict[str, Callable[[], str]] = {
+            "install": partial(_install, worker),
+            "sqlite": _sqlite,
+            "grammars": partial(_grammars, worker),
+            "git": partial(_git, root),
+            "user settings": _user_settings,
+            "model": partial(_model, worker),
+            "cache folder": _cache_folder,
+        }
+        if root is not None:
+            probes |= {
+                "settings": partial(_settings, root),
+                "card config": partial(_card_config, root),
+                # The index comes first, since starting the indexer repairs it.
+                "index": partial(_index, root),
+                "indexer": partial(_indexer, root),
+            }
+        return [_run(name, probe) for name, probe in probes.items()]
+
+
+def _run(name: str, probe: Callable[[], str]) -> Check:
+    try:
+        return Check(name, True, probe())
+    except (CardinalError, OSError, sqlite3.Error) as error:
+        return Check(name, False, str(error).replace("\n", " "))
+
+
+def _install(worker: Worker) -> str:
+    for package in _PACKAGES:
+        try:
+            worker.call(_load_package, package, timeout=_LOAD_SECONDS)
+        except WorkerError as error:
+            raise CardinalError(f"{package} does not load ({error}). {_REINSTALL}") from None
+    system = f"{platform.system()} {platform.machine()}"
+    return (
+        f"Cardinal {__version__} on Python {platform.python_version()}, {system}, in {sys.prefix}"
+    )
+
+
+def _sqlite() -> str:
+    try:
+        with contextlib.closing(empty_index()) as db:
+            db.execute("SELECT value FROM json_each('[]')")
+    except sqlite3.Error as error:
+        raise CardinalError(
+            f"SQLite {sqlite3.sqlite_version} cannot hold an index ({error}). "
+            "Use a Python whose SQLite has FTS5 and JSON, such as the one that uv installs."
+        ) from None
+    return f"SQLite {sqlite3.sqlite_version} with FTS5"
+
+
+def _grammars(worker: Worker) -> str:
+    grammars = sorted(CODE_LANGUAGES - _COMPONENTS | {"tsx"})
+    for grammar in grammars:
+        try:
+            worker.call(_try_grammar, grammar)
+        except WorkerError as error:
+            raise CardinalError(f"The {grammar} grammar fails ({error}). {_REINSTALL}") from None
+    return f"all {len(grammars)} load"
+
+
+def _git(root: Path | None) -> str:
+    top = root and work_tree(root)
+    try:
+        version = git(top or Path(sys.prefix), "version").decode(errors="replace").strip()
+    except CardinalError:
+        if top:
+            raise
+        return "not found; only `impact --diff` needs it, in a repository"
+    if top:
+        # git refuses a repository that is damaged, or that another user owns.
+        git(top, "rev-parse", "--git-dir")
+    return version
+
+
+def _user_settings() -> str:
+    load_user_settings()
+    return _settings_source(config_file())
+
+
+def _settings(root: Path) -> str:
+    refuse_broad_root(root)
+    load_settings(root)
+    return _settings_source(root / FILE_NAME)
+
+
+def _card_config(root: Path) -> str:
+    parse_config(read_control_file(root, CONFIG_PATH) or "")
+    return _settings_source(root / CONFIG_PATH)
+
+
+def _settings_source(file: Path) -> str:
+    return f"{file} is valid" if file.exists() else f"the defaults; there is no {file}"
+
+
+def _model(worker: Worker) -> str:
+    user = _user()
+    if user.model is None:
+        return "none, as chosen: search is by text only"
+    try:
+        outcome = worker.call(_try_model, user, timeout=_LOAD_SECONDS)
+    except WorkerError as error:
+        raise CardinalError(
+            f"{user.model.name} does not load ({error}). Check the network and the model's files."
+        ) from None
+    if not outcome.ok:
+        raise CardinalError(outcome.message)
+    return outcome.message
+
+
+def _cache_folder() -> str:
+    home = home_folder()
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with tempfile.TemporaryFile(dir=home, buffering=0) as file:
+            file.write(b"\0")
+    except OSError as error:
+        raise CardinalError(unwritable(str(home), error)) from None
+    free = shutil.disk_usage(home).free
+    if free < _LEAST_FREE_BYTES:
+        raise CardinalError(
+            f"{home} has only {free / 1e6:.0f} MB free. "
+            "Free some space, or set CARDINAL_HOME to another folder."
+        )
+    return f"{home}, {free / 1e9:,.1f} GB free"
+
+
+def _index(root: Path) -> str:
+    location = Location.of(root, _user())
+    generation = location.generation()
+    if generation is None:
+        return f"none yet for {root}; the first search builds it"
+    if not is_intact(generation / DATABASE_NAME):
+        raise CardinalError(f"The index of {root} is damaged. `cardinal index` builds it again.")
+    with contextlib.closing(connect_to_read(generation / DATABASE_NAME)) as db:
+        stored = counts(db)
+    sizes = ", ".join(f"{stored[name]:,} {name}" for name in ("files", "definitions", "vectors"))
+    return f"{sizes}, in {location.folder}"
+
+
+def _indexer(root: Path) -> str:
+    location = Location.of(root, _user())
+    # A check-up in some stray folder must not set off indexing it.
+    if not location.folder.is_dir():
+        return f"never started for {root}; it starts on demand"
+    with Engine(root) as engine:
+        status = engine.running_status() or engine.await_status()
+    if status.state == "degraded":
+        raise CardinalError(f"{status.reason} The log is {location.log_file}.")
+    return f"it answers{', and is paused' if status.paused else ''}; the log is {location.log_file}"
+
+
+def _user() -> UserSettings:
+    try:
+        return load_user_settings()
+    except CardinalError:
+        raise CardinalError("Not checked. Correct the user settings first.") from None
+
+
+def _load_package(name: str) -> None:
+    importlib.import_module(name)
+
+
+def _try_grammar(grammar: str) -> None:
+    from tree_sitter import Parser
+
+    from cardinal.syntax.grammars import load_grammar
+
+    Parser(load_grammar(grammar)).parse(b"x")
+
+
+def _try_model(user: UserSettings) -> Check:
+    from cardinal.embedding.embedder import Embedder
+    from cardinal.embedding.model_files import locate
+
+    def probe() -> str:
+        assert user.model
+        embedder = Embedder(locate(user.model, Path(user.home), lambda _: None), user.provider)
+        dimensions = embedder.embed_query("retry a failed request").shape[-1]
+        notice = f". {embedder.notice}" if embedder.notice else ""
+        return f"{user.model.name}, {dimensions} dimensions{notice}"
+
+    return _run("model", probe)
