@@ -1,5 +1,3 @@
-import subprocess
-
 import pytest
 
 from cardinal.cards.drafts import draft_id
@@ -10,13 +8,18 @@ from cardinal.cards.editing.mentions import mentions_of
 from cardinal.cards.editing.rename import rename
 from cardinal.cards.vocabulary import KEYS
 from cardinal.errors import UsageError
-from cardinal.syntax.outline import outline
-from cardinal.syntax.parse import parse
 from cardinal.workers.pool import Pool
 from tests.cards.support import applied, card, covered, deck_of
+from tests.support import commit_all
 
 IDS = ".llmnav/ids.jsonl"
 OTHER = card("tide.table", "effect=db.read(tides)", "rel=cross-repo>ledger/book.post")
+
+
+@pytest.fixture(scope="module")
+def pool():
+    with Pool(1) as workers:
+        yield workers
 
 
 def choices(root, marked):
@@ -135,17 +138,17 @@ def test_a_redirect_can_be_followed(tmp_path):
             "tide.f",
         ),
         ("run.sh", "#!/bin/sh\n# Start the tugs.\nstart_all() { :; }\n", 3, "run.start-all"),
+        (
+            "long.rs",
+            "/// Moor it.\n///\n" + "/// More.\n" * 400 + "fn moor() {}\n",
+            403,
+            "long.moor",
+        ),
     ],
 )
-def test_a_drafted_card_is_valid_and_attached(tmp_path, path, text, line, id):
+def test_a_drafted_card_is_valid_and_attached(tmp_path, pool, path, text, line, id):
     def draft(text, line):
-        return add_card(
-            deck_of(tmp_path, {path: text}),
-            path,
-            text,
-            outline(path, text, parse(path, text)),
-            line,
-        )
+        return add_card(deck_of(tmp_path, {path: text}), path, text, line, pool)
 
     drafted = applied(text, draft(text, line).edits)
     deck = deck_of(tmp_path, {path: drafted})
@@ -161,23 +164,17 @@ def test_drafted_ids_are_valid_and_free():
     assert draft_id("a/b.py", "", {"a.b", "a.b-2"}) == "a.b-3"
 
 
-def test_contracts_are_compared_with_head(tmp_path):
-    def commit():
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-        for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "Save"]):
-            subprocess.run(["git", "-C", tmp_path, *command], check=True)
-
+def test_contracts_are_compared_with_head(tmp_path, pool):
     def changes(signature, stability="contract"):
         text = card(scope="symbol", opener="#", stability=stability) + f"def {signature}: ...\n"
         return [before for _, before in baseline.changes(deck_of(root, {"my fee.py": text}))]
 
     root = tmp_path / "sub"
-    with Pool(1) as pool:
-        baseline = Baseline(root, pool)
-        assert changes("fee(a, b='x')") == []
-        commit()
-        assert changes('fee(\n    a,\n    b="x",\n)') == []
-        assert changes("fee(a)", "implementation") == []
-        assert changes("fee(a)") == ["def fee(a, b='x')"]
-        commit()
-        assert changes("fee(a)") == []
+    baseline = Baseline(root, pool)
+    assert changes("fee(a, b='x')") == []
+    commit_all(tmp_path)
+    assert changes('fee(\n    a,\n    b="x",\n)') == []
+    assert changes("fee(a)", "implementation") == []
+    assert changes("fee(a)") == ["def fee(a, b='x')"]
+    commit_all(tmp_path)
+    assert changes("fee(a)") == []

@@ -91,7 +91,7 @@ _STATEMENT = (
 _SQL = (
     r"(?i)create\s+(?:[\w=@`'%.]+\s+){0,8}?"
     r"(?P<keyword>table|view|function|procedure|trigger|index|type|sequence|schema|domain|policy"
-    r"|package|event|rule|aggregate)\s+(?:concurrently\s+|body\s+)?(?:if\s+not\s+exists\s+)?"
+    r"|package|event|rule|aggregate|extension|database|role)\s+(?:concurrently\s+|body\s+)?(?:if\s+not\s+exists\s+)?"
     r"""(?P<name>(?:"[^"\n]+"|`[^`\n]+`|\[[^\]\n]+\]|[\w$#.])+)"""
 )
 _PREAMBLE = r"@[\w.:]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\))?|#?\[(?:[^][]|\[[^][]*\])*+\]"

@@ -41,6 +41,7 @@ WRAPPERS = _names(
 FUNCTION_VALUES = _names(
     "arrow_function function_expression generator_function class lambda func_literal"
 )
+SCALARS = _names("integer float string true false none")
 BODIES = _names(
     "class_body enum_class_body function_body block accessor_list arrow_expression_clause"
     " field_declaration_list enumerator_list interface_body protocol_body computed_property"

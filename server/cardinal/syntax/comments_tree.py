@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from cardinal.syntax import comments_nodes as nodes
@@ -9,6 +11,7 @@ from cardinal.syntax.comments import Declaration, Region
 from cardinal.syntax.comments_lexer import MARKUP_LANGUAGES, MAX_SIGNATURE, Lexed, is_exported
 from cardinal.syntax.tree import Parsed
 
+_MACRO = re.compile(r"\w{1,80}(?:\([^()]*\))?\s+")
 _SCRIPT_GRAMMARS = ("javascript", "typescript", "tsx")
 
 
@@ -46,6 +49,10 @@ class Treed:
         for node in reversed(chain):
             if found := self._declaration(node):
                 return found
+        # The parser blanks out the macros that stand before a C declaration.
+        macro = _MACRO.match(self._text, offset) if self._parsed.grammar in ("c", "cpp") else None
+        if not chain and macro and (found := self.declaration_at(macro.end())):
+            return found
         # PHP's `text` is whatever stands outside its tags.
         if not chain or chain[0].type == "text" or self._is_broken(chain[-1]):
             return self._lexed.declaration_at(offset)
@@ -108,14 +115,14 @@ class Treed:
                 kind = "function"
             elif self._is_local(outer):
                 return None
-        elif node.type.endswith("_specifier") and not node.child_by_field_name("body"):
+        elif node.type.endswith("_specifier") and _is_type_of_variable(node):
             return None
         name = _name_node(node)
         if name is None:
             # Constructors, operators and anonymous default exports.
-            words = self._parsed.text(node)[:MAX_SIGNATURE].partition("(")[0].split()
+            words = re.split(r"[({[]", self._parsed.text(node)[:MAX_SIGNATURE])[0].split()
             is_default = outer.type == "export_statement"
-            return ("default" if is_default or not words else words[-1].strip("{")), kind
+            return ("default" if is_default or not words else words[-1]), kind
         if name.type in ("object_pattern", "array_pattern"):
             return None
         return self._parsed.text(name), kind
@@ -124,13 +131,16 @@ class Treed:
         """An assignment or an export that defines something."""
         grammar = self._parsed.grammar
         if grammar in _SCRIPT_GRAMMARS:
+            if node.type in nodes.FUNCTION_VALUES and (name := node.child_by_field_name("name")):
+                return self._parsed.text(name), "function"
             if outer.type == "export_statement" and outer.child_by_field_name("value") == node:
                 if node.type == "identifier":
                     return None
                 return "default", "function" if node.type in nodes.FUNCTION_VALUES else "variable"
             name = node.child_by_field_name("left") or node.child_by_field_name("key")
             if node.type in ("pair", "assignment_expression") and name and _function_value(node):
-                return self._parsed.text(name).rpartition(".")[2].strip("\"'"), "function"
+                text = self._parsed.text(name).replace("module.exports", "default")
+                return text.rpartition(".")[2].strip("\"'"), "function"
         elif node.type == "assignment" and (name := node.child_by_field_name("left")):
             text = self._parsed.text(name)
             if grammar == "ruby":
@@ -138,9 +148,9 @@ class Treed:
             if grammar == "python" and name.type == "identifier" and not self._is_local(outer):
                 if text.lstrip("_")[:1].isupper():
                     return text, "constant"
-                # `x = 1` is a statement, while `router = Router()` and `limit: int` make something.
+                # `x = 1` is a statement, while `app = App()` and `limit: int` define something.
                 value = node.child_by_field_name("right")
-                if node.child_by_field_name("type") or (value and value.type in ("call", "lambda")):
+                if node.child_by_field_name("type") or (value and value.type not in nodes.SCALARS):
                     return text, "variable"
         return None
 
@@ -250,6 +260,13 @@ def _is_function_declarator(node: Node) -> bool:
     while declarator is not None and declarator.type != "function_declarator":
         declarator = declarator.child_by_field_name("declarator")
     return declarator is not None
+
+
+def _is_type_of_variable(specifier: Node) -> bool:
+    """As `struct point` is in `struct point origin;`."""
+    parent = specifier.parent
+    has_variable = parent is not None and parent.child_by_field_name("declarator") is not None
+    return has_variable and specifier.child_by_field_name("body") is None
 
 
 def _ruby_definition(call: Node) -> Node:

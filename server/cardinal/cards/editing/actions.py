@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.drafts import draft_card, draft_id
 from cardinal.cards.editing.mentions import cards_of_definition, mentions_in
 from cardinal.cards.findings import Fix
+from cardinal.cards.locate import locate
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.syntax.facts import Definition, Outline
 from cardinal.workers.pool import Pool
-from cardinal.workers.worker import WorkerError
 
 _UNNAMED_KINDS = ("window", "section", "test")
 
@@ -27,37 +28,71 @@ def redirects_to_follow(deck: Deck, path: str, first_line: int, last_line: int) 
                 yield Fix(f"Follow the redirect to {end.id}", (Edit(mention.span, end.id),))
 
 
-def add_card(deck: Deck, path: str, text: str, outline: Outline, line: int) -> Fix | None:
+class Request(NamedTuple):
+    path: str
+    text: str
+    line: int
+    # The first line below any card that stands above `line`.
+    free_from: int
+
+
+class Opening(NamedTuple):
+    """Where a definition can take a card."""
+
+    definition: Definition
+    line: int
+    indent: str
+
+
+def add_card(deck: Deck, path: str, text: str, line: int, pool: Pool) -> Fix | None:
     """Draft a card for the definition whose signature is on `line`, if it has none."""
-    definition = next((d for d in reversed(outline.definitions) if _opens_on(d, line)), None)
-    if definition is None or path not in deck.files:
+    if path not in deck.files:
         return None
+    above = [card.end_line + 1 for card in deck.cards_in(path) if card.end_line < line]
+    free_from = max([2 if text.startswith("#!") else 1, *above])
+    _, opening = next(pool.map(_find_opening, [Request(path, text, line, free_from)]))
+    if not isinstance(opening, Opening):
+        return None
+    definition, top, indent = opening
     if cards_of_definition(deck, path, definition.lead_line, definition.name_line):
         return None
-    lines = text.split("\n")
-    # A file card just above a definition counts among its comments, and would be in the way.
-    above = [card.end_line + 1 for card in deck.cards_in(path) if card.end_line < line]
-    top = max([definition.lead_line, *above, 2 if text.startswith("#!") else 1])
-    signature = lines[definition.start_line - 1]
-    indent = signature[: len(signature) - len(signature.lstrip())]
     id = draft_id(path, definition.qualified_name, {*deck.by_id, *deck.registry.records})
     role = _first_sentence(definition.doc, deck.config.lint.max_role_length)
     card = draft_card(path, "symbol", id, indent, role)
     return Fix(f"Add a card to {definition.name}", (Edit(Span(top, 0, top, 0), card),))
 
 
+def _find_opening(request: Request) -> Opening | None:
+    """Above the doc comment if a card would attach from there, else above the signature.
+
+    It parses, so it runs in a worker.
+    """
+    path, text, line, free_from = request
+    definitions = reversed(_outline(path, text).definitions)
+    definition = next((each for each in definitions if _opens_on(each, line)), None)
+    if definition is None:
+        return None
+    lines = text.split("\n")
+    signature = lines[definition.start_line - 1]
+    indent = signature[: len(signature) - len(signature.lstrip())]
+    trial = draft_card(path, "symbol", "a.b", indent)
+    for top in (max(definition.lead_line, free_from), definition.start_line):
+        before = "".join(f"{each}\n" for each in lines[: top - 1])
+        for card in locate(path, before + trial + text[len(before) :]).placements:
+            if card.start == len(before + indent) and card.declaration:
+                attached = card.declaration.line - trial.count("\n")
+                if definition.lead_line <= attached <= definition.name_line:
+                    return Opening(definition, top, indent)
+    return None
+
+
 @lru_cache(maxsize=1)
-def outline_of(path: str, text: str, pool: Pool) -> Outline:
+def _outline(path: str, text: str) -> Outline:
     """Remembered, since an editor asks for actions whenever the cursor moves."""
-    _, found = next(pool.map(_outline, [(path, text)]))
-    return Outline() if isinstance(found, WorkerError) else found
-
-
-def _outline(source: tuple[str, str]) -> Outline:
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
-    return outline(*source, parse(*source))
+    return outline(path, text, parse(path, text))
 
 
 def _opens_on(definition: Definition, line: int) -> bool:

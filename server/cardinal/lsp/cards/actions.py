@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from cardinal.cards.editing.actions import add_card, outline_of, redirects_to_follow
+from cardinal.cards.editing.actions import add_card, redirects_to_follow
 from cardinal.cards.findings import Fix
 from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.lsp.cards.sessions import Place, Sessions
@@ -51,10 +51,10 @@ def _quick_fixes(view: View, path: str, first: int, last: int) -> Iterator[types
 
 def _draft(place: Place, line: int) -> Fix | None:
     view, deck, path, pool = place
-    if path not in deck.files or path not in view.documents:
+    if path not in view.documents:
         return None
     text = view.documents[path].text.removeprefix("\ufeff")
-    return add_card(deck, path, text, outline_of(path, text, pool), line)
+    return add_card(deck, path, text, line, pool)
 
 
 def _action(view: View, path: str, fix: Fix, kind: types.CodeActionKind) -> types.CodeAction:
