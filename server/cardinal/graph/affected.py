@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import heapq
 import re
-from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
@@ -16,7 +15,7 @@ from cardinal.graph.trails import Evidence, Trails
 Effort = Literal["quick", "normal", "thorough"]
 
 # Rows that a search may read. Only large projects exhaust the normal one.
-_BUDGETS: dict[Effort, int] = {"quick": 600, "normal": 12_000, "thorough": 1_000_000}
+_BUDGETS: dict[Effort, int] = {"quick": 200, "normal": 3000, "thorough": 1_000_000}
 # A class runs when its members do. A test that imports a target's file may use the target unseen.
 _MEMBER_START, _FILE_START = 0.9, 0.1
 # How much each further trail to a test counts, and how many do.
@@ -26,8 +25,10 @@ _CLASS_SHARE, _CLASS_SHARE_OF_OVERRIDE = 0.3, 0.6
 # For a test file named after the target's file or nearly so, and a test named after the target.
 _SAME_NAME, _SIMILAR_NAME, _NAMED_TEST = 0.5, 0.3, 0.5
 _FILES_SEARCHED_FOR_NAMES = 24
+# A word that more of a file's definitions share, such as `visit`, does not set one apart.
+_MAX_SIBLINGS = 3
 # Tests are listed down to this confidence or, if the best is itself weak, to a share of that.
-_LISTED, _SHARE_OF_BEST, _FLOOR = 0.42, 0.7, 0.1
+_LISTED, _SHARE_OF_BEST, _FLOOR = 0.39, 0.7, 0.1
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "spec", "unittest"})
@@ -39,16 +40,19 @@ class Ranker:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._trails = Trails(snapshot)
+        self._nearest = Trails(snapshot, _BUDGETS["quick"] // 2)
 
     def rank(self, target: Target, effort: Effort) -> list[AffectedTest]:
-        found = self._trails.search(self._starts(target), _BUDGETS[effort])
+        trails = self._nearest if effort == "quick" else self._trails
+        found = trails.search(self._starts(target), _BUDGETS[effort])
         scores = {path: _confidence(evidence.strengths) for path, evidence in found.items()}
         if effort != "quick" and scores:
-            self._weigh_by_class(target, scores, _BUDGETS[effort] // 2)
+            self._weigh_by_class(target, scores, _BUDGETS[effort] // 3)
         for path, weight in self._namesakes(target.path, found).items():
             scores[path] = _either(scores.get(path, 0), weight)
             found.setdefault(path, Evidence())
-        named = self._named_tests(target, _best(scores, _FILES_SEARCHED_FOR_NAMES))
+        searched = _FILES_SEARCHED_FOR_NAMES // (4 if effort == "quick" else 1)
+        named = self._named_tests(target, _best(scores, searched))
         for path, name in named.items():
             scores[path] = _either(scores[path], _NAMED_TEST / len(named) ** 0.5)
             if found[path].reason != "calls":
@@ -104,13 +108,13 @@ class Ranker:
         own = _words(target.short_name)
         if not own:
             return {}
-        siblings = {each.short_name for each in self._snapshot.definitions(target.path)}
-        counts = Counter(word for name in siblings for word in set(_words(name)))
-        wanted = {word for word in own if counts[word] <= 3} or set(own)
+        siblings = {each.short_name.lower() for each in self._snapshot.definitions(target.path)}
+        rare = {word for word in own if sum(word in name for name in siblings) <= _MAX_SIBLINGS}
+        wanted = rare or set(own)
         named: dict[str, str] = {}
         for path, name in self._snapshot.names_containing(paths, max(sorted(wanted), key=len)):
-            if wanted.issubset(_words(name)):
-                named.setdefault(path, name)
+            if path not in named and wanted.issubset(_words(name)):
+                named[path] = name
         return named
 
 

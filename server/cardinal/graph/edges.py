@@ -125,7 +125,7 @@ class _Linking:
             if each.form == v.MODULE:
                 targets[each.path, ""] = None
             elif each.form == v.DEFINITION:
-                if self._evaluator.project.kind(each.path, each.name):
+                if not each.path or self._evaluator.project.kind(each.path, each.name):
                     targets[each.path, each.name] = None
                 elif "." not in each.name and each.path != self._path:
                     targets[each.path, ""] = None  # A variable that is not in the outline.

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from cardinal.graph.runnable import holds_tests
 from cardinal.syntax.facts import Outline
-from cardinal.syntax.languages import language_of
 from cardinal.syntax.links.facts import Body, BufferFacts, ModuleFacts, Source, checksum_of
 from cardinal.syntax.links.families import DOCS, extractor, family_of, manifest_family
+from cardinal.syntax.outline import markup_of
 
 if TYPE_CHECKING:
     from cardinal.syntax.tree import Parsed
@@ -18,7 +18,7 @@ def module_facts(
     path: str, text: str, parsed: Parsed | None, outline: Outline
 ) -> ModuleFacts | None:
     """A file's imports and exports, or a manifest's settings. None for any other file."""
-    family = family_of(parsed.language if parsed else language_of(path, text))
+    family = family_of(parsed.language if parsed else markup_of(path, text) or "")
     if family and (parsed or family == DOCS):
         surface = extractor(family).read_surface(Source(path, text, parsed, outline))
         if family != DOCS:

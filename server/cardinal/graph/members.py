@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
-
 from cardinal.graph.edges import Node
 from cardinal.graph.resolver import resolver_class
 from cardinal.graph.snapshot import Snapshot
-from cardinal.store.links_edges import KIND_CODES
+from cardinal.syntax.links.well_known import STARTING
 
 _CONSTRUCTORS = frozenset(
     {"__init__", "__new__", "__post_init__", "constructor", "initialize", "__construct"}
 )
-_WORD_END = re.compile(r"(?<=[^_]_)(?=[^_])|(?<=[a-z])(?=[A-Z])")
 
 
 def constructed_class(name: str) -> str | None:
@@ -25,9 +22,8 @@ def overridden(snapshot: Snapshot, node: Node) -> list[Node]:
     """The members of supertypes that `node` overrides, nearest first."""
     found = [node]
     for path, name in found:
-        for row in snapshot.uses_in(path, name, KIND_CODES["override"]) if "." in name else ():
-            if (row.target_path, row.target_name) not in found:
-                found.append((row.target_path, row.target_name))
+        bases = snapshot.overrides_in(path).get(name, ()) if "." in name else ()
+        found += [base for base in bases if base not in found]
     return found[1:]
 
 
@@ -39,6 +35,7 @@ def matches_by_name(snapshot: Snapshot, node: Node) -> bool:
     )
 
 
-def name_patterns(name: str) -> list[str]:
-    """A name, and the starts of it from which code may build it: `visit_*` for `visit_Call`."""
-    return [name] + [name[: match.end()] + "*" for match in _WORD_END.finditer(name)]
+def name_patterns(snapshot: Snapshot, name: str) -> list[str]:
+    """The starts of `name` from which some code builds a member's name, as with `visit_`."""
+    marked = STARTING + name
+    return list(filter(marked.startswith, snapshot.patterns))

@@ -70,7 +70,10 @@ class Resolver:
         return values.EXTERNAL
 
     def special(self, path: str, *payload: Any) -> Values:
-        """The meaning of an `expressions.special` in `path`."""
+        """The meaning of an `expressions.special` in `path`.
+
+        A definition with the path "" says that only its name is known.
+        """
         return ()
 
     def imported(self, path: str, statement: Import) -> Values:

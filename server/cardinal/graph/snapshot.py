@@ -16,6 +16,7 @@ from cardinal.graph.owners import Owners
 from cardinal.graph.project import Project
 from cardinal.store.links_edges import KIND_CODES, pack_spans
 from cardinal.syntax.links.facts import BufferFacts, Span
+from cardinal.syntax.links.well_known import STARTING
 from cardinal.workspace.roles import role_of
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class Snapshot:
         self.root_name = root_name
         self.buffers = dict(buffers)
         self._files: dict[str, File | None] = {}
+        self._overrides: dict[str, dict[str, list[Node]]] = {}
         self._definitions: dict[str, list[Target]] = {}
 
     def file(self, path: str) -> File | None:
@@ -185,13 +187,29 @@ class Snapshot:
             (row.path, row.is_test, 1) for row in self._buffered(path, name) if row.kind in kinds
         ]
 
+    def overrides_in(self, path: str) -> dict[str, list[Node]]:
+        """For each member in a file that overrides others, those."""
+        if path not in self._overrides:
+            overrides = self._overrides[path] = {}
+            for row in self.uses_in(path, kind=KIND_CODES["override"]):
+                overrides.setdefault(row.owner, []).append((row.target_path, row.target_name))
+        return self._overrides[path]
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        """The names, each with `STARTING` before it, that stand for any member that starts so."""
+        query = "SELECT DISTINCT name FROM link_uses WHERE target_id = 0"
+        query += " AND name > ?1 AND name < ?1 || char(1114111)"
+        return [row[0] for row in self.db.execute(query, (STARTING,))]
+
     def uses_in(self, path: str, owner: str | None = None, kind: int | None = None) -> list[Row]:
         """The rows that a file makes, or only those of one owner or kind."""
         if path in self.edited:
             rows = (row for group in self.linked[path].rows.values() for row in group)
             return [row for row in rows if owner in (None, row.owner) and kind in (None, row.kind)]
         file = self.file(path)
-        condition = "source_id = ?1 AND (?2 IS NULL OR owner = ?2) AND (?3 IS NULL OR kind = ?3)"
+        condition = "source_id = ?1 AND (?2 IS NULL OR owner = ?2) AND "
+        condition += "?3 IS NULL" if kind is None else "kind = ?3"
         return self._stored(condition, file.file_id, owner, kind) if file else []
 
     def dependents_of(self, path: str) -> list[tuple[str, bool, int]]:
@@ -216,26 +234,34 @@ class Snapshot:
         )
         return sorted(row[0] for row in rows)
 
-    def owners_using(self, path: str, name: str) -> list[tuple[str, str, int, bool]]:
-        """The path, owner and kind of each row that names a target, and whether it is runnable."""
-        stored = self.db.execute(
-            f"SELECT path, owner, kind, {_RUNNABLE} FROM link_uses"
-            " JOIN link_files ON file_id = source_id WHERE target_id = ? AND name = ?",
-            (self._target_id(path), name),
-        ).fetchall()
-        if not self.edited:
-            return stored
-        return [row for row in stored if row[0] not in self.edited] + [
-            (row.path, row.owner, row.kind, self.is_runnable(row.path))
-            for row in self._buffered(path, name)
+    def owners_using(
+        self, path: str, name: str, limit: int
+    ) -> list[tuple[str, str, int, bool, int]]:
+        """Who names a target: path, owner, kind, whether the file is runnable, and a count.
+
+        A runnable file's owners are many and lead nowhere, so they are counted, and one is named.
+        """
+        stored = []
+        for source, kind, is_runnable, count, owners in self.db.execute(
+            f"SELECT path, kind, {_RUNNABLE}, count(*),"
+            f" iif({_RUNNABLE}, min(owner), group_concat(owner, char(10))) FROM link_uses"
+            " JOIN link_files ON file_id = source_id WHERE target_id = ? AND name = ?"
+            " GROUP BY source_id, kind LIMIT ?",
+            (self._target_id(path), name, limit),
+        ):
+            if source not in self.edited:
+                stored += [(source, each, kind, is_runnable, count) for each in owners.split("\n")]
+        return stored + [
+            (row.path, row.owner, row.kind, self.is_runnable(row.path), 1)
+            for row in (self._buffered(path, name) if self.edited else ())
         ]
 
-    def importers_of(self, path: str) -> list[tuple[str, bool]]:
+    def importers_of(self, path: str, limit: int) -> list[tuple[str, bool]]:
         """Each file with an edge to `path`, and whether it is runnable."""
         stored = self.db.execute(
             f"SELECT path, {_RUNNABLE} FROM link_edges JOIN link_files ON file_id = source_id"
-            " WHERE target_id = ?",
-            (self._target_id(path),),
+            " WHERE target_id = ? LIMIT ?",
+            (self._target_id(path), limit),
         )
         edited = [source for source, buffer in self.linked.items() if path in buffer.files]
         return [row for row in stored if row[0] not in self.edited] + [

@@ -39,10 +39,10 @@ _UNNAMED = 0.45
 _TOP_LEVEL, _TABLE = 0.3, 0.3
 # From a file to the code that depends on it, and to the tests that do.
 _FILE_TO_CODE, _FILE_TO_TEST = 0.3, 0.5
-_WEAKEST = 0.02
+_WEAKEST = 0.09
 
 # What expanding a node costs, in rows read.
-_NODE_COST = 20
+_NODE_COST = 5
 _IMPORT, _FIXTURE, _REFERENCE = (KIND_CODES[kind] for kind in ("import", "fixture", "reference"))
 
 
@@ -61,10 +61,18 @@ class Evidence:
     reason: Reason = "naming"
     name: str = ""
 
+    def add(self, end: Step, strength: float, is_direct: bool) -> None:
+        if end.reason and strength > max(self.strengths, default=0):
+            self.reason = "reaches" if end.reason == "calls" and not is_direct else end.reason
+            self.name = end.user[1]
+        self.strengths.append(strength)
+
 
 class Trails:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, max_users: int = -1) -> None:
+        """`max_users` cuts short the list of any one thing's users."""
         self._snapshot = snapshot
+        self._max_users = max_users
         self._steps: dict[Node, list[Step]] = {}
 
     def search(self, starts: Mapping[Node, float], budget: int) -> dict[str, Evidence]:
@@ -82,21 +90,23 @@ class Trails:
                     self._from_definition(node) if node[1] else self._from_file(node[0])
                 )
             budget -= len(self._steps[node]) + _NODE_COST
-            ends: dict[str, list[Step]] = {}
+            ends: dict[str, Step] = {}
             for step in self._steps[node]:
                 weakened = strength * step.weight
                 if step.reason:
-                    ends.setdefault(step.user[0], []).append(step)
+                    if step.weight > ends.setdefault(step.user[0], step).weight:
+                        ends[step.user[0]] = step
                 elif weakened > best.get(step.user, _WEAKEST):
                     best[step.user] = weakened
                     heapq.heappush(queue, (-weakened, step.user))
-            for path, steps in ends.items():
-                _add(found.setdefault(path, Evidence()), steps, strength, node in starts)
+            for path, step in ends.items():
+                evidence = found.get(path) or found.setdefault(path, Evidence())
+                evidence.add(step, strength * step.weight, node in starts)
         return found
 
     def _from_file(self, path: str) -> Iterator[Step]:
         snapshot = self._snapshot
-        for source, is_runnable in snapshot.importers_of(path):
+        for source, is_runnable in snapshot.importers_of(path, self._max_users):
             if is_runnable:
                 yield Step((source, ""), _FILE_TO_TEST, "imports")
             else:
@@ -126,17 +136,19 @@ class Trails:
         for base in overridden(self._snapshot, node):
             steps += self._users(base, _OVERRIDE)
         if matches_by_name(self._snapshot, node):
-            name, *patterns = name_patterns(node[1].rpartition(".")[2])
-            if by_name := self._users(("", name), _NAME):
-                share = self._snapshot.count_named(name) ** -_SHARING
-                steps += [step._replace(weight=step.weight * share) for step in by_name]
-            for pattern in patterns:
+            name = node[1].rpartition(".")[2]
+            shared = _NAME * self._snapshot.count_named(name) ** -_SHARING
+            if shared > _WEAKEST:
+                steps += self._users(("", name), shared)
+            for pattern in name_patterns(self._snapshot, name):
                 steps += self._users(("", pattern), _PATTERN)
         return steps
 
     def _users(self, node: Node, weight: float) -> list[Step]:
         steps = []
-        for path, owner, kind, is_runnable in self._snapshot.owners_using(*node):
+        for path, owner, kind, is_runnable, count in self._snapshot.owners_using(
+            *node, self._max_users
+        ):
             if kind not in _BY_KIND or (kind == _IMPORT and not is_runnable):
                 continue
             each = weight * _BY_KIND[kind]
@@ -145,6 +157,8 @@ class Trails:
                     "imports" if kind == _IMPORT else "fixture" if kind == _FIXTURE else "calls"
                 )
                 is_doubtful = reason == "calls" and weight < 1
+                # Many tests in one file that use one thing count for a little more than one.
+                each = min(1.0, each * count**0.25)
                 steps.append(Step((path, owner), each, "reaches" if is_doubtful else reason))
             elif not owner:
                 steps.append(Step((path, owner), each * _TOP_LEVEL))
@@ -152,14 +166,3 @@ class Trails:
                 is_table = kind == _REFERENCE and self._snapshot.is_variable(path, owner)
                 steps.append(Step((path, owner), each * _TABLE if is_table else each))
         return steps
-
-
-def _add(evidence: Evidence, steps: list[Step], strength: float, is_direct: bool) -> None:
-    # Many tests in one file that use one thing add a little to the best of them.
-    combined = strength * min(1.0, sum(step.weight**4 for step in steps) ** 0.25)
-    if combined > max(evidence.strengths, default=0):
-        step = min(steps, key=lambda each: (-each.weight, each.user))
-        is_distant = step.reason == "calls" and not is_direct
-        evidence.reason = "reaches" if is_distant else step.reason or "reaches"
-        evidence.name = step.user[1]
-    evidence.strengths.append(combined)

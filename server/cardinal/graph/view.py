@@ -39,7 +39,7 @@ _OVERRIDES = frozenset({KIND_CODES["override"]})
 _CALLS = frozenset({KIND_CODES["call"]})
 _CALLS_AND_READS = _CALLS | {KIND_CODES["reference"]}
 # Edges that a count for a hover may follow: a few milliseconds' worth.
-_COUNT_BUDGET = 1200
+_COUNT_BUDGET = 700
 
 
 class Graph:
@@ -260,7 +260,8 @@ class Graph:
             for base in overridden(self._snapshot, node):
                 yield *base, _CALLS_AND_READS, False
             if matches_by_name(self._snapshot, node):
-                for pattern in name_patterns(target.short_name):
+                name = target.short_name
+                for pattern in (name, *name_patterns(self._snapshot, name)):
                     yield "", pattern, BINDING, False
 
     def _same_family(self, path: str, other: str) -> bool:

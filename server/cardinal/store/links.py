@@ -66,7 +66,7 @@ CREATE TABLE link_uses (
     spans BLOB NOT NULL
 );
 CREATE INDEX link_uses_target ON link_uses (target_id, name, source_id, kind);
-CREATE INDEX link_uses_source ON link_uses (source_id);
+CREATE INDEX link_uses_source ON link_uses (source_id, kind);
 
 CREATE TABLE link_summary (
     stale INTEGER NOT NULL,  -- Whether edges changed since the standings were computed.

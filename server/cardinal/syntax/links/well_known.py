@@ -3,6 +3,8 @@
 They are here because resolvers also run in front ends, which must not load tree-sitter.
 """
 
+# Before a member's name: any member whose name starts so, as in `getattr(self, "visit_" + kind)`.
+STARTING = "*"
 # In a script's exports: what `module.exports = ...` and `export = ...` set, and `require` returns.
 WHOLE = "="
 # Provided by TypeScript declaration files whose names are visible everywhere.

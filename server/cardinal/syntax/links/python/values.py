@@ -13,7 +13,7 @@ from cardinal.syntax.links.facts import Source, UseKind
 from cardinal.syntax.links.python.annotations import GENERICS, AnnotationReader
 from cardinal.syntax.links.python.surface import read_surface
 from cardinal.syntax.links.scopes import Function, Local, Scope, operands
-from cardinal.syntax.links.well_known import assigned_key
+from cardinal.syntax.links.well_known import STARTING, assigned_key
 
 _BUILTINS = frozenset(vars(builtins))
 _COLLECTORS = frozenset({"list", "set", "frozenset", "tuple", "sorted", "reversed", "iter"})
@@ -154,7 +154,7 @@ class ValueReader(AnnotationReader):
     def _dynamic_attribute(self, node: Node) -> None:
         """A name made at run time may be that of any member which begins in the same way."""
         if match := _ATTRIBUTE_NAME.match(self.text(node)):
-            self.refer(x.member(UNKNOWN, match[1] if match[2] else match[1] + "*"), node)
+            self.refer(x.member(UNKNOWN, match[1] if match[2] else STARTING + match[1]), node)
 
     def subscript(self, node: Node) -> Expression:
         value, *keys = operands(node)

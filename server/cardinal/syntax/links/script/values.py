@@ -13,6 +13,7 @@ from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.script import nodes
 from cardinal.syntax.links.script.annotations import PROVES, AnnotationReader
 from cardinal.syntax.links.script.nodes import FUNCTIONS, key_text, literal_text
+from cardinal.syntax.links.well_known import STARTING
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _GUARD = re.compile(r"(is|assert)[A-Z]")
@@ -132,7 +133,7 @@ class ValueReader(AnnotationReader):
         if key is not None and key.type == "number":
             return x.first(x.field(holder, self.text(key)), x.index(holder))
         if key is not None and (prefix := self._fixed_start(key)):
-            self.refer(x.member(UNKNOWN, prefix + "*"), key)
+            self.refer(x.member(UNKNOWN, STARTING + prefix), key)
         return x.index(holder)
 
     def _fixed_start(self, key: Node) -> str:
