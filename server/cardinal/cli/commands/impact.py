@@ -1,0 +1,139 @@
+"""`cardinal impact`"""
+
+from __future__ import annotations
+
+import argparse
+
+from cardinal.cli import dependents as shared
+from cardinal.cli import reach
+from cardinal.cli.options import whole_number
+from cardinal.cli.output import counted, plain, print_json, warn
+from cardinal.cli.reading import read
+from cardinal.engine import Engine
+from cardinal.engine.impact import MAX_DEPTH, Reach
+from cardinal.engine.usage import Untested
+
+_ROWS = 15
+_WIDELY_USED = 3
+_NAMED_FILES = 5
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("target", nargs="?", metavar="TARGET", help=shared.TARGET_HELP)
+    modes = parser.add_mutually_exclusive_group()
+    modes.add_argument(
+        "--diff",
+        nargs="?",
+        const="HEAD",
+        metavar="REV",
+        help="follow the change since REV (HEAD); `main...` starts where the branch left main",
+    )
+    modes.add_argument(
+        "--untested",
+        action="store_true",
+        help="list widely used definitions that no test reaches; TARGET may name a folder or file",
+    )
+    parser.add_argument(
+        "--depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="follow at most N steps"
+    )
+    parser.add_argument(
+        "--tests-only", action="store_true", help="print only the tests' paths, for a test runner"
+    )
+    parser.add_argument(
+        "--min-dependents",
+        type=whole_number(1, 1_000_000),
+        metavar="N",
+        help=f"how many make a definition widely used, for --untested ({_WIDELY_USED})",
+    )
+    parser.add_argument("--all", action="store_true", help=f"do not cut lists at {_ROWS} rows")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.untested:
+        if args.tests_only or args.depth:
+            args.usage_error("--untested takes neither --tests-only nor --depth")
+        return _untested(args)
+    if args.min_dependents:
+        args.usage_error("--min-dependents belongs to --untested")
+    if (args.target is None) == (args.diff is None):
+        args.usage_error("give either a TARGET, --diff or --untested")
+    return _target(args) if args.diff is None else _diff(args)
+
+
+def _target(args: argparse.Namespace) -> int:
+    found = read(
+        args.root,
+        "links",
+        lambda engine: engine.impact(shared.typed_target(engine, args.target), args.depth, True),
+    )
+    if args.json and not args.tests_only:
+        print_json({"target": shared.target_json(found.target), **reach.reach_json(found)})
+        return 0
+    if args.tests_only:
+        _print_tests(found, args.json)
+    else:
+        shared.print_title(found.target)
+        reach.print_reach(found, _most(args), found.own_uses)
+    shared.warn_of_coverage(found.coverage, found.target.path)
+    return 0
+
+
+def _diff(args: argparse.Namespace) -> int:
+    found = read(args.root, "links", lambda engine: engine.diff_impact(args.diff, args.depth, True))
+    if args.json and not args.tests_only:
+        print_json(reach.diff_json(found))
+        return 0
+    if args.tests_only:
+        _print_tests(found, args.json)
+    elif found.changes:
+        reach.print_diff(found, _most(args))
+    else:
+        print(plain(f"Nothing has changed since {args.diff}."))
+    if found.unfollowed:
+        more = len(found.unfollowed) - _NAMED_FILES
+        names = ", ".join(found.unfollowed[:_NAMED_FILES]) + (f" and {more:,} more" * (more > 0))
+        warn(f"Other tests may be affected, as Cardinal cannot tell what depends on {names}.")
+    shared.warn_of_coverage(found.coverage)
+    return 0
+
+
+def _print_tests(found: Reach, as_json: bool) -> None:
+    if as_json:
+        print_json({"tests": [reach.test_json(test) for test in found.tests]})
+        return
+    for test in found.tests:
+        # A runner would take such a path for an option.
+        print(plain(f"./{test.path}" if test.path.startswith("-") else test.path))
+    if not found.tests:
+        warn("No affected test was found.")
+
+
+def _untested(args: argparse.Namespace) -> int:
+    least = args.min_dependents or _WIDELY_USED
+
+    def find(engine: Engine) -> tuple[Untested, ...]:
+        return engine.untested(least, shared.path_filter(engine, args.target))
+
+    found = read(args.root, "links", find)
+    if args.json:
+        rows = [{**shared.target_json(e.target), "dependents_count": e.dependents} for e in found]
+        print_json({"untested": rows})
+    elif found:
+        shared.print_section(
+            f"Used by {least} or more files, and reached by no test ({len(found):,})",
+            (
+                (
+                    f"{each.target.path}:{each.target.line}",
+                    f"{each.target.name}, {counted(each.dependents, 'dependent')}",
+                )
+                for each in found
+            ),
+            _most(args),
+        )
+    else:
+        print(f"No definition that {least} or more files use was found without a test.")
+    return 0
+
+
+def _most(args: argparse.Namespace) -> int | None:
+    return None if args.all else _ROWS

@@ -1,0 +1,165 @@
+"""Print what a change reaches, as text and as JSON."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cardinal.cli.dependents import coverage_json, print_section, target_json, use_json
+from cardinal.cli.output import counted, paint
+from cardinal.engine.impact import Dependent, Reach
+from cardinal.graph.answers import AffectedTest, Reached, Use
+
+if TYPE_CHECKING:
+    from cardinal.engine.diff_impact import DiffImpact
+    from cardinal.engine.edits import Change
+
+_NAMES = 3
+_REASONS = {
+    "calls": "uses it",
+    "reaches": "reaches it",
+    "fixture": "through a fixture",
+    "imports": "through imports",
+    "naming": "named after it",
+}
+
+
+def print_diff(found: DiffImpact, most: int | None) -> None:
+    files = {change.target.path for change in found.changes}
+    print(paint(f"{counted(len(files), 'file')} changed since {found.revision}", "bold"))
+    print_section(f"Changes ({len(found.changes):,})", map(_change_row, found.changes), most)
+    if found.broken:
+        rows = {
+            f"{use.path}:{use.line}": use.target_name or use.target_path for use in found.broken
+        }
+        print_section(f"Removed, but still named ({len(rows):,})", rows.items(), most)
+    print_reach(found, most, changed=files)
+
+
+def print_reach(
+    found: Reach, most: int | None, own_uses: Sequence[Use] = (), changed: Iterable[str] = ()
+) -> None:
+    changed = set(changed)
+    for core in found.core:
+        title = f"\n{paint(f'{core.path} is a core module', 'yellow')}" if changed else None
+        print(f"{title or paint('Core module', 'yellow')}: {paint(core.reason, 'dim')}.")
+    direct = [each for each in found.dependents if each.certain and not each.is_test]
+    possible = [each for each in found.dependents if not each.certain and not each.is_test]
+    own = [Dependent(own_uses[0].path, True, False, tuple(own_uses))] if own_uses else []
+    # The sections that are worth a line even when they are empty have one.
+    sections = [
+        ("Dependents", map(_dependent_row, direct), "No other file was found to depend on it."),
+        ("In its own file", map(_dependent_row, own), ""),
+        ("Indirect dependents", map(_chain_row, found.transitive), ""),
+        ("Possible dependents", map(_dependent_row, possible), ""),
+        (
+            "Tests, likeliest first",
+            (_test_row(t, changed) for t in found.tests),
+            "No test was found.",
+        ),
+        ("Docs", ((f"{use.path}:{use.line}", use.owner) for use in found.docs), ""),
+        ("Cards", ((f"{c.path}:{c.line}", f"{c.id}: {c.role}") for c in found.cards), ""),
+        ("Depends on", ((path, "") for path in found.dependencies), ""),
+    ]
+    for title, each_row, absence in sections:
+        if rows := list(each_row):
+            print_section(f"{title} ({len(rows):,})", rows, most)
+        elif absence and found.coverage == "complete":
+            print(f"\n{absence}")
+
+
+def _change_row(change: Change) -> tuple[str, str]:
+    target = change.target
+    is_placed = target.name and change.status != "removed"
+    what = f"from {change.former_path}" if change.former_path else target.name
+    return (
+        f"{target.path}:{target.line}" if is_placed else target.path,
+        f"{change.status} {what}".strip(),
+    )
+
+
+def _dependent_row(dependent: Dependent) -> tuple[str, str]:
+    uses = [use for use in dependent.uses if use.certain == dependent.certain]
+    telling = [use for use in uses if use.kind != "import"] or uses
+    if not telling:
+        return dependent.path, "imports it"
+    owners = list(dict.fromkeys(use.owner or "top level" for use in telling))
+    more = f" and {len(owners) - _NAMES:,} more" if len(owners) > _NAMES else ""
+    note = "imports it" if telling[0].kind == "import" else ", ".join(owners[:_NAMES]) + more
+    return f"{dependent.path}:{telling[0].line}", note
+
+
+def _chain_row(reached: Reached) -> tuple[str, str]:
+    """The chain reads from the dependent to the target, the way that calls and imports run."""
+    steps = [name or path for path, name in reversed(reached.chain)]
+    return reached.path, " → ".join(steps if reached.chain[-1][1] else ["", *steps[1:]]).strip()
+
+
+def _test_row(test: AffectedTest, changed: set[str]) -> tuple[str, str]:
+    why = "changed" if test.path in changed else _REASONS[test.reason]
+    return test.path, f"{why}: {test.name}" if test.name else why
+
+
+def diff_json(found: DiffImpact) -> dict[str, Any]:
+    return {
+        "revision": found.revision,
+        "changed": [
+            {**target_json(each.target), "status": each.status, "former_path": each.former_path}
+            for each in found.changes
+        ],
+        "broken": [
+            {
+                **use_json(use),
+                "target_path": use.target_path,
+                "target_name": use.target_name or None,
+            }
+            for use in found.broken
+        ],
+        "unfollowed": found.unfollowed,
+        **reach_json(found),
+    }
+
+
+def reach_json(found: Reach) -> dict[str, Any]:
+    return {
+        **coverage_json(found.coverage),
+        "is_core_module": found.is_core_module,
+        "core": [{"file_path": core.path, "reason": core.reason} for core in found.core],
+        "dependents": [
+            {
+                "file_path": each.path,
+                "certain": each.certain,
+                "is_test": each.is_test,
+                "lines": sorted({use.line for use in each.uses}),
+                "containers": list(dict.fromkeys(use.owner for use in each.uses if use.owner)),
+            }
+            for each in found.dependents
+        ],
+        "transitive": [
+            {
+                "file_path": each.path,
+                "depth": each.depth,
+                "chain": [{"file_path": path, "name": name or None} for path, name in each.chain],
+            }
+            for each in found.transitive
+        ],
+        "dependencies": [{"file_path": path} for path in found.dependencies],
+        "tests": [test_json(test) for test in found.tests],
+        "docs": [
+            {"file_path": use.path, "line": use.line, "section": use.owner or None}
+            for use in found.docs
+        ],
+        "cards": [
+            {"file_path": card.path, "line": card.line, "id": card.id, "role": card.role}
+            for card in found.cards
+        ],
+    }
+
+
+def test_json(test: AffectedTest) -> dict[str, Any]:
+    return {
+        "file_path": test.path,
+        "name": test.name or None,
+        "confidence": test.confidence,
+        "reason": test.reason,
+    }

@@ -1,0 +1,207 @@
+"""What the difference between a git revision and the work tree reaches."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cardinal.engine import impact
+from cardinal.engine.edits import Change, compare
+from cardinal.engine.revisions import former_contents
+from cardinal.graph.answers import AffectedTest, Reached, Target, Use
+from cardinal.syntax.languages import language_of
+from cardinal.syntax.links.facts import BufferFacts
+from cardinal.syntax.links.families import DOCS, family_of
+from cardinal.workers.worker import Worker, WorkerError
+from cardinal.workspace.roles import role_of
+from cardinal.workspace.screening import Skip, screen
+from cardinal.workspace.text import decode
+
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
+    from cardinal.graph.view import Graph
+
+# With more changed definitions than this, a file is followed as a whole.
+_MAX_TARGETS_PER_FILE = 12
+# The share of their lines that a removed and an added file have in common, to be one renamed.
+_RENAME_SHARE = 0.6
+_MAX_RENAME_PAIRS = 250_000
+
+
+@dataclass(frozen=True, slots=True)
+class DiffImpact(impact.Reach):
+    revision: str
+    # By path, then by line.
+    changes: tuple[Change, ...]
+    # Where code or documents still name something that was removed.
+    broken: tuple[Use, ...]
+    # Changed files whose effect the graph cannot tell, such as settings, templates and data.
+    unfollowed: tuple[str, ...]
+
+
+def diff_impact(
+    snapshot: Snapshot,
+    worker: Worker,
+    revision: str = "HEAD",
+    depth: int | None = None,
+    thorough: bool = False,
+) -> DiffImpact:
+    impact.check_depth(depth)
+    graph = snapshot.graph
+    changes, former = _changes(snapshot, worker, revision)
+    broken = tuple(graph.former_uses(former)) if former else ()
+    targets = _targets(graph, changes)
+    # The code that names something removed is as good as changed.
+    breaking = [use for use in broken if use.kind != "mention"]
+    dependents = _dependents(graph, targets, breaking)
+    reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
+    users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in breaking}
+    paths = list(dict.fromkeys(change.target.path for change in changes))
+    mentions = [use for target in targets for use in graph.docs(target)]
+    cards = (card for target in targets for card in impact.cards_on(snapshot, target))
+    return DiffImpact(
+        coverage="complete" if graph.is_complete else "indexing",
+        dependents=dependents,
+        transitive=impact.beyond(dependents, reached + _past(graph, users, depth), depth),
+        dependencies=tuple(sorted({p for each in targets for p in graph.dependencies(each)})),
+        tests=_tests(graph, [*targets, *users.values()], thorough),
+        docs=impact.first_in_each_file(mentions + [u for u in broken if u.kind == "mention"]),
+        cards=tuple(dict.fromkeys(cards)),
+        core=impact.core_among(graph, paths),
+        revision=revision,
+        changes=tuple(changes),
+        broken=broken,
+        unfollowed=tuple(path for path in paths if _is_unfollowed(graph, path, former)),
+    )
+
+
+def _changes(
+    snapshot: Snapshot, worker: Worker, revision: str
+) -> tuple[list[Change], dict[str, BufferFacts]]:
+    """Also the earlier facts of the files that lost something."""
+    changes: list[Change] = []
+    former: dict[str, BufferFacts] = {}
+    added: dict[str, str] = {}
+    removed: dict[str, str] = {}
+    for path, content in former_contents(snapshot.root, revision, snapshot.buffers).items():
+        after = snapshot.text(path)
+        exists = after is not None or (snapshot.root / path).is_file()
+        before = _text(path, content)
+        if content is None:
+            added.update({path: after or ""} if exists else {})
+        elif before is None or (exists and after is None):
+            if not exists or _differs(snapshot, path, content):
+                changes.append(Change(Target(path), "modified" if exists else "removed"))
+        elif before != after:
+            own, facts = _compare(worker, path, before, after)
+            changes += own
+            removed.update({} if exists else {path: before})
+            if facts and any(change.status == "removed" for change in own):
+                former[path] = facts
+    renames = _renames(removed, added)
+    changes = [change for change in changes if change.target.path not in renames.values()]
+    for path in added:
+        changes.append(
+            Change(Target(path), "renamed" if path in renames else "added", renames.get(path))
+        )
+    return sorted(changes, key=lambda change: change.target.path), former
+
+
+def _text(path: str, content: bytes | None) -> str | None:
+    text = None if content is None else decode(content)
+    try:
+        return None if text is None else screen(path, text)
+    except Skip:
+        return None
+
+
+def _differs(snapshot: Snapshot, path: str, content: bytes) -> bool:
+    file = snapshot.root / path
+    try:
+        return file.lstat().st_size != len(content) or file.read_bytes() != content
+    except OSError:
+        return True
+
+
+def _compare(
+    worker: Worker, path: str, before: str, after: str | None
+) -> tuple[list[Change], BufferFacts | None]:
+    try:
+        return worker.call(compare, path, before, after)
+    except WorkerError:
+        return [Change(Target(path), "removed" if after is None else "modified")], None
+
+
+def _renames(removed: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
+    """For each added file that is much like a removed one, that one's path."""
+    if not 0 < len(removed) * len(added) <= _MAX_RENAME_PAIRS:
+        return {}
+    lines = {path: set(text.split("\n")) - {""} for path, text in {**removed, **added}.items()}
+    pairs = [
+        (len(lines[old] & lines[new]) / max(1, len(lines[old]), len(lines[new])), new, old)
+        for old in removed
+        for new in added
+    ]
+    renames: dict[str, str] = {}
+    for share, new, old in sorted(pairs, reverse=True):
+        if share >= _RENAME_SHARE and new not in renames and old not in renames.values():
+            renames[new] = old
+    return renames
+
+
+def _targets(graph: Graph, changes: Iterable[Change]) -> list[Target]:
+    """What to follow in the present graph. A type that lost a member may now inherit another."""
+    found: dict[Target, None] = {}
+    for change in changes:
+        path, name = change.target.path, change.target.name
+        if change.status == "removed":
+            name = name.rpartition(".")[0]
+        if (name or change.status != "removed") and (target := graph.target(path, name)):
+            found[target] = None
+    counts = Counter(target.path for target in found)
+    return list(
+        dict.fromkeys(
+            Target(each.path) if counts[each.path] > _MAX_TARGETS_PER_FILE else each
+            for each in found
+        )
+    )
+
+
+def _dependents(
+    graph: Graph, targets: Iterable[Target], breaking: Iterable[Use]
+) -> tuple[impact.Dependent, ...]:
+    each_own = [d for t in targets for d in impact.dependents_of(graph, t, graph.uses(t))]
+    uses = [*breaking, *(use for each in each_own for use in each.uses)]
+    # Sorted so that where a place is both, its certain use is the one that stays.
+    places = {(u.path, u.line, u.column): u for u in sorted(uses, key=lambda use: use.certain)}
+    merged = {each.path: each for each in each_own}
+    merged |= {each.path: each for each in impact.by_file(places[at] for at in sorted(places))}
+    return impact.ranked(merged.values())
+
+
+def _past(graph: Graph, users: Mapping[Use, Target], depth: int | None) -> list[Reached]:
+    """What lies beyond the code that names something removed."""
+    causes = {user: use for use, user in users.items() if not use.is_test and use.certain}
+    return [
+        Reached(each.path, each.depth + 1, ((use.target_path, use.target_name), *each.chain))
+        for user, use in causes.items()
+        for each in impact.reached_from(graph, user, depth)
+    ]
+
+
+def _tests(graph: Graph, targets: Sequence[Target], thorough: bool) -> tuple[AffectedTest, ...]:
+    found = (t for target in dict.fromkeys(targets) for t in graph.tests(target, thorough=thorough))
+    best: dict[str, AffectedTest] = {}
+    for test in sorted(found, key=lambda test: (-test.confidence, test.path)):
+        best.setdefault(test.path, test)
+    return tuple(best.values())
+
+
+def _is_unfollowed(graph: Graph, path: str, former: Mapping[str, BufferFacts]) -> bool:
+    if role_of(path) == "docs" or family_of(language_of(path)) == DOCS:
+        return False
+    if path in former:
+        return not former[path].module.family
+    return graph.coverage(path) == "unsupported"

@@ -1,0 +1,162 @@
+"""Find what a typed TARGET means: a path, a path and line, a name or a card ID."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from cardinal.errors import CardinalError, UsageError
+from cardinal.graph.answers import Target
+from cardinal.search.symbols import look_up
+from cardinal.workspace.paths import relative_path
+
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
+
+_PLACE = re.compile(r"(?P<path>.+?):(?P<line>[0-9]{1,9})(:(?P<column>[0-9]{1,9}))?:?")
+_MEMBER = re.compile(r"(?P<path>.+?)::?(?P<name>[^/\\]+)")
+_MAX_CANDIDATES = 200
+_LISTED = 10
+_SUGGESTED = 3
+
+
+class UnknownTarget(CardinalError):
+    """Nothing in the index answers to the target."""
+
+
+class AmbiguousTarget(UsageError):
+    """Several things answer to the target. Each of `candidates` can be asked about instead."""
+
+    def __init__(self, typed: str, candidates: Sequence[Target]) -> None:
+        self.candidates = tuple(candidates)
+        lines = [f"{typed} could mean any of these. Give one as the target:"]
+        for each in candidates[:_LISTED]:
+            place = f"{each.path}:{each.line}  {each.kind} {each.name}" if each.name else each.path
+            lines.append(f"  {place}")
+        if len(candidates) > _LISTED:
+            lines.append("  and more, which `cardinal sym` lists")
+        super().__init__("\n".join(lines))
+
+
+def find_target(snapshot: Snapshot, typed: str | Target, under: str = ".") -> Target:
+    """Paths count from the root. Among namesakes, those in the file or folder `under` win."""
+    if isinstance(typed, Target):
+        return typed
+    typed = typed.encode("utf-8", "replace").decode().strip()
+    if not typed or "\0" in typed:
+        raise UsageError("Name a target: PATH, PATH:LINE, a definition's name or a card ID.")
+    if path := _indexed_path(snapshot, typed):
+        return Target(path)
+    if place := _PLACE.fullmatch(typed):
+        path = _only(place["path"], _files(snapshot, place["path"]), snapshot).path
+        return _at(snapshot, path, int(place["line"]), int(place["column"] or 0))
+    if (member := _MEMBER.fullmatch(typed)) and (path := _indexed_path(snapshot, member["path"])):
+        return _only(typed, _definitions(snapshot, member["name"], path), snapshot)
+    candidates = (
+        _carded(snapshot, typed)
+        or _files(snapshot, typed)
+        or (_definitions(snapshot, typed, under) if under != "." else [])
+        or _definitions(snapshot, typed, ".")
+        or _modules(snapshot, typed)
+    )
+    return _only(typed, candidates, snapshot)
+
+
+def is_under(path: str, folder: str) -> bool:
+    return folder in (".", path) or path.startswith(f"{folder}/")
+
+
+def _only(typed: str, candidates: Sequence[Target], snapshot: Snapshot) -> Target:
+    if len(candidates) > 1:
+        raise AmbiguousTarget(typed, candidates)
+    if not candidates:
+        raise UnknownTarget(_why_unknown(snapshot, typed))
+    return candidates[0]
+
+
+def _existing_path(snapshot: Snapshot, typed: str) -> str | None:
+    try:
+        path = relative_path(snapshot.root, typed)
+    except OSError:
+        return None  # Too long for a path.
+    if path is None:
+        raise UsageError(f"{typed} is outside the root {snapshot.root}. Name a file inside it.")
+    return path if os.path.lexists(snapshot.root / path) or path in snapshot.buffers else None
+
+
+def _indexed_path(snapshot: Snapshot, typed: str) -> str | None:
+    path = _existing_path(snapshot, typed)
+    return path if path and snapshot.has_file(path) else None
+
+
+def _at(snapshot: Snapshot, path: str, line: int, column: int) -> Target:
+    """A column, counted from 1 as in a compiler's messages, can also point at a use."""
+    length = len((snapshot.text(path) or "").removesuffix("\n").split("\n"))
+    if not 1 <= line <= length:
+        raise UsageError(f"{path} has no line {line}. Give one from 1 to {length}.")
+    hit = snapshot.graph.hit(path, line, column - 1) if column else None
+    return hit.target if hit and hit.via != "file" else snapshot.graph.enclosing(path, line)
+
+
+def _files(snapshot: Snapshot, typed: str) -> list[Target]:
+    """The file with this path, or else those whose path ends in it."""
+    if path := _indexed_path(snapshot, typed):
+        return [Target(path)]
+    if "." not in typed:
+        return []
+    query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path"
+    return [Target(row[0]) for row in snapshot.db.execute(query, (f"/{typed}",))]
+
+
+def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
+    """The files that a dotted name such as `shop.money`, or a package's folder, stands for."""
+    stem = re.escape(re.sub(r"\.|::", "/", typed).rstrip("/"))
+    pattern = re.compile(rf"(^|/){stem}(/(__init__|index|mod))?\.\w+$")
+    rows = snapshot.db.execute("SELECT path FROM files WHERE role != 'docs' ORDER BY path")
+    paths = [row[0] for row in rows if pattern.search(row[0])]
+    return [Target(path) for path in [p for p in paths if pattern.match(p)] or paths]
+
+
+def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
+    found = []
+    for shelf in snapshot.corpus.shelves:
+        query = "SELECT entry_id FROM cards WHERE card_id = ?"
+        for each in shelf.load(row[0] for row in shelf.db.execute(query, (card_id,))):
+            if shelf is not snapshot.corpus.stored or each.file.path not in snapshot.buffers:
+                path = each.file.path
+                found.append(snapshot.graph.target(path, each.entry.qualified_name) or Target(path))
+    return list(dict.fromkeys(found))
+
+
+def _definitions(snapshot: Snapshot, name: str, under: str) -> list[Target]:
+    hits = look_up(snapshot.corpus, name, _MAX_CANDIDATES, under, partial=False)
+    # A stand-in in a test or an example does not make the real definition's name ambiguous.
+    hits = tuple(hit for hit in hits if hit.role == "source") or hits
+    # Nor does `Type.name` for a name that a top-level definition has in full, in the same file.
+    whole = {hit.path for hit in hits if hit.qualified_name == name}
+    hits = tuple(hit for hit in hits if hit.path not in whole or hit.qualified_name == name)
+    targets = (snapshot.graph.target(hit.path, hit.qualified_name) for hit in hits)
+    return list(dict.fromkeys(filter(None, targets)))
+
+
+def _why_unknown(snapshot: Snapshot, typed: str) -> str:
+    from cardinal.engine.inventory import why_left_out
+
+    if path := _existing_path(snapshot, typed):
+        if (snapshot.root / path).is_dir():
+            return f"{typed} is a folder. Name a file or a definition in it."
+        reason = why_left_out(snapshot.root, path) or "it has not been read yet"
+        return f"{path} is not in the index: {reason}."
+    near = look_up(snapshot.corpus, typed, _SUGGESTED, ".", partial=True)
+    names = list(dict.fromkeys(hit.qualified_name for hit in near)) or _near_paths(snapshot, typed)
+    remedy = f"Did you mean {' or '.join(names)}?" if names else "`cardinal search` may find it."
+    return f"No file, definition or card is named {typed}. {remedy}"
+
+
+def _near_paths(snapshot: Snapshot, typed: str) -> list[str]:
+    import difflib
+
+    known = snapshot.db.execute("SELECT path FROM files UNION SELECT card_id FROM cards")
+    return difflib.get_close_matches(typed, [row[0] for row in known], _SUGGESTED, cutoff=0.8)

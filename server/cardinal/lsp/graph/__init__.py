@@ -1,0 +1,11 @@
+"""Dependents in the editor: hover, lenses, warnings, navigation and the impact requests."""
+
+from __future__ import annotations
+
+from cardinal.lsp.graph import hover, requests
+from cardinal.lsp.server import Server
+
+
+def register(server: Server) -> None:
+    for feature in (hover, requests):
+        feature.register(server)

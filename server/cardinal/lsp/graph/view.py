@@ -1,0 +1,95 @@
+"""One folder's graph, in the client's URIs and positions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from lsprotocol import types
+
+from cardinal.engine.snapshots import Snapshot
+from cardinal.graph.answers import Hit, Target, Use
+from cardinal.lsp.folders import Folder
+from cardinal.lsp.positions import Lines
+from cardinal.lsp.server import Server
+
+Result = TypeVar("Result")
+
+INDEXING = "Cardinal is still indexing"
+
+
+class View:
+    """Lasts for one request, on one thread."""
+
+    def __init__(self, server: Server, folder: Folder, snapshot: Snapshot, doubt: str | None):
+        self.folder = folder
+        self.snapshot = snapshot
+        self.graph = snapshot.graph
+        # Why dependents may be missing, as a clause. None when the graph is complete.
+        self.doubt = doubt or (None if self.graph.is_complete else INDEXING)
+        self._server = server
+        self._lines: dict[str, Lines] = {}
+        self._uris: dict[str, str] = {}
+
+    def uri(self, path: str) -> str:
+        if path not in self._uris:
+            self._uris[path] = self.folder.uri_of(path)
+        return self._uris[path]
+
+    def lines(self, path: str) -> Lines:
+        if path not in self._lines:
+            self._lines[path] = self._server.lines(self.folder, path)
+        return self._lines[path]
+
+    def hit(self, path: str, position: types.Position) -> Hit | None:
+        line, column = self.lines(path).locate(position)
+        return self.graph.hit(path, line, max(0, column - self._mark(path, line)))
+
+    def range(self, path: str, line: int, column: int = 0, end_column: int = 0) -> types.Range:
+        mark = self._mark(path, line)
+        return self.lines(path).range(line, column + mark, line, end_column + mark)
+
+    def name_range(self, target: Target) -> types.Range:
+        end = target.column + len(target.short_name)
+        return self.range(target.path, target.line, target.column, end)
+
+    def use_range(self, use: Use) -> types.Range:
+        return self.range(use.path, use.line, use.column, use.end_column)
+
+    def location(self, use: Use) -> types.Location:
+        return types.Location(self.uri(use.path), self.use_range(use))
+
+    def _mark(self, path: str, line: int) -> int:
+        """A byte-order mark takes a column in the client, and none in the engine."""
+        return int(line == 1 and self.lines(path).line(1).startswith("\ufeff"))
+
+
+async def in_folder(server: Server, folder: Folder, reader: Callable[[View], Result]) -> Result:
+    """Run `reader` off the event loop."""
+
+    def read() -> Result:
+        # Taken first, so that an answer from an unfinished index is never labelled complete.
+        doubt = _doubt(folder)
+        with folder.require_engine().snapshot() as snapshot:
+            return reader(View(server, folder, snapshot, doubt))
+
+    return await server.run(read)
+
+
+async def in_file(server: Server, uri: str, reader: Callable[[View, str], Result]) -> Result | None:
+    """`reader` also gets the file's path. None for a document outside every open folder."""
+    place = server.folders.find(uri)
+    if place is None or place[0].engine is None:
+        return None
+    folder, path = place
+    return await in_folder(server, folder, lambda view: reader(view, path))
+
+
+def _doubt(folder: Folder) -> str | None:
+    """The database cannot tell of files that have not been read yet."""
+    status = folder.status
+    if status.stalled:
+        return "Cardinal's index is not being updated"
+    if status.state == "scanning" or status.pending_files or status.pending_links:
+        return "Cardinal's indexing is paused" if status.paused else INDEXING
+    return None
