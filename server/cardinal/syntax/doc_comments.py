@@ -23,7 +23,8 @@ C_STYLE = CommentStyle()
 HASH_STYLE = CommentStyle(("#",), False, re.compile(r"""(?<!\S)#[^"\n]*$""", re.M))
 
 _LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*<?|#+:?|--+) ?", re.M)
-_BLOCK_MARGIN = re.compile(r"\n[ \t]*(?:\*+ ?)?")
+_BLOCK_MARGIN = re.compile(r"\n[ \t]*(?:/?\*+ ?)?")
+_OPEN_BLOCK = re.compile(r"[ \t]*/\*(?!.*\*/).*")
 _RULE = re.compile(r"^[-=*#/~_+ ]{4,}$\n?", re.M)
 _CARD = re.compile(r"^[ \t]*llmnav/1\b.*?(?:^[ \t]*/llmnav[ \t]*$\n?|\Z)", re.M | re.S)
 # Lines that address a tool and not a reader.
@@ -115,6 +116,9 @@ def _block_start(lines: Sequence[str], row: int) -> int | None:
     for first in range(row, -1, -1):
         line = lines[first]
         if "/*" in line and line.lstrip().startswith("/*"):
+            # Some banners begin every line that way.
+            while first and _OPEN_BLOCK.fullmatch(lines[first - 1]):
+                first -= 1
             return first
         # A glob in the margin, as in ` * matches src/*.c`, opens nothing.
         if ("*/" in line and first < row) or ("/*" in line and not line.lstrip().startswith("*")):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from cardinal.syntax.components import blank
 
 _RUST_ITEM_MACRO = re.compile(
-    rb"\n[ \t]*((?!\w*quote)[\w:]{4,}! ?)\{(?=\s*(?://.*\s*)*+"
+    rb"(?m)^[ \t]*+((?!\w*quote)[\w:]{4,}! ?)\{(?=\s*(?://.*\s*)*+"
     rb"(?:#\[|(?:pub|fn|async|unsafe|impl|mod|use|struct|enum|trait|type|const|static)\b"
     rb"|macro_rules!|\w+! ?\{))"
 )

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from cardinal.graph import values as v
 from cardinal.graph.languages.scoped import ScopedResolver, nearest
 from cardinal.graph.memo import remembered
 from cardinal.graph.paths import folder_of, join, upward
 from cardinal.graph.values import EXTERNAL, Values
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import C_MANIFESTS
+from cardinal.syntax.links.packages import C_MANIFESTS, enclosing
 
 _INCLUDE_FOLDERS = ("include", "inc", "includes")
 _SOURCE_FOLDERS = ("src", "lib", "source")
@@ -22,13 +24,22 @@ class CResolver(ScopedResolver):
     def resolve(self, path: str, specifier: str) -> Values:
         return self._resolve(folder_of(path), specifier)
 
-    def free_name(self, path: str, name: str) -> Values:
-        """The declarations that includes make visible, and the definitions behind them."""
-        definers = self._definers(name, name)
-        if not definers:
-            return EXTERNAL
-        headers = self._visible(path, definers)
-        return self._with_implementations(headers, definers, name)
+    def special_global(
+        self, path: str, namespace: str, opened: tuple[str, ...], name: str
+    ) -> Values:
+        """A name without a qualifier, as code in `namespace` sees it."""
+        around = enclosing(namespace)
+        found = self._find(
+            path, name, lambda home: home in around or home.rpartition(".")[2] in opened
+        )
+        if found or not self._definers(name, name):
+            return found or EXTERNAL
+        # The types of a call's arguments bring in their own namespaces.
+        visible = self._find(path, name, lambda _: True)
+        functions = tuple(
+            each for each in visible if self.project.kind(each.path, name) == "function"
+        )
+        return functions or (v.definition("", name),)
 
     def own_member(self, path: str, type_name: str, name: str) -> Values:
         own = super().own_member(path, type_name, name)
@@ -38,19 +49,37 @@ class CResolver(ScopedResolver):
         # A class in a source file has no prototypes in the outline, and its methods follow it.
         return own
 
-    def special_inside(self, path: str, owner: Expression, name: str) -> Values:
+    def special_inside(self, path: str, owner: Expression, written: str, name: str) -> Values:
         """`owner::name`, where an owner that is no type is taken for a namespace."""
-        found = self.evaluator.evaluate(path, owner)
-        if any(each.form == v.DEFINITION for each in found):
-            return self.evaluator.member(found, name)
-        return self.evaluator.lookup(path, name)
+        types = tuple(each for each in self.evaluator.evaluate(path, owner) if each.path)
+        if types:
+            return self.evaluator.member(types, name)
+        # A macro may have opened the namespace, in which case the definition seems global.
+        found = self._find(path, name, lambda home: home.rpartition(".")[2] == written)
+        return found or self._find(path, name, lambda home: not home) or EXTERNAL
+
+    def _find(self, path: str, name: str, is_in_scope: Callable[[str], bool]) -> Values:
+        """The declarations of a name that `path` can see, and the definitions behind them."""
+        definers = tuple(
+            each
+            for each in self._definers(name, name)
+            if any(map(is_in_scope, self.project.trait(each, f"namespaces of {name}", [""])))
+        )
+        if path in definers and path.endswith(_IMPLEMENTATIONS):
+            return (v.definition(path, name),)
+        headers = [path] if path in definers else self._visible(path, definers)
+        return self._with_implementations(headers, definers, name)
 
     def _with_implementations(
         self, headers: list[str], definers: tuple[str, ...], name: str
     ) -> Values:
         paths = list(headers)
         for path in definers if headers else ():
-            if path not in paths and self._visible(path, tuple(headers)):
+            if (
+                path not in paths
+                and path.endswith(_IMPLEMENTATIONS)
+                and self._visible(path, tuple(headers))
+            ):
                 paths.append(path)
         return tuple(v.definition(path, name) for path in paths)
 

@@ -41,7 +41,7 @@ class ScopedResolver(Resolver):
             return member.form == v.PACKAGE
         kind = self.project.kind(member.path, member.name)
         if sort == "type":
-            return kind in TYPE_KINDS
+            return kind in TYPE_KINDS or self.project.bases(member.path, member.name) is not None
         # A constructor bears the name of its type, and does not hide it.
         owner, _, name = member.name.rpartition(".")
         return kind != "method" or (sort == "any" and owner.rpartition(".")[2] != name)

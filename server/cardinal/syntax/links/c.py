@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.c import declared_name
 from cardinal.syntax.definitions.walk import child_of_type
+from cardinal.syntax.facts import Outline
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, Source, Surface
-from cardinal.syntax.links.packages import C_MANIFESTS
-from cardinal.syntax.links.scopes import Scope, operands
+from cardinal.syntax.links.packages import C_MANIFESTS, full_name
+from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.typed import TypedReader
+from cardinal.syntax.tree import Parsed
 
 # Includes are read from the text, since the tree may lack a branch of a conditional.
 _INCLUDE = re.compile(
@@ -54,7 +57,35 @@ def read_surface(source: Source) -> Surface:
             column = start - text.rfind("\n", 0, start) - 1
             surface.imports.append(Import(specifier, (line, column, len(specifier) - 1)))
     surface.traits["includes"] = [each.specifier for each in surface.imports]
+    if source.parsed and source.parsed.grammar == "cpp":
+        _add_namespaces(surface, source.parsed, source.outline)
     return surface
+
+
+def _add_namespaces(surface: Surface, parsed: Parsed, outline: Outline) -> None:
+    """Note the namespaces of each top-level name, unless that is the global one alone."""
+    spans = []
+    pending = [("", parsed.tree.root_node)]
+    for outer, parent in pending:
+        for node in parent.named_children:
+            if node.type == "namespace_definition" and (body := node.child_by_field_name("body")):
+                inner = _inner_namespace(parsed, node, outer)
+                spans.append((node.start_point[0] + 1, node.end_point[0] + 1, inner))
+                pending.append((inner, body))
+    homes: dict[str, dict[str, None]] = {}
+    for each in outline.definitions if spans else ():
+        if each.qualified_name == each.name:
+            around = [name for first, last, name in spans if first <= each.name_line <= last]
+            homes.setdefault(each.name, {})[around[-1] if around else ""] = None
+    surface.traits |= {f"namespaces of {name}": list(found) for name, found in homes.items()}
+
+
+def _inner_namespace(parsed: Parsed, node: Node, outer: str) -> str:
+    """A namespace's dotted name. One that is anonymous or inline is part of the one around it."""
+    name = node.child_by_field_name("name")
+    if name is None or node.child(0).type == "inline":
+        return outer
+    return full_name(outer, parsed.text(name).replace("::", "."))
 
 
 def read_body(source: Source) -> Body:
@@ -63,6 +94,12 @@ def read_body(source: Source) -> Body:
 
 class _Reader(TypedReader):
     _in_body = False
+    _namespace = ""
+    # The last part of each namespace that a `using namespace` has opened.
+    _opened: tuple[str, ...] = ()
+
+    def global_name(self, name: str) -> Expression:
+        return x.special("global", self._namespace, self._opened, name)
 
     def type_identifier(self, node: Node) -> Expression:
         return self.use_as("type", node)
@@ -84,24 +121,27 @@ class _Reader(TypedReader):
         """Read `a::B::c`. Only the resolver can tell a namespace from a type."""
         if self.parsed.source.startswith((b"std::", b"::std::"), node.start_byte):
             return self._standard(node)
-        found: Expression | None = None
-        while True:
-            scope = (
-                node.child_by_field_name("scope") if node.type == "qualified_identifier" else node
-            )
-            if scope is not None:
+        parts, last = self._parts(node)
+        return self._follow([*parts, last])
+
+    def _parts(self, node: Node) -> tuple[list[Node], Node]:
+        """The scopes and the last part of a name. Their template arguments are read."""
+        scopes = []
+        while inner := node.child_by_field_name("name"):
+            self.field(node, "arguments")
+            if scope := node.child_by_field_name("scope"):
                 self.field(scope, "arguments")
-                name = scope.child_by_field_name("name") or scope
-                if found is None:
-                    found = self.use_as("type", name)
-                else:
-                    found = self.refer(x.special("inside", x.bounded(found), self.text(name)), name)
-            inner = (
-                node.child_by_field_name("name") if node.type == "qualified_identifier" else None
-            )
-            if inner is None:
-                return found or UNKNOWN
+                scopes.append(scope.child_by_field_name("name") or scope)
             node = inner
+        return scopes, node
+
+    def _follow(self, names: list[Node]) -> Expression:
+        found = self.use_as("type", names[0]) if len(names) > 1 else self.use_name(names[0])
+        for before, name in pairwise(names):
+            if found is not UNKNOWN:
+                inside = x.special("inside", x.bounded(found), self.text(before), self.text(name))
+                found = self.refer(inside, name)
+        return found
 
     def _standard(self, node: Node) -> Expression:
         """Read a name of the standard library. A smart pointer stands for what it points to."""
@@ -156,17 +196,24 @@ class _Reader(TypedReader):
                 self._function(node, declarator, name, declared)
                 return
             initial = self._declarator(declarator, name)
-            if node.type == "type_definition" and name and (alias := self.defined_at(name)):
-                self._alias(alias, written, declared)
+            if node.type == "type_definition":
+                self._alias(name, declared)
             elif name is not None and name.type == "qualified_identifier":
                 self.visit(name)
             else:
                 self.declare(name, x.first(declared, initial))
         self.visit_others(node, written, *declarators)
 
-    def _alias(self, alias: str, written: Node | None, declared: Expression) -> None:
-        if written is not None and declared != x.instance(x.definition(alias)):
-            self.body.bases.setdefault(alias, (declared,))
+    def _alias(self, name: Node | None, aliased: Expression) -> None:
+        """Read the name in a `typedef` or a `using`."""
+        qualified_name = self.defined_at(name) if name else None
+        if name and not qualified_name and self.scope.class_name:
+            qualified_name = f"{self.scope.class_name}.{self.text(name)}"
+            self.hold(qualified_name, aliased)
+        if name and not qualified_name:
+            self.scope.names[self.text(name)] = Local(UNKNOWN, is_alias=True)
+        elif qualified_name and aliased != x.instance(x.definition(qualified_name)):
+            self.body.bases.setdefault(qualified_name, (aliased,))
 
     def _declarator(self, declarator: Node, name: Node | None) -> Expression:
         """Read all of a declarator but its name, and return its initial value."""
@@ -181,13 +228,8 @@ class _Reader(TypedReader):
         return initial
 
     def _function(self, node: Node, declarator: Node, name: Node, result: Expression) -> None:
-        last, owner = name, None
-        while inner := last.child_by_field_name("name"):
-            if scope := last.child_by_field_name("scope"):
-                named = scope.child_by_field_name("name") or scope
-                inside = x.special("inside", owner, self.text(named)) if owner else None
-                owner = self.refer(inside, named) if inside else self.use_as("type", named)
-            last = inner
+        scopes, last = self._parts(name)
+        owner = self._follow(scopes) if scopes else None
         if qualified_name := self.defined_at(last):
             self.hold(qualified_name, x.function((), result))
         if self.scope.class_name in self.body.bases:
@@ -218,20 +260,28 @@ class _Reader(TypedReader):
             return x.definition(self.scope.class_name) if self.scope.class_name else UNKNOWN
 
     def alias(self, node: Node) -> None:
-        name, value = (
-            node.child_by_field_name("name"),
-            self.value_of_type(node.child_by_field_name("type")),
-        )
-        if name and (qualified_name := self.defined_at(name)):
-            self.body.bases[qualified_name] = (value,)
-        else:
-            self.declare(name, value)
+        aliased = self.value_of_type(node.child_by_field_name("type"))
+        self._alias(node.child_by_field_name("name"), aliased)
 
     def enumerator(self, node: Node) -> None:
         self.field(node, "value")
 
     def namespace(self, node: Node) -> None:
+        outer, self._namespace = (
+            self._namespace,
+            _inner_namespace(self.parsed, node, self._namespace),
+        )
         self.field(node, "body")
+        self._namespace = outer
+
+    def using(self, node: Node) -> None:
+        name = self.text(node).rstrip("; ").split()[-1].rpartition("::")[2]
+        if node.child_count > 1 and node.child(1).type == "namespace":
+            self._opened = (*self._opened[-8:], name)
+            return
+        found = self.last(node)
+        if not self.scope.class_name:
+            self.scope.names[name] = Local(found, is_alias=True)
 
     READERS = {  # noqa: RUF012
         **dict.fromkeys(
@@ -270,6 +320,7 @@ class _Reader(TypedReader):
         "field_expression": member,
         "call_expression": invocation,
         "alias_declaration": alias,
+        "using_declaration": using,
         "enumerator": enumerator,
         "namespace_definition": namespace,
     }

@@ -1,0 +1,167 @@
+"""Public definitions whose doc comment is missing, or describes a parameter that is not there."""
+
+from __future__ import annotations
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from cardinal.graph.doc_check.problems import DocProblem, Fault
+from cardinal.graph.members import constructed_class
+from cardinal.store.links_edges import KIND_CODES
+from cardinal.workers.pool import Pool
+from cardinal.workers.worker import WorkerError
+from cardinal.workspace.text import decode
+
+_TAGGED = re.compile(
+    # Sphinx, then Javadoc and its kin with a type before the name, then Swift.
+    r"^\s*:(?:param|arg) (?:[^:\n]*\s)?[\\*]*(?P<sphinx>\w+):"
+    r"|^\s*[@\\]param(?:\[[\w, ]+\])?\s+(?:\{.*?\}+\S*\s+|\[\S+\]\s+(?=\w+\s)|[^$\n]*?(?=[&.]*\$\w))?"
+    r"[\[&.$]*(?P<tagged>[\w$]+)(?![\w.]*\.\w)"
+    r"|^\s*- [Pp]arameter (?P<swift>\w+):",
+    re.M,
+)
+_SECTION = re.compile(
+    r"^(?:(?:Args|Arguments|Parameters):|Parameters\n-+)\n(?P<margin> *)(?=\S)", re.M
+)
+_ITEM = re.compile(r"\**(\w+)(?: \([^)]*\))? ?:")
+# Parameters that the signature does not name: variadic, destructured, or cut off.
+_OPEN_ENDED = re.compile(r"\*\*?\w+ ?[,):]|\.\.\.|[(,] ?[{\[]|\(props\b")
+_UNNAMED = re.compile(r"[(,] ?(?:const )?[\w:]+[ *&]*[,)]")
+# How these languages mark what they offer outside their package.
+_EXPORTED = {
+    "java": re.compile(r"\b(?:public|protected) "),
+    "csharp": re.compile(r"\b(?:public|protected) "),
+    "swift": re.compile(r"\b(?:public|open) "),
+    "rust": re.compile(r"^pub "),
+    "kotlin": re.compile(r"^(?!.*\binternal )"),
+}
+_INHERITS_DOC = re.compile(r"\b(?:override|actual) ")
+_PRIVATE_PATH = re.compile(r"(?:^|/)(?:_[^_/]|internal/)")
+# Lengths from which a signature or a doc comment in the index may have lost its end.
+_MAX_SIGNATURE = 300
+_MAYBE_CUT = 400
+
+
+class _Entry(NamedTuple):
+    path: str
+    language: str
+    kind: str
+    name: str
+    qualified_name: str
+    signature: str
+    doc: str
+    line: int
+    column: int
+    is_override: bool
+
+    def problem(self, fault: Fault, message: str) -> DocProblem:
+        return DocProblem(self.path, self.line, self.column, len(self.name), fault, message)
+
+
+def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]:
+    rows = db.execute(
+        "SELECT path, language, kind, name, qualified_name, signature, doc, name_line, name_column,"
+        " EXISTS (SELECT 1 FROM link_uses AS uses"
+        "  WHERE source_id = file_id AND owner = qualified_name AND uses.kind = ?)"
+        " FROM entries JOIN files ON files.id = file_id WHERE public AND role = 'source'"
+        " AND kind IN ('function', 'method', 'class', 'interface', 'struct', 'enum', 'trait')"
+        " ORDER BY path, name_line",
+        (KIND_CODES["override"],),
+    )
+    # Overloads, and a prototype with its implementation, share their documentation.
+    groups: dict[tuple[str, str], list[_Entry]] = {}
+    for entry in _with_whole_docs(root, list(map(_Entry._make, rows))):
+        home = "" if entry.language in ("c", "cpp") else entry.path
+        groups.setdefault((home, entry.qualified_name), []).append(entry)
+    constructors = {
+        (home, owner): group
+        for (home, name), group in groups.items()
+        if (owner := constructed_class(name))
+    }
+    for key, group in groups.items():
+        first = group[0]
+        if not any(each.doc for each in group) and _needs_doc(first):
+            yield first.problem(
+                "undocumented", f"The public {first.kind} {first.qualified_name} has no doc comment"
+            )
+        for entry in group:
+            is_callable = entry.kind in ("function", "method")
+            signed = [entry] if is_callable else constructors.get(key, [])
+            # An overload's comment in Python or TypeScript may speak for all of them.
+            signed = group if is_callable and entry.language in ("python", "typescript") else signed
+            for name in _unknown_parameters(entry, signed):
+                message = f"The doc comment of {entry.qualified_name} describes {name}, which is not a parameter"
+                yield entry.problem("wrong-parameter", message)
+
+
+def _with_whole_docs(root: Path, entries: list[_Entry]) -> list[_Entry]:
+    """The index keeps only the start of a long comment, so read those again."""
+    paths = sorted({entry.path for entry in entries if len(entry.doc) >= _MAYBE_CUT})
+    with Pool() as pool:
+        results = pool.map(read_docs, [(str(root), path) for path in paths])
+        docs = {path: found for (_, path), found in results if not isinstance(found, WorkerError)}
+    return [
+        entry._replace(doc=docs.get(entry.path, {}).get((entry.line, entry.column), entry.doc))
+        for entry in entries
+    ]
+
+
+def read_docs(request: tuple[str, str]) -> dict[tuple[int, int], str]:
+    """In a worker: a file's doc comments, by the position of each definition's name."""
+    from cardinal.syntax.outline import outline
+    from cardinal.syntax.parse import parse
+
+    root, path = request
+    text = decode(Path(root, path).read_bytes()) or ""
+    definitions = outline(path, text, parse(path, text)).definitions
+    return {(each.name_line, each.name_column): each.doc for each in definitions}
+
+
+def _needs_doc(entry: _Entry) -> bool:
+    exported = _EXPORTED.get(entry.language)
+    return not (
+        entry.is_override
+        or entry.name.startswith(("_", "~", "operator"))
+        or entry.name in ("main", "default")
+        or constructed_class(entry.qualified_name)
+        or _INHERITS_DOC.search(entry.signature)
+        or _PRIVATE_PATH.search(entry.path)
+        or (exported and not exported.search(entry.signature))
+    )
+
+
+def _unknown_parameters(entry: _Entry, signed: list[_Entry]) -> list[str]:
+    if not entry.doc or not signed or not all(map(_names_all_parameters, signed)):
+        return []
+    own = entry.signature.partition(entry.name)[2]
+    parameters = " ".join([own, *(each.signature.partition(each.name)[2] for each in signed)])
+    known = {word.lstrip("_$") for word in re.findall(r"[\w$]+", parameters)} | {"this"}
+    return [name for name in _documented(entry.doc) if name.lstrip("_$") not in known]
+
+
+def _names_all_parameters(entry: _Entry) -> bool:
+    signature = entry.signature
+    if len(signature) >= _MAX_SIGNATURE:
+        return False
+    if entry.language in ("c", "cpp"):
+        return not _UNNAMED.search(signature) and "..." not in signature
+    if entry.language in ("javascript", "php") and "()" in signature:
+        # The function may read its arguments without declaring them.
+        return False
+    return entry.language in ("java", "csharp") or not _OPEN_ENDED.search(signature)
+
+
+def _documented(doc: str) -> list[str]:
+    """The parameters that a doc comment describes, in any of the usual styles."""
+    names = [match[match.lastgroup or 0] for match in _TAGGED.finditer(doc)]
+    for section in _SECTION.finditer(doc):
+        margin = section["margin"]
+        for line in doc[section.start("margin") :].split("\n"):
+            if line.strip() and (not line.startswith(margin) or line.startswith("---")):
+                break
+            if item := _ITEM.match(line, len(margin)):
+                names.append(item[1])
+    return list(dict.fromkeys(names))
