@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardinal.engine import impact
-from cardinal.engine.edits import Change, compare
+from cardinal.engine.edits import Change, Comparison, compare
+from cardinal.engine.removals import broken_uses
 from cardinal.engine.revisions import former_contents
 from cardinal.graph.answers import AffectedTest, Reached, Target, Use
 from cardinal.syntax.languages import language_of
-from cardinal.syntax.links.facts import BufferFacts
 from cardinal.syntax.links.families import DOCS, family_of
-from cardinal.workers.worker import Worker, WorkerError
+from cardinal.workers.worker import Worker
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
@@ -50,8 +50,8 @@ def diff_impact(
 ) -> DiffImpact:
     impact.check_depth(depth)
     graph = snapshot.graph
-    changes, former = _changes(snapshot, worker, revision)
-    broken = tuple(graph.former_uses(former)) if former else ()
+    changes, compared = _changes(snapshot, worker, revision)
+    broken = tuple(broken_uses(graph, compared))
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
     breaking = [use for use in broken if use.kind != "mention"]
@@ -73,16 +73,16 @@ def diff_impact(
         revision=revision,
         changes=tuple(changes),
         broken=broken,
-        unfollowed=tuple(path for path in paths if _is_unfollowed(graph, path, former)),
+        unfollowed=tuple(path for path in paths if _is_unfollowed(graph, path, compared)),
     )
 
 
 def _changes(
     snapshot: Snapshot, worker: Worker, revision: str
-) -> tuple[list[Change], dict[str, BufferFacts]]:
-    """Also the earlier facts of the files that lost something."""
+) -> tuple[list[Change], dict[str, Comparison]]:
+    """Also the comparison of each file that had text before."""
     changes: list[Change] = []
-    former: dict[str, BufferFacts] = {}
+    compared: dict[str, Comparison] = {}
     added: dict[str, str] = {}
     removed: dict[str, str] = {}
     for path, content in former_contents(snapshot.root, revision, snapshot.buffers).items():
@@ -95,18 +95,16 @@ def _changes(
             if not exists or _differs(snapshot, path, content):
                 changes.append(Change(Target(path), "modified" if exists else "removed"))
         elif before != after:
-            own, facts = _compare(worker, path, before, after)
-            changes += own
+            compared[path] = compare(worker, path, before, after)
+            changes += compared[path].changes
             removed.update({} if exists else {path: before})
-            if facts and any(change.status == "removed" for change in own):
-                former[path] = facts
     renames = _renames(removed, added)
     changes = [change for change in changes if change.target.path not in renames.values()]
     for path in added:
         changes.append(
             Change(Target(path), "renamed" if path in renames else "added", renames.get(path))
         )
-    return sorted(changes, key=lambda change: change.target.path), former
+    return sorted(changes, key=lambda change: change.target.path), compared
 
 
 def _text(path: str, content: bytes | None) -> str | None:
@@ -123,15 +121,6 @@ def _differs(snapshot: Snapshot, path: str, content: bytes) -> bool:
         return file.lstat().st_size != len(content) or file.read_bytes() != content
     except OSError:
         return True
-
-
-def _compare(
-    worker: Worker, path: str, before: str, after: str | None
-) -> tuple[list[Change], BufferFacts | None]:
-    try:
-        return worker.call(compare, path, before, after)
-    except WorkerError:
-        return [Change(Target(path), "removed" if after is None else "modified")], None
 
 
 def _renames(removed: Mapping[str, str], added: Mapping[str, str]) -> dict[str, str]:
@@ -199,9 +188,9 @@ def _tests(graph: Graph, targets: Sequence[Target], thorough: bool) -> tuple[Aff
     return tuple(best.values())
 
 
-def _is_unfollowed(graph: Graph, path: str, former: Mapping[str, BufferFacts]) -> bool:
+def _is_unfollowed(graph: Graph, path: str, compared: Mapping[str, Comparison]) -> bool:
     if role_of(path) == "docs" or family_of(language_of(path)) == DOCS:
         return False
-    if path in former:
-        return not former[path].module.family
+    if former := path in compared and compared[path].former:
+        return not former.module.family
     return graph.coverage(path) == "unsupported"

@@ -1,4 +1,4 @@
-"""Which definitions differ between two texts of a file. This parses, so it runs in a worker."""
+"""Which definitions differ between two texts of a file."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import Literal
 from cardinal.graph.answers import Target
 from cardinal.graph.owners import Owners
 from cardinal.syntax.links.facts import BufferFacts, Import
+from cardinal.workers.worker import Worker, WorkerError
 
 Status = Literal["added", "modified", "removed", "renamed"]
 
@@ -25,6 +26,16 @@ class Change:
     status: Status
     # A renamed file's earlier path.
     former_path: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    # In source order.
+    changes: tuple[Change, ...]
+    # The earlier text's facts, if it had something that is gone.
+    former: BufferFacts | None = None
+    # Names that the later text may still offer without defining them, as an import does.
+    offered: frozenset[str] = frozenset()
 
 
 class _Version:
@@ -65,15 +76,22 @@ class _Version:
         return set(_WORD.findall("\n".join(line for own in self.lines.values() for line in own)))
 
 
-def compare(path: str, before: str, after: str | None) -> tuple[list[Change], BufferFacts | None]:
-    """The changes in source order, and the earlier text's facts. `after` is None if it is gone.
+def compare(worker: Worker, path: str, before: str, after: str | None) -> Comparison:
+    """`after` is None for a file that is gone."""
+    try:
+        return worker.call(_compare, path, before, after)
+    except WorkerError:
+        return Comparison((Change(Target(path), "removed" if after is None else "modified"),))
 
-    Each definition's own lines are compared, so moving one is no change. Members that came or
-    went with their type are not listed beside it.
+
+def _compare(path: str, before: str, after: str | None) -> Comparison:
+    """Each definition's own lines are compared, so moving one is no change.
+
+    Members that came or went with their type are not listed beside it.
     """
     old = _Version(path, before)
     if after is None:
-        return [Change(Target(path), "removed")], old.facts
+        return Comparison((Change(Target(path), "removed"),), old.facts)
     new = _Version(path, after)
     changes = [
         Change(new.targets[n], "added") for n in _outermost(new.targets.keys() - old.targets)
@@ -89,7 +107,14 @@ def compare(path: str, before: str, after: str | None) -> tuple[list[Change], Bu
     changes.sort(key=lambda change: (change.target.line, change.target.name))
     if not changes or old.lines.get("") != new.lines.get("") or _lost_an_import(old, new):
         changes.insert(0, Change(Target(path), "modified"))
-    return changes, old.facts
+    if old.targets.keys() <= new.targets.keys() or new.facts is None:
+        return Comparison(tuple(changes))
+    surface = new.facts.module.surface
+    # Half-typed code can hide every definition below it from the parser.
+    hidden = set(_WORD.findall(after) if new.facts.has_syntax_errors else ())
+    offered = {*surface.bindings, *surface.exports}
+    offered.update(name for name in old.targets if name.rpartition(".")[2] in hidden)
+    return Comparison(tuple(changes), old.facts, frozenset(offered))
 
 
 def _outermost(names: Iterable[str]) -> list[str]:

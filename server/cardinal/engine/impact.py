@@ -28,6 +28,11 @@ class Dependent:
     # Empty where a file imports the target's package and names nothing in the target.
     uses: tuple[Use, ...]
 
+    @property
+    def places(self) -> tuple[Use, ...]:
+        """Its uses, or else its first line."""
+        return self.uses or (Use(self.path, 1, 0, 0, "", "import", True, self.is_test, "", ""),)
+
 
 @dataclass(frozen=True, slots=True)
 class Card:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from cardinal.lsp.graph import hover, requests
+from cardinal.lsp.graph import hover, lenses, navigation, requests, warnings
 from cardinal.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    for feature in (hover, requests):
+    for feature in (hover, lenses, navigation, requests, warnings):
         feature.register(server)

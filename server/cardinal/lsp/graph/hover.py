@@ -100,7 +100,7 @@ def _tests(view: View, target: Target) -> dict[str, int | None]:
 
 def _use_links(view: View, target: Target, paths: Sequence[str], most: int, possible: bool) -> str:
     """Each link leads to the file's first real use, or else to its import."""
-    uses = view.graph.uses(target, possible)
+    uses = view.graph.uses(target, possible, within=paths[: most + 1])
     uses.sort(key=lambda use: (use.kind == "import" and bool(target.name), use.line), reverse=True)
     return _links(view, paths, {use.path: use.line for use in uses}, most)
 

@@ -11,11 +11,10 @@ from cardinal.engine.file_graph import file_graph
 from cardinal.engine.impact import MAX_DEPTH, Reach, core_among, impact
 from cardinal.errors import UsageError
 from cardinal.graph.answers import Target, Use
-from cardinal.lsp.graph.view import View, in_file, in_folder
+from cardinal.lsp.graph.view import View, in_file, in_folder, plain_range
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
 from cardinal.workspace.git import GitError
-from cardinal.workspace.roles import role_of
 
 Json = dict[str, Any]
 
@@ -147,9 +146,7 @@ def _merged(replies: list[Json]) -> Json:
 
 
 def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
-    dependents = []
-    for each in reach.dependents:
-        dependents += [_use(view, use) for use in each.uses] or [_importer(view, each.path)]
+    uses = [*(use for each in reach.dependents for use in each.places), *own_uses]
     core = set(view.graph.core_modules())
     tests = []
     for test in reach.tests:
@@ -162,7 +159,7 @@ def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         "reason": view.doubt and f"{view.doubt}.",
         "isCoreModule": reach.is_core_module,
         "coreReason": reach.core[0].reason if reach.core else None,
-        "dependents": dependents + [_use(view, use) for use in own_uses],
+        "dependents": [_use(view, use) for use in uses],
         "transitive": [
             {**_place(view, each.path), "depth": each.depth, "isCoreModule": each.path in core}
             for each in reach.transitive
@@ -178,15 +175,7 @@ def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
 
 
 def _place(view: View, path: str, span: types.Range | None = None) -> Json:
-    return {"uri": view.uri(path), "path": path, "range": span and _plain(span)}
-
-
-def _plain(span: types.Range) -> Json:
-    """Serialising thousands of lsprotocol's objects would take longer than finding them."""
-    return {
-        "start": {"line": span.start.line, "character": span.start.character},
-        "end": {"line": span.end.line, "character": span.end.character},
-    }
+    return {"uri": view.uri(path), "path": path, "range": span and plain_range(span)}
 
 
 def _named(view: View, target: Target) -> Json:
@@ -198,7 +187,3 @@ def _use(view: View, use: Use) -> Json:
     place = _place(view, use.path, view.use_range(use))
     about = {"certain": use.certain, "isTest": use.is_test, "kind": use.kind}
     return {**place, **about, "container": use.owner or None}
-
-
-def _importer(view: View, path: str) -> Json:
-    return _use(view, Use(path, 1, 0, 0, "", "import", True, role_of(path) == "test", "", ""))

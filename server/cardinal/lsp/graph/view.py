@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -59,9 +60,20 @@ class View:
     def location(self, use: Use) -> types.Location:
         return types.Location(self.uri(use.path), self.use_range(use))
 
+    def plain_location(self, use: Use) -> dict[str, Any]:
+        return {"uri": self.uri(use.path), "range": plain_range(self.use_range(use))}
+
     def _mark(self, path: str, line: int) -> int:
         """A byte-order mark takes a column in the client, and none in the engine."""
         return int(line == 1 and self.lines(path).line(1).startswith("\ufeff"))
+
+
+def plain_range(span: types.Range) -> dict[str, Any]:
+    """Serialising thousands of lsprotocol's objects would take longer than finding them."""
+    return {
+        "start": {"line": span.start.line, "character": span.start.character},
+        "end": {"line": span.end.line, "character": span.end.character},
+    }
 
 
 async def in_folder(server: Server, folder: Folder, reader: Callable[[View], Result]) -> Result:
@@ -83,6 +95,19 @@ async def in_file(server: Server, uri: str, reader: Callable[[View, str], Result
         return None
     folder, path = place
     return await in_folder(server, folder, lambda view: reader(view, path))
+
+
+def on_graph_change(server: Server, listener: Callable[[], None]) -> None:
+    """Call `listener` when files or links have changed, and not for each batch of vectors."""
+    seen: WeakKeyDictionary[Folder, tuple[int, str | None]] = WeakKeyDictionary()
+
+    def on_status(folder: Folder) -> None:
+        state = (folder.status.revision, _doubt(folder))
+        if seen.get(folder) != state:
+            seen[folder] = state
+            listener()
+
+    server.listeners.status_changed.append(on_status)
 
 
 def _doubt(folder: Folder) -> str | None:
