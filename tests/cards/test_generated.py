@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cardinal.cards.catalog import generate
+from cardinal.cards.catalog import generate, module_names, prompt_prefix
 from cardinal.cards.reports import finding_line
 from cardinal.cards.scaffold import TASK, initialize
 from cardinal.errors import CardinalError
@@ -34,6 +34,17 @@ def test_catalogs_are_deterministic_and_match_their_manifest(tmp_path):
     assert listed == {path: hashlib.sha256(data).hexdigest() for path, data in written.items()}
     assert re.findall(rb"@(\S+)", files[f"{CATALOG}/repo-core.txt"]) == [b"port.fee"]
     assert [path for path in written if "modules" in path] == [f"{CATALOG}/modules/port.fee.txt"]
+
+
+def test_a_prompt_prefix_takes_the_callers_texts_and_modules(tmp_path):
+    deck = deck_of(tmp_path, FILES | {"c.ts": card("quay.side")})
+    assert module_names(deck) == ["port.fee", "quay.side"]
+    parts = prompt_prefix(deck, {"package:tools": "[]"}, ["quay.side"])["partitions"]
+    assert [(part["id"], part["contentType"]) for part in parts] == [
+        ("package:tools", "application/json"),
+        ("repository:core", "text/plain"),
+        ("module:quay.side", "text/plain"),
+    ]
 
 
 def test_the_registry_and_the_order_only_grow(tmp_path):

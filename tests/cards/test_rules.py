@@ -56,6 +56,7 @@ def shown(root, files):
         (card().replace("/*", "/**"), "CRD001", "/**", True),
         (card(scope="modul"), "CRD001", "modul", True),
         (card().replace("/1", "/2"), "CRD001", "llmnav/2", True),
+        (card(opener="//").replace("1 f", "1\xa0f"), "CRD001", "llmnav/1\xa0file", True),
         # Half-typed cards, above code, other comments, another card and a glob.
         (card(scope="symbol").replace("*/\n", "") + CODE, "LNV011", "/* llmnav/1 symbol", True),
         (card().replace("*/\n", "") + CODE + "/** Doc. */\n", "LNV011", "/* llmnav/1 file", True),
@@ -97,8 +98,9 @@ def test_the_editor_marks_both_cards_with_one_id(tmp_path):
     assert {(f.path, f.related[0][0]) for f in found} == {("a.ts", "b.ts"), ("b.ts", "a.ts")}
 
 
-def test_a_role_is_measured_in_characters(tmp_path):
-    assert shown(tmp_path, {"a.ts": card(scope="module", role="🚢" * 180)}) == []
+@pytest.mark.parametrize("character", ["🚢", "e\u0301"])
+def test_a_role_is_measured_in_characters(tmp_path, character):
+    assert shown(tmp_path, {"a.ts": card(scope="module", role=character * 180)}) == []
 
 
 def test_prose_about_cards_is_no_near_miss(tmp_path):
@@ -152,7 +154,7 @@ def test_a_long_trail_of_redirects_resolves(tmp_path):
         ('{"graph": {"indexFiles": ["C:/g.json"]}}', '"C:/g.json"', "inside the repository"),
         ('{"generation": {"cacheDirectory": ".llmnav/ids.jsonl"}}', '".llmnav/ids.jsonl"', "own"),
         ('{\n// why\n"version": 1}', "/", "no comments"),
-        ('{"version": NaN}', "{", "NaN"),
+        ('{"version": NaN}', "NaN", "not a JSON value"),
     ],
 )  # fmt: skip
 def test_config_faults_have_a_place_and_a_remedy(text, marked, said):

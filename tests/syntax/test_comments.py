@@ -130,6 +130,7 @@ def test_a_symbol_card_attaches(extension, source, name, kind, signature):
         ("java", "class A { void f() {\n§\nthrow new E(1);\n} }"),
         ("java", "§\npackage a;"),
         ("c", "void f() {\n§\nint x = g(1);\n}"),
+        ("cs", "class A { void F() {\n§\nint x = G(1);\n} }"),
         ("cs", "§\nusing System;"),
         ("rb", "§\nrequire 'a'"),
         ("sh", "§\necho hi"),

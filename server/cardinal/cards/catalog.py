@@ -1,3 +1,12 @@
+# llmnav/1 module
+# id=cards.catalog
+# role=Register new IDs and write committable catalogs of the cards.
+# invariant=The same cards give the same bytes.
+# invariant=The registry and the order only grow.
+# effect=fs.write
+# rel=policy>cards.check
+# stability=contract
+# /llmnav
 """Catalogs of the cards, to commit and to put before a model.
 
 Their bytes depend on the cards and the hand-kept files alone: no time, no absolute path, no index.
@@ -14,7 +23,7 @@ from typing import Any
 
 from cardinal.cards.check import Report, check_deck
 from cardinal.cards.deck import Deck
-from cardinal.cards.jsontext import to_json
+from cardinal.cards.jsontext import JsonText, to_json
 from cardinal.cards.model import Card
 from cardinal.cards.navigation import records
 from cardinal.cards.navigation.network import Network
@@ -26,6 +35,7 @@ from cardinal.errors import CardinalError
 
 CATALOG_FOLDER = ".cardinal/catalog"
 SCHEMA_VERSION = 1
+_PACKAGE = {"package:agent-protocol": INSTRUCTIONS}
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +53,11 @@ def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) 
         return Generation(report, ())
     if has_link(deck.root, CATALOG_FOLDER):
         raise CardinalError(f"{CATALOG_FOLDER} lies behind a link. Make it a plain folder.")
-    lines = (read_control_file(deck.root, ORDER_PATH) or "").split("\n")
-    order = list(dict.fromkeys(filter(None, map(str.strip, lines))))
-    unordered = sorted(deck.by_id.keys() - set(order))
+    unordered = sorted(deck.by_id.keys() - _locked_order(deck))
     unregistered = sorted(deck.by_id.keys() - deck.registry.records.keys())
     additions = {ORDER_PATH: unordered, REGISTRY_PATH: list(map(record_line, unregistered))}
 
-    files = catalog_files(deck, [*order, *unordered])
+    files = catalog_files(deck)
     stale = _stale(deck.root / CATALOG_FOLDER, files)
     grown = [path for path, added in additions.items() if added]
     if write:
@@ -60,19 +68,11 @@ def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) 
     return Generation(report, (*(f"{CATALOG_FOLDER}/{name}" for name in stale), *sorted(grown)))
 
 
-def catalog_files(deck: Deck, order: Sequence[str]) -> dict[str, str]:
+def catalog_files(deck: Deck) -> dict[str, str]:
     """Each file's text, by its path in the catalog folder."""
-    config, network = deck.config, Network(deck)
-    cards = [deck.by_id[id] for id in order if id in deck.by_id]
-    modules: dict[str, list[Card]] = {}
-    for card in cards:
-        if card.stability in config.module_stabilities:
-            modules.setdefault(".".join(card.id.split(".")[: config.module_depth]), []).append(card)
-    core_cards = [card for card in cards if card.stability in config.repository_stabilities]
-    core = _catalog_text(deck, "repository", core_cards)
-    module_texts = {name: _catalog_text(deck, name, modules[name]) for name in sorted(modules)}
-
-    head = {"schemaVersion": SCHEMA_VERSION, "repositoryId": config.repository_id}
+    network, cards = Network(deck), _ordered_cards(deck)
+    core, module_texts = _catalogs(deck, cards)
+    head = _head(deck)
     graph = {
         "nodes": [records.node_json(network.node(key)) for key in network.keys],
         "edges": [records.edge_json(edge) for edge in network.stated_edges],
@@ -83,15 +83,59 @@ def catalog_files(deck: Deck, order: Sequence[str]) -> dict[str, str]:
         "graph.json": to_json(head | graph),
         "repo-core.txt": core,
         **{f"modules/{name}.txt": text for name, text in module_texts.items()},
-        "prompt-prefix.json": to_json(head | _bundle(core, module_texts)),
+        "prompt-prefix.json": to_json(head | _bundle(_PACKAGE, core, module_texts)),
     }
     manifest = {
         "specVersion": "1",
         "cardCount": len(cards),
-        "moduleCount": len(modules),
+        "moduleCount": len(module_texts),
         "files": {f"{CATALOG_FOLDER}/{name}": records.digest(text) for name, text in files.items()},
     }
     return {**files, "manifest.json": to_json(head | manifest)}
+
+
+def module_names(deck: Deck) -> list[str]:
+    """The modules that have a catalog."""
+    return list(_catalogs(deck, deck.by_id.values())[1])
+
+
+def prompt_prefix(
+    deck: Deck, package: Mapping[str, str], modules: Collection[str] | None = None
+) -> dict[str, Any]:
+    """As `prompt-prefix.json`, opening with the texts in `package`, by their partition IDs.
+
+    `modules` chooses among `module_names`. None means all.
+    """
+    core, texts = _catalogs(deck, _ordered_cards(deck))
+    chosen = {name: text for name, text in texts.items() if modules is None or name in modules}
+    return _head(deck) | _bundle(package, core, chosen)
+
+
+def _head(deck: Deck) -> dict[str, Any]:
+    return {"schemaVersion": SCHEMA_VERSION, "repositoryId": deck.config.repository_id}
+
+
+def _locked_order(deck: Deck) -> list[str]:
+    lines = (read_control_file(deck.root, ORDER_PATH) or "").split("\n")
+    return list(filter(None, map(str.strip, lines)))
+
+
+def _ordered_cards(deck: Deck) -> list[Card]:
+    """New cards come last, so that adding one leaves the start of each catalog as it was."""
+    ids = dict.fromkeys([*_locked_order(deck), *sorted(deck.by_id)])
+    return [deck.by_id[id] for id in ids if id in deck.by_id]
+
+
+def _catalogs(deck: Deck, cards: Collection[Card]) -> tuple[str, dict[str, str]]:
+    """The text of the repository's catalog, and of each module's."""
+    config = deck.config
+    modules: dict[str, list[Card]] = {}
+    for card in cards:
+        if card.stability in config.module_stabilities:
+            modules.setdefault(".".join(card.id.split(".")[: config.module_depth]), []).append(card)
+    core = [card for card in cards if card.stability in config.repository_stabilities]
+    texts = {name: _catalog_text(deck, name, modules[name]) for name in sorted(modules)}
+    return _catalog_text(deck, "repository", core), texts
 
 
 def _catalog_text(deck: Deck, name: str, cards: Sequence[Card]) -> str:
@@ -102,16 +146,16 @@ def _catalog_text(deck: Deck, name: str, cards: Sequence[Card]) -> str:
     return "\n\n".join([head, *map(records.meaning_text, cards)]) + "\n"
 
 
-def _bundle(core: str, modules: Mapping[str, str]) -> dict[str, Any]:
+def _bundle(package: Mapping[str, str], core: str, modules: Mapping[str, str]) -> dict[str, Any]:
     """Prompt parts from the least to the most changeable, so that a cached prefix lasts."""
-    base = {"package:agent-protocol": INSTRUCTIONS, "repository:core": core}
+    base = {**package, "repository:core": core}
     by_module = {f"module:{name}": text for name, text in modules.items()}
     partitions = [
         {
             "id": id,
             "cacheScope": id.partition(":")[0],
             "cacheBoundaryAfter": True,
-            "contentType": "text/markdown" if text is INSTRUCTIONS else "text/plain",
+            "contentType": _content_type(text) if id in package else "text/plain",
             "content": text,
             "contentHash": records.digest(text),
             "estimatedTokens": records.estimate_tokens(text),
@@ -125,6 +169,10 @@ def _bundle(core: str, modules: Mapping[str, str]) -> dict[str, Any]:
     }
     bundle_hash = records.digest(to_json(partitions))
     return {"assembly": assembly, "partitions": partitions, "bundleHash": bundle_hash}
+
+
+def _content_type(text: str) -> str:
+    return "text/markdown" if JsonText(text).fault else "application/json"
 
 
 def _stale(folder: Path, files: Mapping[str, str]) -> list[str]:

@@ -1,3 +1,13 @@
+# llmnav/1 module
+# id=cards.check
+# role=Report every card fault on the lines and under the codes that llmnav uses.
+# excludes=the search index|the embedding model
+# search=lint cards|validate comments
+# invariant=Named paths are judged against the whole repository.
+# rel=workflow>cards.load
+# rel=mirror>lsp.cards.session
+# stability=contract
+# /llmnav
 """Check a repository's cards. This needs no index, model or indexer."""
 
 from __future__ import annotations

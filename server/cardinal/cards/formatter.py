@@ -1,3 +1,12 @@
+# llmnav/1 module
+# id=cards.format
+# role=Rewrite cards in canonical form in place.
+# invariant=No byte outside a card changes.
+# invariant=A card that would lose a line is left alone.
+# effect=fs.read|fs.write
+# rel=workflow>cards.load
+# stability=contract
+# /llmnav
 """Rewrite cards in canonical form, and no other byte."""
 
 from __future__ import annotations

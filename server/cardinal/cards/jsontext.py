@@ -13,6 +13,7 @@ from cardinal.cards.model import FILE_START, Span
 # The keys and indexes that lead to a value.
 Trail = tuple[str | int, ...]
 
+_CONSTANTS = ("NaN", "Infinity", "-Infinity")
 _TOKEN = r'"(?:\\.|[^"\\])*+"|[][{}]|[^][{}\s,:"]+'
 
 
@@ -31,7 +32,9 @@ class JsonText:
             self.fault = (_explain(error), self._span(max(0, min(error.pos, end - 1)), end))
         except (ValueError, RecursionError) as error:
             reason = "it is nested too deeply" if isinstance(error, RecursionError) else error
-            self.fault = (f"This is not valid JSON: {reason}.", self._span(0, 1))
+            constants = (t.span() for t in re.finditer(_TOKEN, text) if t[0] in _CONSTANTS)
+            place = next(constants, (0, 1))
+            self.fault = (f"This is not valid JSON: {reason}.", self._span(*place))
 
     def span(self, trail: Trail = (), of_key: bool = False) -> Span:
         """The place of a value or its key; failing that, of the nearest enclosing one."""

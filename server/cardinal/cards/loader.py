@@ -1,3 +1,12 @@
+# llmnav/1 module
+# id=cards.load
+# role=Turn the disk and unsaved buffers into a frozen deck, rereading only what changed.
+# search=incremental card scan|unsaved card text
+# invariant=A deck that was returned never changes.
+# effect=fs.read|process.spawn
+# rel=workflow>cards.locate
+# stability=architecture
+# /llmnav
 """Read a repository's cards, and on later calls only what has changed."""
 
 from __future__ import annotations

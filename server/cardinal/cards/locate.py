@@ -1,3 +1,12 @@
+# llmnav/1 module
+# id=cards.locate
+# role=Find the extent of each card in a file and the declaration that a symbol card belongs to.
+# search=card header|unclosed comment|attach to declaration
+# invariant=A card without a closer never takes in the code below it.
+# rel=workflow>cards.parse
+# rel=policy>syntax.comments
+# stability=architecture
+# /llmnav
 """Find where a file's cards begin and end, and what each symbol card belongs to.
 
 This is the only step that needs a syntax tree, so it is the one that runs in a worker.

@@ -1,3 +1,9 @@
+# llmnav/1 module
+# id=cards.parse
+# role=Read the fields of located cards, keeping the place of every key and value.
+# invariant=No text makes it raise.
+# stability=contract
+# /llmnav
 """Turn a file's text and its `Layout` into cards. Broken input is data: nothing here raises."""
 
 from __future__ import annotations

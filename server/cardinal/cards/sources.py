@@ -15,7 +15,7 @@ from pathlib import Path
 
 from cardinal.cards.config import Config
 from cardinal.errors import CardinalError, UsageError
-from cardinal.workspace.paths import typed_path
+from cardinal.workspace.paths import relative_path, typed_path
 from cardinal.workspace.text import detect_encoding
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -46,7 +46,10 @@ def requested_paths(root: Path, paths: Sequence[str]) -> tuple[str, ...]:
     """Root-relative forms of the paths that a user named. Each must exist."""
     found = []
     for given in paths:
-        path = typed_path(root.resolve(), given)
+        # From the root, as llmnav reads it; failing that, from the working directory.
+        path = relative_path(root.resolve(), given)
+        if path is None or not os.path.lexists(root / path):
+            path = typed_path(root.resolve(), given)
         if not os.path.lexists(root / path):
             raise UsageError(f"{given} does not exist. Paths are relative to {root}.")
         found.append(path)

@@ -1,3 +1,9 @@
+# llmnav/1 module
+# id=syntax.comments
+# role=Tell real comments from strings, and name the declaration at an offset.
+# invariant=Importing it does not load tree-sitter.
+# stability=contract
+# /llmnav
 """What surrounds a comment: whether it is real, and which declaration follows it.
 
 Offsets count code points in text with LF line ends. Front ends import this module for its types,

@@ -48,7 +48,9 @@ BODIES = _names(
     " macro_rule"
 )
 # Where a variable is local, and so a statement more than a declaration.
-STATEMENT_BLOCKS = _names("compound_statement block statements lambda_literal function_body")
+STATEMENT_BLOCKS = _names(
+    "compound_statement block statements lambda_literal function_body local_declaration_statement"
+)
 # Parts that hold a declaration's name, when it has none of its own.
 NAME_HOLDERS = _names(
     "variable_declarator variable_declaration const_spec var_spec var_spec_list type_spec"

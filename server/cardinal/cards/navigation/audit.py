@@ -17,7 +17,6 @@ PRIORITIES: tuple[Priority, ...] = ("high", "medium", "low")
 _ENTRY_POINT = re.compile(r"(?:^|/)(?:(?:__main__|main|Main|Program)\.\w+|lib\.rs)$")
 _LARGE_BYTES = 20_000
 _MEDIUM_SCORE = 20
-# More than any other file can score, so that core modules come first.
 _CORE_POINTS = 100
 
 
@@ -77,7 +76,7 @@ def audit(deck: Deck, facts: Mapping[str, FileFacts]) -> Audit:
             if path in facts and path not in carded
             if (candidate := _judge(path, file.size, facts[path]))
         ),
-        key=lambda each: (-each.score, -each.facts.dependents, each.path),
+        key=lambda each: (not each.facts.is_core, -each.score, each.path),
     )
     by_unit = {_unit(candidate.path): candidate for candidate in reversed(ranked)}
 
@@ -107,7 +106,7 @@ def _judge(path: str, size: int, facts: FileFacts) -> Candidate | None:
         return None
     points = {
         "core-module": _CORE_POINTS * facts.is_core,
-        f"imported-by:{facts.dependents}": min(5 * facts.dependents, 50),
+        f"imported-by:{facts.dependents}": 5 * facts.dependents,
         "entrypoint": _MEDIUM_SCORE * is_entry_point,
         f"exported-declarations:{facts.public_definitions}": min(facts.public_definitions // 2, 10),
         "large-source": 10 * is_large,

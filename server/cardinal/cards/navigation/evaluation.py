@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import posixpath
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -66,7 +67,7 @@ def is_path(deck: Deck, expected: str) -> bool:
     """`main.py` has the shape of an ID too, so a card with that ID wins and then the disk."""
     if deck.resolve(expected).id in deck.by_id:
         return False
-    return "/" in expected or "\\" in expected or (deck.root / expected).exists()
+    return "/" in expected or "\\" in expected or os.path.exists(deck.root / expected)
 
 
 def evaluate(

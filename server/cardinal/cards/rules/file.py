@@ -26,7 +26,7 @@ def file_findings(path: str, cards: Sequence[Card], config: Config) -> list[Find
 def near_miss(path: str, text: str, offset: int) -> Finding:
     """Explain why the comment with `llmnav/` at `offset` is not a card."""
     line = text.count("\n", 0, offset) + 1
-    header = re.compile(r"(\w+/\d+)[ \t]*(\w*)").match(text, offset)
+    header = re.compile(r"(\w+/\d+)[^\S\n]*(\w*)").match(text, offset)
     assert header
     before = text[text.rfind("\n", 0, offset) + 1 : offset]
     opener = re.search(r"(/\*|//|#|--)[*/!#-]+(?=\s*\Z)", before)
@@ -41,6 +41,9 @@ def near_miss(path: str, text: str, offset: int) -> Finding:
     elif opener:
         reason = f"A card opens with {opener[1]}, not {quote(opener[0])}."
         span, mended = Span.of(line, opener.start(), opener[0]), opener[1]
+    elif not header[0].isascii():
+        reason = "Its header has a space that is not a plain one."
+        mended = " ".join(header.groups())
     else:
         reason = "The header must open its comment, and have its line to itself."
     message = f"This comment is not read as a card. {reason}"

@@ -7,6 +7,7 @@ has thousands of cards and few faults.
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -86,8 +87,9 @@ def _scalars(card: Card, lint: Lint) -> Iterator[Finding]:
     if stability and stability not in words.STABILITIES:
         word = card.words("stability")[0]
         yield _unknown(card, "stability", "stability", word, tuple(words.STABILITIES))
-    if len(role) > lint.max_role_length:
-        message = f"This role has {len(role)} characters. Shorten it to {lint.max_role_length}."
+    # An accent counts with its letter, however the editor stored it.
+    if (length := len(unicodedata.normalize("NFC", role))) > lint.max_role_length:
+        message = f"This role has {length} characters. Shorten it to {lint.max_role_length}."
         yield on_key(card, "role", "LNV006", message, card.words("role")[0].span)
     role_words = _WORD.findall(normalize(role))
     if len(role_words) <= _SHORT_ROLE and (vague := lint.vague_words.intersection(role_words)):

@@ -16,6 +16,7 @@ from cardinal.engine import Engine
 from cardinal.errors import UsageError
 from cardinal.workspace.paths import relative_path
 
+_LISTED = 25
 _COUNTS = """
     SELECT path, definitions,
         (SELECT count(*) FROM entries WHERE file_id = files.id AND public AND kind != 'file')
@@ -122,9 +123,9 @@ def _summary_line(result: Audit) -> str:
 
 
 def _detail_lines(result: Audit) -> list[str]:
-    listed = [each for each in result.candidates if each.priority != "low"]
+    listed = [each for each in result.candidates if each.priority != "low"][:_LISTED]
     lines = [f"{c.priority} {c.path} score={c.score} {', '.join(c.reasons[1:])}" for c in listed]
     lines += [f"stale {d.path} {d.stale_because}" for d in result.dispositions if d.stale_because]
     if rest := len(result.candidates) - len(listed):
-        lines.append(f"--json also lists {counted(rest, 'file')} of low priority.")
+        lines.append(f"--json lists {counted(rest, 'more file')}.")
     return lines

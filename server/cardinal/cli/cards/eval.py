@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -37,6 +38,7 @@ def run(args: argparse.Namespace) -> int:
     if errors:
         result = Evaluation((), 0, 0, 0, ok=False)
     else:
+        _warn_of_unknown(deck, queries)
         network = linked_network(deck) if queries else Network(deck)
         result = evaluate(network, queries, _files_found(deck, queries), args.top)
     if args.json:
@@ -46,6 +48,13 @@ def run(args: argparse.Namespace) -> int:
     else:
         _print(result, deck, path)
     return int(not result.ok)
+
+
+def _warn_of_unknown(deck: Deck, queries: Sequence[Query]) -> None:
+    """A misspelt expectation would otherwise pass for poor ranking."""
+    for expected in dict.fromkeys(each for query in queries for each in query.expected):
+        if deck.resolve(expected).id not in deck.by_id and not os.path.exists(deck.root / expected):
+            warn(f"{expected} is expected, but it is neither a card's ID nor a path.")
 
 
 def _files_found(deck: Deck, queries: Sequence[Query]) -> dict[str, list[str]]:

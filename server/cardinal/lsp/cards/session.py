@@ -1,3 +1,12 @@
+# llmnav/1 module
+# id=lsp.cards.session
+# role=Keep one folder's card diagnostics in step with the editor and the disk.
+# search=live card diagnostics|debounce typing
+# invariant=Findings for an outdated version of a document are never sent.
+# risk=concurrency
+# rel=workflow>cards.load
+# stability=architecture
+# /llmnav
 """Keep one folder's cards, and their diagnostics, in step with the editor and the disk."""
 
 from __future__ import annotations
@@ -53,6 +62,7 @@ class Session:
         # Paths that changed on disk since the last load. None means any.
         self._changed: set[str] | None = None
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._links = (0, False)
         self._comparing = asyncio.Lock()
         # By feature and path: the findings that the client has, and the document they were for.
         self._shown: dict[str, dict[str, tuple[tuple[Finding, ...], Document | None] | None]] = {}
@@ -81,6 +91,8 @@ class Session:
         """An open or edited document, or None for one that was closed."""
         others = {other: kept for other, kept in self._documents.items() if other != path}
         self._documents = {**others, path: document} if document else others
+        if timer := self._timers.pop("contracts", None):
+            timer.cancel()
         self.invalidate()
 
     def invalidate(self, delay: float = DEBOUNCE_SECONDS) -> None:
@@ -92,8 +104,12 @@ class Session:
         self._shown = {feature: dict.fromkeys(shown) for feature, shown in self._shown.items()}
         self.invalidate(0)
 
-    def review_contracts(self) -> None:
-        self._after("contracts", _CONTRACT_DEBOUNCE_SECONDS, self._compare_contracts)
+    def note_status(self) -> None:
+        """A notice names dependents, so it follows the graph, though not every step of indexing."""
+        status = self._folder.status
+        if self._links != (links := (status.revision, status.pending_links == 0)):
+            self._links = links
+            self._review_contracts()
 
     def close(self) -> None:
         self._is_closed = True
@@ -135,7 +151,7 @@ class Session:
         finally:
             self._loading = None
         self._publish("cards", view, view.findings)
-        self.review_contracts()
+        self._review_contracts()
 
     def _load(self, documents: Mapping[str, Document], changed: set[str] | None) -> View:
         """Runs off the event loop."""
@@ -163,6 +179,12 @@ class Session:
         with suppress(CardinalError):
             return load_settings(self._folder.root).disabled_codes
         return frozenset()
+
+    def _review_contracts(self) -> None:
+        """Only typing puts off a comparison that is due, or a busy log file could for ever."""
+        timer = self._timers.get("contracts")
+        if timer is None or timer.when() <= self._loop.time():
+            self._after("contracts", _CONTRACT_DEBOUNCE_SECONDS, self._compare_contracts)
 
     async def _compare_contracts(self) -> None:
         async with self._comparing:

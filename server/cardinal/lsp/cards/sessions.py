@@ -100,9 +100,8 @@ class Sessions:
                 session.set_document(path, document)
 
     def _on_status(self, folder: Folder) -> None:
-        # A notice names dependents, which are known once the graph is linked.
         if session := self._sessions.get(folder):
-            session.review_contracts()
+            session.note_status()
 
     def _invalidate(self) -> None:
         for session in self._sessions.values():
