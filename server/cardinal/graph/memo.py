@@ -24,13 +24,15 @@ class Memo:
     """Answers a question that leads back to itself, or too deep, with `()`.
 
     An answer that was cut short in that way depends on where the questioning began, so it is kept
-    only until the next file. All others are shared between files.
+    only while the first question is open; that question's own answer lasts until the next file.
+    All others are shared between files.
     """
 
     def __init__(self, project: Project) -> None:
         self._project = project
         self._shared: dict[tuple[Any, ...], _Entry] = {}
         self._local: dict[tuple[Any, ...], _Entry] = {}
+        self._partial: dict[tuple[Any, ...], _Entry] = {}
         self._open: set[tuple[Any, ...]] = set()
         self._deepest = 0
         self._cuts = 0
@@ -38,6 +40,7 @@ class Memo:
     def begin_file(self) -> None:
         self._project.consulted = set()
         self._local.clear()
+        self._partial.clear()
         self._open.clear()
         if len(self._shared) > _MAX_SHARED:
             self._shared.clear()
@@ -45,7 +48,7 @@ class Memo:
     def ask(self, question: tuple[Any, ...]) -> Any:
         """The result of `question[0](*question[1:])`."""
         depth = len(self._open)
-        if (entry := self._local.get(question)) is not None:
+        if (entry := self._local.get(question) or self._partial.get(question)) is not None:
             self._cuts += 1
         elif (entry := self._shared.get(question)) is None or depth + entry.height > _MAX_DEPTH:
             if depth >= _MAX_DEPTH or question in self._open:
@@ -66,7 +69,13 @@ class Memo:
         self._open.remove(question)
         entry = _Entry(answer, tuple(project.consulted), self._deepest - depth)
         project.consulted, self._deepest = consulted, deepest
-        (self._shared if cuts == self._cuts else self._local)[question] = entry
+        if cuts == self._cuts:
+            self._shared[question] = entry
+        elif depth:
+            self._partial[question] = entry
+        else:
+            self._local[question] = entry
+            self._partial.clear()
         return entry
 
 

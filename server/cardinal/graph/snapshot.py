@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -161,17 +161,27 @@ class Snapshot:
         return Owners((t.name, t.lead_line, t.end_line) for t in self.definitions(path))
 
     def uses_of(
-        self, path: str, name: str | None, with_tests: bool = True, kind: int | None = None
+        self,
+        path: str,
+        name: str | None,
+        with_tests: bool = True,
+        kind: int | None = None,
+        within: Collection[str] | None = None,
     ) -> list[Row]:
         """The rows that name a target. A name of None stands for the file and all that it holds."""
         condition = (
             f"target_id = ?1 AND {'?2 IS NULL' if name is None else 'u.name = ?2'}"
             " AND (?3 IS NULL OR kind = ?3) AND (?4 OR s.role != 'test')"
         )
+        if within is not None:
+            ids = [str(file.file_id) for each in within if (file := self.file(each))]
+            condition += f" AND +source_id IN ({', '.join(ids)})"
         return self._stored(condition, self._target_id(path), name, kind, with_tests) + [
             row
             for row in self._buffered(path, name)
-            if kind in (None, row.kind) and (with_tests or not row.is_test)
+            if kind in (None, row.kind)
+            and (with_tests or not row.is_test)
+            and (within is None or row.path in within)
         ]
 
     def users_of(self, path: str, name: str, kinds: Iterable[int]) -> list[tuple[str, bool, int]]:

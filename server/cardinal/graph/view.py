@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -97,11 +97,16 @@ class Graph:
                 return Hit(target, via, use.column, use.end_column)  # type: ignore[arg-type]
         return Hit(Target(path), "file", 0, 0) if line == 1 and self.target(path) else None
 
-    def uses(self, target: Target, possible: bool = True) -> list[Use]:
-        """Where code uses a definition, in its own file too, or where other files use a file."""
+    def uses(
+        self, target: Target, possible: bool = True, within: Collection[str] | None = None
+    ) -> list[Use]:
+        """Where code uses a definition, in its own file too, or where other files use a file.
+
+        `within` keeps to the uses in those files.
+        """
         found: dict[tuple[str, int, int], Use] = {}
         for path, name, kinds, certain in self._routes(target, possible):
-            rows = self._snapshot.uses_of(path, name or None)
+            rows = self._snapshot.uses_of(path, name or None, within=within)
             rows = [
                 row
                 for row in rows

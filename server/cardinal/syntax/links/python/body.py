@@ -56,6 +56,13 @@ class _Reader(ValueReader):
         self.bind(left, typed if is_typed else holds, is_typed)
         return holds
 
+    def augmented_assignment(self, node: Node) -> None:
+        left, right = node.children[0], node.children[-1]
+        if self.last_name(left) == "__all__":
+            self._special_assignment("__all__", None, right)
+        else:
+            self.descend(node)
+
     def _special_assignment(self, name: str, declared: Node | None, value: Node) -> bool:
         """Read an assignment that defines a type, or whose strings are names."""
         head = self.last_name(value.child(0)) if value.child_count else ""
@@ -282,6 +289,7 @@ class _Reader(ValueReader):
         "global_statement": global_,
         "nonlocal_statement": ValueReader.literal,
         "assignment": assignment,
+        "augmented_assignment": augmented_assignment,
         "type_alias_statement": type_alias,
         "return_statement": return_,
         "yield": yield_,

@@ -1,0 +1,110 @@
+import pytest
+
+from cardinal.graph.runnable import holds_tests
+from tests.graph.support import Index, cursor_target
+
+
+def ranked(root, files, **options):
+    graph = Index(root, files).graph()
+    tests = graph.tests(cursor_target(graph, files), **options)
+    return [(test.path.rpartition("/")[2], test.reason) for test in tests]
+
+
+@pytest.mark.parametrize("options", [{}, {"quick": True}, {"thorough": True}])
+def test_nearer_tests_come_first_and_unrelated_ones_not_at_all(tmp_path, options):
+    files = {
+        "tax.py": "def ra$0te(): ...\ndef other(): ...",
+        "cart.py": "import tax\ndef total(): tax.rate()\ndef empty(): ...",
+        "tests/conftest.py": "import cart\n@fixture\ndef paid(): cart.total()",
+        "tests/test_a.py": "def test_a(paid): ...",
+        "tests/test_b.py": "import cart\ndef test_b(): cart.total()",
+        "tests/test_c.py": "import tax\ndef test_c(): tax.rate()",
+        "tests/test_d.py": "import cart, tax\ndef test_d(): cart.empty(), tax.other()",
+    }
+    assert ranked(tmp_path, files, **options) == [
+        ("test_c.py", "calls"),
+        ("test_b.py", "reaches"),
+        ("test_a.py", "fixture"),
+    ]
+
+
+def test_an_override_is_run_by_tests_that_make_its_class(tmp_path):
+    files = {
+        "stores.py": """
+            class Store:
+                def put(self): ...
+            class Disk(Store):
+                def p$0ut(self): ...
+            class Memory(Store): ...
+            def save(store: Store): store.put()
+        """,
+        "tests/test_a.py": "from stores import *\ndef test_a(): save(Memory())",
+        "tests/test_b.py": "from stores import *\ndef test_b(): save(Disk())",
+    }
+    assert ranked(tmp_path, files) == [("test_b.py", "reaches")]
+
+
+def test_a_test_named_after_the_target_leads_among_equals(tmp_path):
+    run = "from printer import Printer\ndef {}(): Printer().show(1)"
+    files = {
+        "printer.py": """
+            class Printer:
+                def show(self, node): getattr(self, f"visit_{node}")()
+                def visit_Ta$0ble(self): ...
+        """,
+        "tests/test_a.py": run.format("test_list"),
+        "tests/test_b.py": run.format("test_visit_tables"),
+    }
+    graph = Index(tmp_path, files).graph()
+    tests = graph.tests(cursor_target(graph, files))
+    assert [(test.path, test.name) for test in tests] == [
+        ("tests/test_b.py", "test_visit_tables"),
+        ("tests/test_a.py", "test_list"),
+    ]
+
+
+def test_without_a_trail_the_name_of_the_file_is_all_there_is(tmp_path):
+    files = {
+        "src/cart/index.ts": "export function to$0tal() {}",
+        "test/cart.spec.ts": "it('runs', () => spawn('shop'))",
+        "test/cart-page.spec.ts": "it('runs', () => spawn('shop'))",
+        "test/test_cart.py": "def test_it(): ...",
+    }
+    assert ranked(tmp_path, files) == [("cart.spec.ts", "naming")]
+
+
+def test_helpers_lead_on_to_the_tests_that_use_them(tmp_path):
+    files = {
+        "a.ts": "export function to$0tal() {}",
+        "test/helpers.ts": "import { total } from '../a'\nexport const pay = () => total()",
+        "test/pay.test.ts": "import { pay } from './helpers'\nit('pays', () => pay())",
+    }
+    assert ranked(tmp_path, files) == [("pay.test.ts", "reaches")]
+
+
+def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path):
+    files = {
+        "util.py": "def ch$0eck(): ...",
+        "tests.py": "import util\ndef test_odd(): util.check()",
+        "main.py": "import tests",
+    }
+    assert ranked(tmp_path, files) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "family", "definitions", "expected"),
+    [
+        ("tests/test_a.py", "python", {}, True),
+        ("testing/a_test.go", "go", {}, True),
+        ("tests/collect.py", "python", {"T.test_a": "method", "test_b": "function"}, True),
+        ("tests/models.py", "python", {"Book": "class"}, False),
+        ("tests/conftest.py", "python", {"test_a": "function", "test_b": "function"}, False),
+        ("test/rules/semi.js", "script", {}, True),
+        ("test/utils.js", "script", {"it works": "test"}, True),
+        ("test/utils.js", "script", {}, False),
+        ("test/fixtures/a.test.js", "script", {}, False),
+        ("src/a.js", "script", {"it works": "test"}, False),
+    ],
+)
+def test_which_files_a_runner_can_be_given(path, family, definitions, expected):
+    assert holds_tests(path, family, definitions) == expected
