@@ -6,10 +6,11 @@ import contextlib
 import dataclasses
 import os
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from cardinal.context import DEFAULT_BUDGET
 from cardinal.engine import progress
 from cardinal.engine.buffers import Buffers
 from cardinal.engine.neighbours import IndexerSemantics
@@ -25,7 +26,14 @@ from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import load_user_settings
 
 if TYPE_CHECKING:
+    from cardinal.cards.check import Report
+    from cardinal.context.results import Context, FormatName
+    from cardinal.engine.diff_impact import DiffImpact
+    from cardinal.engine.file_graph import GraphFile
+    from cardinal.engine.impact import Impact
     from cardinal.engine.inventory import Inventory, Preview
+    from cardinal.engine.usage import Calls, References, Untested
+    from cardinal.graph.answers import Target
 
 # How long a search waits for a model that is still loading, when its vectors are already stored.
 _MODEL_PATIENCE_SECONDS = 20.0
@@ -168,6 +176,78 @@ class Engine:
 
         with self.snapshot() as snapshot:
             return look_up(snapshot.corpus, name, limit, under, partial)
+
+    def impact(
+        self, target: str | Target, depth: int | None = None, thorough: bool = False
+    ) -> Impact:
+        """What a change reaches. `target` is `PATH`, `PATH:LINE`, a name or a card ID.
+
+        This and the other graph queries need `catch_up("links")`. `thorough` follows every trail
+        to a test, for a list that a test runner will rely on.
+        """
+        from cardinal.engine.impact import impact
+        from cardinal.engine.targets import find_target
+
+        with self.snapshot() as snapshot:
+            return impact(snapshot, find_target(snapshot, target), depth, thorough)
+
+    def diff_impact(
+        self, revision: str = "HEAD", depth: int | None = None, thorough: bool = False
+    ) -> DiffImpact:
+        """What the difference between a git revision and the work tree reaches."""
+        from cardinal.engine.diff_impact import diff_impact
+
+        with self.snapshot() as snapshot:
+            return diff_impact(snapshot, self.worker, revision, depth, thorough)
+
+    def references(self, target: str | Target, under: str = ".") -> References:
+        """The uses of a target that lie in the file or folder `under`."""
+        from cardinal.engine.targets import find_target
+        from cardinal.engine.usage import references
+
+        with self.snapshot() as snapshot:
+            return references(snapshot, find_target(snapshot, target, under), under)
+
+    def calls(self, target: str | Target, under: str = ".") -> Calls:
+        """The callers and callees of a target that lie in the file or folder `under`."""
+        from cardinal.engine.targets import find_target
+        from cardinal.engine.usage import calls
+
+        with self.snapshot() as snapshot:
+            return calls(snapshot, find_target(snapshot, target, under), under)
+
+    def untested(self, least: int = 3, under: str = ".") -> tuple[Untested, ...]:
+        """Definitions with at least `least` dependents that no test reaches, most used first."""
+        from cardinal.engine.usage import untested
+
+        with self.snapshot() as snapshot:
+            return untested(snapshot, least, under)
+
+    def file_graph(self, under: str = ".", tests: bool = True) -> tuple[GraphFile, ...]:
+        from cardinal.engine.file_graph import file_graph
+
+        with self.snapshot() as snapshot:
+            return file_graph(snapshot, under, tests)
+
+    def context(
+        self,
+        task: str,
+        budget: int = DEFAULT_BUDGET,
+        *,
+        format: FormatName = "markdown",
+        explain: bool = False,
+    ) -> Context:
+        """What `task` needs, written out in at most `budget` tokens."""
+        from cardinal.engine.context import context
+
+        return context(self, task, budget, format, explain)
+
+    def check(self, paths: Sequence[str] = ()) -> Report:
+        """Check the cards on disk, or those below `paths`. This needs no index."""
+        from cardinal.cards.check import check
+
+        wanted = [str(self.root / path) for path in paths]
+        return check(self.root, wanted, load_settings(self.root).disabled_codes)
 
     def files(self, under: str = ".") -> Inventory:
         from cardinal.engine.inventory import inventory

@@ -8,7 +8,7 @@ import os
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
-from cardinal.lsp import cards, hover, lifecycle, references, search, status
+from cardinal.lsp import cards, context, graph, hover, lifecycle, references, search, status
 from cardinal.lsp.server import Server
 
 _CLIENT_CHECK_SECONDS = 3.0
@@ -17,7 +17,7 @@ _CLIENT_CHECK_SECONDS = 3.0
 def create_server(root: Path | None = None) -> Server:
     server = Server()
     lifecycle.register(server, root)
-    for feature in (status, search, hover, references, cards):
+    for feature in (status, search, context, hover, references, graph, cards):
         feature.register(server)
     return server
 

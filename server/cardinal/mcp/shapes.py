@@ -1,0 +1,200 @@
+"""What the tools take and give. Field names follow the command line's JSON."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from cardinal.context import DEFAULT_BUDGET
+from cardinal.search.limits import MAX_QUERY_CHARS
+
+_MAX_HITS = 50
+_MAX_LISTED = 200
+_MAX_BUDGET = 20_000
+_MAX_NAME_CHARS = 4_096
+
+_Words = Annotated[str, Field(min_length=1, max_length=MAX_QUERY_CHARS)]
+_Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARS)]
+_TARGET = "PATH, PATH:LINE, a definition's name or a card ID"
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class SearchInput(Input):
+    query: _Words = Field(description="What the code does, its name, or an error message")
+    limit: int = Field(default=10, ge=1, le=_MAX_HITS)
+
+
+class SimilarInput(Input):
+    path: _Name
+    line: int | None = Field(
+        default=None, ge=1, description="A line of the definition; omit for the file"
+    )
+    limit: int = Field(default=10, ge=1, le=_MAX_HITS)
+
+
+class ContextInput(Input):
+    task: _Words = Field(description="What is to be done or understood")
+    budget: int = Field(
+        default=DEFAULT_BUDGET, ge=200, le=_MAX_BUDGET, description="At most this many tokens"
+    )
+
+
+class ImpactInput(Input):
+    target: _Name | None = Field(default=None, description=f"{_TARGET}; omit for the current diff")
+    revision: _Name | None = Field(
+        default=None, description="What the diff starts from; HEAD if omitted"
+    )
+    limit: int = Field(default=20, ge=1, le=_MAX_LISTED, description="For each list")
+
+
+class UsageInput(Input):
+    target: _Name = Field(description=_TARGET)
+    under: _Name = Field(default=".", description="Only results in this file or folder")
+    limit: int = Field(default=50, ge=1, le=_MAX_LISTED, description="For each list")
+
+
+class CardInput(Input):
+    id: _Name
+
+
+class CheckInput(Input):
+    paths: list[_Name] = Field(
+        default=[], max_length=_MAX_LISTED, description="Files or folders; omit for all"
+    )
+    limit: int = Field(default=50, ge=1, le=_MAX_LISTED)
+
+
+class Shape(BaseModel):
+    """A field that has its default value is left out of the answer, to save tokens."""
+
+    model_config = ConfigDict(defer_build=True)
+
+
+class Output(Shape):
+    notes: list[str] = Field(default=[], description="Why the answer may be incomplete")
+
+
+class Listing(Output):
+    omitted: dict[str, int] = Field(default={}, description="How many items each list lacks")
+
+
+class Found(Shape):
+    file_path: str
+    line_start: int
+    line_end: int
+    symbol_type: str
+    qualified_name: str = ""
+    purpose: str = ""
+    matches: list[str] = Field(default=[], description="Telling lines, as LINE: TEXT")
+    is_core_module: bool = False
+    is_stale: bool = False
+
+
+class SearchOutput(Output):
+    results: list[Found]
+
+
+class ContextOutput(Shape):
+    markdown: str
+    tokens: int
+
+
+class Place(Shape):
+    file_path: str
+    line: int | None = None
+    name: str = ""
+
+
+class Use(Place):
+    kind: str = ""
+    certain: bool = Field(default=True, description="False if only a name or an override matches")
+    is_test: bool = False
+    text: str = ""
+
+
+class CardBrief(Shape):
+    id: str
+    role: str
+    invariants: list[str] = []
+
+
+class ImpactOutput(Listing):
+    targets: list[Place] = Field(description="The target, or what the diff changes")
+    is_core_module: bool
+    dependents: list[Use]
+    transitive: list[str]
+    dependencies: list[str]
+    tests: list[Place] = Field(description="Likeliest first")
+    docs: list[Place]
+    cards: list[CardBrief]
+    broken: list[Use] = Field(default=[], description="Uses of what the diff removes")
+
+
+class ReferencesOutput(Listing):
+    target: Place
+    references: list[Use]
+
+
+class CallsOutput(Listing):
+    target: Place
+    callers: list[Use] = Field(description="Each at its first call")
+    callees: list[Use] = Field(description="Each at its definition")
+
+
+class CardOutput(Shape):
+    id: str
+    fields: dict[str, str | list[str]]
+    place: Place
+    signature: str = ""
+
+
+class Diagnostic(Shape):
+    severity: str
+    code: str
+    message: str
+    file: str
+    line: int
+    column: int
+
+
+class CheckOutput(Listing):
+    ok: bool
+    cards: int
+    counts: dict[str, int]
+    diagnostics: list[Diagnostic]
+
+
+class StatusOutput(Output):
+    root: str
+    state: str = Field(description="scanning, embedding, ready or degraded")
+    files: int
+    definitions: int
+    pending_files: int
+    pending_links: int
+    pending_vectors: int
+
+
+def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema(schema_generator=_LeanSchema)
+
+
+class _LeanSchema(GenerateJsonSchema):
+    """Without titles and nulls, which cost tokens and which some providers refuse."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def model_schema(self, schema: Any) -> JsonSchemaValue:
+        return {key: value for key, value in super().model_schema(schema).items() if key != "title"}
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        full = super().default_schema(schema)
+        return {key: value for key, value in full.items() if (key, value) != ("default", None)}
