@@ -12,7 +12,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   private readonly changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
 
-  constructor(viewId: string) {
+  constructor(private readonly viewId: string) {
     this.view = vscode.window.createTreeView(viewId, { treeDataProvider: this });
   }
 
@@ -25,10 +25,12 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     }
   }
 
-  async focusFirst(): Promise<void> {
+  async focus(): Promise<void> {
     const [first] = this.roots;
     if (first) {
       await this.view.reveal(first, { focus: true, select: false });
+    } else {
+      await vscode.commands.executeCommand(`${this.viewId}.focus`);
     }
   }
 

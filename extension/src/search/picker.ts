@@ -28,9 +28,9 @@ const button = (icon: string, tooltip: string): Button => ({
   iconPath: new vscode.ThemeIcon(icon),
   tooltip,
 });
-const OPEN_TO_SIDE = button("split-horizontal", "Open to the Side");
+const OPEN_TO_SIDE = button("split-horizontal", "Open to the Side (Ctrl/Cmd+\\)");
 const FORGET = button("close", "Remove from Recent Queries");
-const KEEP = button("list-flat", "Keep Results in a List (Shift+Enter)");
+const KEEP = button("list-flat", "Keep Results in a List (Ctrl/Cmd+L)");
 
 export class Picker {
   private readonly pick = vscode.window.createQuickPick<Row>();

@@ -5,7 +5,7 @@ import type { Hit } from "../protocol";
 
 /** Shows hits in the editor behind the picker, and can put everything back as it was. */
 export class Preview {
-  private readonly group = vscode.window.tabGroups.activeTabGroup;
+  private readonly column = vscode.window.tabGroups.activeTabGroup.viewColumn;
   private readonly wasOpen = new Set(this.group.tabs.map((tab) => uriOf(tab)?.toString()));
   /** Previewing takes over the group's one preview tab. */
   private readonly displaced = uriOf(this.group.tabs.find((tab) => tab.isPreview));
@@ -19,6 +19,12 @@ export class Preview {
   private wanted: Hit | undefined;
   /** Editors open one after another, so that a slow preview cannot land after the last word. */
   private queue = Promise.resolve();
+
+  /** Looked up each time: VS Code replaces its group objects as editors come and go. */
+  private get group(): vscode.TabGroup {
+    const { all, activeTabGroup } = vscode.window.tabGroups;
+    return all.find(({ viewColumn }) => viewColumn === this.column) ?? activeTabGroup;
+  }
 
   show(hit: Hit): void {
     this.wanted = hit;
@@ -73,7 +79,7 @@ export class Preview {
 
   private open(uri: vscode.Uri): Thenable<vscode.TextEditor> {
     // Taking the focus would close the picker, or the next one if it is reopened quickly.
-    const options = { viewColumn: this.group.viewColumn, preview: true, preserveFocus: true };
+    const options = { viewColumn: this.column, preview: true, preserveFocus: true };
     return vscode.window.showTextDocument(uri, options);
   }
 }

@@ -16,8 +16,7 @@ export class ResultsView implements vscode.Disposable {
     const rows = reply.results.map((hit) => listRow(hit, withFolder));
     this.tree.show(rows, dotted(heading, rows.length === 0 && "nothing found", caveats(reply)));
     await setContext("hasResults", true);
-    await vscode.commands.executeCommand("cardinal.results.focus");
-    await this.tree.focusFirst();
+    await this.tree.focus();
   }
 
   async clear(): Promise<void> {
