@@ -85,7 +85,7 @@ def test_columns_count_code_points_and_reach_into_quoted_annotations(tmp_path):
             "cart.py": "class Ca$0rt: ...",
             "a.py": """
                 from cart import «Cart»
-                def f(é: "list[«Cart»]", kind: Literal["Cart"]): return "🛒", «Cart»
+                def f(é: "list[«Cart»]", kind: Literal["Cart"], blank: " "): return "🛒", «Cart»
             """,
         },
     )

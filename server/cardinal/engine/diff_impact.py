@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine import impact
 from cardinal.engine.edits import Change, Comparison, compare
-from cardinal.engine.removals import broken_uses
+from cardinal.engine.removals import former_uses
 from cardinal.engine.revisions import former_contents
 from cardinal.graph.answers import AffectedTest, Reached, Target, Use
 from cardinal.syntax.languages import language_of
@@ -51,13 +51,13 @@ def diff_impact(
     impact.check_depth(depth)
     graph = snapshot.graph
     changes, compared = _changes(snapshot, worker, revision)
-    broken = tuple(broken_uses(graph, compared))
+    is_broken = former_uses(graph, compared)
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
-    breaking = [use for use in broken if use.kind != "mention"]
-    dependents = _dependents(graph, targets, breaking)
+    stranded = [use for use in is_broken if use.kind != "mention"]
+    dependents = _dependents(graph, targets, stranded)
     reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
-    users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in breaking}
+    users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
     paths = list(dict.fromkeys(change.target.path for change in changes))
     mentions = [use for target in targets for use in graph.docs(target)]
     cards = (card for target in targets for card in impact.cards_on(snapshot, target))
@@ -67,12 +67,12 @@ def diff_impact(
         transitive=impact.beyond(dependents, reached + _past(graph, users, depth), depth),
         dependencies=tuple(sorted({p for each in targets for p in graph.dependencies(each)})),
         tests=_tests(graph, [*targets, *users.values()], thorough),
-        docs=impact.first_in_each_file(mentions + [u for u in broken if u.kind == "mention"]),
+        docs=impact.first_in_each_file(mentions + [u for u in is_broken if u.kind == "mention"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
         revision=revision,
         changes=tuple(changes),
-        broken=broken,
+        broken=tuple(use for use in is_broken if is_broken[use]),
         unfollowed=tuple(path for path in paths if _is_unfollowed(graph, path, compared)),
     )
 
@@ -159,10 +159,10 @@ def _targets(graph: Graph, changes: Iterable[Change]) -> list[Target]:
 
 
 def _dependents(
-    graph: Graph, targets: Iterable[Target], breaking: Iterable[Use]
+    graph: Graph, targets: Iterable[Target], stranded: Iterable[Use]
 ) -> tuple[impact.Dependent, ...]:
     each_own = [d for t in targets for d in impact.dependents_of(graph, t, graph.uses(t))]
-    uses = [*breaking, *(use for each in each_own for use in each.uses)]
+    uses = [*stranded, *(use for each in each_own for use in each.uses)]
     # Sorted so that where a place is both, its certain use is the one that stays.
     places = {(u.path, u.line, u.column): u for u in sorted(uses, key=lambda use: use.certain)}
     merged = {each.path: each for each in each_own}

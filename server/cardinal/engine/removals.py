@@ -43,7 +43,8 @@ def removals(snapshot: Snapshot, worker: Worker, path: str, earlier: str) -> lis
     lost = {}
     if stored and stored[0] != digest_of(earlier):
         comparison = compare(worker, path, earlier, snapshot.text(path) or "")
-        uses = [use for use in broken_uses(graph, {path: comparison}) if use.kind != "mention"]
+        is_broken = former_uses(graph, {path: comparison})
+        uses = [use for use in is_broken if is_broken[use] and use.kind != "mention"]
         for change in comparison.changes:
             own = [
                 use for use in uses if use.certain and holds(change.target.name, use.target_name)
@@ -55,8 +56,8 @@ def removals(snapshot: Snapshot, worker: Worker, path: str, earlier: str) -> lis
     return sorted(lost.values(), key=lambda removal: removal.line)
 
 
-def broken_uses(graph: Graph, compared: Mapping[str, Comparison]) -> list[Use]:
-    """What still names a removed file or definition, and now finds nothing in its place."""
+def former_uses(graph: Graph, compared: Mapping[str, Comparison]) -> dict[Use, bool]:
+    """What still names a removed file or definition, and whether it finds nothing in its place."""
     former = {path: each.former for path, each in compared.items() if each.former}
 
     @cache
@@ -65,12 +66,11 @@ def broken_uses(graph: Graph, compared: Mapping[str, Comparison]) -> list[Use]:
         live = (use for use in uses if graph.target(use.target_path, use.target_name))
         return {(use.line, use.column, bool(use.target_name)) for use in live}
 
-    return [
-        use
-        for use in (graph.former_uses(former) if former else ())
-        if use.target_name not in compared[use.target_path].offered
+    return {
+        use: use.target_name not in compared[use.target_path].offered
         and (use.line, use.column, bool(use.target_name)) not in resolved(use.path)
-    ]
+        for use in (graph.former_uses(former) if former else ())
+    }
 
 
 def _saved_text(snapshot: Snapshot, path: str) -> str:

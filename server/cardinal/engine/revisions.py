@@ -21,8 +21,7 @@ _SUBMODULE, _LINK = b"160000", b"120000"
 # Should git ever print this otherwise, no file counts as untouched, and each is compared.
 _STAGED = re.compile(
     rb"(?P<tag>\S) \d+ (?P<id>\w+) \d\t(?P<path>[^\0]*)\0"
-    rb"(?:  ctime: (?P<ctime>\d+):\d+\n  mtime: (?P<mtime>\d+):(?P<fraction>\d+)\n"
-    rb"(?:  .*\n)*?  size: (?P<size>\d+))?"
+    rb"(?:  ctime: (?P<ctime>\S+)\n  mtime: (?P<mtime>\S+)\n(?:  .*\n)*?  size: (?P<size>\d+))?"
 )
 _SPARSE = b"S"
 
@@ -126,10 +125,9 @@ def _is_untouched(file: str, entry: re.Match[bytes], index_written: int) -> bool
     except OSError:
         return False
     return (
-        entry["size"] is not None
-        and status.st_size == int(entry["size"])
-        and status.st_ctime_ns // 10**9 == int(entry["ctime"])
-        and status.st_mtime_ns == int(entry["mtime"]) * 10**9 + int(entry["fraction"])
+        entry["size"] == b"%d" % status.st_size
+        and entry["ctime"] == b"%d:%d" % divmod(status.st_ctime_ns, 10**9)
+        and entry["mtime"] == b"%d:%d" % divmod(status.st_mtime_ns, 10**9)
         # A save in the same instant as the index's would leave no trace in the times.
         and status.st_mtime_ns < index_written
     )

@@ -54,13 +54,8 @@ def find_target(snapshot: Snapshot, typed: str | Target, under: str = ".") -> Ta
         return _at(snapshot, path, int(place["line"]), int(place["column"] or 0))
     if (member := _MEMBER.fullmatch(typed)) and (path := _indexed_path(snapshot, member["path"])):
         return _only(typed, _definitions(snapshot, member["name"], path), snapshot)
-    candidates = (
-        _carded(snapshot, typed)
-        or _files(snapshot, typed)
-        or (_definitions(snapshot, typed, under) if under != "." else [])
-        or _definitions(snapshot, typed, ".")
-        or _modules(snapshot, typed)
-    )
+    candidates = _carded(snapshot, typed) or _files(snapshot, typed)
+    candidates = candidates or _named(snapshot, typed, under)
     return _only(typed, candidates, snapshot)
 
 
@@ -108,6 +103,14 @@ def _files(snapshot: Snapshot, typed: str) -> list[Target]:
         return []
     query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path"
     return [Target(row[0]) for row in snapshot.db.execute(query, (f"/{typed}",))]
+
+
+def _named(snapshot: Snapshot, name: str, under: str) -> list[Target]:
+    found = _definitions(snapshot, name, under) if under != "." else []
+    found = found or _definitions(snapshot, name, ".")
+    # `shop.cart` is the module, although the class `Cart` in it matches in another case.
+    is_exact = found and name.removesuffix("()").endswith(found[0].short_name)
+    return found if is_exact else _modules(snapshot, name) or found
 
 
 def _modules(snapshot: Snapshot, typed: str) -> list[Target]:

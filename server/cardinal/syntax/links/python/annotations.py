@@ -98,7 +98,7 @@ class AnnotationReader(BodyReader):
         place = Range(text.start_point, text.end_point, text.start_byte, text.end_byte)
         parser = Parser(self.parsed.tree.language, included_ranges=[place])
         root = parser.parse(self.parsed.source).root_node
-        statement = None if root.has_error else root.child(0)
+        statement = None if root.has_error else next(iter(operands(root)), None)
         return self.annotation(statement.child(0)) if statement else UNKNOWN
 
     def _generic(self, node: Node, kind: UseKind) -> Expression:

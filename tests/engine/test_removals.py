@@ -1,0 +1,63 @@
+import pytest
+
+from cardinal.engine.removals import removals
+from tests.engine.projects import SHOP, InlineWorker, Project
+
+TAX, CART = "shop/tax.py", "shop/cart.py"
+EXEMPT = "def exempt(country):\n    return rate(country) == 0\n"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path, SHOP)
+
+
+@pytest.fixture(params=["unsaved", "saved"])
+def edit(project, request):
+    """Each rule holds before a save and after it."""
+
+    def edit(path, old, new, others=()):
+        earlier, edited = project.texts[path], project.edited(path, old, new)
+        if request.param == "saved":
+            project.change(edited)
+            edited = {}
+        snapshot = project.snapshot({**edited, **dict(others)})
+        return [
+            (each.target.name, each.successor and each.successor.name, each.line, len(each.uses))
+            for each in removals(snapshot, InlineWorker(), path, earlier)
+        ]
+
+    return edit
+
+
+def test_a_rename_is_reported_on_the_new_name(edit):
+    assert edit(TAX, "def exempt", "\n\ndef is_exempt") == [("exempt", "is_exempt", 21, 2)]
+
+
+def test_a_removal_is_reported_where_the_definition_was(edit):
+    total = '    def total(self):\n        return rate("fr")\n\n'
+    assert edit(CART, total, "") == [("Cart.total", None, 5, 2)]
+
+
+def test_a_type_s_members_are_not_reported_beside_it(edit):
+    assert [row[:2] for row in edit(CART, "class Cart", "class Bag")] == [("Cart", "Bag")]
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        (CART, "def clear", "def wipe"),
+        (TAX, "return RATE", "return (RATE + [ "),
+        (TAX, "RATE = 2", 'RATE = """'),
+        (TAX, "def exempt(country):", "def exempt(country, "),
+        (TAX, EXEMPT, "from some_library import exempt\n"),
+        (TAX, EXEMPT, "exempt = rate\n"),
+    ],
+)
+def test_quiet_when_nothing_in_use_is_gone(edit, path, old, new):
+    assert edit(path, old, new) == []
+
+
+def test_mending_the_user_in_its_buffer_ends_it(project, edit):
+    mended = project.edited("tests/test_tax.py", "exempt", "is_exempt")
+    assert edit(TAX, "def exempt", "def is_exempt", mended) == []
