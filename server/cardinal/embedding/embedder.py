@@ -51,7 +51,7 @@ class Embedder:
         return self._embed([self.files.query_prefix + text], limit)
 
     def _open_session(self, provider: str) -> Any:
-        import onnxruntime
+        import onnxruntime  # type: ignore[import-untyped]
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
@@ -97,7 +97,8 @@ class Embedder:
             "token_type_ids": np.zeros_like(ids),
             "position_ids": np.maximum(mask.cumsum(axis=1) - 1, 0),
         }
-        states = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
+        given = {name: feeds[name] for name in self._inputs}
+        states: NDArray[np.float32] = self._session.run(None, given)[0]
         pooled: NDArray[np.float32]
         if states.ndim == 2:  # The network pools by itself.
             pooled = states

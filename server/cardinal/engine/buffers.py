@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import sqlite3
 import threading
+import time
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +15,10 @@ from cardinal.store.records import Buffer
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.identity import digest_of
 
-_PARSE_SECONDS = 10.0
+_PARSE_SECONDS = 4.0
+# Every request waits for a parse, so a file that defeats its grammar is read as plain text for this
+# many times as long as the failure took.
+_REST_FACTOR = 20
 
 
 @dataclass(eq=False)
@@ -36,6 +41,7 @@ class Buffers:
         self._root = root
         self._documents: dict[str, _Document] = {}
         self._admitted: dict[str, bool] = {}
+        self._rests_until: dict[str, float] = {}
         self._analysing = threading.Lock()
 
     @property
@@ -50,6 +56,7 @@ class Buffers:
     def drop(self, path: str) -> None:
         self._documents = {other: kept for other, kept in self._documents.items() if other != path}
         self._admitted.pop(path, None)
+        self._rests_until.pop(path, None)
 
     def text(self, path: str) -> str | None:
         document = self._documents.get(path)
@@ -60,6 +67,8 @@ class Buffers:
         buffers = {}
         for path, document in self._documents.items():
             stored = db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
+            if stored:
+                self._admitted.pop(path, None)  # A rule may take the file out of the index again.
             differs = stored[0] != document.digest if stored else self._admits(path)
             if differs and (buffer := self._analyse(path, document)):
                 buffers[path] = buffer
@@ -81,18 +90,23 @@ class Buffers:
         return self._admitted.get(path, False)
 
     def _analyse(self, path: str, document: _Document) -> Buffer | None:
-        from cardinal.analysis.source import Source, analyse_as_text, analyse_buffer
         from cardinal.workspace.screening import Skip, screen
 
         if not document.is_analysed:
             with self._analysing:
                 if not document.is_analysed:
-                    try:
-                        source = Source(path, screen(path, document.text))
-                        buffer = self.worker.call(analyse_buffer, source, timeout=_PARSE_SECONDS)
-                    except Skip:
-                        buffer = None
-                    except WorkerError:
-                        buffer = analyse_as_text(source)
-                    document.buffer, document.is_analysed = buffer, True
+                    with contextlib.suppress(Skip):
+                        document.buffer = self._parse(path, screen(path, document.text))
+                    document.is_analysed = True
         return document.buffer
+
+    def _parse(self, path: str, text: str) -> Buffer:
+        from cardinal.analysis.source import Source, analyse_as_text, analyse_buffer
+
+        started = time.monotonic()
+        if started >= self._rests_until.get(path, 0):
+            try:
+                return self.worker.call(analyse_buffer, Source(path, text), timeout=_PARSE_SECONDS)
+            except WorkerError:
+                self._rests_until[path] = started + _REST_FACTOR * (time.monotonic() - started)
+        return analyse_as_text(Source(path, text))

@@ -106,7 +106,7 @@ class Engine:
         return self.status
 
     def refresh(self, rebuild: bool = False) -> int:
-        """Start to catch up, without waiting. `Status.ticket` reaches the result when text is in."""
+        """Catch up without waiting. `Status.ticket` reaches the result once the text is in."""
         return int(self._client.ask("catch_up", retry=rebuild, rebuild=rebuild)["ticket"])
 
     def pause(self, paused: bool) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardinal.engine.buffers import Buffers
-from cardinal.store.database import connect_to_read
+from cardinal.store.database import connect_to_read, is_disk_fault
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.records import Buffer
 from cardinal.store.schema import empty_index
@@ -61,13 +61,25 @@ class Snapshot:
 class _Reader:
     """A connection, with what has been worked out from the state that it last saw."""
 
-    def __init__(self, generation: Path | None) -> None:
+    def __init__(self, generation: Path | None, frozen: bool = False) -> None:
         self.generation = generation
+        self.frozen = frozen
         # An empty index stands in for a missing one, so that no reader needs a special case.
-        self.db = connect_to_read(generation / DATABASE_NAME) if generation else empty_index()
+        self.db = (
+            connect_to_read(generation / DATABASE_NAME, frozen) if generation else empty_index()
+        )
         self.statistics: Statistics | None = None
         self.snapshot: Snapshot | None = None
         self.data_version = -1
+
+    def begin(self) -> _Reader:
+        try:
+            self.db.execute("BEGIN")
+            self.db.execute("SELECT 1 FROM meta").fetchall()
+        except sqlite3.Error:
+            self.db.close()
+            raise
+        return self
 
 
 class Snapshots:
@@ -107,14 +119,14 @@ class Snapshots:
         while True:
             generation = self._location.generation()
             try:
-                reader = self._reader_of(generation)
-                reader.db.execute("BEGIN")
-                reader.db.execute("SELECT 1 FROM meta").fetchall()
-                return reader
-            except sqlite3.Error:
+                return self._reader_of(generation).begin()
+            except sqlite3.Error as error:
                 # A rebuild may have switched generations and deleted this one just now.
-                if self._location.generation() == generation:
+                if self._location.generation() != generation:
+                    continue
+                if not is_disk_fault(error):
                     raise
+                return _Reader(generation, frozen=True).begin()
 
     def _reader_of(self, generation: Path | None) -> _Reader:
         with contextlib.suppress(IndexError):
@@ -125,4 +137,7 @@ class Snapshots:
 
     def _end(self, reader: _Reader) -> None:
         reader.db.rollback()
-        self._idle.append(reader)
+        if reader.frozen:
+            reader.db.close()
+        else:
+            self._idle.append(reader)

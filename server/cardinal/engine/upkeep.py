@@ -1,4 +1,4 @@
-"""Stop indexers and delete indexes. These work on any format and model, and with faulty settings."""
+"""Stop indexers and delete indexes. These work on any format and model, whatever the settings."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cardinal.errors import CardinalError
 from cardinal.indexer.client import stop_indexer
-from cardinal.store.cleanup import delete_index, delete_orphans, size_of
+from cardinal.store.cleanup import delete_index, reclaim, size_of
 from cardinal.store.location import Location, locations_in, workspace_folder, workspace_folders
 from cardinal.store.vector_cache import cache_folder
 from cardinal.workspace.user import home_folder
@@ -39,7 +39,7 @@ def clean(root: Path | None) -> Cleaned:
                 break
         else:
             raise CardinalError(f"{location.root} is in use. Close its editors and try again.")
-    delete_orphans(home_folder())
+    reclaim(home_folder())
     if root is None:
         freed += size_of(cache_folder(home_folder()))
         shutil.rmtree(cache_folder(home_folder()), ignore_errors=True)

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import logging
 import os
 import sys
+import time
 from pathlib import Path
 
 import filelock
 
-from cardinal.indexer.wire import ALREADY_RUNNING
+from cardinal.indexer.wire import ALREADY_RUNNING, read_endpoint
 from cardinal.store.location import Location
 from cardinal.workspace.user import UserSettings
+
+_LOCK_SECONDS = 5.0
+_POLL_SECONDS = 0.01
 
 
 def main(root: str, settings: str) -> int:
@@ -20,9 +25,7 @@ def main(root: str, settings: str) -> int:
     user = UserSettings.from_json(json.loads(settings))
     location = Location.of(Path(root), user)
     lock = filelock.FileLock(location.lock_file, blocking=False)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
+    if not _acquire(lock, location):
         return ALREADY_RUNNING
     from cardinal.indexer.service import Service
 
@@ -31,6 +34,18 @@ def main(root: str, settings: str) -> int:
     Service(location, user).run()
     # A download or an embedding may still be running, and everything worth keeping is committed.
     os._exit(0)
+
+
+def _acquire(lock: filelock.BaseFileLock, location: Location) -> bool:
+    """A holder that takes no clients is starting or ending, and worth a short wait."""
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        with contextlib.suppress(filelock.Timeout):
+            lock.acquire()
+            return True
+        if read_endpoint(location) or time.monotonic() > deadline:
+            return False
+        time.sleep(_POLL_SECONDS)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from cardinal.workspace.fileset import FileSet, Listing
-from cardinal.workspace.identity import stamp_of
+from cardinal.workspace.identity import doubted, stamp_of
 from cardinal.workspace.settings import FILE_NAME
 
 _POLICY_FILES = (".gitignore", ".git", FILE_NAME, "pyvenv.cfg", "CACHEDIR.TAG")
@@ -20,6 +20,8 @@ _GIT_POLICY_FILES = ("index", "exclude", "config", ".gitignore")
 class Changes:
     # Files that may differ from the index, with their stamps.
     to_read: dict[str, str] = field(default_factory=dict)
+    # Those of them that look unchanged, and are read only to make sure.
+    in_doubt: set[str] = field(default_factory=set)
     to_skip: dict[str, str] = field(default_factory=dict)
     to_delete: list[str] = field(default_factory=list)
 
@@ -33,8 +35,12 @@ def compare_all(db: sqlite3.Connection, listing: Listing, retry_failures: bool =
         stamps.update(db.execute("SELECT path, '' FROM files WHERE failure IS NOT NULL"))
     changes = Changes()
     for path, status in listing.files.items():
-        if not (stamp := stamp_of(status)) or stamps.get(path) != stamp:
-            changes.to_read[path] = stamp
+        stamp, stored = stamp_of(status), stamps.get(path)
+        if stored == doubted(stamp):
+            changes.in_doubt.add(path)
+        elif stored == stamp:
+            continue
+        changes.to_read[path] = stamp
     changes.to_skip = {p: why for p, why in listing.skipped.items() if reasons.get(p) != why}
     changes.to_delete = [p for p in stamps if p not in listing.files and p not in listing.skipped]
     return changes
@@ -54,20 +60,19 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
             status = os.lstat(full)
         except OSError:
             status = None
-        if name in _POLICY_FILES or not path.isprintable():
+        if name in _POLICY_FILES or not path.isprintable() or files.has_entered(path):
             return None
         exclusion = files.exclusion(path, status)
-        if exclusion and exclusion.ignored:
-            continue
-        is_folder = stat.S_ISDIR(status.st_mode) if status else files.has_entered(path)
-        if is_folder:
+        if status is None or (exclusion and exclusion.ignored):
+            changes.to_delete.append(path)
+        elif stat.S_ISDIR(status.st_mode):
             return None
-        if status is None:
-            changes.to_delete += [path, f"{path}/"]
         elif exclusion is None:
             changes.to_read[path] = stamp_of(status)
         elif files.has_entered(path.rpartition("/")[0]):
             changes.to_skip[path] = exclusion.reason
+        # A skipped folder may have stood here.
+        changes.to_delete.append(f"{path}/")
     changes.to_delete = [path for path in changes.to_delete if _is_known(db, path)]
     return changes
 

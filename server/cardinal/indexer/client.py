@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -14,15 +15,19 @@ from typing import Any
 
 from cardinal.errors import CardinalError
 from cardinal.indexer import wire
-from cardinal.store.location import Location
+from cardinal.store.location import Location, write_atomically
 from cardinal.workers.launch import launch
 from cardinal.workspace.user import UserSettings
 
 _START_SECONDS = 60.0
 _ANSWER_SECONDS = 60.0
 _POLL_SECONDS = 0.01
-_ATTEMPTS = 3
+_ATTEMPTS = 6
+# An indexer that dies more often than this is not restarted until the window has moved on.
+_MAX_CRASHES = 4
+_CRASH_WINDOW_SECONDS = 60.0
 _MAX_LOG_BYTES = 2_000_000
+_PROBE_BYTES = 65_536
 
 
 class IndexerUnavailable(CardinalError):
@@ -38,26 +43,34 @@ class IndexerClient:
         self._idle: list[Connection] = []
         self._starting = threading.Lock()
         self._closed = False
+        self._name = os.urandom(8).hex()
+        self._crashes: list[float] = []
 
     def ask(
         self, request: str, *, timeout: float = _ANSWER_SECONDS, start: bool = True, **values: Any
     ) -> wire.Message:
         """With `start` false, a missing indexer is reported at once instead of being started."""
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             connection = self._connection(start)
             try:
                 wire.send(connection, {"request": request, **values})
                 if not connection.poll(timeout):
                     # The late answer would be taken for the next request's. The new connection
                     # opens first, so that the indexer is never left without a client.
-                    self._idle.extend(filter(None, [wire.dial(self._location)]))
+                    self._idle.extend(filter(None, [self._dial()]))
                     connection.close()
                     raise IndexerUnavailable("The indexer is busy and did not answer in time.")
                 answer = wire.receive(connection)
             except (EOFError, OSError):
                 connection.close()
                 self._drop_idle()
+                # An indexer on its way out still accepts connections for a moment.
+                time.sleep(_POLL_SECONDS * (2**attempt - 1))
                 continue
+            except KeyboardInterrupt:
+                self._idle.extend(filter(None, [self._dial()]))
+                connection.close()
+                raise
             self._idle.append(connection)
             if self._closed:
                 self._drop_idle()
@@ -70,6 +83,9 @@ class IndexerClient:
         self._closed = True
         self._drop_idle()
 
+    def _dial(self) -> Connection | None:
+        return wire.dial(self._location, self._name)
+
     def _drop_idle(self) -> None:
         with contextlib.suppress(IndexError):
             while True:
@@ -79,7 +95,7 @@ class IndexerClient:
         with contextlib.suppress(IndexError):
             return self._idle.pop()
         if not self._closed:
-            if connection := wire.dial(self._location):
+            if connection := self._dial():
                 return connection
             if start:
                 with self._starting:
@@ -89,14 +105,13 @@ class IndexerClient:
     def _start(self) -> Connection:
         deadline = time.monotonic() + _START_SECONDS
         process = None
-        crashes = 0
-        while not (connection := wire.dial(self._location)):
-            status = process.poll() if process else wire.ALREADY_RUNNING
-            crashes += status not in (None, 0, wire.ALREADY_RUNNING)
-            if crashes == _ATTEMPTS or time.monotonic() > deadline or self._closed:
-                raise IndexerUnavailable(f"The indexer did not start: {self._last_words()}")
+        while not (connection := self._dial()):
+            now = time.monotonic()
+            crashes = sum(now - at < _CRASH_WINDOW_SECONDS for at in self._crashes)
+            if crashes >= _MAX_CRASHES or now > deadline or self._closed:
+                raise IndexerUnavailable(f"The indexer does not stay up: {self._last_words()}")
             # The holder of the lock may have been on its way out, so another try is due.
-            if status is not None:
+            if process is None or process.returncode is not None:
                 process = self._spawn()
             time.sleep(_POLL_SECONDS)
         return connection
@@ -109,6 +124,9 @@ class IndexerClient:
         log_file = self._location.log_file
         try:
             self._location.create()
+            # The log of an indexer that finds the disk full or read-only could not say so.
+            write_atomically(log_file.with_name("probe"), bytes(_PROBE_BYTES))
+            log_file.with_name("probe").unlink(missing_ok=True)
             is_long = log_file.exists() and log_file.stat().st_size > _MAX_LOG_BYTES
             with log_file.open("wb" if is_long else "ab") as log:
                 process = launch(
@@ -122,16 +140,19 @@ class IndexerClient:
                 )
         except OSError as error:
             raise IndexerUnavailable(unwritable(self._user.home, error)) from error
-        # Collects the exit status, so that a long-lived client gathers no zombies.
-        threading.Thread(target=process.wait, daemon=True).start()
+        threading.Thread(target=self._await_exit, args=(process,), daemon=True).start()
         return process
+
+    def _await_exit(self, process: subprocess.Popen[bytes]) -> None:
+        if process.wait() not in (0, wire.ALREADY_RUNNING):
+            self._crashes.append(time.monotonic())
 
     def _last_words(self) -> str:
         log_file = self._location.log_file
         with contextlib.suppress(OSError, IndexError):
             last = log_file.read_text("utf-8", "replace").strip().splitlines()[-1]
             return f"{last.rstrip('.')}. Its log is {log_file}."
-        return f"it left no log in {log_file.parent}. Is that disk full?"
+        return f"it left no word in {log_file}. Is that disk or the memory full?"
 
 
 def stop_indexer(location: Location, wait_seconds: float = 15.0) -> bool:

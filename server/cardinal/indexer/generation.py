@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import logging
 import shutil
 import sqlite3
 from collections.abc import Collection
@@ -12,17 +13,30 @@ from cardinal.graph.linker import Linker
 from cardinal.indexer.changes import Changes
 from cardinal.indexer.text_stage import TextJob
 from cardinal.store import links
-from cardinal.store.database import connect, connect_to_read, is_damage, transaction
+from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
 from cardinal.store.location import DATABASE_NAME, INDEX_FORMAT, Location, locations_in
 from cardinal.store.schema import create_schema, has_schema
+from cardinal.store.seal import is_tampered, put_seal, take_seal
 from cardinal.store.vectors import MODEL, drop_vectors
 from cardinal.workers.pool import Pool
+
+_log = logging.getLogger(__name__)
+
+
+class IndexBroken(sqlite3.DatabaseError):
+    """The database is not as it was written."""
 
 
 class Generation:
     def __init__(self, folder: Path, root: Path, pool: Pool, is_new: bool) -> None:
         self.folder = folder
         self.file = folder / DATABASE_NAME
+        self.is_new = is_new
+        if is_tampered(self.file):
+            raise IndexBroken("it changed while no indexer had it open")
+        self._seal = take_seal(self.file)
+        # Otherwise the last indexer crashed, and the file needs a check.
+        self.is_trusted = is_new or self._seal is not None
         self.db = connect(self.file)
         self.job: TextJob | None = None
         # Counts the commits that changed files or links.
@@ -32,7 +46,7 @@ class Generation:
         try:
             if not has_schema(self.db):
                 if not is_new:
-                    raise sqlite3.DatabaseError("no such table: the index file is empty or gone")
+                    raise IndexBroken("it is empty or gone")
                 create_schema(self.db)
             self._linker = Linker(self.db, root, pool)
         except BaseException:
@@ -41,7 +55,12 @@ class Generation:
 
     @classmethod
     def create(cls, location: Location, pool: Pool) -> Generation:
-        return cls(location.new_generation(), location.root, pool, is_new=True)
+        folder = location.new_generation()
+        try:
+            return cls(folder, location.root, pool, is_new=True)
+        except BaseException:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
 
     @classmethod
     def open(cls, location: Location, pool: Pool) -> Generation:
@@ -51,8 +70,9 @@ class Generation:
                 try:
                     return cls(folder, location.root, pool, is_new=False)
                 except sqlite3.DatabaseError as error:
-                    if not is_damage(error):
+                    if is_disk_fault(error):
                         raise
+                    _log.warning("Rebuilding the damaged index: %s", error)
         return cls.create(location, pool)
 
     def begin(self, changes: Changes, first: Collection[str] = (), retry: bool = False) -> None:
@@ -61,10 +81,10 @@ class Generation:
     def step_text(self) -> bool:
         """Returns whether text or file-level links still have work left."""
         if self.job:
-            job = self.job
+            job, commits = self.job, self.job.commits
             if not job.step():
                 self.job = None
-            self.revision += job.changed
+            self.revision += job.commits - commits
             if self.job:
                 return True
         if links.pending(self.db)[0]:
@@ -97,9 +117,16 @@ class Generation:
             self.db.execute("DETACH other")
         return copied
 
-    def close(self) -> None:
+    def close(self, seal: bool = False) -> None:
         self.job = None
-        self.db.close()
+        with contextlib.closing(self.db):
+            seal = seal and self.is_trusted and empty_log(self.db)
+        if seal:
+            put_seal(self.file, self._seal)
+
+    def discard(self) -> None:
+        self.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
 
 
 def delete_other_generations(location: Location, live: Generation) -> None:
@@ -118,6 +145,8 @@ def _copy_of_sibling(location: Location) -> Path | None:
             and sibling.folder != location.folder
             and sibling.folder.name.startswith(f"v{INDEX_FORMAT}-")
         ):
+            if is_tampered(source / DATABASE_NAME):
+                continue
             folder = location.new_generation()
             with (
                 contextlib.suppress(sqlite3.Error),

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardinal.embedding.model_files import ModelError, locate
+from cardinal.embedding.model_files import locate
 from cardinal.workspace.user import UserSettings
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class ModelLoader:
 
             embedder = Embedder(files, self._user.provider)
             self.embedder, self.error, self.message = embedder, None, embedder.notice
-        except (ModelError, OSError, ImportError) as error:
+        except Exception as error:  # Whatever it is, the status must say so.
             _log.warning("%s", error)
             self._retry_at = time.monotonic() + self._retry_seconds
             self._retry_seconds = min(2 * self._retry_seconds, _LAST_RETRY_SECONDS)

@@ -40,7 +40,8 @@ class Service:
         self._writer_thread = threading.Thread(target=self._writer.run, daemon=True)
         self._listener, self._endpoint = wire.listen(location)
         self._presence = threading.Condition()
-        self._clients = 0
+        # The client behind each open connection.
+        self._clients: list[str] = []
         self._leave_at = time.monotonic() + _FIRST_CLIENT_SECONDS
         self._readers = threading.local()
         self._handlers: dict[str, Callable[..., wire.Message]] = {
@@ -71,9 +72,10 @@ class Service:
         if is_current:
             wire.withdraw(self._location)
         self._inbox.wake()
+        # The writer may be waiting for a worker that hangs.
+        self._writer.pool.close()
         if self._writer_thread.is_alive():
             self._writer_thread.join(_STOP_SECONDS)
-        self._writer.pool.close()
         if collection := self._writer.collection:
             collection.close()
 
@@ -89,20 +91,21 @@ class Service:
 
     def _serve(self, connection: Connection) -> None:
         with connection, contextlib.suppress(EOFError, OSError, ValueError, TypeError):
-            token = wire.receive(connection)["token"] if connection.poll(_GREETING_SECONDS) else ""
-            if not hmac.compare_digest(token, self._endpoint.token):
+            greeting = wire.receive(connection) if connection.poll(_GREETING_SECONDS) else {}
+            if not hmac.compare_digest(greeting.get("token", ""), self._endpoint.token):
                 return
+            client = str(greeting.get("client"))
             with self._presence:
                 if self._inbox.stopping:
                     return
-                self._clients += 1
+                self._clients.append(client)
             try:
                 while True:
                     wire.send(connection, self._answer(wire.receive(connection)))
             finally:
                 self._close_reader()
                 with self._presence:
-                    self._clients -= 1
+                    self._clients.remove(client)
                     self._leave_at = time.monotonic() + self._linger_seconds
                     self._presence.notify()
 
@@ -156,7 +159,7 @@ class Service:
     def _leave(self) -> wire.Message:
         """The user interrupted the client, and does not want the work to go on unseen."""
         with self._presence:
-            return self._stop() if self._clients == 1 else {}
+            return self._stop() if len(set(self._clients)) == 1 else {}
 
     def _stop(self) -> wire.Message:
         with self._presence:
@@ -178,7 +181,11 @@ class Service:
         """The neighbours of a query's text or of a vector. Empty while there is no model."""
         deadline = time.monotonic() + patience
         while not (collection := self._writer.collection) or not (live := self._writer.live):
-            if time.monotonic() >= deadline or self._writer.model.error:
+            if (
+                time.monotonic() >= deadline
+                or self._writer.model.error
+                or self._inbox.status.stalled
+            ):
                 return {}
             time.sleep(0.01)
         from cardinal.store.geometry import to_blobs

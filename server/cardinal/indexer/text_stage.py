@@ -15,7 +15,7 @@ from cardinal.store.database import transaction
 from cardinal.store.records import Analysis
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.identity import digest_of
+from cardinal.workspace.identity import digest_of, doubted
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -37,9 +37,10 @@ class TextJob:
         first: Collection[str] = (),
         retry_failures: bool = False,
     ) -> None:
-        self.pending = len(changes.to_read)
-        # Whether anything was written that readers can see.
-        self.changed = False
+        # Counts the commits that readers can see.
+        self.commits = 0
+        self._unsettled = changes.to_read.keys() - changes.in_doubt
+        self._is_visible = False
         self._db = db
         self._root = root
         self._pool = pool
@@ -50,6 +51,10 @@ class TextJob:
         self._words: set[str] = set()
         self._stored_words: set[str] = set()
         self._steps = self._run()
+
+    @property
+    def pending(self) -> int:
+        return len(self._unsettled)
 
     def step(self) -> bool:
         """Returns whether there is more to do."""
@@ -86,29 +91,34 @@ class TextJob:
             if not stored or stored[0] != digest_of(text) or (stored[2] and self._retry_failures):
                 yield Source(path, text)
                 continue
-            self.pending -= 1
+            self._unsettled.discard(path)
             if stored[1] != stamps[path]:
                 self._writes.append(partial(files.restamp_file, self._db, path, stamps[path]))
 
     def _skip(self, path: str, reason: str, stamp: str) -> None:
-        self.pending -= 1
+        self._unsettled.discard(path)
         # A failure to read can pass without any change to the file.
-        row = (path, reason, "" if reason.startswith("unreadable") else stamp)
+        row = (path, reason, doubted(stamp) if reason.startswith("unreadable") else stamp)
         if self._db.execute("SELECT * FROM skipped WHERE path = ?", (path,)).fetchone() != row:
             self._write(partial(files.skip_file, self._db, *row))
 
     def _save(self, source: Source, result: Analysis | WorkerError) -> None:
         failure = None
         if isinstance(result, WorkerError):
-            failure, result = f"parsing failed: {result}", analyse_as_text(source).analysis
-        self.pending -= 1
+            failure = f"parsing failed: {result}"
+            try:
+                result = analyse_as_text(source).analysis
+            except Exception:  # One file must not hold up the rest.
+                self._skip(source.path, failure, self._changes.to_read[source.path])
+                return
+        self._unsettled.discard(source.path)
         self._words |= result.words
         digest, stamp = digest_of(source.text), self._changes.to_read[source.path]
         self._write(partial(files.save_file, self._db, source.path, digest, stamp, result, failure))
 
     def _write(self, write: Callable[[], None]) -> None:
         self._writes.append(write)
-        self.changed = True
+        self._is_visible = True
 
     def _commit(self) -> None:
         if not self._writes:
@@ -117,7 +127,8 @@ class TextJob:
             for write in self._writes:
                 write()
             files.add_words(self._db, self._words - self._stored_words)
-            if self.changed:
+            if self._is_visible:
                 files.note_text_change(self._db)
         self._stored_words |= self._words
-        self._writes, self._words = [], set()
+        self.commits += self._is_visible
+        self._writes, self._words, self._is_visible = [], set(), False

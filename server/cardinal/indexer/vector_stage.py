@@ -73,6 +73,9 @@ class VectorStage:
                 return True
         return False
 
+    def retry_now(self) -> None:
+        self.error, self._failures, self._retry_at = None, 0, 0.0
+
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
         self._cache.close()

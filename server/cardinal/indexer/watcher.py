@@ -21,7 +21,7 @@ _PER_FOLDER = sys.platform == "linux"
 
 
 class Watcher:
-    """Calls `report` with the changed files' full paths, or with None when it may have missed some."""
+    """Calls `report` with changed files' full paths, or with None when it may have missed some."""
 
     def __init__(self, root: Path, report: Callable[[set[str] | None], None]) -> None:
         self._root = root
@@ -30,7 +30,7 @@ class Watcher:
         self._watched: frozenset[Path] = frozenset()
 
     def follow(self, folders: Iterable[str], outside: Iterable[Path], renew: bool = False) -> None:
-        """`renew` replaces the watches too, which die with a folder that is deleted and made again."""
+        """`renew` replaces the watches, which die with a folder that is deleted and made again."""
         inside = [self._root / folder for folder in folders] if _PER_FOLDER else [self._root]
         wanted = frozenset([self._root, *inside, *(outside if _PER_FOLDER else ())])
         if renew or wanted != self._watched:

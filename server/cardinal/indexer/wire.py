@@ -9,7 +9,7 @@ import json
 import os
 import sys
 from multiprocessing.connection import Client, Connection, Listener
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from cardinal.store.location import Location, write_atomically
 
@@ -42,14 +42,14 @@ def read_endpoint(location: Location) -> Endpoint | None:
         return None
 
 
-def dial(location: Location) -> Connection | None:
-    """Connect to the running indexer, if there is one."""
+def dial(location: Location, client: str = "") -> Connection | None:
+    """Connect to the running indexer, if any. One client's connections share a name."""
     endpoint = read_endpoint(location)
     if endpoint is None:
         return None
     try:
-        connection = cast(Connection, Client(endpoint.address))
-        send(connection, {"token": endpoint.token})
+        connection = Client(endpoint.address)
+        send(connection, {"token": endpoint.token, "client": client})
     except (OSError, ValueError):
         return None
     return connection

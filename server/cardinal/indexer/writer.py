@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import contextlib
-import logging
 import sqlite3
 import threading
 import time
 from dataclasses import replace
 from pathlib import Path
 
-from cardinal.errors import CardinalError
 from cardinal.indexer.changes import compare_all, compare_some
-from cardinal.indexer.client import unwritable
 from cardinal.indexer.collection import Collection
-from cardinal.indexer.generation import Generation, delete_other_generations
+from cardinal.indexer.faults import Faults
+from cardinal.indexer.generation import Generation, IndexBroken, delete_other_generations
 from cardinal.indexer.inbox import Inbox, Requests
 from cardinal.indexer.model import ModelLoader
 from cardinal.indexer.status import State, Status, counts
 from cardinal.indexer.vector_stage import Tally, VectorStage
 from cardinal.indexer.watcher import Watcher
 from cardinal.store import vectors
-from cardinal.store.cleanup import delete_orphans
-from cardinal.store.database import is_damage, is_intact, transaction
+from cardinal.store.cleanup import reclaim
+from cardinal.store.database import check_text_index, is_intact, transaction
 from cardinal.store.location import Location
 from cardinal.workers.pool import Pool
 from cardinal.workers.priority import lower_process, lower_thread
@@ -31,12 +29,8 @@ from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import UserSettings
 
 _REST_SECONDS = 2.0
-_FAULT_RETRY_SECONDS = 3.0
 _PUBLISH_SECONDS = 0.1
 _CHROMA_GRACE_SECONDS = 3.0
-# Damage that returns this often is not on the disk, and rebuilding again would not cure it.
-_MAX_REPAIRS = 3
-_log = logging.getLogger(__name__)
 
 
 class Writer:
@@ -58,24 +52,30 @@ class Writer:
         self._requests = Requests()
         self._finished_ticket = 0
         self._has_scanned = False
-        self._fault: str | None = None
+        self._faults = Faults(self._home, location.log_file)
         self._damaged: Generation | None = None
-        self._repairs = 0
         self._past_revisions = 0
         self._published_at = 0.0
+        self._counted: tuple[tuple[Generation, int], Status] | None = None
 
     def run(self) -> None:
         while not self._inbox.stopping:
-            try:
-                busy = self._step()
-                self._publish(busy)
-            except Exception as error:
-                busy = self._recover(error)
-            if not busy:
-                self._inbox.rest(_FAULT_RETRY_SECONDS if self._fault else _REST_SECONDS)
+            busy = False
+            if not self._faults.holds_back(self._inbox.last_ticket):
+                try:
+                    busy = self._step()
+                    self._publish(busy)
+                except Exception as error:
+                    busy = not self._inbox.stopping and self._recover(error)
+            if not busy and not self._inbox.stopping:
+                self._inbox.rest(_REST_SECONDS)
         self._watcher.close()
-        with contextlib.suppress(sqlite3.Error):
-            self._retire_live(_CHROMA_GRACE_SECONDS)
+        with contextlib.suppress(sqlite3.Error, OSError):
+            self._drop_rebuilt()
+            if self.collection:
+                self.collection.close(_CHROMA_GRACE_SECONDS)
+            if self.live:
+                self.live.close(seal=self._damaged is not self.live)
 
     def _step(self) -> bool:
         """Do one bounded piece of work. Returns whether more is ready."""
@@ -83,7 +83,7 @@ class Writer:
             self._make_live(Generation.open(self._location, self.pool))
         assert self.live
         if self._damaged is self.live:
-            raise sqlite3.DatabaseError("database disk image is malformed")
+            raise IndexBroken("it fails SQLite's check")
         is_awaited = self._inbox.last_ticket > self._finished_ticket
         if self._inbox.paused and not is_awaited:
             self._step_vectors(self.live, start_more=False)
@@ -95,7 +95,7 @@ class Writer:
             # Stored vectors can serve searches in the meantime.
             self._adopt_model(self.live)
             return True
-        self._fault = None
+        self._faults.reason = None
         if self._finished_ticket != self._requests.ticket or not self._has_scanned:
             self._finish_scan(self.live)
             return True
@@ -108,7 +108,9 @@ class Writer:
 
     def _plan(self, live: Generation, requests: Requests) -> None:
         if not live.file.exists() or (requests.check and not is_intact(live.file)):
-            raise sqlite3.DatabaseError("database disk image is malformed")
+            raise IndexBroken("it is gone, or fails SQLite's check")
+        if requests.check:
+            check_text_index(live.db)
         changes = None
         if self._files and not requests.walk:
             changes = compare_some(live.db, self._files, requests.touched)
@@ -125,6 +127,8 @@ class Writer:
                 self._rebuilt.begin(compare_all(self._rebuilt.db, listing))
         if requests.retry_failures:
             self.model.retry_now()
+            if self._vectors:
+                self._vectors.retry_now()
         live.begin(changes, self._inbox.open_files, requests.retry_failures)
         self._hurried = frozenset()
 
@@ -164,69 +168,64 @@ class Writer:
             return False
         if not rebuilt.step_text() and not rebuilt.step_links():
             self._tally.reused += rebuilt.take_vectors_from(live)
-            self._rebuilt = None
             self._make_live(rebuilt)
         return True
 
     def _make_live(self, generation: Generation) -> None:
         self._location.switch_to(generation.folder)
         self._retire_live()
-        self.live = generation
+        self.live, self._rebuilt = generation, None
         delete_other_generations(self._location, generation)
         # The disk may have changed while this generation was built.
         self._has_scanned = False
         self._inbox.report_changes(None)
         if generation.db.execute("SELECT 1 FROM vectors").fetchone():
             self.model.load()
+        self._adopt_model(generation)
 
-    def _retire_live(self, wait_seconds: float = 0) -> None:
+    def _retire_live(self) -> None:
         collection, self.collection = self.collection, None
         live, self.live = self.live, None
         if collection:
-            collection.close(wait_seconds)
+            collection.close()
         if live:
             self._past_revisions += live.revision + 1
             live.close()
+
+    def _drop_rebuilt(self) -> None:
+        rebuilt, self._rebuilt = self._rebuilt, None
+        if rebuilt:
+            rebuilt.discard()
 
     def _recover(self, error: Exception) -> bool:
         """Returns whether work can go on at once."""
         self._inbox.put_back(self._requests)
         if self.live:
             self.live.job = None
-        if self._rebuilt:
-            self._rebuilt.close()
-            self._rebuilt = None
-        if is_damage(error) and self._repairs < _MAX_REPAIRS:
-            _log.warning("Rebuilding the damaged index: %s", error)
-            self._repairs += 1
+        self._drop_rebuilt()
+        if self._faults.calls_for_rebuild(error, self.live):
+            self._damaged = self.live
             try:
                 self._make_live(Generation.create(self._location, self.pool))
                 return True
             except (OSError, sqlite3.Error) as failure:
                 error = failure
-        fault = self._describe(error)
-        if fault != self._fault:
-            _log.error("%s", fault, exc_info=not isinstance(error, CardinalError))
-        self._fault = fault
-        status = replace(self._inbox.status, ticket=self._inbox.last_ticket, rebuilding=False)
-        self._inbox.publish(replace(status, state="degraded", reason=fault, stalled=True))
-        return False
-
-    def _describe(self, error: Exception) -> str:
-        if isinstance(error, CardinalError):
-            return str(error)
-        if isinstance(error, OSError | sqlite3.OperationalError):
-            return unwritable(str(self._home), error)
-        return (
-            f"Indexing failed ({error!r}). Run `cardinal clean`, or see {self._location.log_file}."
+        ticket = self._inbox.last_ticket
+        self._faults.note(error, ticket)
+        status = replace(self._inbox.status, ticket=ticket, rebuilding=False, pending_files=0)
+        self._inbox.publish(
+            replace(status, state="degraded", reason=self._faults.reason, stalled=True)
         )
+        return False
 
     def _keep_house(self, generation: Generation) -> None:
         lower_thread()
-        if not is_intact(generation.file):
+        if generation.is_trusted or is_intact(generation.file):
+            generation.is_trusted = True
+        else:
             self._damaged = generation
             self._inbox.wake()
-        delete_orphans(self._home)
+        reclaim(self._home)
 
     def _publish(self, busy: bool) -> None:
         # Counting is not free, so a busy writer reports at intervals.
@@ -234,11 +233,14 @@ class Writer:
         if self.live is None or (busy and now - self._published_at < _PUBLISH_SECONDS):
             return
         self._published_at = now
-        status = Status(**counts(self.live.db))
+        version = (self.live, self.live.db.total_changes)
+        if self._counted is None or self._counted[0] != version:
+            self._counted = (version, Status(**counts(self.live.db)))
+        status = self._counted[1]
         jobs = (generation.job for generation in (self.live, self._rebuilt) if generation)
         status = replace(
             status,
-            message=self.model.message or (self.collection and self.collection.notice),
+            message=self.model.message or (self.collection.notice if self.collection else None),
             paused=self._inbox.paused,
             rebuilding=self._rebuilt is not None,
             pending_files=sum(job.pending for job in jobs if job),

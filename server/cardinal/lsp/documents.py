@@ -53,7 +53,8 @@ class Documents:
             if not isinstance(change, types.TextDocumentContentChangePartial):
                 document = self.open(document.uri if document else uri, version, change.text)
             elif document:
-                start, end = map(document.lines.offset, (change.range.start, change.range.end))
+                ends = (change.range.start, change.range.end)
+                start, end = sorted(map(document.lines.offset, ends))
                 text = document.text[:start] + _clean(change.text) + document.text[end:]
                 document = Document(document.uri, version, text, document.newline, self.encoding)
         return document and self._keep(document)

@@ -36,7 +36,7 @@ class Folder:
             raise CardinalError(self.status.reason)
         return self.engine
 
-    def follow(self, on_status: Callable[[], None]) -> None:
+    def follow(self, on_status: Callable[[], object]) -> None:
         """Keep the indexer running, and call `on_status`, from another thread, as it progresses."""
         threading.Thread(target=self._follow, args=(on_status,), daemon=True).start()
 
@@ -51,7 +51,7 @@ class Folder:
         except CardinalError as error:
             self.status = Status("degraded", str(error), stalled=True)
 
-    def _follow(self, on_status: Callable[[], None]) -> None:
+    def _follow(self, on_status: Callable[[], object]) -> None:
         delay, is_current, reported = _FIRST_RETRY_SECONDS, False, None
         while not self._closed.is_set():
             try:

@@ -8,7 +8,7 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 
 
 class Lines:
-    """A text with LF line ends, measured in the client's encoding. Out-of-range input is clamped."""
+    """A text with LF line ends, in the client's encoding. Out-of-range input is clamped."""
 
     def __init__(self, text: str, encoding: str) -> None:
         self._lines = text.split("\n")

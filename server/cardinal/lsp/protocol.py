@@ -45,18 +45,24 @@ class Protocol(LanguageServerProtocol):
 
     def handle_message(self, message: Any) -> None:
         if not isinstance(message, dict):
-            return self.refuse(None, types.ErrorCodes.InvalidRequest, "A message is a JSON object.")
+            self.refuse(None, types.ErrorCodes.InvalidRequest, "A message is a JSON object.")
+            return
+        if not isinstance(message.get("id"), int | str | None):
+            self.refuse(None, types.ErrorCodes.InvalidRequest, "An id is a number or a string.")
+            return
         method = message.get("method")
         try:
             if refusal := self._refusal(message):
-                return self._decline(message, *refusal)
+                self._decline(message, *refusal)
+                return
             structured = super().structure_message({**message, "jsonrpc": "2.0"})
         except Exception as error:
             cause = error.__cause__ or error
             faults = transform_error(cause) if isinstance(cause, Exception) else []
             detail = "; ".join(fault.replace(" @ $.", " at ") for fault in faults[:3])
             text = f"The params of {method} do not follow the protocol: {detail}."
-            return self._decline(message, types.ErrorCodes.InvalidParams, text)
+            self._decline(message, types.ErrorCodes.InvalidParams, text)
+            return
         self._is_initialized |= method == types.INITIALIZE
         self.is_shut_down |= method == types.SHUTDOWN
         super().handle_message(structured)
@@ -76,6 +82,8 @@ class Protocol(LanguageServerProtocol):
             return types.ErrorCodes.InvalidRequest, "The server has been shut down."
         if not self._is_initialized and method != types.INITIALIZE:
             return types.ErrorCodes.ServerNotInitialized, "Send `initialize` first."
+        if self._is_initialized and method == types.INITIALIZE:
+            return types.ErrorCodes.InvalidRequest, "Send `initialize` only once."
         return None
 
     def _decline(self, message: dict[str, Any], code: int, text: str) -> None:

@@ -6,6 +6,7 @@ import asyncio
 import contextlib
 import itertools
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
@@ -90,7 +91,8 @@ def register(server: Server) -> None:
         from cardinal.engine.doctor import examine
 
         checks = []
-        for root in [folder.root for folder in server.folders] or [None]:
+        roots: list[Path | None] = [folder.root for folder in server.folders]
+        for root in roots or [None]:
             checks += [each for each in await server.run(examine, root) if each not in checks]
         return {"ok": all(check.ok for check in checks), "checks": list(map(asdict, checks))}
 
@@ -115,10 +117,10 @@ class _Progress:
         window = self._server.client_capabilities.window
         pending = max(status.pending_files, status.pending_links)
         is_long = pending > _FEW_FILES or status.pending_vectors > _FEW_VECTORS
-        if self._statuses is None and window and window.work_done_progress:
-            if not self._has_shown or (is_long and _is_working(status)):
-                self._has_shown, self._statuses = True, asyncio.Queue()
-                self._server.spawn(self._run(self._statuses))
+        is_due = not self._has_shown or (is_long and _is_working(status))
+        if is_due and self._statuses is None and window and window.work_done_progress:
+            self._has_shown, self._statuses = True, asyncio.Queue()
+            self._server.spawn(self._run(self._statuses))
         if self._statuses is not None:
             self._statuses.put_nowait(status)
             if not _is_working(status):

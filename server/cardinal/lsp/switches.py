@@ -23,7 +23,7 @@ class Switches:
         return feature not in self._off
 
     def update(self, settings: Any) -> None:
-        """`settings` is `{feature: {enabled}}`, bare or under `cardinal`. The rest stays as it is."""
+        """`settings` is `{feature: {enabled}}`, bare or under `cardinal`. The rest is kept."""
         if isinstance(settings, dict):
             settings = settings.get("cardinal", settings)
         for feature, values in settings.items() if isinstance(settings, dict) else ():

@@ -8,9 +8,11 @@ import time
 from pathlib import Path
 
 from cardinal.store.location import Location, locations_in, recorded_root, workspace_folders
+from cardinal.store.vector_cache import cache_folder
 
 # A root on a disk that is not mounted looks deleted too, so it gets this long to come back.
-_ABSENT_SECONDS = 30 * 86_400
+_UNUSED_SECONDS = 30 * 86_400
+_UNUSED_CACHE_SECONDS = 90 * 86_400
 
 
 def size_of(folder: Path) -> int:
@@ -39,14 +41,27 @@ def delete_index(location: Location, wait_seconds: float = 0) -> bool:
     return True
 
 
-def delete_orphans(home: Path) -> None:
-    """Delete the indexes of folders that no longer exist."""
+def reclaim(home: Path) -> None:
+    """Delete the indexes of folders that are gone, and what an earlier model or version left."""
     for workspace in workspace_folders(home):
         with contextlib.suppress(OSError):
             root = recorded_root(workspace)
-            if root is None or root.exists():
-                continue
-            for location in locations_in(workspace):
-                unused = time.time() - location.folder.stat().st_mtime
-                if root.parent.exists() or unused > _ABSENT_SECONDS:
+            # An indexer touches its folder when it starts and when it ends.
+            unused = {each: _age(each.folder) for each in locations_in(workspace)}
+            for location, age in unused.items():
+                if root and not root.exists():
+                    is_due = root.parent.exists() or age > _UNUSED_SECONDS
+                else:
+                    is_due = age > max(_UNUSED_SECONDS, min(unused.values()))
+                if is_due:
                     delete_index(location)
+    for cache in cache_folder(home).glob("*.sqlite"):
+        with contextlib.suppress(OSError, ValueError):
+            parts = list(cache.parent.glob(f"{cache.name}*"))
+            if min(map(_age, parts)) > _UNUSED_CACHE_SECONDS:
+                for part in parts:
+                    part.unlink()
+
+
+def _age(path: Path) -> float:
+    return time.time() - path.stat().st_mtime

@@ -9,6 +9,10 @@ from pathlib import Path
 
 _BUSY_SECONDS = 30
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_DISK_CODES = (
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM),
+    *(sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL),
+)
 # What SQLite says of a file that was emptied, or whose header or text was overwritten.
 _DAMAGE_WORDS = ("no such table", "malformed", "unsupported file format", "Could not decode")
 
@@ -27,10 +31,14 @@ def connect(file: Path | str) -> sqlite3.Connection:
     return db
 
 
-def connect_to_read(file: Path) -> sqlite3.Connection:
-    """Open for reading. The connection may move between threads, but serves one at a time."""
+def connect_to_read(file: Path, frozen: bool = False) -> sqlite3.Connection:
+    """Open for reading. The connection may move between threads, but serves one at a time.
+
+    Even a reader creates files beside the database. A `frozen` one does not, so it works on a full
+    or read-only disk, but it is right only for as long as nobody writes.
+    """
     return sqlite3.connect(
-        f"{file.absolute().as_uri()}?mode=ro",
+        f"{file.absolute().as_uri()}?mode=ro&immutable={int(frozen)}",
         uri=True,
         timeout=_BUSY_SECONDS,
         isolation_level=None,
@@ -57,8 +65,12 @@ def is_damage(error: BaseException) -> bool:
     """Whether the file is broken, as opposed to busy, full or read-only."""
     if not isinstance(error, sqlite3.DatabaseError):
         return False
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS)
+    return _code(error) in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS)
+
+
+def is_disk_fault(error: BaseException) -> bool:
+    """Whether the disk is full, read-only, failing or in use, which no rebuild would cure."""
+    return isinstance(error, OSError) or _code(error) in _DISK_CODES
 
 
 def is_intact(file: Path) -> bool:
@@ -73,6 +85,18 @@ def is_intact(file: Path) -> bool:
         return not is_damage(error)
 
 
+def check_text_index(db: sqlite3.Connection) -> None:
+    """Raise if the full-text tables are damaged. This takes a connection that may write."""
+    for table in ("entry_search", "file_search"):
+        db.execute(f"INSERT INTO {table} ({table}) VALUES ('integrity-check')")
+
+
+def empty_log(db: sqlite3.Connection) -> bool:
+    """Move the write-ahead log into the database, unless a reader still needs it."""
+    db.execute("PRAGMA busy_timeout = 100")
+    return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+
 def get_meta(db: sqlite3.Connection, name: str) -> str | None:
     row = db.execute("SELECT value FROM meta WHERE name = ?", (name,)).fetchone()
     return str(row[0]) if row else None
@@ -80,3 +104,7 @@ def get_meta(db: sqlite3.Connection, name: str) -> str | None:
 
 def set_meta(db: sqlite3.Connection, name: str, value: str | int) -> None:
     db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, str(value)))
+
+
+def _code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF

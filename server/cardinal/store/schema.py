@@ -16,7 +16,7 @@ CREATE TABLE files (
     language TEXT NOT NULL,
     role TEXT NOT NULL,
     digest TEXT NOT NULL,
-    -- Size and times when it was read. Empty while a second save could still share them.
+    -- Size and times when it was read. Marked while a second save could still share them.
     stamp TEXT NOT NULL,
     term_total INTEGER NOT NULL,
     definitions INTEGER NOT NULL,
@@ -24,7 +24,11 @@ CREATE TABLE files (
     failure TEXT
 );
 CREATE TABLE file_terms (id INTEGER PRIMARY KEY, counts TEXT NOT NULL);
-CREATE TABLE skipped (path TEXT PRIMARY KEY, reason TEXT NOT NULL, stamp TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE skipped (
+    path TEXT PRIMARY KEY,
+    reason TEXT NOT NULL,
+    stamp TEXT NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE entries (
     id INTEGER PRIMARY KEY,
@@ -73,6 +77,8 @@ CREATE INDEX cards_by_file ON cards (file_id);
 CREATE INDEX cards_by_id ON cards (card_id);
 
 CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
+-- Lets vectors be counted and listed without reading them.
+CREATE INDEX vector_keys ON vectors (key);
 CREATE TABLE vector_queue (key INTEGER PRIMARY KEY, priority INTEGER NOT NULL);
 CREATE INDEX vector_queue_order ON vector_queue (priority);
 -- Keys on which Chroma and `vectors` may differ.

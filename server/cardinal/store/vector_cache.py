@@ -7,10 +7,11 @@ import json
 import logging
 import sqlite3
 import time
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cardinal.store.database import connect, is_damage, transaction
+from cardinal.store.database import connect, is_disk_fault, transaction
 
 CACHE_FORMAT = 1
 # About 200 MB of 384-dimensional vectors.
@@ -35,7 +36,8 @@ class VectorCache:
         with self._forgiving():
             db, among = self._open(), "key IN (SELECT value FROM json_each(:keys))"
             values = {"keys": json.dumps(keys), "today": _today()}
-            found = dict(db.execute(f"SELECT key, vector FROM vectors WHERE {among}", values))
+            rows = db.execute(f"SELECT key, checksum, vector FROM vectors WHERE {among}", values)
+            found = {key: blob for key, checksum, blob in rows if checksum == _checksum(key, blob)}
             if found:
                 db.execute(
                     f"UPDATE vectors SET used = :today WHERE {among} AND used < :today", values
@@ -44,8 +46,8 @@ class VectorCache:
 
     def put(self, vectors: Mapping[int, bytes]) -> None:
         with self._forgiving(), transaction(db := self._open()):
-            rows = [(key, _today(), vector) for key, vector in vectors.items()]
-            db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?)", rows)
+            rows = [(key, _today(), _checksum(key, blob), blob) for key, blob in vectors.items()]
+            db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?, ?, ?)", rows)
 
     def trim(self, keep: int = MAX_VECTORS) -> None:
         """Drop the vectors that have gone unused longest. Their pages serve later ones."""
@@ -67,8 +69,8 @@ class VectorCache:
             self._db = connect(self._file)
             self._db.execute("PRAGMA cache_size = -4000")
             self._db.execute(
-                "CREATE TABLE IF NOT EXISTS vectors"
-                " (key INTEGER PRIMARY KEY, used INTEGER NOT NULL, vector BLOB NOT NULL)"
+                "CREATE TABLE IF NOT EXISTS vectors (key INTEGER PRIMARY KEY,"
+                " used INTEGER NOT NULL, checksum INTEGER NOT NULL, vector BLOB NOT NULL)"
             )
         return self._db
 
@@ -79,10 +81,14 @@ class VectorCache:
         except (sqlite3.Error, OSError) as error:
             _log.warning("The vector cache is unavailable: %s", error)
             self.close()
-            if is_damage(error):
+            if not is_disk_fault(error):
                 for file in self._file.parent.glob(f"{self._file.name}*"):
                     with contextlib.suppress(OSError):
                         file.unlink()
+
+
+def _checksum(key: int, vector: object) -> int | None:
+    return zlib.crc32(vector, key & 0xFFFFFFFF) if isinstance(vector, bytes) else None
 
 
 def _today() -> int:

@@ -73,9 +73,11 @@ def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
 
 def adopt_model(db: sqlite3.Connection, fingerprint: str) -> None:
     """Record whose vectors these are, dropping another model's."""
-    if get_meta(db, MODEL) not in (None, fingerprint):
+    stored = get_meta(db, MODEL)
+    if stored not in (None, fingerprint):
         drop_vectors(db)
-    set_meta(db, MODEL, fingerprint)
+    if stored != fingerprint:
+        set_meta(db, MODEL, fingerprint)
 
 
 def drop_vectors(db: sqlite3.Connection) -> None:

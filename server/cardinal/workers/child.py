@@ -12,6 +12,9 @@ import traceback
 
 from cardinal.workers.launch import claim_stdio
 
+# A worker's first call also loads the code that it runs.
+_IMPORT_SECONDS = 1.0
+
 
 def main() -> None:
     # Ctrl-C reaches the whole process group, and the parent decides what happens to its workers.
@@ -26,18 +29,23 @@ def main() -> None:
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             function, arguments, timeout = pickle.load(reader)
-            if sys.platform != "win32":
-                # Ends a call that spins on after its parent was killed and cannot.
-                signal.setitimer(signal.ITIMER_PROF, 2 * timeout + 1)
+            _limit_processor_time(timeout + _IMPORT_SECONDS)
             try:
                 outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
             except Exception as error:
                 failure = (f"{type(error).__name__}: {error}", traceback.format_exc())
                 outcome = pickle.dumps((False, failure))
+            _limit_processor_time(0)
             writer.write(outcome)
             writer.flush()
     # Native libraries can take seconds to unload, and nothing is left to save.
     os._exit(0)
+
+
+def _limit_processor_time(seconds: float) -> None:
+    """The signal ends a call that spins, even in native code and after the parent was killed."""
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
+from cardinal.errors import Cancelled
 from cardinal.workers.worker import DEFAULT_TIMEOUT_SECONDS, Worker, WorkerError
 
 Item = TypeVar("Item")
@@ -79,7 +80,7 @@ class Pool:
         self._closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
         for worker in self._workers:
-            worker.close()
+            worker.retire()
 
     def __enter__(self) -> Pool:
         return self
@@ -94,7 +95,7 @@ class Pool:
         try:
             return list(worker.call(_apply, function, batch, timeout=timeout))
         except WorkerError:
-            # Alone, each item gets a second try, since the worker may have been killed from outside.
+            # Each item gets a second try, alone: the worker may have been killed from outside.
             return [self._run_alone(worker, function, item, timeout) for item in batch]
         finally:
             self._idle.put(worker)
@@ -102,11 +103,11 @@ class Pool:
     def _run_alone(
         self, worker: Worker, function: Callable[[Item], Result], item: Item, timeout: float
     ) -> Result | WorkerError:
-        if self._closed:
-            return WorkerError("the pool was closed")
         try:
             return worker.call(function, item, timeout=timeout)
         except WorkerError as error:
+            if self._closed:
+                raise Cancelled from error  # The item is not to blame.
             return error
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 import contextlib
 import logging
 import pickle
+import signal
 import subprocess
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +19,8 @@ from cardinal.workers.launch import launch, pipes
 Result = TypeVar("Result")
 
 DEFAULT_TIMEOUT_SECONDS = 30.0
+# On a crowded machine, a child that is still computing gets this many timeouts more.
+_EXTENSIONS = 8
 _log = logging.getLogger(__name__)
 
 
@@ -38,7 +42,10 @@ class Worker:
         self._alarm = threading.Condition()
         self._deadline: float | None = None
         self._watchdog_wakes: float | None = None
+        self._timeout = 0.0
+        self._extensions = 0
         self._timed_out = False
+        self._is_retired = False
 
     def start(self) -> None:
         """Start the child now, so that it loads while the caller does something else."""
@@ -55,6 +62,7 @@ class Worker:
         with self._turn:
             process = self._ensure_started()
             reader, writer = pipes(process)
+            self._timeout, self._extensions = timeout, 0
             self._set_deadline(time.monotonic() + timeout)
             try:
                 writer.write(request)
@@ -62,7 +70,7 @@ class Worker:
                 succeeded, value = pickle.load(reader)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 self.close()
-                if self._timed_out:
+                if self._timed_out or -process.wait() == getattr(signal, "SIGPROF", None):
                     raise WorkerError(f"no answer within {timeout:g} seconds") from None
                 raise WorkerError(f"the worker crashed with status {process.wait()}") from None
             except BaseException:
@@ -89,6 +97,11 @@ class Worker:
                 with contextlib.suppress(OSError, ValueError):
                     pipe.close()
 
+    def retire(self) -> None:
+        """End the child for good. Calls that are waiting for their turn fail."""
+        self._is_retired = True
+        self.close()
+
     def __enter__(self) -> Worker:
         return self
 
@@ -96,6 +109,8 @@ class Worker:
         self.close()
 
     def _ensure_started(self) -> subprocess.Popen[bytes]:
+        if self._is_retired:
+            raise WorkerError("the worker was stopped")
         process = self._process
         if process is None or process.poll() is not None:
             self.close()
@@ -125,7 +140,19 @@ class Worker:
                     self._alarm.wait()
                 elif (remaining := self._deadline - time.monotonic()) > 0:
                     self._alarm.wait(remaining)
+                elif self._extensions < _EXTENSIONS and _is_computing(process.pid):
+                    self._extensions += 1
+                    self._deadline = time.monotonic() + self._timeout
                 else:
                     self._timed_out = True
                     process.kill()
                     return
+
+
+def _is_computing(pid: int) -> bool:
+    """Such a child may be short of a core, not stuck. Its own limit on processor time decides."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        return sys.platform != "win32" and psutil.Process(pid).status() == psutil.STATUS_RUNNING
+    return False

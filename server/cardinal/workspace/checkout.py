@@ -1,4 +1,4 @@
-"""What one git checkout says about its files: which are tracked, and its rules beyond .gitignore."""
+"""What one git checkout says: which files are tracked, and its rules beyond .gitignore."""
 
 from __future__ import annotations
 
@@ -23,6 +23,10 @@ class Checkout:
         # A linked work tree shares its objects and `info/exclude` with the main one.
         common = self.git_folder / "commondir"
         self.common_folder = _follow(common, "") if common.is_file() else self.git_folder
+
+    def exists(self) -> bool:
+        """git takes a folder whose `.git` leads to no repository for an ordinary one."""
+        return os.path.exists(self.git_folder / "HEAD")
 
     def tracks(self, path: str) -> bool:
         """Whether git's index holds this file, or a file below this folder."""

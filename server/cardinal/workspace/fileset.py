@@ -1,4 +1,4 @@
-"""Which files belong to a workspace. One policy serves the walk, the watcher and `cardinal files`."""
+"""Which files belong to a workspace. One policy serves the walk, the watcher and listings."""
 
 from __future__ import annotations
 
@@ -182,8 +182,7 @@ class FileSet:
         )
         if by_tool and not included and not parent.tracks(name):
             return Exclusion("installed packages or a cache", ignored=name == "__pycache__")
-        if os.path.lexists(f"{full}/.git"):
-            nested = Checkout(Path(full))
+        if os.path.lexists(f"{full}/.git") and (nested := Checkout(Path(full))).exists():
             if not included and self._is_foreign(nested, parent, name):
                 return Exclusion("another git checkout; open it as a workspace of its own")
             return _with_rules(_top_scope(nested), full, folder)

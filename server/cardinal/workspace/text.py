@@ -88,7 +88,8 @@ def _legacy_codec(data: bytes) -> str:
 
 def _decodes(data: bytes, codec: str) -> bool:
     try:
-        data.decode(codec)
+        # A declared codec such as `unicode_escape` can yield halves of surrogate pairs.
+        data.decode(codec).encode()
     except (UnicodeError, LookupError):
         return False
     return True

@@ -39,7 +39,7 @@ class ModelChoice:
     pooling: str | None = None
     query_prefix: str | None = None
     document_prefix: str | None = None
-    max_tokens: int = 72
+    max_tokens: int = 56
 
 
 @dataclass(frozen=True, slots=True)
