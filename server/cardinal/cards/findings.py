@@ -31,6 +31,10 @@ CODES = {
     "CRD003": "An alias leads nowhere",
     "CRD004": "A file could not be checked",
     "CRD005": "A contract's signature changed",
+    "CRD102": "A document names a path that is gone",
+    "CRD103": "A document names a definition that is gone",
+    "CRD104": "A doc comment names the wrong parameter",
+    "CRD105": "A public definition has no doc comment",
 }
 
 

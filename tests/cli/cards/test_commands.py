@@ -36,6 +36,23 @@ def test_check_in_every_format(tmp_path):
     assert run(tmp_path, "check", "B.ts").status == 0
 
 
+def test_check_adds_documentation_faults_when_asked(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARDINAL_LINGER", "30")
+    source = (
+        'def fee(days):\n    """Price it.\n\n    :param hours: How long.\n    """\ndef tax(): ...\n'
+    )
+    write(tmp_path, {"port/fee.py": source, "README.md": "See `port/dues.py`.\n"})
+
+    def codes(*flags):
+        done = run(tmp_path, "check", "--json", *flags)
+        return done.status, [each["code"] for each in done.json["diagnostics"]]
+
+    assert codes() == (0, [])
+    assert codes("--docs") == (0, ["CRD104", "CRD105", "CRD102"])
+    write(tmp_path, {"cardinal.toml": '[diagnostics]\ndisable = ["CRD105"]\n'})
+    assert codes("--docs", "--strict", "port") == (1, ["CRD104"])
+
+
 def test_a_refused_config_is_a_diagnostic_in_check_and_a_message_elsewhere(tmp_path):
     write(tmp_path, {".llmnav/config.json": '{\n  "sourceRoot": []\n}'})
     checked = run(tmp_path, "check", "--json")
