@@ -14,6 +14,7 @@ from cardinal.context.results import FormatName, Omitted, Part, Place
 _UNPRINTABLE = re.compile(
     "[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
+_MARKUP = re.compile(r"[\\`*_~<\[&$]")
 
 
 class Text:
@@ -23,7 +24,7 @@ class Text:
         self._explain = explain
 
     def head(self, notes: Sequence[str]) -> str:
-        return "".join(f"Note: {self._literal(note)}\n\n" for note in notes)
+        return "".join(f"Note: {self._prose(note)}\n\n" for note in notes)
 
     def part(self, part: Part, is_first: bool = False) -> str:
         return _block(f"== {self._title(part)}", *self._remarks(part), *_source(part), "")
@@ -62,6 +63,9 @@ class Text:
     def _literal(self, text: str) -> str:
         return _visible(text)
 
+    def _prose(self, text: str) -> str:
+        return _visible(text)
+
 
 class Markdown(Text):
     """For a prompt. A project's text stands only in code spans and fences that it cannot close."""
@@ -76,6 +80,10 @@ class Markdown(Text):
     def _literal(self, text: str) -> str:
         fence, gap = _backticks(text, least=1), " " * ("`" in text)
         return f"{fence}{gap}{_visible(text)}{gap}{fence}"
+
+    def _prose(self, text: str) -> str:
+        # A note may quote a path or a faulty setting.
+        return self._literal(text) if _MARKUP.search(text) else _visible(text)
 
 
 class Json:

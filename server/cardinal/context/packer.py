@@ -1,3 +1,11 @@
+# llmnav/1 module
+# id=context.pack
+# role=Choose the source, cards and links for a task that fit a token budget.
+# search=prompt for an agent|token limit
+# invariant=The written text never exceeds the budget.
+# invariant=The best hit is always there.
+# stability=contract
+# /llmnav
 """Spend a budget on a task's hits: many in brief first, since any of them may be the one."""
 
 from __future__ import annotations
@@ -7,7 +15,7 @@ from dataclasses import dataclass, field, replace
 
 from cardinal.context.formats import Format
 from cardinal.context.results import Card, Context, Links, Omitted, Part, Place, Relation
-from cardinal.context.sources import Source
+from cardinal.context.sources import Source, encloses
 from cardinal.context.surroundings import PlacedCard, cards_in, hit_at
 from cardinal.context.tokens import count_tokens
 from cardinal.errors import UsageError
@@ -19,7 +27,9 @@ CANDIDATES = 100
 
 # Source for one hit in brief: its signature and about six lines.
 _BRIEF_TOKENS = 80
-# These come before anything else, however small the budget.
+# The best hit is given whole from the start, if that takes no more than this share of the budget.
+_TOP_SHARE = 0.5
+# These come next, however small the budget.
 _FIRST_HITS = 5
 # How full the budget may be after the hits in brief, and after the lists of links.
 _BRIEFS_SHARE = 0.72
@@ -90,10 +100,12 @@ class Packer:
         room = budget - frame - int(_NEXT_HITS_SHARE * budget)
         if self._hits:
             self._add_top_hit(room)
+            self._grow(self._slots[0], int(_TOP_SHARE * room))
+            self._list_links(self._slots[:1], room)
             self._add_briefs(room, _FIRST_HITS)
             self._add_briefs(int(_BRIEFS_SHARE * room))
             leaders = self._slots[:_LEADERS]
-            self._list_links(leaders, int(_LINKS_SHARE * room))
+            self._list_links(leaders[1:], int(_LINKS_SHARE * room))
             for slot in leaders:
                 self._grow(slot, room, may_stay_partial=True)
             self._add_linked(leaders, room)
@@ -123,9 +135,16 @@ class Packer:
     def _add_brief(self, hit: Hit, reason: str, limit: int) -> bool:
         source = self._file(hit.path).source
         is_there = any(_place_of(slot.hit) == _place_of(hit) for slot in self._slots)
-        if is_there or not (lines := source.choose(hit, _BRIEF_TOKENS)):
+        if is_there or not source.missing(hit, source.shown):
             return True
-        return self._put(_Slot.of(hit, reason), lines, limit)
+        # Where a class's part has begun to show this method, a second part would cut it in two.
+        extent = set(source.extent(hit))
+        for slot in self._slots:
+            if encloses(slot.hit, hit) and not extent.isdisjoint(slot.lines):
+                lines = source.choose(hit, _BRIEF_TOKENS, slot.lines)
+                return self._put(slot, sorted({*slot.lines, *lines}), limit)
+        lines = source.choose(hit, _BRIEF_TOKENS)
+        return not lines or self._put(_Slot.of(hit, reason), lines, limit)
 
     def _list_links(self, leaders: Sequence[_Slot], limit: int) -> None:
         for slot in leaders:
@@ -152,8 +171,8 @@ class Packer:
         # A line costs a token at the least, and a long file need not be written out to learn that.
         fits = len(whole) - len(slot.lines) <= left and self._put(slot, whole, limit)
         if not fits and may_stay_partial:
-            lines = source.choose(slot.hit, _BRIEF_TOKENS + left // 2, slot.lines)
-            self._put(slot, lines, limit)
+            lines = source.choose(slot.hit, left // 2, slot.lines)
+            self._put(slot, sorted({*slot.lines, *lines}), limit)
 
     def _put(
         self,
@@ -181,6 +200,7 @@ class Packer:
             return False
         if slot not in self._slots:
             self._slots.append(slot)
+            file.source.hits.append(slot.hit)
         file.source.shown = file.source.shown.difference(slot.lines).union(lines)
         file.cards = [each for each in file.cards if each.card not in part.cards]
         file.warnings = file.warnings if is_bare else ()

@@ -20,6 +20,12 @@ _COMMENT = re.compile(r"\s*(#(?![\[a-z])|//|/\*|\*[ /]|\*$|--)")
 _UNNAMED = ("file", "window")
 
 
+def encloses(outer: Hit, inner: Hit) -> bool:
+    is_within = outer.lead_line <= inner.lead_line and inner.end_line <= outer.end_line
+    is_same = (outer.lead_line, outer.end_line) == (inner.lead_line, inner.end_line)
+    return outer.path == inner.path and is_within and not is_same
+
+
 class Source:
     """One file's text. `weights` gives the rarity of each of the task's terms."""
 
@@ -29,7 +35,8 @@ class Source:
         # The cards' comments, which are given in short instead.
         self._hidden = frozenset(hidden)
         self._cost = cache(lambda number: count_tokens(self._clipped(number)) + 1)
-        # The lines that some part shows.
+        # The hits that have a part, and the lines that those show.
+        self.hits: list[Hit] = []
         self.shown: set[int] = set()
 
     def extent(self, hit: Hit) -> list[int]:
@@ -47,8 +54,9 @@ class Source:
         ]
 
     def rest(self, hit: Hit, own: Collection[int] = ()) -> list[int]:
-        """A hit's lines that no other part shows. `own` holds those that its own part shows."""
+        """A hit's lines that are left to it. `own` holds those that its own part shows."""
         taken = self.shown.difference(own)
+        taken.update(*(self.extent(inner) for inner in self.hits if encloses(hit, inner)))
         return self._trimmed([number for number in self.extent(hit) if number not in taken])
 
     def choose(self, hit: Hit, tokens: int, own: Collection[int] = ()) -> list[int]:

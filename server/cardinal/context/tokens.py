@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-# No piece spans a line break, so the count of a text is the sum of its lines' counts.
 _PIECE = re.compile(
     rb"""
       [ ]?[A-Z]?[a-z]{1,5}
@@ -15,7 +14,13 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# Many hosts estimate a prompt by its length, and a budget must hold by their count too.
+_MOST_BYTES_PER_TOKEN = 4
 
 
 def count_tokens(text: str) -> int:
-    return len(_PIECE.findall(text.encode("utf-8", "replace")))
+    """The count of a text is the sum of its lines' counts."""
+    return sum(
+        max(len(_PIECE.findall(line)), -(-len(line) // _MOST_BYTES_PER_TOKEN))
+        for line in text.encode("utf-8", "replace").splitlines(keepends=True)
+    )

@@ -157,7 +157,7 @@ def check_cards(workspace: Workspace, asked: shapes.CheckInput) -> shapes.CheckO
 
 
 def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
-    now = workspace.read("text", lambda _, status: status)
+    now = workspace.status()
     return shapes.StatusOutput(
         root=str(workspace.root),
         state=now.state,
@@ -166,7 +166,7 @@ def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
         pending_files=now.pending_files,
         pending_links=now.pending_links,
         pending_vectors=now.pending_vectors,
-        notes=[*search_caveats(now), *filter(None, [now.message])],
+        notes=list(dict.fromkeys([*search_caveats(now), *filter(None, [now.message])])),
     )
 
 
@@ -194,15 +194,18 @@ def _found(engine: Engine, status: Status, answer: Answer) -> shapes.SearchOutpu
 def _reach(found: Impact | DiffImpact, status: Status, limit: _Limit) -> shapes.ImpactOutput:
     notes = _graph_notes(status, found.coverage)
     if isinstance(found, Impact):
-        targets, broken = [found.target], []
+        targets, own_uses, broken = [found.target], list(found.own_uses), []
     else:
-        targets, broken = [change.target for change in found.changes], list(found.broken)
+        targets, own_uses, broken = [each.target for each in found.changes], [], list(found.broken)
+        if not found.changes and not found.unfollowed:
+            notes.append("Nothing has changed.")
         if unfollowed := limit("unfollowed", found.unfollowed):
             notes.append(f"The effect of these changes cannot be followed: {', '.join(unfollowed)}")
     return shapes.ImpactOutput(
         targets=[_place(target) for target in limit("targets", targets)],
         is_core_module=found.is_core_module,
         dependents=[_dependent(each) for each in limit("dependents", found.dependents)],
+        own_uses=[_use(use) for use in limit("own_uses", own_uses)],
         transitive=[each.path for each in limit("transitive", found.transitive)],
         dependencies=limit("dependencies", found.dependencies),
         tests=[shapes.Place(file_path=t.path, name=t.name) for t in limit("tests", found.tests)],

@@ -126,7 +126,8 @@ class CardBrief(Shape):
 class ImpactOutput(Listing):
     targets: list[Place] = Field(description="The target, or what the diff changes")
     is_core_module: bool
-    dependents: list[Use]
+    dependents: list[Use] = Field(description="Other files that use it directly")
+    own_uses: list[Use] = Field(default=[], description="Uses within the target's own file")
     transitive: list[str]
     dependencies: list[str]
     tests: list[Place] = Field(description="Likeliest first")

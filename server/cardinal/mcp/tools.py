@@ -1,3 +1,11 @@
+# llmnav/1 module
+# id=mcp.tools
+# role=Define the read-only tools that agents call, with their descriptions and schemas.
+# search=tool definitions|usage note for agents
+# invariant=No tool takes the root as an input.
+# rel=policy>mcp.workspace
+# stability=contract
+# /llmnav
 """The tools, apart from any protocol. Their order and wording are part of a cached prompt."""
 
 from __future__ import annotations

@@ -1,3 +1,10 @@
+# llmnav/1 module
+# id=mcp.workspace
+# role=Keep the agent's one root fresh, and refuse every path outside it.
+# search=path refusal|unfinished index
+# invariant=An answer either shows the last edit on disk or says that the index is unfinished.
+# stability=contract
+# /llmnav
 """The one folder that the server answers about, kept fresh without ever keeping a caller long."""
 
 from __future__ import annotations
@@ -20,9 +27,10 @@ from cardinal.workspace.paths import relative_path
 
 Result = TypeVar("Result")
 
-# Edits are waited for, so that the answer shows them. A first index or a change of branch is not.
-_EDIT_SECONDS = 15.0
-_BACKLOG_SECONDS = 2.0
+# An agent gains more from a whole answer than from a quick one, but its client gives up at last.
+_PATIENCE_SECONDS = 20.0
+# A backlog that has outlasted the patience once is a long one, so later calls hardly wait for it.
+_BACKLOG_SECONDS = 1.0
 _BACKLOG_FILES = 200
 
 
@@ -34,8 +42,10 @@ class _OutOfTime(Exception):
 class Workspace:
     """Safe to share between threads."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, patience: float = _PATIENCE_SECONDS) -> None:
         self.root = root
+        self._patience = patience
+        self._is_behind = False
         self._engine: Engine | None = None
         self._opening = threading.Lock()
 
@@ -58,32 +68,42 @@ class Workspace:
             return reader(self.engine, status)
         except IndexDamaged:
             return reader(self.engine, self._freshen(stage))
+        except UsageError:
+            raise
         except CardinalError as error:
             # "No such definition" may only mean "not yet".
             raise CardinalError("\n".join([str(error), *graph_caveats(status)])) from error
 
+    def status(self) -> Status:
+        """Prompt even during a first index, which is when it is asked for."""
+        return self._freshen("text", is_hurried=True)
+
     def path(self, given: str) -> str:
-        """The root-relative form of a path that is given from the root or in full."""
+        """The root-relative form of an existing path that is given from the root or in full."""
         try:
             path = relative_path(self.root, given)
-            if path is not None and (self.root / path).resolve().is_relative_to(self.root):
-                return path
+            if path is None or not (self.root / path).resolve().is_relative_to(self.root):
+                raise UsageError(f"{given} is outside the root {self.root}. Give a path within it.")
+            if not (self.root / path).exists():
+                raise UsageError(f"{given} does not exist. Paths are relative to {self.root}.")
         except (OSError, ValueError, RuntimeError):
-            raise UsageError(f"{given!r:.200} is not a path.") from None
-        raise UsageError(f"{given} is outside the root {self.root}. Give a path within it.")
+            raise UsageError(f"{given!r:.200} is not a path. Give one from the root.") from None
+        return path
 
     def close(self) -> None:
         if self._engine:
             self._engine.close()
 
-    def _freshen(self, stage: Stage) -> Status:
+    def _freshen(self, stage: Stage, is_hurried: bool = False) -> Status:
         engine, started = self.engine, time.monotonic()
 
         def watch(status: Status) -> None:
             is_backlog = max(status.pending_files, status.pending_links) > _BACKLOG_FILES
-            patience = _BACKLOG_SECONDS if is_backlog else _EDIT_SECONDS
+            waited = time.monotonic() - started
+            self._is_behind = is_backlog and (self._is_behind or waited > self._patience)
+            is_brief = is_backlog and (is_hurried or self._is_behind)
             is_stuck = status.paused and status.pending_links
-            if is_stuck or time.monotonic() - started > patience:
+            if is_stuck or waited > (_BACKLOG_SECONDS if is_brief else self._patience):
                 raise _OutOfTime(status)
 
         try:

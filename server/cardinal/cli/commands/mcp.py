@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import signal
 
 from cardinal.workers.launch import claim_stdio
@@ -21,6 +20,4 @@ def run(args: argparse.Namespace) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     from cardinal.mcp.server import serve
 
-    # A target's path is tried from the working directory first, which an agent knows nothing of.
-    os.chdir(root)
     serve(reader, writer, root)
