@@ -40,6 +40,8 @@ DECLARATIONS = [
     ("js", "class A {\n §\n @d\n static x = 1\n}", "x", "variable", "static x"),
     ("js", "const o = {\n §\n go() {},\n}", "go", "method", "go()"),
     ("js", "const o = {\n §\n go: function (a) {},\n}", "go", "function", "go: function (a)"),
+    ("js", "§\nexports.ALL = [1]", "ALL", "variable", "exports.ALL"),
+    ("cpp", "§\nclass API B : C {};", "B", "class", "class API B : C"),
     ("js", "§\nexports.go = (a) => a", "go", "function", "exports.go = (a) =>"),
     ("js", "run(\n §\n function done(a) {},\n)", "done", "function", "function done(a)"),
     ("cpp", "§\nMY_DLL const char kLow[2] = {1, 2};", "kLow", "variable", "const char kLow[2]"),
@@ -186,10 +188,25 @@ def test_no_stray_quote_hides_a_card(extension, code):
         ("vue", "<script>\nconst a = `\n§\n`\n</script>"),
         ("html", '<p title="\n§\n">'),
         ("md", "```\n§\n```"),
+        ("ts", "type A = `\n§\n`"),
+        ("c", '#define A "/* llmnav/1 file */"'),
+        ("c", "#define A 1 // As in /* llmnav/1 file */"),
+        ("c", '#if 0\nchar *a = "/* llmnav/1 file */";\n#endif'),
     ],
 )
 def test_strings_and_comments_hide_a_card(extension, source):
     assert layout(extension, source, scope="file").placements == ()
+
+
+def test_a_long_swift_string_hides_a_block_card():
+    assert layout("swift", 'let a = """\n§\n"""', "/*").placements == ()
+
+
+@pytest.mark.parametrize("opener", ["/*", "//"])
+@pytest.mark.parametrize("macro", ["m! {", "cfg_io! {", "shared! {\nports => 2;"])
+def test_a_card_attaches_inside_a_rust_macro(macro, opener):
+    (placement,) = layout("rs", f"{macro}\n§\npub fn f() {{}}\n}}", opener).placements
+    assert placement.declaration.name == "f"
 
 
 @pytest.mark.parametrize("opener", ["/*", "<!--", "//", "#", "--"])

@@ -16,6 +16,12 @@ LICENCE = "Copyright 2020 The Authors. Licensed under the MIT licence."
         ("a.rs", "/// Adds.\n///\n/// Twice.\n#[cfg(a)]\n#[inline]\nfn f() {}"),
         ("a.rs", "#[cfg(a)]\n/// Adds.\n///\n/// Twice.\n#[inline]\nfn f() {}"),
         ("a.c", "int a;\n\n\n/*\n * Adds.\n *\n * Twice.\n */\n\nint f(void) {}"),
+        ("a.h", "// Adds.\n//\n// Twice.\nMY_API int f(void);"),
+        ("a.h", "// Adds.\n//\n// Twice.\nMUST_USE_RESULT\nint f(void);"),
+        ("a.c", "/** @brief Adds.\n\nTwice. */\n#ifdef A\nint f(void) {}\n#endif"),
+        ("a.cs", "/// Adds.\n///\n/// Twice.\n#if A\n[B]\n#endif\nclass f {}"),
+        ("a.cs", "using A;\n\n\n/// Adds.\n///\n/// Twice.\n\nclass f {}"),
+        ("a.rb", "a\n\n\n# Adds.\n#\n# Twice.\n\ndef f; end"),
         ("a.sql", "-- Adds.\n--\n-- Twice.\nCREATE TABLE f (a int);"),
         ("a.rb", "# frozen_string_literal: true\n# Adds.\n#\n# Twice.\ndef f; end"),
         ("a.ts", "/** Adds.\n\nTwice. */\n/* llmnav/1 symbol\nid=a.f\n*/\nfunction f() {}"),
@@ -55,6 +61,8 @@ def test_other_comments_are_not_docs(above):
         ("a.go", f"// {LICENCE}\n\n//go:build linux\n\n// Prices.\npackage a"),
         ("a.rs", f"// {LICENCE}\n#![allow(x)]\n//! Prices.\n\nuse a;"),
         ("a.h", f"// {LICENCE}\n//\n// -------\n// Prices.\n\n#include <a.h>"),
+        ("a.swift", "//\n//  a.swift\n//  Shop\n//\n//  Created by A on 1/2/24.\n\n// Prices.\n"),
+        ("a.js", "/**\n * @fileoverview Prices.\n */\n'use strict';"),
         ("a.php", f"<?php\n/* {LICENCE} */\n\n/** Prices. */\nnamespace A;"),
         ("a.rb", "# frozen_string_literal: true\n\n# Prices.\n\nrequire 'a'"),
         ("a.ts", "/* llmnav/1 module\nid=a\n*/\n// Prices.\nimport a from 'a';"),
@@ -66,3 +74,7 @@ def test_a_files_doc_is_not_its_licence(path, source):
 
 def test_the_first_definitions_doc_is_not_the_files():
     assert outline_of("a.js", "/** Adds. */\nfunction f() {}").doc == ""
+
+
+def test_a_long_licence_is_no_window():
+    assert outline_of("a.c", "/*\n" + f"{LICENCE}\n" * 20 + "*/").definitions == ()

@@ -111,6 +111,23 @@ class Lexed:
         at = bisect_right(regions, offset, key=lambda region: region.start) - 1
         return regions[at] if at >= 0 and offset < regions[at].end else None
 
+    def region_on_line(self, offset: int) -> Region | None:
+        """As `region_at` for C, reading nothing but the line of `offset`."""
+        start, end = self._text.rfind("\n", 0, offset) + 1, self._text.find("\n", offset)
+        regions = self._lex(_C_FAMILY, start, len(self._text) if end < 0 else end)
+        return next((region for region in regions if region.start < offset < region.end), None)
+
+    def code(self) -> str:
+        """The text with spaces for its comments, and underscores for its strings."""
+        parts, position = [], 0
+        for kind, start, end in self._regions:
+            filler = " " if kind == "comment" else "_"
+            first, *rest = self._text[start:end].split("\n")
+            hidden = [filler * len(first), *(" " * len(line) for line in rest)]
+            parts += [self._text[position:start], "\n".join(hidden)]
+            position = end
+        return "".join([*parts, self._text[position:]])
+
     def declaration_at(self, offset: int) -> Declaration | None:
         ahead = self._text[offset : offset + MAX_SIGNATURE]
         found = self._name_and_kind(ahead)

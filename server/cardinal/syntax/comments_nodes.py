@@ -19,7 +19,7 @@ STRINGS = _names(
     " interpreted_string_literal verbatim_string_literal interpolated_string_expression"
     " multiline_string_literal multi_line_string_literal line_string_literal encapsed_string"
     " ansi_c_string translated_string heredoc_body nowdoc_body string_array symbol_array"
-    " shell_command_expression"
+    " shell_command_expression template_literal_type"
 )
 # Code inside a string, where comments are real again.
 INTERPOLATIONS = _names(

@@ -12,6 +12,7 @@ from cardinal.syntax.comments_lexer import MARKUP_LANGUAGES, MAX_SIGNATURE, Lexe
 from cardinal.syntax.tree import Parsed
 
 _MACRO = re.compile(r"\w{1,80}(?:\([^()]*\))?\s+")
+_COMMON_EXPORT = re.compile(r"module\.exports|(?:module\.)?exports\.([\w$]+)")
 _SCRIPT_GRAMMARS = ("javascript", "typescript", "tsx")
 
 
@@ -32,7 +33,7 @@ class Treed:
         leaf = self._root.descendant_for_byte_range(byte, byte + 1)
         node = leaf
         while node is not None and node.type not in nodes.INTERPOLATIONS:
-            if node.type in nodes.COMMENTS:
+            if node.type in nodes.COMMENTS and not _is_in_string(node):
                 return Region("comment", self._offset(node.start_byte), self._offset(node.end_byte))
             if node.type in nodes.STRINGS and node.is_named:
                 # A here-document's body has no quote of its own: the line end before it opens it.
@@ -42,6 +43,9 @@ class Treed:
         # A component's tree covers its scripts alone.
         if self._parsed.language in MARKUP_LANGUAGES and (leaf is None or leaf == self._root):
             return self._lexed.region_at(offset)
+        # The C grammars do not look into directives, and the branches of some are blanked out.
+        if self._parsed.grammar in ("c", "cpp"):
+            return self._lexed.region_on_line(offset)
         return None
 
     def declaration_at(self, offset: int) -> Declaration | None:
@@ -80,7 +84,9 @@ class Treed:
         return chain
 
     def _is_broken(self, node: Node) -> bool:
-        return node.has_error or (node.parent is not None and node.parent.is_error)
+        """Whether the grammar gave up there, as it does on the arguments of a Rust macro."""
+        parent = node.parent
+        return node.has_error or (parent is not None and parent.type in ("ERROR", "token_tree"))
 
     def _declaration(self, outer: Node) -> Declaration | None:
         node = outer
@@ -141,6 +147,8 @@ class Treed:
             if node.type in ("pair", "assignment_expression") and name and _function_value(node):
                 text = self._parsed.text(name).replace("module.exports", "default")
                 return text.rpartition(".")[2].strip("\"'"), "function"
+            if name and (export := _COMMON_EXPORT.fullmatch(self._parsed.text(name))):
+                return export[1] or "default", "variable"
         elif node.type == "assignment" and (name := node.child_by_field_name("left")):
             text = self._parsed.text(name)
             if grammar == "ruby":
@@ -187,6 +195,11 @@ class Treed:
         between = self._parsed.source[min(known, byte) : max(known, byte)]
         step = len(between.decode("utf-8", "replace"))
         return offset + step if byte > known else offset - step
+
+
+def _is_in_string(comment: Node) -> bool:
+    """The Swift grammar finds comments in the text of a long string."""
+    return comment.parent is not None and comment.parent.type in nodes.STRINGS
 
 
 def _signature_start(node: Node) -> int:

@@ -17,6 +17,10 @@ class CommentStyle:
     has_blocks: bool = True
     # A comment that ends a line of code. A marker with a quote after it may be inside a string.
     trailing: re.Pattern[str] = re.compile(r"""(?<!\S)//[^"\n]*$""", re.M)
+    # The last line of a comment that still documents what follows one blank line.
+    set_off: re.Pattern[str] = re.compile(r"\*+/$|/\*\*\s.*\*/$|///(?!/)")
+    # Lines that may stand between a comment and what it documents.
+    between: re.Pattern[str] | None = None
 
 
 C_STYLE = CommentStyle()
@@ -25,20 +29,27 @@ HASH_STYLE = CommentStyle(("#",), False, re.compile(r"""(?<!\S)#[^"\n]*$""", re.
 _LINE_MARKER = re.compile(r"^[ \t]*(?://[/!]*<?|#+:?|--+) ?", re.M)
 _BLOCK_MARGIN = re.compile(r"\n[ \t]*(?:/?\*+ ?)?")
 _OPEN_BLOCK = re.compile(r"[ \t]*/\*(?!.*\*/).*")
-_RULE = re.compile(r"^[-=*#/~_+ ]{4,}$\n?", re.M)
+_RULE = re.compile(r"^[-=*#/~_+ ]{4,}$\n?|(?<= )[-=*#/]{4,}$", re.M)
+_OPENING_TAG = re.compile(r"[@\\](?:brief|file(?:overview)?|overview|summary|desc(?:ription)?)\s+")
 _CARD = re.compile(r"^[ \t]*llmnav/1\b.*?(?:^[ \t]*/llmnav[ \t]*$\n?|\Z)", re.M | re.S)
 # Lines that address a tool and not a reader.
 _DIRECTIVE = re.compile(
     r"^(?:!/|-\*-|go:\w|\+build |eslint[- ]|@ts-|prettier-|biome-ignore|istanbul |nolint|NOLINT"
     r"|noqa|(?:type|pylint|mypy|ruff|pyright|flake8|fmt|rubocop|swiftlint|typed|(?:en)?coding|vim"
-    r"|frozen_string_literal|MARK):|shellcheck |clang-format |IWYU |<reference |@flow$|:nodoc:)"
-    r".*\n?",
+    r"|frozen_string_literal|MARK):|shellcheck |clang-format |IWYU |<reference |@flow$|:nodoc:"
+    r"|ktlint-|swift-tools-version).*\n?",
     re.M,
 )
 _LICENCE = re.compile(
     r"copyright|\(c\) |©|\blicen[cs](?:e|ed|ing)\b|all rights reserved|\bwarrant(?:y|ies)\b"
     r"|permission is hereby|redistribut|this file is part of",
     re.I,
+)
+# As Xcode and others begin a file: its name, perhaps the project's, and who made it.
+_FILE_LABEL = re.compile(
+    r"\A\s*(?:File(?:name)?: *)?[\w+-]+\.[a-z]{1,5}(?:\n *\w+)?\s*?(?:\n\s*\n|\Z)"
+    r"|^ *Created by .* on [\d/.-]+$",
+    re.M,
 )
 # What may stand above a file's own comment.
 _PREAMBLE = re.compile(
@@ -53,13 +64,20 @@ _XML_TAG = re.compile(
 
 def comment_above(lines: Sequence[str], row: int, style: CommentStyle) -> tuple[int, str]:
     """The first row and the prose of the comments that end just above the 0-based `row`."""
+    top = row
+    while top and style.between and style.between.match(lines[top - 1]):
+        top -= 1
+    if top > 1 and not lines[top - 1].strip() and style.set_off.match(lines[top - 2].strip()):
+        first, prose = _comments_ending(lines, top - 1, style)
+        # At the top of a file, it is about the file.
+        is_doc = first > 2 and not _LICENCE.search(prose)
+        return (first, prose) if prose and is_doc else (row, "")
+    first, prose = _comments_ending(lines, top, style)
+    return (first, prose) if first < top else (row, "")
+
+
+def _comments_ending(lines: Sequence[str], row: int, style: CommentStyle) -> tuple[int, str]:
     parts: list[str] = []
-    if row > 1 and not lines[row - 1] and lines[row - 2].strip() in ("*/", "**/"):
-        # A block that is set off by one blank line still documents what follows.
-        first = _block_start(lines, row - 2) if style.has_blocks else None
-        if first is not None and first > 2:
-            prose = _block_prose(lines[first : row - 1])
-            return (row, "") if _LICENCE.search(prose) else (first, prose)
     while row:
         last = lines[row - 1].strip()
         if last.startswith(style.line_markers):
@@ -68,9 +86,9 @@ def comment_above(lines: Sequence[str], row: int, style: CommentStyle) -> tuple[
                 first -= 1
             prose = _line_prose(lines[first:row])
         elif style.has_blocks and last.endswith("*/"):
-            first = _block_start(lines, row - 1)
-            if first is None:
+            if (opening := _block_start(lines, row - 1)) is None:
                 break
+            first = opening
             prose = _block_prose(lines[first:row])
         else:
             break
@@ -101,7 +119,7 @@ def leading_comment(lines: Sequence[str], stop: int, style: CommentStyle) -> str
             prose = _block_prose(lines[row:end])
         else:
             break
-        if prose := _without_licence(prose):
+        if prose := _FILE_LABEL.sub("", _without_licence(prose)).strip():
             return prose
         row = end
     return ""
@@ -141,9 +159,11 @@ def _block_prose(lines: Sequence[str]) -> str:
 
 
 def _tidy(prose: str) -> str:
-    if "--" in prose or "==" in prose or "**" in prose:
+    if "--" in prose or "==" in prose or "**" in prose or "////" in prose:
         prose = _RULE.sub("", prose)
-    return without_cards(prose).strip()
+    prose = without_cards(prose).strip()
+    tag = _OPENING_TAG.match(prose)
+    return prose[tag.end() :] if tag else prose
 
 
 def _without_licence(prose: str) -> str:

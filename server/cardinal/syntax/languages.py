@@ -55,6 +55,8 @@ _CPP_MARK = re.compile(
 LANGUAGES = (*_EXTENSIONS, "text")
 # The languages that have a grammar, and so definitions.
 CODE_LANGUAGES = frozenset(LANGUAGES[: LANGUAGES.index("markdown")])
+# Markup whose script blocks are its code.
+COMPONENT_LANGUAGES = ("vue", "svelte", "astro")
 
 
 def language_of(path: str, text: str = "") -> str:

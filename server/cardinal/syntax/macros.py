@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from cardinal.syntax.components import blank
 
 _RUST_ITEM_MACRO = re.compile(
-    rb"(?m)^[ \t]*+((?!\w*quote)[\w:]{4,}! ?)\{(?=\s*(?://.*\s*)*+"
-    rb"(?:#\[|(?:pub|fn|async|unsafe|impl|mod|use|struct|enum|trait|type|const|static)\b"
+    rb"(?m)^[ \t]*+((?!\w*quote)[\w:]{4,}! ?)\{(?=\s*(?://.*\s*|/\*(?s:.*?)\*/\s*)*+"
+    rb"(?:#!?\[|(?:pub|fn|async|unsafe|impl|mod|use|struct|enum|trait|type|const|static)\b"
     rb"|macro_rules!|\w+! ?\{))"
 )
 
@@ -23,13 +23,14 @@ _NOT_CODE = re.compile(
 _COMMENTS = re.compile(rb"(%b)|%b" % (_COMMENT, _LITERAL), re.S)
 _NEVER = re.compile(rb"#\s*if\s+0\b(?!\s*\|)")
 _MACRO = re.compile(
-    rb"[A-Z_](?<![\w.>:].)(?:[A-Z0-9_]{3,}+\b|_attribute__)"
+    rb"[A-Z_](?<![\w.>:].)(?:[A-Z0-9_]{3,}+\b|_attribute__|(?<=A)PI\b)"
     rb"(?P<arguments>\((?:[^()]++|\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\))*+\))?"
 )
 # A type and a name, or a keyword, so that a macro before them is neither type nor name.
 _DECLARATION = re.compile(
     rb"\s*+(?:(?:const\s++)?+[\w:]++(?:<[^;{}]*?>(?:::\w+)?)?[\s*&]++[\w~]"
-    rb"|(?:template|namespace|public|private|protected|extern|operator)\b|[}~]|\[\[|\Z)"
+    rb"|(?:template|namespace|public|private|protected|extern|operator)\b|[}~]|\[\[|\Z"
+    rb"|(\w++)::~?\1\()"
 )
 _TYPE_NAME = re.compile(rb"\s+(?!final\b)[\w:]++\s*(?:[{:<]|final\b|[A-Z]\w*\s*[{:])")
 _FORWARD = re.compile(rb"\s+\w+;")
@@ -97,7 +98,8 @@ def hide_c_macros(source: bytes) -> bytes:
 
 
 def _blank_comment(token: re.Match[bytes]) -> bytes:
-    return blank(token[0]) if token[1] else token[0]
+    # It finds comments in strings too.
+    return blank(token[0]) if token[1] else token[0].replace(b"/*", b"/ ")
 
 
 def _ended_branch(
@@ -150,7 +152,7 @@ def _is_annotation(code: bytearray, macro: re.Match[bytes]) -> bool:
         return follows_name or last in (b"*", b"&") or (opens and is_constructor)
     if not _DECLARATION_END.match(code, end) or not code[start - 1 : start].isspace():
         return False
-    if last in (b")", b"]") or (earlier == b")" and _is_word(last)):
+    if last in (b")", b"]", b"override", b"noexcept") or (earlier == b")" and _is_word(last)):
         return not _STATEMENT.search(before.rpartition(b"\n")[2].partition(b"(")[0])
     follows_type = earlier in (b"*", b"&", b">") or (_is_word(earlier) and earlier not in _KEYWORDS)
     return follows_name and last not in _TYPES and follows_type

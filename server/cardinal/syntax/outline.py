@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.syntax.doc_comments import leading_comment
 from cardinal.syntax.facts import Definition, Outline
-from cardinal.syntax.languages import language_of
+from cardinal.syntax.languages import COMPONENT_LANGUAGES, language_of
 from cardinal.syntax.sections import looks_like_rst, markdown_outline, rst_outline
 from cardinal.syntax.windows import windows
 
@@ -27,7 +27,8 @@ def outline(path: str, text: str, parsed: Parsed | None) -> Outline:
     """Outline a file. Code without a tree gets windows, which needs no tree-sitter."""
     lines = text.split("\n")
     if parsed is not None:
-        return _code_outline(parsed, lines)
+        found = _code_outline(parsed, lines)
+        return _mended_outline(parsed, text, found) if parsed.tree.root_node.has_error else found
     markup = markup_of(path, text)
     if markup == "markdown":
         return markdown_outline(lines)
@@ -44,6 +45,21 @@ def markup_of(path: str, text: str) -> str | None:
     return "rst" if path.lower().endswith(".txt") and looks_like_rst(text) else None
 
 
+def _mended_outline(parsed: Parsed, text: str, found: Outline) -> Outline:
+    """The outline with the file's open brackets closed, if that reads better."""
+    from cardinal.syntax.mending import mend
+    from cardinal.syntax.parse import parse
+
+    mended = None if parsed.language in COMPONENT_LANGUAGES else mend(parsed.path, text)
+    reparsed = mended and parse(parsed.path, mended)
+    if not mended or not reparsed:
+        return found
+    other = _code_outline(reparsed, mended.split("\n"))
+    before, after = (sum(bool(each.name) for each in o.definitions) for o in (found, other))
+    is_better = after > before if reparsed.tree.root_node.has_error else after >= before
+    return other if is_better else found
+
+
 def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     from cardinal.syntax.definitions.salvage import salvage
     from cardinal.syntax.definitions.walk import Walk
@@ -58,8 +74,23 @@ def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     stop = definitions[0].lead_line - 1 if definitions else len(lines)
     doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
     taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
-    loose = list(_loose_code(lines, taken + walk.import_spans))
+    loose = list(_loose_code(lines, [(1, _preface_end(parsed)), *taken, *walk.import_spans]))
     return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions))
+
+
+def _preface_end(parsed: Parsed) -> int:
+    """The last line of the licence and documentation that open a file. Its own entry has them."""
+    end = 0
+    cursor = parsed.tree.walk()
+    has_node = cursor.goto_first_child()
+    while has_node and (node := cursor.node):
+        is_docstring = node.child_count == 1 and node.children[0].type == "string"
+        if not (is_docstring or "comment" in node.type or node.type == "php_tag"):
+            break
+        end = node.end_point[0] + bool(node.end_point[1])
+        has_node = cursor.goto_next_sibling()
+    # A component's markup may come before its script.
+    return 0 if parsed.language in COMPONENT_LANGUAGES else end
 
 
 def _loose_code(lines: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[Definition]:

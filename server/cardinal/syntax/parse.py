@@ -6,11 +6,9 @@ from tree_sitter import Parser
 
 from cardinal.syntax.components import script_blocks
 from cardinal.syntax.grammars import load_grammar
-from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+from cardinal.syntax.languages import CODE_LANGUAGES, COMPONENT_LANGUAGES, language_of
 from cardinal.syntax.macros import hide_c_macros, open_rust_macros
 from cardinal.syntax.tree import Parsed
-
-_COMPONENTS = ("vue", "svelte", "astro")
 
 
 def parse(path: str, text: str) -> Parsed | None:
@@ -20,7 +18,7 @@ def parse(path: str, text: str) -> Parsed | None:
         return None
     source = text.encode("utf-8", "replace")
     grammar, visible = language, source
-    if language in _COMPONENTS:
+    if language in COMPONENT_LANGUAGES:
         grammar, visible = script_blocks(language, source)
     elif language in ("c", "cpp"):
         visible = hide_c_macros(source)

@@ -7,6 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
 _TYPES: dict[str, Kind] = {
@@ -229,4 +230,5 @@ RULES = Rules(
     containers=frozenset({"linkage_specification", "declaration_list", "labeled_statement"}),
     imports=frozenset({"preproc_include", "using_declaration"}),
     nested=re.compile(rb"(?:struct|class) \w+\s*[{:]"),
+    comments=CommentStyle(between=re.compile(r"\s*(?:#\s*if|[A-Z_][A-Z\d_]+(?:\(.*\))?\s*$)")),
 )

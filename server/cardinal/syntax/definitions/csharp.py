@@ -7,6 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
 _TYPES: dict[str, Kind] = {
@@ -96,9 +97,11 @@ RULES = Rules(
     ),
     # A local function: a type, a name and parameters at the start of a line.
     nested=re.compile(
-        rb"\n[ \t]++(?:static |async )*+(?!return|throw|await|else|new|yield)[\w.<>?\[\]]++ \w++[(<]"
+        rb"\n[ \t]++(?:static |async )*+(?!return|throw|await|else|new|yield)"
+        rb"[\w.<>?\[\]]++ \w++[(<]"
     ),
     attributes=frozenset({"attribute_list"}),
     imports=frozenset({"using_directive"}),
     keywords={"class": "class", "struct": "struct", "interface": "interface", "enum": "enum"},
+    comments=CommentStyle(between=re.compile(r"\s*(?:#(?:if|else|endif|pragma)\b|\[.*\]\s*$)")),
 )

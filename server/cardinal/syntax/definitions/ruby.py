@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from tree_sitter import Node
 
@@ -109,6 +110,7 @@ RULES = Rules(
     ),
     nested=re.compile(rb"def |class |\bdo\b"),
     keywords={"def": "function", "class": "class", "module": "module"},
-    comments=HASH_STYLE,
+    # RDoc reads past a blank line.
+    comments=replace(HASH_STYLE, set_off=re.compile("#")),
     finish=_hide_private,
 )

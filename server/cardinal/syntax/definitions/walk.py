@@ -22,6 +22,8 @@ _MAX_DEPTH = 120
 _MAX_SIGNATURE = 300
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 _LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
+# What `hide_c_macros` takes from the front of a declaration.
+_MACROS = re.compile(rb"(?:(?:[A-Z_][A-Z\d_]++|__attribute__)(?:\(.*\))?\s*)+")
 
 
 @dataclass(slots=True, eq=False)
@@ -240,7 +242,8 @@ class Walk:
         style = self.rules.comments
         first = self._attributes[0] if self._attributes else node
         row, column = first.start_point
-        if column and self.source[first.start_byte - column : first.start_byte].strip():
+        before = self.source[first.start_byte - column : first.start_byte].strip()
+        if before and not _MACROS.fullmatch(before):
             # The comment above this line is about whatever opens the line.
             return row, ""
         lead_row, comment = comment_above(self.lines, row, style)
