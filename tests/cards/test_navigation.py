@@ -69,6 +69,13 @@ def test_ids_and_aliases_come_first(network):
         ranked(network, " ")
 
 
+def test_two_aliases_lift_a_card_once_and_two_letters_match_no_id(tmp_path):
+    lexicon = '{"aliases": {"zig": "harbor.fee", "zag": "harbor.fee"}}'
+    ranker = Ranker(Network(deck_of(tmp_path, {"a.ts": card(), ".llmnav/lexicon.json": lexicon})))
+    assert [match.score for match in ranker.rank("zig zag")] == [500]
+    assert ranker.rank("rb") == []
+
+
 def test_alias_targets_follow_the_file(tmp_path):
     assert alias_targets(tmp_path, "art") == []
     write(tmp_path, {".llmnav/lexicon.json": '{"aliases": {"art": ["a.b", 1], "x": null}}'})

@@ -17,6 +17,11 @@ CODE = "export function fee() {\n  let a = 1;\n  return a;\n}\n"
 IDS = ".llmnav/ids.jsonl"
 
 
+def dispositions(*paths):
+    listed = [{"path": path, "reason": "It only holds data."} for path in paths]
+    return json.dumps({"audit": {"dispositions": listed}})
+
+
 def shown(root, files):
     return deck_of(root, files).findings(for_editor=True)
 
@@ -93,6 +98,24 @@ def test_an_unclosed_card_spares_the_code_in_check_too(tmp_path):
     ]
 
 
+def test_a_card_that_opens_inside_another_is_reported(tmp_path):
+    text = card(opener="#", role="Explain what /* llmnav/1 file */ means.")
+    deck = deck_of(tmp_path, {"a.ts": text, "b.py": text.replace("harbor", "port")})
+    assert [len(deck.cards_in(path)) for path in ("a.ts", "b.py")] == [2, 1]
+    assert [(f.path, f.span.line) for f in deck.findings() if f.code == "LNV011"] == [("a.ts", 3)]
+
+
+def test_files_that_llmnav_accepts_are_accepted(tmp_path):
+    reference = {"from": " a.b", "to": "a.c", "kind": "calls", "path": ".", "confidence": None}
+    graph = {"schemaVersion": 1, "repositoryId": "r", "definitions": [], "references": [reference]}
+    config = {"excludeFiles": ["old\\*"], "graph": {"indexFiles": ["g.json"]}}
+    files = {".llmnav/config.json": json.dumps(config), "g.json": json.dumps(graph)}
+    deck = deck_of(tmp_path, {**files, "old/a.ts": card("X")})
+    assert deck.findings() == []
+    (read,) = deck.graph_inputs[0].references
+    assert (read.source, read.confidence) == ("r/a.b", 0.8)
+
+
 def test_the_editor_marks_both_cards_with_one_id(tmp_path):
     found = shown(tmp_path, {"a.ts": card(), "b.ts": card()})
     assert {(f.path, f.related[0][0]) for f in found} == {("a.ts", "b.ts"), ("b.ts", "a.ts")}
@@ -154,6 +177,7 @@ def test_a_long_trail_of_redirects_resolves(tmp_path):
         ('{"graph": {"indexFiles": ["C:/g.json"]}}', '"C:/g.json"', "inside the repository"),
         ('{"generation": {"cacheDirectory": ".llmnav/ids.jsonl"}}', '".llmnav/ids.jsonl"', "own"),
         ('{\n// why\n"version": 1}', "/", "no comments"),
+        (dispositions("a.ts", "A.ts"), '"A.ts"', "listed twice"),
         ('{"version": NaN}', "NaN", "not a JSON value"),
     ],
 )  # fmt: skip

@@ -35,6 +35,8 @@ def refusals(card: Card) -> list[tuple[Span, str]]:
     found = [(stray.span, f"{quote(stray.text)} is not key=value") for stray in card.strays]
     if not card.is_closed:
         found.append((card.header, f"it does not end with {card.terminator}"))
+    if card.overlaps:
+        found.append((card.header, "it opens inside another card"))
     seen = set()
     for field in card.fields:
         if field.key not in KEYS:

@@ -12,6 +12,7 @@ from cardinal.cards import vocabulary as words
 from cardinal.cards.findings import CONFIG, Finding
 from cardinal.cards.jsontext import JsonText
 from cardinal.cards.shapes import (
+    PATH_OR_ROOT,
     REPOSITORY_ID,
     SAFE_PATH,
     SHARE,
@@ -23,6 +24,7 @@ from cardinal.cards.shapes import (
     Number,
     Record,
     Text,
+    fold,
     is_safe_path,
     to_finding,
 )
@@ -54,6 +56,10 @@ def _is_exact_path(path: str) -> bool:
     return is_safe_path(path) and posixpath.normpath(path) == path and not is_glob
 
 
+def _is_reason(text: str) -> bool:
+    return len(text.strip()) >= 12 and len(text) <= 280
+
+
 def _additions(pattern: str, taken: Sequence[str]) -> Items:
     wanted = "a lower-case name that is not built in or reserved"
     return Items(Text(wanted, pattern, lambda name: name not in taken))
@@ -77,7 +83,7 @@ _DISPOSITION = Record(
             is_required=True,
         ),
         "reason": Key(
-            Text("12 to 280 characters", accepts=lambda text: 12 <= len(text.strip()) <= 280),
+            Text("12 to 280 characters", accepts=_is_reason),
             "Why it needs none.",
             is_required=True,
         ),
@@ -144,15 +150,12 @@ _EVALUATION = Record(
         "minimumRecallAt5": Key(SHARE, "The share that must be answered in the top five.", 0.9),
     }
 )
-_SOURCE_ROOT = Text(
-    SAFE_PATH.wanted, accepts=lambda path: path in (".", "./") or is_safe_path(path)
-)
 _SHAPE = Record(
     {
         "$schema": Key(Text(), "The schema for editors.", "./schema/config.schema.json"),
         "version": Key(Number(1, 1), "The version of this format.", 1),
         "repositoryId": Key(REPOSITORY_ID, "Qualifies IDs across repositories.", "change-me"),
-        "sourceRoots": Key(Items(_SOURCE_ROOT, False), "The folders and files to scan.", ["."]),
+        "sourceRoots": Key(Items(PATH_OR_ROOT, False), "The folders and files to scan.", ["."]),
         "includeExtensions": Key(
             Items(Text('an extension with its dot, such as ".ts"', r"\.[^/\\\s]*"), False),
             "The extensions to scan, in lower case.",
@@ -278,9 +281,10 @@ def _contradictions(settings: dict[str, Any], given_lint: dict[str, Any]) -> Ite
         yield from risks.faults(risk, ("lint", "strictRisks", index))
     seen = set()
     for index, disposition in enumerate(settings["audit"]["dispositions"]):
-        if disposition["path"] in seen:
+        path = fold(disposition["path"])
+        if path in seen:
             yield Fault(("audit", "dispositions", index, "path"), "is listed twice. Remove one.")
-        seen.add(disposition["path"])
+        seen.add(path)
 
 
 def _to_config(settings: dict[str, Any]) -> Config:
@@ -325,7 +329,7 @@ def _to_lint(lint: dict[str, Any]) -> Lint:
         max_saturation=lint["searchTermSaturation"],
         min_cards_for_saturation=int(lint["minimumCardsForSaturation"]),
         generic_phrases=frozenset(map(words.normalize, lint["genericSearchTerms"])),
-        vague_words=frozenset(map(words.normalize, lint["vagueRoleWords"])),
+        vague_words=frozenset(map(fold, lint["vagueRoleWords"])),
         strict_risks=frozenset(lint["strictRisks"]),
         effects=(*words.EFFECTS, *lint["additionalEffects"]),
         risks=(*words.RISKS, *lint["additionalRisks"]),

@@ -10,8 +10,8 @@ from cardinal.cards.findings import Finding
 from cardinal.cards.jsontext import JsonText
 from cardinal.cards.model import FILE_START
 from cardinal.cards.shapes import (
+    PATH_OR_ROOT,
     REPOSITORY_ID,
-    SAFE_PATH,
     SHARE,
     Fault,
     Items,
@@ -31,12 +31,12 @@ def _required(shape: Shape) -> Key:
     return Key(shape, is_required=True)
 
 
-_ANY_ID = _required(Text("an ID, or repository/ID", f"(?:[a-z][a-z0-9-]*/)?{ID_PATTERN}"))
+_ANY_ID = _required(Text("an ID, or repository/ID", rf"\s*(?:[a-z][a-z0-9-]*/)?{ID_PATTERN}\s*"))
 _DEFINITION = Record(
     {
         "id": _ANY_ID,
         "symbol": _required(Text()),
-        "path": _required(SAFE_PATH),
+        "path": _required(PATH_OR_ROOT),
         "line": Key(Number(1)),
         "kind": Key(Text()),
     }
@@ -46,9 +46,9 @@ _REFERENCE = Record(
         "from": _ANY_ID,
         "to": _ANY_ID,
         "kind": _required(Text("lower-case letters, digits and hyphens", "[a-z][a-z0-9-]*")),
-        "path": Key(SAFE_PATH),
+        "path": Key(PATH_OR_ROOT),
         "line": Key(Number(1)),
-        "confidence": Key(SHARE),
+        "confidence": Key(SHARE, takes_null=True),
     }
 )
 _SHAPE = Record(
@@ -94,7 +94,7 @@ class GraphInput:
 
 
 def qualify(id: str, repository: str) -> str:
-    return id if "/" in id else f"{repository}/{id}"
+    return id.strip() if "/" in id else f"{repository}/{id.strip()}"
 
 
 def unusable_input(path: str, message: str) -> GraphInput:
@@ -125,7 +125,7 @@ def parse_graph_input(path: str, text: str) -> GraphInput:
             qualify(item["from"], repository),
             qualify(item["to"], repository),
             item["kind"],
-            item.get("confidence", _DEFAULT_CONFIDENCE),
+            _DEFAULT_CONFIDENCE if item.get("confidence") is None else item["confidence"],
             item.get("path"),
             item.get("line"),
         )

@@ -74,6 +74,8 @@ class Placement(NamedTuple):
     body_end: int
     end: int
     is_closed: bool
+    # Whether it opens inside the card before it.
+    overlaps: bool = False
     declaration: Declaration | None = None
 
 
@@ -216,28 +218,32 @@ def _line_end(text: str, offset: int) -> int:
 def _visible(text: str, headers: list[_Header], around: Surroundings) -> dict[Placement, bool]:
     """The cards that nothing hides, each with whether the language sees it as a comment."""
     cards: dict[Placement, bool] = {}
-    taken = 0
+    taken, can_hold = 0, False
     for header in headers:
-        if header.start < taken:
+        overlaps = header.start < taken
+        if overlaps and not (can_hold and header.opener in CLOSERS):
             continue
         region = around.region_at(header.start)
         if region is not None and region.start < header.start:
             continue
         card = (_block_card if header.opener in CLOSERS else _line_card)(text, header)
+        card = card._replace(overlaps=True) if overlaps else card
         cards[card] = (
             region is not None
             and region.kind == "comment"
             and (card.opener not in CLOSERS or region.end == card.end)
         )
-        taken = card.end
+        # Where `#` or `--` opens no comment, a real one can open behind it.
+        taken, can_hold = max(taken, card.end), card.opener in ("#", "--")
     return cards
 
 
 def _blank(text: str, cards: list[Placement]) -> str:
     parts, position = [], 0
     for card in cards:
-        parts += [text[position : card.start], _NOT_NEWLINE.sub(" ", text[card.start : card.end])]
-        position = card.end
+        start, end = max(position, card.start), max(position, card.end)
+        parts += [text[position:start], _NOT_NEWLINE.sub(" ", text[start:end])]
+        position = end
     return "".join([*parts, text[position:]]) if cards else text
 
 

@@ -101,6 +101,8 @@ class Card:
     indent: str
     newline: str
     is_closed: bool
+    # Whether it opens inside the card before it.
+    overlaps: bool
     fields: tuple[Field, ...]
     # Lines that are not `key=value`.
     strays: tuple[Word, ...]

@@ -58,6 +58,7 @@ def parse_cards(path: str, stored: str, layout: Layout) -> tuple[Card, ...]:
                 indent=indent,
                 newline=_newline(card_text, stored, usual_newline),
                 is_closed=placement.is_closed,
+                overlaps=placement.overlaps,
                 fields=fields,
                 strays=strays,
                 values=_values(fields),

@@ -101,7 +101,7 @@ def sarif_json(report: Report, version: str) -> dict[str, Any]:
             {
                 "ruleId": code,
                 "level": level,
-                "message": {"text": _text(finding)},
+                "message": {"text": _without_links(_text(finding))},
                 "locations": [{"physicalLocation": place}],
             }
         )
@@ -131,6 +131,11 @@ def _by_path(report: Report) -> dict[str, list[Finding]]:
 def _position(lines: list[str], line: int, column: int) -> dict[str, int]:
     before = lines[line - 1][:column] if line <= len(lines) else ""
     return {"line": line - 1, "character": column + sum(ord(c) > 0xFFFF for c in before)}
+
+
+def _without_links(text: str) -> str:
+    """SARIF reads `[text](target)` as a link, even in a plain message."""
+    return re.sub(r"[][\\]", r"\\\g<0>", text) if "](" in text else text
 
 
 def _escape(text: str) -> str:

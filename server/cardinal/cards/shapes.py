@@ -104,7 +104,7 @@ class Items(NamedTuple):
         for index, item in enumerate(value):
             yield from self.item.faults(item, (*trail, index))
             if isinstance(item, str):
-                folded = unicodedata.normalize("NFKC", item).lower()
+                folded = fold(item)
                 if folded in seen:
                     yield Fault((*trail, index), f"repeats {quote(item)}. Remove it.")
                 seen.add(folded)
@@ -120,6 +120,8 @@ class Key(NamedTuple):
     description: str = ""
     default: Any = None
     is_required: bool = False
+    # Whether `null` means the same as leaving the key out.
+    takes_null: bool = False
 
 
 class Record(NamedTuple):
@@ -132,8 +134,9 @@ class Record(NamedTuple):
             yield Fault(trail, "must be an object.")
             return
         for name, item in value.items():
-            if name in self.keys:
-                yield from self.keys[name].shape.faults(item, (*trail, name))
+            if key := self.keys.get(name):
+                if item is not None or not key.takes_null:
+                    yield from key.shape.faults(item, (*trail, name))
                 continue
             near = nearest_key(name, self.keys)
             allowed = "" if near else f" The keys here are {', '.join(self.keys)}."
@@ -161,13 +164,19 @@ class Record(NamedTuple):
         return {**schema, "required": required} if required else schema
 
 
+def fold(text: str) -> str:
+    """The form in which two entries of a list count as one."""
+    return unicodedata.normalize("NFKC", text).lower()
+
+
 def is_safe_path(path: str) -> bool:
     """Whether `path` names something below the root, on every platform."""
-    escapes = re.search(r"[\x00-\x1f\x7f\\]|^(?:/|~/|[A-Za-z]:)|(?:^|/)\.\.(?:/|$)", path)
+    escapes = re.search(r"[\x00-\x1f\x7f-\x9f\\]|^(?:/|~/|[A-Za-z]:)|(?:^|/)\.\.(?:/|$)", path)
     return not escapes and path not in (".", "./")
 
 
 SAFE_PATH = Text('a path inside the repository, with "/" and without ".."', accepts=is_safe_path)
+PATH_OR_ROOT = SAFE_PATH._replace(accepts=lambda path: path in (".", "./") or is_safe_path(path))
 REPOSITORY_ID = Text("up to 64 lower-case letters, digits and hyphens", "[a-z][a-z0-9-]{0,63}")
 SHARE = Number(0, 1, is_whole=False)
 

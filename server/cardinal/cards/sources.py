@@ -28,7 +28,7 @@ def matches_glob(path: str, globs: tuple[str, ...]) -> bool:
 
 @cache
 def _compile_globs(globs: tuple[str, ...]) -> re.Pattern[str]:
-    parts = (re.findall(r"(?s)\*\*/?|.", glob) for glob in globs)
+    parts = (re.findall(r"(?s)\*\*/?|.", glob.replace("\\", "/")) for glob in globs)
     patterns = ("".join(_GLOB_PARTS.get(p) or re.escape(p) for p in glob) for glob in parts)
     return re.compile("|".join(patterns), re.S)
 

@@ -95,6 +95,15 @@ def test_format_and_generate_gate_on_drift(tmp_path):
     ] == [1, 0, 0]
 
 
+def test_a_cards_text_is_no_link_in_sarif_and_no_command_in_an_annotation(tmp_path):
+    write(tmp_path, {"a,b::c.ts": card(stability="[x](y)%0A::stop-commands::")})
+    (result,) = run(tmp_path, "check", "--format", "sarif").json["runs"][0]["results"]
+    assert r"\[x\](y)" in result["message"]["text"]
+    (line,) = run(tmp_path, "check", "--format", "github").out.splitlines()
+    assert line.startswith("::error file=a%2Cb%3A%3Ac.ts,")
+    assert (line.count("::"), "%250A" in line) == (2, True)
+
+
 def test_a_cards_text_cannot_drive_the_terminal(tmp_path):
     write(tmp_path, {"a.ts": card(role="Clear \x1b[2J the screen.", stability="\x1b[2J")})
     for arguments in (

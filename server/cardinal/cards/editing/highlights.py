@@ -13,6 +13,8 @@ Part = Literal["header", "key", "id", "word"]
 
 def highlights(card: Card) -> Iterator[tuple[Span, Part]]:
     """One-line spans in reading order. Free text is left in the colour of a comment."""
+    if card.overlaps:
+        return
     _, _, line, end = card.header
     yield Span(line, end - len(card.scope), line, end), "header"
     for field in card.fields:

@@ -72,7 +72,7 @@ def _walk(network: Network, root: str, depth: int, max_edges: int) -> tuple[list
             if len(edges) == max_edges:
                 return queue, list(edges)
             edges[edge] = None
-            other = edge.target if edge.source == key else edge.source
+            other = edge.beyond(key)
             if other not in depths:
                 depths[other] = depths[key] + 1
                 queue.append(other)

@@ -27,6 +27,10 @@ class Edge(NamedTuple):
     # The file that states it.
     path: str
 
+    def beyond(self, key: str) -> str:
+        """The end that is not `key`."""
+        return self.target if self.source == key else self.source
+
 
 @dataclass(frozen=True, slots=True)
 class Node:
@@ -81,7 +85,7 @@ class Network:
         return sorted({*cards, *self._definitions, *self._incident})
 
     def find(self, id: str) -> Lookup:
-        """A card's own ID wins, then a redirect, then the one node that has the ID."""
+        """A card's own ID wins, then a redirect, this repository's node, and any other's."""
         deck = self.deck
         if id in deck.by_id:
             return Lookup(id, self.node(f"{self._repository}/{id}"))
@@ -92,6 +96,8 @@ class Network:
         if end.via and end.id in deck.by_id and end.state == "active":
             return Lookup(id, self.node(self.key_of(local)), end)
         found = tuple(key for key in self.keys if id in (key, key.partition("/")[2]))
+        if (own := f"{self._repository}/{local}") in self._definitions:
+            found = (own,)
         if len(found) > 1:
             failure = f"{quote(id)} is in several repositories. Name {' or '.join(found)}."
             return Lookup(id, candidates=found, failure=failure)
@@ -101,12 +107,13 @@ class Network:
             return Lookup(id, node, candidates=found)
         near = nearest(local, deck.by_id) if end.state == "missing" else None
         advice = "Find one with `cardinal query`." if end.state == "missing" else ""
+        advice += " For a task's context, use `cardinal ctx`." if " " in id.strip() else ""
         return Lookup(id, failure=explain(local, end) + did_you_mean(near, advice))
 
     def edges_at(self, key: str) -> list[Edge]:
         """The edges into and out of a node, the surest first."""
         edges = {*self._incident.get(key, ()), *self._import_edges(key)}
-        return sorted(edges, key=lambda edge: (-edge.confidence, edge.kind, edge))
+        return sorted(edges, key=lambda edge: (-edge.confidence, edge.kind, edge.beyond(key), edge))
 
     @cached_property
     def stated_edges(self) -> list[Edge]:

@@ -27,9 +27,12 @@ _KEY_WEIGHTS = {
 }
 _NAME_WEIGHT, _PATH_WEIGHT, _SIGNATURE_WEIGHT = 5, 3, 3
 _WHOLE_ID, _ALIAS, _PART_OF_ID, _PHRASE = 1000, 500, 100, 40
+# One or two letters are part of too many IDs to say anything.
+_SHORTEST_PART = 3
+_PHRASE_KEYS = ("search", "role", "owns", "invariant")
 # The best hits pass this share of their score to each neighbour, and less against an edge.
 _SEEDS, _PASSED_ON, _AGAINST_EDGE = 3, 0.08, 0.6
-_MAX_RESULTS = 100
+_MAX_RESULTS, _MAX_REASONS = 100, 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +78,11 @@ class Ranker:
         self._score_words(query, scores)
         self._score_neighbours(scores)
         return [
-            Match(self._deck.by_id[id], round(scores.points[id], 3), tuple(scores.reasons[id]))
+            Match(
+                self._deck.by_id[id],
+                round(scores.points[id], 3),
+                tuple(scores.reasons[id])[:_MAX_REASONS],
+            )
             for id in scores.best(max(1, min(top, _MAX_RESULTS)))
         ]
 
@@ -85,12 +92,14 @@ class Ranker:
         for id in deck.by_id:
             if id == exact:
                 scores.add(id, _WHOLE_ID, "exact semantic ID")
-            elif text in id:
+            elif text in id and len(text) >= _SHORTEST_PART:
                 scores.add(id, _PART_OF_ID, "semantic ID phrase")
+        lifted = set()
         for phrase, target in deck.lexicon.matches(query):
             id = target if target in deck.by_id else deck.resolve(target).id
             if id in deck.by_id:
-                scores.add(id, _ALIAS, f'alias="{phrase}"')
+                scores.add(id, 0 if id in lifted else _ALIAS, f'alias="{phrase}"')
+                lifted.add(id)
 
     def _score_words(self, query: str, scores: _Scores) -> None:
         words = words_of(query)
@@ -103,7 +112,7 @@ class Ranker:
         phrase = f" {' '.join(terms_of(query))} "
         for id in list(scores.points):
             card = self._deck.by_id[id]
-            texts = (text for key in ("search", "role", "owns") for text in card.get(key))
+            texts = (text for key in _PHRASE_KEYS for text in card.get(key))
             if any(phrase in f" {' '.join(terms_of(text))} " for text in texts):
                 scores.add(id, _PHRASE, "exact phrase")
 
@@ -115,7 +124,7 @@ class Ranker:
             shares: dict[str, tuple[float, str]] = {}
             for edge in network.edges_at(key):
                 is_out = edge.source == key
-                other = network.node(edge.target if is_out else edge.source).card
+                other = network.node(edge.beyond(key)).card
                 share = _PASSED_ON * edge.confidence * (1 if is_out else _AGAINST_EDGE)
                 if other and other.id != seed and share > shares.get(other.id, (0,))[0]:
                     direction = "out" if is_out else "in"

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import hashlib
 import json
+import math
 from typing import Any
 
 from cardinal.cards.model import Card
 from cardinal.cards.navigation.network import Edge, Lookup, Network, Node
 from cardinal.cards.vocabulary import KEYS, SCALAR_KEYS
-from cardinal.syntax.languages import language_of
+from cardinal.syntax.languages import COMPONENT_LANGUAGES, language_of
 
-_BYTES_PER_TOKEN = 4
+# Characters to a token, as llmnav counts them.
+_ASCII_PER_TOKEN, _OTHERS_PER_TOKEN = 4, 1.8
 
 
 def digest(text: str) -> str:
@@ -19,11 +21,14 @@ def digest(text: str) -> str:
 
 
 def estimate_tokens(text: str) -> int:
-    return -(-len(text.encode("utf-8", "replace")) // _BYTES_PER_TOKEN)
+    plain = len(text.encode("ascii", "ignore"))
+    return math.ceil(plain / _ASCII_PER_TOKEN + (len(text) - plain) / _OTHERS_PER_TOKEN)
 
 
 def location_json(card: Card) -> dict[str, Any]:
-    attached = card.declaration
+    attached, language = card.declaration, language_of(card.path)
+    language = "javascript" if language in COMPONENT_LANGUAGES else language
+    hidden = "module" if language in ("javascript", "typescript") else "private"
     return {
         "path": card.path,
         "startLine": card.start_line,
@@ -32,9 +37,9 @@ def location_json(card: Card) -> dict[str, Any]:
         "kind": attached and attached.kind,
         "declarationLine": attached and attached.line,
         "signature": attached and attached.signature,
-        "language": attached and language_of(card.path),
+        "language": attached and language,
         "exported": attached and attached.exported,
-        "visibility": attached and ("public" if attached.exported else "private"),
+        "visibility": attached and ("public" if attached.exported else hidden),
         "receiver": attached and attached.receiver,
     }
 
@@ -147,7 +152,7 @@ def node_text(node: Node) -> str:
     if card := node.card:
         signature = [f"sig {card.declaration.signature}"] if card.declaration else []
         return "\n".join([meaning_text(card), f"loc {place_text(card)}", *signature])
-    lines = [f"@{node.key}", f"external {str(node.is_external).lower()}"]
+    lines = [f"@{node.key}", *(["external true"] if node.is_external else [])]
     for each, _ in node.definitions:
         line, kind = f":{each.line}" if each.line else "", f" kind={each.kind}" if each.kind else ""
         lines.append(f"def {each.symbol} {each.path}{line}{kind}")

@@ -30,9 +30,14 @@ def form_findings(card: Card, lint: Lint) -> list[Finding]:
     found: list[Finding] = []
     # Canonical text has known keys only, in order and unrepeated, which spares most cards the rest.
     is_canonical = canonical.canonical_text(card, card.newline).strip() == card.text.strip()
+    # llmnav's form of a line card without fields is no card, so none is ever in that form.
+    is_canonical &= bool(card.fields) or not card.is_line_card
     if not is_canonical or "=\n" in card.text or "=\r" in card.text:
         found += [*_syntax(card), *_keys(card), *_empty_values(card)]
         found += _layout(card, lint, is_canonical, is_explained=bool(found))
+    if card.overlaps:
+        message = "This card opens inside another. Move it out, or reword that one."
+        found.append(Finding(card.path, "LNV011", message, card.header))
     for key in REQUIRED_KEYS:
         if key not in card.values:
             found.append(_missing_key(card, key))

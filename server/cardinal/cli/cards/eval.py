@@ -85,7 +85,7 @@ def _print(result: Evaluation, deck: Deck, path: str) -> None:
             label = f"rank {case.rank}" if case.passes_at(5) else "miss"
             query = json.dumps(case.query, ensure_ascii=False)
             expected, actual = ",".join(case.expected), ",".join(case.actual)
-            print_lines([f"{label} {query} expected={expected} actual={actual}"])
+            print_lines([f"{label} {query} expected={expected} actual={actual}"], to_stderr=True)
     print(f"cases {len(result.cases)}")
     print(f"recall@1 {result.recall_at_1:.1%}\nrecall@5 {result.recall_at_5:.1%}")
     print(f"MRR {result.mean_reciprocal_rank:.3f}")

@@ -8,7 +8,7 @@ from cardinal.cards.loader import load_deck
 from cardinal.cards.navigation import records
 from cardinal.cards.navigation.query import Ranker, match_json
 from cardinal.cli.cards.common import card_root, linked_network, print_lines
-from cardinal.cli.output import print_json
+from cardinal.cli.output import print_json, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def run(args: argparse.Namespace) -> int:
         print_json([match_json(match, network) for match in matches])
     elif not matches:
         cause = "No card matches." if network.deck.cards else "This repository has no cards."
-        print(f"{cause} `cardinal search` looks through all the code.")
+        warn(f"{cause} `cardinal search` looks through all the code.")
     else:
         for rank, match in enumerate(matches, 1):
             card = match.card
