@@ -44,7 +44,7 @@ def test_any_budget_is_kept_and_holds_the_top_hit(engine, task, budget, format, 
         packed = engine.context(task, budget, format=format, explain=explain)
     except UsageError as refusal:
         least = int(re.search(r"Allow at least (\d+)", str(refusal))[1])
-        assert budget < least < 220  # noqa: PT017
+        assert budget < least < 220
         budget = least
         packed = engine.context(task, budget, format=format, explain=explain)
     assert count_tokens(packed.text) == packed.tokens <= budget
@@ -78,9 +78,8 @@ def test_the_best_definition_comes_with_all_that_surrounds_it(engine):
         "callers": (Place("shop/payments/instalments.py", 10, "payment_plan"),),
         "callees": (Place("shop/money.py", 14, "Money"),),
         "tests": (Place("tests/test_money.py", 4, "test_allocate_loses_no_cent"),),
+        "docs": (Place("docs/pricing.md", 6, "Pricing > Amounts"),),
     }
-    docs = engine.context("sales_tax").parts[0].links[-1]
-    assert docs.places == (Place("docs/pricing.md", 12, "Pricing > Order of calculation"),)
 
 
 def test_a_callee_is_given_although_the_task_does_not_match_it(engine):

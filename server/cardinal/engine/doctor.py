@@ -1,3 +1,10 @@
+# llmnav/1 module
+# id=engine.doctor
+# role=Name what is wrong with an installation, its settings or an index, and the remedy.
+# search=health check|troubleshoot
+# invariant=A folder that was never indexed stays that way.
+# stability=contract
+# /llmnav
 """Check the installation, the settings and the index. No fault in one stops the other checks."""
 
 from __future__ import annotations
@@ -21,12 +28,15 @@ from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.engine.facade import Engine
 from cardinal.errors import CardinalError
 from cardinal.indexer.client import unwritable
+from cardinal.indexer.shared_vectors import ServerError
 from cardinal.indexer.status import counts
+from cardinal.store import chroma
 from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import empty_index
 from cardinal.syntax.languages import CODE_LANGUAGES
 from cardinal.workers.worker import Worker, WorkerError
+from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree
 from cardinal.workspace.paths import refuse_broad_root
 from cardinal.workspace.settings import FILE_NAME, load_settings
@@ -59,6 +69,7 @@ def examine(root: Path | None) -> list[Check]:
             "git": partial(_git, root),
             "user settings": _user_settings,
             "model": partial(_model, worker),
+            "chroma server": partial(_chroma_server, worker),
             "cache folder": _cache_folder,
         }
         if root is not None:
@@ -162,6 +173,20 @@ def _model(worker: Worker) -> str:
     return outcome.message
 
 
+def _chroma_server(worker: Worker) -> str:
+    server = _user().chroma
+    if server is None:
+        return "none: vectors stay on this machine"
+    try:
+        # Looking for a collection needs the same rights as reading one, and writes nothing.
+        arguments = (server, "cardinal-doctor", False)
+        worker.call(chroma.open_on_server, *arguments, timeout=server.timeout_seconds)
+    except WorkerError as error:
+        remedy = f"Check its address and {TOKEN_VARIABLE}."
+        raise CardinalError(f"{ServerError(server, error)} {remedy}") from None
+    return f"{server.url} answers"
+
+
 def _cache_folder() -> str:
     home = home_folder()
     try:
@@ -189,7 +214,8 @@ def _index(root: Path) -> str:
     with contextlib.closing(connect_to_read(generation / DATABASE_NAME)) as db:
         stored = counts(db)
     sizes = ", ".join(f"{stored[name]:,} {name}" for name in ("files", "definitions", "vectors"))
-    return f"{sizes}, in {location.folder}"
+    failed = f"; {stored['failures']:,} failed to parse, as `cardinal status` shows"
+    return f"{sizes}, in {location.folder}{failed if stored['failures'] else ''}"
 
 
 def _indexer(root: Path) -> str:
@@ -230,8 +256,7 @@ def _try_model(user: UserSettings) -> Check:
     def probe() -> str:
         assert user.model
         embedder = Embedder(locate(user.model, Path(user.home), lambda _: None), user.provider)
-        dimensions = embedder.embed_query("retry a failed request").shape[-1]
         notice = f". {embedder.notice}" if embedder.notice else ""
-        return f"{user.model.name}, {dimensions} dimensions{notice}"
+        return f"{user.model.name}, {embedder.dimensions} dimensions{notice}"
 
     return _run("model", probe)

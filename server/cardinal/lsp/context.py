@@ -53,6 +53,7 @@ def _shares(folders: list[Folder], task: str, budget: int) -> list[tuple[Folder,
     ]
     best = sorted(scores, key=lambda pair: -pair[0])[:_DECIDING_HITS]
     (first, _), *others = Counter([folder for _, folder in best] or folders[:1]).items()
-    shares = [(folder, budget * hits // (len(best) + 1)) for folder, hits in others]
+    spare = budget - _LEAST_SHARE_TOKENS
+    shares = [(folder, spare * hits // len(best)) for folder, hits in others]
     shares = [(folder, share) for folder, share in shares if share >= _LEAST_SHARE_TOKENS]
     return [(first, budget - sum(share for _, share in shares)), *shares]

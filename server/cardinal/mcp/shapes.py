@@ -17,7 +17,7 @@ _MAX_NAME_CHARS = 4_096
 
 _Words = Annotated[str, Field(min_length=1, max_length=MAX_QUERY_CHARS)]
 _Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARS)]
-_TARGET = "PATH, PATH:LINE, a definition's name or a card ID"
+_TARGET = "PATH, PATH:LINE, PATH:NAME, a definition's name or a card ID"
 
 
 class Input(BaseModel):

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MAX_BUDGET),
         default=DEFAULT_BUDGET,
         metavar="N",
-        help=f"print at most N tokens ({DEFAULT_BUDGET})",
+        help=f"print at most N tokens (default: {DEFAULT_BUDGET})",
     )
     parser.add_argument("--format", choices=tuple(FORMATS), default="text", help="default: text")
     parser.add_argument("--explain", action="store_true", help="say why each part is there")
