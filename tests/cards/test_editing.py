@@ -1,10 +1,10 @@
 import pytest
 
 from cardinal.cards.drafts import draft_id
-from cardinal.cards.editing.actions import add_card, redirects_to_follow
+from cardinal.cards.editing.actions import add_card, cards_for_coverage, redirects_to_follow
 from cardinal.cards.editing.completion import complete
 from cardinal.cards.editing.contracts import Baseline
-from cardinal.cards.editing.mentions import mentions_of
+from cardinal.cards.editing.mentions import cards_of_counterpart, mentions_of
 from cardinal.cards.editing.rename import rename
 from cardinal.cards.vocabulary import KEYS
 from cardinal.errors import UsageError
@@ -156,6 +156,34 @@ def test_a_drafted_card_is_valid_and_attached(tmp_path, pool, path, text, line, 
     assert deck.by_id[id].declaration.line == line + 5
     assert draft(drafted, line + 5) is None
     assert draft(text, line + 1) is None
+
+
+@pytest.mark.parametrize(
+    ("path", "first", "rest", "opener"),
+    [
+        ("a.py", "#!/bin/python\n# coding: utf-8\n", "import a\n", "# "),
+        ("a.php", "<?php\n", "namespace A;\n", "/* "),
+        ("a.vue", "", "<template/>\n", "<!-- "),
+        ("a.astro", "---\n", "---\n", "/* "),
+        ("a.rs", "", "#![no_std]\n", "// "),
+    ],
+)
+def test_a_coverage_rule_is_met_by_its_draft(tmp_path, path, first, rest, opener):
+    config = {".llmnav/config.json": '{"coverageRules": [{"match": ["*"], "scope": "module"}]}'}
+    (fix,) = cards_for_coverage(
+        deck_of(tmp_path, {**config, path: first + rest}), path, first + rest
+    )
+    drafted = applied(first + rest, fix.edits).replace("role=", "role=Moor each ship.")
+    assert drafted.startswith(f"{first}{opener}llmnav/1 module")
+    deck = deck_of(tmp_path, {path: drafted})
+    assert (deck.findings(), list(cards_for_coverage(deck, path, drafted))) == ([], [])
+
+
+def test_a_prototypes_card_serves_its_definition(tmp_path):
+    files = {"include/fee.h": card(scope="symbol") + "int fee(void);\n"}
+    deck = deck_of(tmp_path, files)
+    assert [each.id for each in cards_of_counterpart(deck, "src/fee.c", "fee")] == ["harbor.fee"]
+    assert cards_of_counterpart(deck, "src/fee.py", "fee") == []
 
 
 def test_drafted_ids_are_valid_and_free():

@@ -11,7 +11,7 @@ from cardinal.cards.formatter import format_files
 from cardinal.cards.loader import Loader, load_deck
 from cardinal.cards.sources import MAX_FILE_BYTES
 from cardinal.errors import CardinalError, UsageError
-from tests.cards.support import card, write
+from tests.cards.support import card, deck_of, write
 
 pytestmark = pytest.mark.usefixtures("in_process")
 UNTIDY = card("a.b", "owns=é | b", opener="#")
@@ -83,6 +83,9 @@ def test_an_oversized_file_stops_a_check(tmp_path):
         stream.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(CardinalError, match="excludeFiles"):
         check(tmp_path)
+    assert deck_of(tmp_path, {}).findings(for_editor=True) == []
+    (finding,) = deck_of(tmp_path, {"b.ts": card()}).findings(for_editor=True)
+    assert finding.code == "CRD004"
 
 
 def test_a_file_that_crashes_its_grammar_is_still_checked(tmp_path):

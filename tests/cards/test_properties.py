@@ -129,7 +129,7 @@ json_values = st.recursive(
 @quickly
 @given(json_values | soup)
 def test_any_hand_kept_file_gives_findings_and_no_exception(text):
-    findings = [*Registry(text).faults, *Lexicon(text).findings(bool)]
+    findings = [*Registry(text).faults, *Lexicon(text).findings(["a.b"], bool)]
     findings.append(parse_graph_input("g.json", text).fault)
     try:
         parse_config(text)

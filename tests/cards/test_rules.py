@@ -67,6 +67,8 @@ def shown(root, files):
         (card().replace("*/\n", "") + CODE + "/** Doc. */\n", "LNV011", "/* llmnav/1 file", True),
         (card().replace("*/\n", "") + card("a.b"), "LNV011", "/* llmnav/1 file", True),
         (card().replace("*/\n", "") + "glob('**/a')\n", "LNV011", "/* llmnav/1 file", True),
+        (card().replace("*/\n", "") + "every('*/5 * * * *')\n", "LNV011", "/* llmnav/1 file", True),
+        (card().replace("*/\n", "") + "a = <b\n  id='c'\n/>\n", "LNV011", "/* llmnav/1 file", True),
         (card(opener="//").replace("// /llmnav\n", "") + CODE, "LNV011", "// llmnav/1 file", True),
         ("// llmnav/1 file\n// id=a.b\n// Prose.\n" + CODE, "LNV011", "// llmnav/1 file", False),
         ("/* llmnav/1 symbol\nid=a.b\nro\n" + CODE, "LNV011", "/* llmnav/1 symbol", False),

@@ -18,7 +18,7 @@ from cardinal.cards.parser import parse_cards
 from cardinal.cards.registry import Registry, Resolution
 from cardinal.cards.rules.file import file_findings, near_miss
 from cardinal.cards.rules.repository import repository_findings
-from cardinal.cards.vocabulary import CROSS_REPO, normalize
+from cardinal.cards.vocabulary import CONFIG_PATH, CROSS_REPO, normalize
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +91,11 @@ class Deck:
         """The files that have cards, which may be few among very many."""
         return tuple(file for file in self.files.values() if file.cards)
 
+    @property
+    def is_in_use(self) -> bool:
+        """Whether the repository has taken cards up. If not, an editor must not bring them up."""
+        return bool(self.carded) or CONFIG_PATH in self.texts
+
     def cards_in(self, path: str) -> tuple[Card, ...]:
         return self.files[path].cards if path in self.files else ()
 
@@ -110,6 +115,8 @@ class Deck:
     ) -> list[Finding]:
         """The findings as `check` or an editor shows them. Only `CRD` codes can be disabled."""
         unwanted = "check" if for_editor else "editor"
+        if for_editor and not self.is_in_use:
+            disabled = {*disabled, "CRD004"}
         return [
             finding
             for finding in self._findings

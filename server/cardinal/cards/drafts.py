@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Container
 
+from cardinal.cards.model import CLOSERS
 from cardinal.syntax.languages import language_of
 
 # Path parts that say where code is kept, not what it is about.
 _FILLERS = frozenset({"src", "lib", "app", "pkg", "internal", "index", "init", "main", "mod"})
 _PATH_SEGMENTS = 2
+_MARKUP = ("vue", "svelte", "html", "xml", "markdown")
 _OPENERS = {"python": "#", "ruby": "#", "shell": "#", "sql": "--", "go": "//", "rust": "//"}
 
 
@@ -31,13 +33,17 @@ def draft_id(path: str, name: str = "", taken: Container[str] = ()) -> str:
 
 def draft_card(path: str, scope: str, id: str, indent: str = "", role: str = "") -> str:
     """A card with the required keys, in the comment style that is usual for the file."""
-    opener = _OPENERS.get(language_of(path))
+    language = language_of(path)
+    is_markup = scope != "symbol" and language in _MARKUP
+    opener = "<!--" if is_markup else _OPENERS.get(language, "/*")
     body = [f"id={id}", f"role={role}", "stability=implementation"]
-    if opener:
-        lines = [f"{opener} {line}" for line in (f"llmnav/1 {scope}", *body, "/llmnav")]
+    if opener in CLOSERS:
+        lines = [f"{opener} llmnav/1 {scope}", *body, CLOSERS[opener]]
     else:
-        lines = [f"/* llmnav/1 {scope}", *body, "*/"]
-    return "".join(f"{indent}{line}\n" for line in lines)
+        lines = [f"{opener} {line}" for line in (f"llmnav/1 {scope}", *body, "/llmnav")]
+    # Go would take an adjoining card for part of the documentation.
+    gap = "\n" if language == "go" or scope != "symbol" else ""
+    return "".join(f"{indent}{line}\n" for line in lines) + gap
 
 
 def _segment(name: str) -> str:

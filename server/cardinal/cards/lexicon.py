@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from cardinal.cards.findings import Finding
+from cardinal.cards.findings import Finding, replacement
 from cardinal.cards.jsontext import JsonText, Trail
 from cardinal.cards.model import Span
 from cardinal.cards.shapes import Fault, nearest_key, to_finding
-from cardinal.cards.vocabulary import LEXICON_PATH, normalize, quote
+from cardinal.cards.vocabulary import LEXICON_PATH, did_you_mean, nearest, normalize, quote
 from cardinal.workspace.text import decode
 
 # Scripts that are written without spaces, or join particles to words, have no word edges to keep.
@@ -47,7 +47,9 @@ class Lexicon:
         """Each target, with the span of its JSON string."""
         return [(target, self._document.span(trail)) for _, target, trail in self._entries]
 
-    def findings(self, leads_to_card: Callable[[str], bool]) -> Iterator[Finding]:
+    def findings(
+        self, ids: Collection[str], leads_to_card: Callable[[str], bool]
+    ) -> Iterator[Finding]:
         document = self._document
         if document.fault:
             yield Finding(LEXICON_PATH, "CRD002", *document.fault, severity="warning")
@@ -57,7 +59,12 @@ class Lexicon:
         for phrase, target, trail in self._entries:
             if not leads_to_card(target):
                 message = f"The alias {quote(phrase)} names {quote(target)}, which no card has."
-                yield Finding(LEXICON_PATH, "CRD003", message, document.span(trail), "warning")
+                near, span = nearest(target, ids), document.span(trail)
+                message, fixes = (
+                    message + did_you_mean(near),
+                    replacement(span, near and f'"{near}"'),
+                )
+                yield Finding(LEXICON_PATH, "CRD003", message, span, "warning", fixes=fixes)
 
     def _faults(self) -> Iterator[Fault]:
         top = self._document.value

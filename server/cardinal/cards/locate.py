@@ -172,12 +172,12 @@ def _block_card(text: str, header: _Header) -> Placement:
     close = text.find(closer, header.body_start)
     if close >= 0 and not _closes_another(text, header, close):
         return Placement(*header, close, close + len(closer), True)
-    end = _end_of_fields(text, header.body_start)
+    end = _end_of_fields(text, header)
     return Placement(*header, end, end, False)
 
 
 def _closes_another(text: str, header: _Header, close: int) -> bool:
-    """Whether the first closer below a card belongs to a later comment, or to a glob."""
+    """Whether the first closer below a card belongs to a later comment, a glob or a regex."""
 
     def is_in_code(offset: int) -> bool:
         line_start = text.rfind("\n", 0, offset) + 1
@@ -187,21 +187,22 @@ def _closes_another(text: str, header: _Header, close: int) -> bool:
     while (at := text.find(header.opener, at + 1, close)) >= 0:
         if is_in_code(at):
             return True
-    if not text.startswith("**/", close - 1):
-        return False
-    return is_in_code(close) and bool(text[text.rfind("\n", 0, close) : close].strip("\n\t *"))
+    before = text[text.rfind("\n", 0, close) : close].strip("\n\t *")
+    after = text[close + len(CLOSERS[header.opener]) : _line_end(text, close)]
+    return is_in_code(close) and bool(before) and bool(after.strip())
 
 
-def _end_of_fields(text: str, body_start: int) -> int:
+def _end_of_fields(text: str, header: _Header) -> int:
     """Where a card without a closer stops looking like one, so that the code below is spared."""
-    end = position = _line_end(text, body_start)
-    gap = 0
+    end = position = _line_end(text, header.body_start)
+    gap, column = 0, header.start - text.rfind("\n", 0, header.start) - 1
     while position < len(text) and gap <= _MAX_GAP:
         following = _line_end(text, position + 1)
         line = text[position + 1 : following]
         field = _FIELD.match(line)
-        if field and (field[1] in KEYS or position == end):
-            end, gap = following, 0
+        # Code can look like a field, as `id="a"` in JSX does, but is then indented further.
+        if field and (position == end or (field[1] in KEYS and field.start(1) <= column)):
+            end, gap, column = following, 0, field.start(1)
         elif _MENTION.search(line):
             break
         elif line.strip():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,11 +13,14 @@ from cardinal.cards.editing.mentions import cards_of_definition, mentions_in
 from cardinal.cards.findings import Fix
 from cardinal.cards.locate import locate
 from cardinal.cards.model import Edit, Span
+from cardinal.cards.sources import matches_glob
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.syntax.facts import Definition, Outline
 from cardinal.workers.pool import Pool
 
 _UNNAMED_KINDS = ("window", "section", "test")
+# The lines that must stay first in a file.
+_OPENING = re.compile(r"(?:#!(?!\[).*\n)?(?:#.*coding[:=].*\n|<\?(?:php|xml).*\n|---\n)?")
 
 
 def redirects_to_follow(deck: Deck, path: str, first_line: int, last_line: int) -> Iterator[Fix]:
@@ -26,6 +30,18 @@ def redirects_to_follow(deck: Deck, path: str, first_line: int, last_line: int) 
             end = deck.resolve(mention.id)
             if end.via and end.state == "active":
                 yield Fix(f"Follow the redirect to {end.id}", (Edit(mention.span, end.id),))
+
+
+def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:
+    """Draft each file or module card that a coverage rule misses in this file."""
+    present = {card.scope for card in deck.cards_in(path)}
+    rules = (rule for rule in deck.config.coverage_rules if matches_glob(path, rule.globs))
+    wanted = {rule.scope or "file" for rule in rules if rule.scope or not present}
+    opening = _OPENING.match(text)
+    top = opening[0].count("\n") + 1 if opening else 1
+    for scope in sorted(wanted - present - {"symbol"}):
+        card = draft_card(path, scope, draft_id(path, "", {*deck.by_id, *deck.registry.records}))
+        yield Fix(f"Add a {scope} card", (Edit(Span(top, 0, top, 0), card),))
 
 
 class Request(NamedTuple):

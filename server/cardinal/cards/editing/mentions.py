@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.jsontext import json_lines
 from cardinal.cards.model import Card, Span
 from cardinal.cards.vocabulary import LEXICON_PATH, REGISTRY_PATH
+from cardinal.syntax.languages import language_of
+
+_C_FAMILY = ("c", "cpp")
 
 
 class Mention(NamedTuple):
@@ -54,6 +58,18 @@ def cards_of_definition(deck: Deck, path: str, lead_line: int, name_line: int) -
         card
         for card in deck.cards_in(path)
         if card.declaration and lead_line <= card.declaration.line <= name_line
+    ]
+
+
+def cards_of_counterpart(deck: Deck, path: str, name: str) -> list[Card]:
+    """The cards on a C or C++ function's prototype, given its definition, or the reverse."""
+    stem = PurePosixPath(path).stem
+    return [
+        card
+        for file in (deck.carded if language_of(path) in _C_FAMILY else ())
+        if file.path != path and PurePosixPath(file.path).stem == stem
+        for card in (file.cards if language_of(file.path) in _C_FAMILY else ())
+        if card.declaration and card.declaration.name.rpartition("::")[2] == name
     ]
 
 

@@ -38,7 +38,7 @@ def repository_findings(deck: Deck) -> Iterator[Finding]:
     yield from _saturation(deck)
     yield from _ratio(deck)
     yield from (graph.fault for graph in deck.graph_inputs if graph.fault)
-    yield from deck.lexicon.findings(lambda id: deck.resolve(id).id in deck.by_id)
+    yield from deck.lexicon.findings(deck.by_id, lambda id: deck.resolve(id).id in deck.by_id)
 
 
 def explain(id: str, resolution: Resolution) -> str:

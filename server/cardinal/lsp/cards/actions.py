@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from lsprotocol import types
 
-from cardinal.cards.editing.actions import add_card, redirects_to_follow
+from cardinal.cards.editing.actions import add_card, cards_for_coverage, redirects_to_follow
 from cardinal.cards.findings import Fix
-from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.lsp.cards.sessions import Place, Sessions
 from cardinal.lsp.cards.view import View
 from cardinal.lsp.server import Server
@@ -24,12 +23,13 @@ def register(server: Server, sessions: Sessions) -> None:
         uri, only = params.text_document.uri, params.context.only
         first, last = params.range.start.line + 1, params.range.end.line + 1
         actions: list[types.CodeAction] = []
-        if (not only or _FIX in only) and (found := await sessions.view(uri)):
+        # A coverage rule marks the first line of a file that may not mention cards at all.
+        if (not only or _FIX in only) and (found := await sessions.view(uri, in_code=first == 1)):
             actions += _quick_fixes(*found, first, last)
         if (not only or _REFACTOR in only) and (place := await sessions.place(uri, in_code=True)):
             # In a repository without cards, a light bulb on every definition would be a prompt.
             is_asked = only or params.context.trigger_kind == types.CodeActionTriggerKind.Invoked
-            is_wanted = is_asked or place.deck.cards or CONFIG_PATH in place.deck.texts
+            is_wanted = is_asked or place.deck.is_in_use
             if is_wanted and (fix := await server.run(_draft, place, first)):
                 actions.append(_action(place.view, place.path, fix, _REFACTOR))
         return actions
@@ -45,16 +45,21 @@ def _quick_fixes(view: View, path: str, first: int, last: int) -> Iterator[types
                     action = _action(view, path, fix, _FIX)
                     action.diagnostics, action.is_preferred = [view.diagnostic(finding)], index == 0
                     yield action
-    for fix in redirects_to_follow(view.deck, path, first, last) if view.deck else ():
-        yield _action(view, path, fix, _FIX)
+    if view.deck is None:
+        return
+    offers = list(redirects_to_follow(view.deck, path, first, last))
+    if first == 1 and path in view.documents and path in view.deck.files:
+        offers += cards_for_coverage(view.deck, path, _text(view, path))
+    yield from (_action(view, path, fix, _FIX) for fix in offers)
 
 
 def _draft(place: Place, line: int) -> Fix | None:
     view, deck, path, pool = place
-    if path not in view.documents:
-        return None
-    text = view.documents[path].text.removeprefix("\ufeff")
-    return add_card(deck, path, text, line, pool)
+    return add_card(deck, path, _text(view, path), line, pool) if path in view.documents else None
+
+
+def _text(view: View, path: str) -> str:
+    return view.documents[path].text.removeprefix("\ufeff")
 
 
 def _action(view: View, path: str, fix: Fix, kind: types.CodeActionKind) -> types.CodeAction:

@@ -8,7 +8,12 @@ from contextlib import suppress
 from lsprotocol import types
 
 from cardinal.cards import vocabulary as words
-from cardinal.cards.editing.mentions import card_at, cards_of_definition, mention_at
+from cardinal.cards.editing.mentions import (
+    card_at,
+    cards_of_counterpart,
+    cards_of_definition,
+    mention_at,
+)
 from cardinal.cards.model import Card, Span
 from cardinal.cards.navigation.network import Network
 from cardinal.errors import CardinalError
@@ -71,6 +76,7 @@ def _on_use(place: Place, line: int, column: int) -> Section | None:
     target = hit.target
     if target.name:
         cards = cards_of_definition(place.deck, target.path, target.lead_line, target.line)
+        cards = cards or cards_of_counterpart(place.deck, target.path, target.short_name)
     else:
         cards = [card for card in place.deck.cards_in(target.path) if card.scope != "symbol"]
     return _all(place, cards, Span(line, hit.column, line, hit.end_column))
