@@ -88,6 +88,15 @@ def test_a_callee_is_given_although_the_task_does_not_match_it(engine):
     assert parts["Gateway.charge"].is_whole
 
 
+def test_a_long_caller_is_shown_at_its_call(engine):
+    (caller,) = (part for part in engine.context("tarpaulin", 600).parts if part.name == "unload")
+    assert caller.reason == "calls hoist"
+    assert [each.text.split("\n")[0] for each in caller.excerpts] == [
+        "def unload(stock):",
+        "    hoist()",
+    ]
+
+
 def test_a_card_is_given_once_and_not_as_its_comment(engine):
     text = engine.context("amount money currency", 8_000).text
     assert text.count("Amounts in different currencies are never combined.") == 1
@@ -164,7 +173,19 @@ def test_of_the_tests_that_reach_a_hit_the_one_that_suits_the_task_is_listed(ope
                 def test_routes(): serve()
                 def test_cookie_lasts(): serve()
             """,
+            "tests/other/test_app.py": "def test_nothing(): ...\n",
         }
     )
     links = project.context("refresh_cookie").parts[0].links
-    assert [each.places[0].name for each in links] == ["serve", "test_cookie_lasts"]
+    assert [place.name for each in links for place in each.places] == ["serve", "test_cookie_lasts"]
+
+
+def test_a_file_saved_on_windows_gives_the_same_text(open_engine):
+    source = "# Café\n\n\ndef brew(cups):\n    return 'é' * cups\n"
+    project = open_engine({"cafe.py": source})
+    clean = project.context("brew").text
+    assert "return 'é' * cups" in clean
+    for encoding in ("utf-8-sig", "utf-16", "cp1252"):
+        (project.root / "cafe.py").write_bytes(source.replace("\n", "\r\n").encode(encoding))
+        project.catch_up("links")
+        assert project.context("brew").text == clean, encoding

@@ -1,5 +1,6 @@
 """`cardinal mcp` as a process among others."""
 
+import asyncio
 import subprocess
 
 import pytest
@@ -51,7 +52,9 @@ async def test_an_older_client_gets_the_tools_that_the_command_prints(sample, tm
         assert served == run(sample, "tools").json["tools"]
         with pytest.raises(MCPError, match="Use one of search, "):
             await agent.client.call_tool("grep", {})
-        assert (await agent.names("sales_tax"))[0] == "sales_tax"
+        # Agents make several calls at once.
+        names = ["sales_tax", "allocate", "Money", "debounce", "refund"]
+        assert [found[0] for found in await asyncio.gather(*map(agent.names, names))] == names
 
 
 def test_the_server_outlives_a_bad_line_and_ends_with_its_input(sample):

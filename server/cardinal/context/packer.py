@@ -132,7 +132,7 @@ class Packer:
                 return
             self._waiting.pop(0)
 
-    def _add_brief(self, hit: Hit, reason: str, limit: int) -> bool:
+    def _add_brief(self, hit: Hit, reason: str, limit: int, focus: int = 0) -> bool:
         source = self._file(hit.path).source
         is_there = any(_place_of(slot.hit) == _place_of(hit) for slot in self._slots)
         if is_there or not source.missing(hit, source.shown):
@@ -141,9 +141,9 @@ class Packer:
         extent = set(source.extent(hit))
         for slot in self._slots:
             if encloses(slot.hit, hit) and not extent.isdisjoint(slot.lines):
-                lines = source.choose(hit, _BRIEF_TOKENS, slot.lines)
+                lines = source.choose(hit, _BRIEF_TOKENS, slot.lines, focus)
                 return self._put(slot, sorted({*slot.lines, *lines}), limit)
-        lines = source.choose(hit, _BRIEF_TOKENS)
+        lines = source.choose(hit, _BRIEF_TOKENS, focus=focus)
         return not lines or self._put(_Slot.of(hit, reason), lines, limit)
 
     def _list_links(self, leaders: Sequence[_Slot], limit: int) -> None:
@@ -160,7 +160,7 @@ class Packer:
             for relation, places in slot.links.items():
                 if hit := hit_at(self._corpus, places[0]):
                     reason = f"{_VERBS[relation]} {slot.hit.qualified_name}"
-                    self._add_brief(hit, reason, limit)
+                    self._add_brief(hit, reason, limit, places[0].line)
 
     def _grow(self, slot: _Slot, limit: int, may_stay_partial: bool = False) -> None:
         """Show all of a hit if that fits. A long leader takes half of what is left instead."""

@@ -59,8 +59,11 @@ class Source:
         taken.update(*(self.extent(inner) for inner in self.hits if encloses(hit, inner)))
         return self._trimmed([number for number in self.extent(hit) if number not in taken])
 
-    def choose(self, hit: Hit, tokens: int, own: Collection[int] = ()) -> list[int]:
-        """`rest`, if `tokens` allow. Else the hit's head, and the stretch that suits the task."""
+    def choose(self, hit: Hit, tokens: int, own: Collection[int] = (), focus: int = 0) -> list[int]:
+        """`rest`, if `tokens` allow. Else the hit's head and one stretch.
+
+        That starts at the line `focus`, such as a call, or else where it best suits the task.
+        """
         free = self.rest(hit, own)[:_MAX_SCANNED_LINES]
         if len(self._stretch(free, 0, tokens)) == len(free):
             return free
@@ -68,7 +71,10 @@ class Source:
         below = 0 if hit.kind in _UNNAMED else max([hit.name_line, *head])
         body = [number for number in free if number > below]
         body = [number for number in body if number not in self._docstrings(hit)] or body
-        return head + self._best_stretch(body, tokens - sum(map(self._cost, head)))
+        tokens -= sum(map(self._cost, head))
+        if focus in body:
+            return head + self._stretch_around(body, body.index(focus), tokens)
+        return head + self._best_stretch(body, tokens)
 
     def excerpts(self, numbers: Iterable[int]) -> tuple[Excerpt, ...]:
         runs = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])

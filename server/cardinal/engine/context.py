@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 _WEAK = "These matches are weak: nothing here resembles the task closely."
 _MATCHING_TESTS = 30
+# Reasons for a test that show no use of the hit.
+_GUESSES = ("imports", "naming")
 
 
 def context(engine: Engine, task: str, budget: int, format: FormatName, explain: bool) -> Context:
@@ -80,5 +82,6 @@ def _tests(graph: Graph, target: Target, matching: Sequence[Hit]) -> list[Place]
         rank = -1 if test.reason == "calls" else len(matching)
         return rank, Place(case.path, case.line, case.name)
 
-    affected = map(ranked, graph.tests(target, quick=True))
-    return [place for _, place in sorted(affected, key=lambda pair: pair[0])]
+    affected = graph.tests(target, quick=True)
+    likely = (test for test in affected if test.reason not in _GUESSES or test.path in best)
+    return [place for _, place in sorted(map(ranked, likely), key=lambda pair: pair[0])]
