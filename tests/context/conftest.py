@@ -11,7 +11,9 @@ SHELVES = "".join(
 EXTRA_FILES = {
     "depot/recount.py": f"def recount(stock):\n{STEPS}    audit_ledger(stock)\n{STEPS}",
     "depot/crane.py": "def hoist():\n    return 'tarpaulin'\n",
-    "depot/ship.py": f"from depot.crane import hoist\ndef unload(stock):\n{STEPS}    hoist()\n{STEPS}",
+    "depot/ship.py": (
+        f"from depot.crane import hoist\ndef unload(stock):\n{STEPS}    hoist()\n{STEPS}"
+    ),
     "depot/racks.py": (
         f"class Racks:\n{SHELVES}    def stack_crates(self, crates):\n"
         + "".join(f"        self.crates[{n}] = crates.pop({n})\n" for n in range(12))
