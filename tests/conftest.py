@@ -8,6 +8,10 @@ from tests.support import copy_sample, write_files
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--rounds", type=int, help="how many seeds the kill and random-edit tests try")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Each test has its own indexes and settings, no model, and leaves no indexer behind."""
@@ -16,6 +20,8 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("CARDINAL_CONFIG", str(folder / "config.toml"))
     monkeypatch.setenv("CARDINAL_LINGER", "0")
     monkeypatch.setenv("CARDINAL_MODEL", "none")
+    monkeypatch.delenv("CARDINAL_CHROMA_URL", raising=False)
+    monkeypatch.delenv("CARDINAL_CHROMA_TOKEN", raising=False)
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     yield folder
     monkeypatch.setenv("CARDINAL_HOME", str(folder))

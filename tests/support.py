@@ -6,7 +6,9 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
 import time
+from http.server import ThreadingHTTPServer
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -15,6 +17,8 @@ from cardinal.cli.main import main
 
 SAMPLE = Path(__file__).with_name("sample")
 CARDINAL = [sys.executable, "-I", "-m", "cardinal"]
+# It has the shape of a key, and is none.
+PRIVATE_KEY = "-----BEGIN {0}-----\n{1}\n-----END {0}-----\n".format("PRIVATE KEY", "Zebra" * 12)
 
 
 def write_files(root, files):
@@ -63,6 +67,29 @@ def run(root, command, *arguments):
         except SystemExit as stop:
             status = stop.code
     return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def until(holds, seconds=120):
+    """Return `holds()` once it is true. For what sends no signal, such as a file or a process."""
+    deadline = time.monotonic() + seconds
+    while not (result := holds()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.002)
+    return result
+
+
+@contextlib.contextmanager
+def serving(handler, tls=None):
+    """Serve HTTP on a free loopback port, which it yields."""
+    quiet = type("Quiet", (handler,), {"log_message": lambda *_: None})
+    with ThreadingHTTPServer(("127.0.0.1", 0), quiet) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
+        try:
+            yield server.server_port
+        finally:
+            server.shutdown()
 
 
 def await_status(engine, holds, seconds=120):

@@ -36,7 +36,7 @@ class Embedder:
             self._tokenizer = tokenizer.compile()
             self._session = self._open_session(provider or _CPU)
             self._inputs = [feed.name for feed in self._session.get_inputs()]
-            self.embed_query("warm up")
+            self.dimensions: int = self.embed_query("warm up").shape[1]
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError(
                 f"The model {files.network} could not be loaded ({error}). "

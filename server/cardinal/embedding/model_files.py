@@ -57,6 +57,8 @@ def locate(choice: ModelChoice, home: Path, report: Report) -> ModelFiles:
     flags = _read_json(folder / _POOLING)
     pooling = next((mode for flag, mode in _POOLING_FLAGS.items() if flags.get(flag)), None)
     prompts = _read_json(folder / _PROMPTS).get("prompts") or {}
+    if not isinstance(prompts, dict):
+        raise ModelError(f"`prompts` in {folder / _PROMPTS} is not a JSON object.")
     document_prompt = prompts.get("document") or prompts.get("passage")
     return ModelFiles(
         network=folder / network,

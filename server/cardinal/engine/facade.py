@@ -87,16 +87,23 @@ class Engine:
         """Bring everything up to date, and retry what failed. `force` parses every file again."""
         return self._catch_up("vectors", report, retry=True, rebuild=force)
 
+    def publish(self) -> int:
+        """Send the vectors that the user's Chroma server lacks to it, and return their number."""
+        from cardinal.engine.upkeep import publish
+
+        with self.snapshot() as snapshot:
+            return publish(snapshot.db, self.user)
+
     def await_status(self) -> Status:
         """Return the indexer's status once it changes, or in a second. Starts it if need be."""
         answer = self._client.ask("status", known=dataclasses.asdict(self.status))
-        self.status = Status(**answer["status"])
+        self.status = Status.from_json(answer["status"])
         return self.status
 
     def running_status(self) -> Status | None:
         """The indexer's status, or None when it is not running."""
         answer = self._tell("status")
-        return Status(**answer["status"]) if answer else None
+        return Status.from_json(answer["status"]) if answer else None
 
     def stored_status(self, reason: str) -> Status:
         """The status of an index that no indexer is keeping, for `reason`."""

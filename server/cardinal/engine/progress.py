@@ -21,18 +21,22 @@ def catch_up(
     retry: bool = False,
     rebuild: bool = False,
 ) -> Status:
-    """The returned status counts only the vectors that were embedded or reused meanwhile."""
+    """The returned status counts only the vectors that came in meanwhile."""
     for _ in range(_MAX_RESTARTS):
         started = client.ask("catch_up", retry=retry, rebuild=rebuild)
-        before = status = Status(**started["status"])
+        before = status = Status.from_json(started["status"])
         while True:
             answer = client.ask("status", known=dataclasses.asdict(status))
             if answer["pid"] != started["pid"]:
                 break  # A new indexer knows nothing of the ticket.
-            report(status := Status(**answer["status"]))
+            report(status := Status.from_json(answer["status"]))
             if status.ticket >= started["ticket"] and _has_reached(status, stage):
-                embedded, reused = status.embedded - before.embedded, status.reused - before.reused
-                return dataclasses.replace(status, embedded=embedded, reused=reused)
+                return dataclasses.replace(
+                    status,
+                    embedded=status.embedded - before.embedded,
+                    reused=status.reused - before.reused,
+                    fetched=status.fetched - before.fetched,
+                )
     raise IndexerUnavailable("The indexer keeps stopping. `cardinal doctor` may say why.")
 
 

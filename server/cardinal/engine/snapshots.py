@@ -117,16 +117,20 @@ class Snapshots:
 
     def _begin(self) -> _Reader:
         while True:
-            generation = self._location.generation()
+            generation = self._generation()
             try:
                 return self._reader_of(generation).begin()
             except sqlite3.Error as error:
                 # A rebuild may have switched generations and deleted this one just now.
-                if self._location.generation() != generation:
+                if self._generation() != generation:
                     continue
                 if not is_disk_fault(error):
                     raise
                 return _Reader(generation, frozen=True).begin()
+
+    def _generation(self) -> Path | None:
+        """Just after a change of model, the earlier model's index answers, by its text."""
+        return self._location.generation() or next(iter(self._location.sibling_generations()), None)
 
     def _reader_of(self, generation: Path | None) -> _Reader:
         with contextlib.suppress(IndexError):

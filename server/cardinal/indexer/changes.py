@@ -65,7 +65,7 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
         exclusion = files.exclusion(path, status)
         if status is None or (exclusion and exclusion.ignored):
             changes.to_delete.append(path)
-        elif stat.S_ISDIR(status.st_mode):
+        elif stat.S_ISDIR(status.st_mode) or _differs_only_in_case(db, path):
             return None
         elif exclusion is None:
             changes.to_read[path] = stamp_of(status)
@@ -75,6 +75,12 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
         changes.to_delete.append(f"{path}/")
     changes.to_delete = [path for path in changes.to_delete if _is_known(db, path)]
     return changes
+
+
+def _differs_only_in_case(db: sqlite3.Connection, path: str) -> bool:
+    """On Windows and macOS both spellings lead to the file, and only a walk finds the true one."""
+    twin = "SELECT 1 FROM files WHERE path = ? COLLATE NOCASE"
+    return not _is_known(db, path) and db.execute(twin, (path,)).fetchone() is not None
 
 
 def _is_known(db: sqlite3.Connection, path: str) -> bool:

@@ -155,18 +155,33 @@ class IndexerClient:
         return f"it left no word in {log_file}. Is that disk or the memory full?"
 
 
-def stop_indexer(location: Location, wait_seconds: float = 15.0) -> bool:
+def stop_indexer(location: Location, wait_seconds: float = 30.0) -> bool:
     """End the indexer and wait until it has gone. Returns whether one was running."""
-    connection = wire.dial(location)
-    if connection is None:
-        return False
-    with connection, contextlib.suppress(EOFError, OSError):
-        wire.send(connection, {"request": "stop"})
-        # The connection closes when the process ends.
-        while connection.poll(wait_seconds):
-            wire.receive(connection)
-        raise IndexerUnavailable(f"The indexer does not stop. See {location.log_file}.")
-    return True
+    deadline, stopped = time.monotonic() + wait_seconds, None
+    # One that holds the lock and takes no clients is starting or ending.
+    while _is_locked(location):
+        endpoint = wire.read_endpoint(location)
+        if stopped and endpoint not in (stopped, None):
+            break  # An open editor has started the next one.
+        if not stopped and endpoint and (connection := wire.dial(location)):
+            stopped = endpoint
+            with connection, contextlib.suppress(EOFError, OSError):
+                wire.send(connection, {"request": "stop"})
+                connection.poll(wait_seconds)
+        elif time.monotonic() > deadline:
+            raise IndexerUnavailable(f"The indexer does not stop. See {location.log_file}.")
+        time.sleep(_POLL_SECONDS)
+    return stopped is not None
+
+
+def _is_locked(location: Location) -> bool:
+    import filelock
+
+    try:
+        with filelock.FileLock(location.lock_file, blocking=False):
+            return False
+    except OSError as error:
+        return isinstance(error, filelock.Timeout)
 
 
 def unwritable(home: str, error: Exception) -> str:

@@ -11,6 +11,7 @@ import logging
 import os
 import shutil
 import sqlite3
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -24,19 +25,26 @@ from cardinal.store.database import get_meta, set_meta, transaction
 from cardinal.workers.worker import Worker, WorkerError
 
 _DEAD_SLOTS = "chroma_dead_slots"
+_WRITTEN = "FROM vectors WHERE key NOT IN (SELECT key FROM chroma_queue)"
 # Present only during a write, which is when a kill can leave the folder unopenable.
 _WRITING_MARK = "writing"
 # A write blocks queries, so batches are small.
 _BATCH = 200
 _CALL_SECONDS = 120.0
-_PROBES = 24
+_PROBES = 20
 _PROBE_MISSES = 2
 # Chroma never reuses a deleted vector's slot.
 _MIN_DEAD_SLOTS = 5_000
 _MAX_BYTES_PER_VECTOR = 50_000
 _FAILURES_BEFORE_REST = 3
 _REST_SECONDS = 300.0
+# A query waits this long for a write in flight. After that, an exact scan is the quicker way.
+_WRITE_PATIENCE_SECONDS = 0.5
 _log = logging.getLogger(__name__)
+
+
+class Mismatch(WorkerError):
+    """Chroma answers, but does not hold what was written to it."""
 
 
 class Collection:
@@ -51,6 +59,9 @@ class Collection:
         self._worker = Worker()
         self._thread = ThreadPoolExecutor(1, "chroma")
         self._call: tuple[Future[Any], Callable[[Any], None]] | None = None
+        self._called_at = 0.0
+        self._call_seconds: float = _CALL_SECONDS
+        self._max_results = sys.maxsize
         self._is_open = False
         self._query_error: WorkerError | None = None
         self._failures = 0
@@ -68,13 +79,13 @@ class Collection:
         """Keys that include the `count` nearest, in no order."""
         from cardinal.store.geometry import scan
 
-        if self._is_open:
+        is_held_up = self._call and time.monotonic() > self._called_at + _WRITE_PATIENCE_SECONDS
+        if self._is_open and count <= self._max_results and not is_held_up:
             # The backlog is read first: a vector that leaves it meanwhile is then in Chroma.
             backlog = "SELECT key, vector FROM chroma_queue CROSS JOIN vectors USING (key)"
             keys = scan(db.execute(backlog), vector, count)
             try:
-                found = self._worker.call(chroma.nearest, [vector], count, timeout=_CALL_SECONDS)
-                return keys + found[0]
+                return keys + self._ask(self._worker, [vector], count)[0]
             except WorkerError as error:
                 self._is_open, self._query_error = False, error
                 self._wake()
@@ -89,9 +100,9 @@ class Collection:
             try:
                 finish(future.result())
             except WorkerError as error:
-                self._fail(str(error))
+                self._fail(error)
         if self._query_error and not self._call:
-            self._fail(str(self._query_error))
+            self._fail(self._query_error)
         if self._call or time.monotonic() < self._rest_until:
             return
         if self._is_open:
@@ -99,13 +110,14 @@ class Collection:
         else:
             self._open()
 
+    def retry_now(self) -> None:
+        self.notice, self._rest_until = None, 0.0
+
     def refill(self) -> None:
-        """Start again in a new folder."""
-        self._is_open, self._call, self._query_error = False, None, None
-        self._worker.close()
-        self._worker = Worker()
+        """Start again from an empty collection."""
+        self._disconnect()
         with transaction(self._db):
-            set_meta(self._db, vectors.CHROMA_FOLDER, f"chroma-{os.urandom(4).hex()}")
+            set_meta(self._db, vectors.CHROMA_FOLDER, self._new_label())
             set_meta(self._db, _DEAD_SLOTS, 0)
             self._db.execute("DELETE FROM chroma_queue")
             self._db.execute("INSERT INTO chroma_queue SELECT key FROM vectors")
@@ -118,35 +130,58 @@ class Collection:
         if self._call and any(self._generation.glob(f"*/{_WRITING_MARK}")):
             wait([self._call[0]], wait_seconds)
         self._thread.shutdown(wait=False, cancel_futures=True)
-        self._worker.close()
+        self._worker.retire()
+
+    def _disconnect(self) -> None:
+        self._is_open, self._call, self._query_error = False, None, None
+        # A search that still holds the old worker must not bring it back.
+        self._worker.retire()
+        self._worker = Worker()
+
+    def _new_label(self) -> str:
+        return f"chroma-{os.urandom(4).hex()}"
 
     def _folder(self) -> Path:
         return self._generation / (get_meta(self._db, vectors.CHROMA_FOLDER) or "chroma-none")
 
-    def _open(self) -> None:
+    def _writing_mark(self) -> Path | None:
+        return self._folder() / _WRITING_MARK
+
+    def _is_doubtful(self) -> bool:
         slots = vectors.count(self._db) + int(get_meta(self._db, _DEAD_SLOTS) or 0)
-        if (
-            get_meta(self._db, vectors.CHROMA_FOLDER) is None
+        return (
+            not (get_meta(self._db, vectors.CHROMA_FOLDER) or "").startswith("chroma-")
             or (self._folder() / _WRITING_MARK).exists()
             or size_of(self._folder()) > (slots + _MIN_DEAD_SLOTS) * _MAX_BYTES_PER_VECTOR
-        ):
+        )
+
+    def _opener(self) -> Callable[[Worker], int]:
+        folder = self._folder()
+        return lambda worker: worker.call(chroma.open_folder, folder, timeout=_CALL_SECONDS)
+
+    def _open(self) -> None:
+        if self._is_doubtful():
             self.refill()
-        call = partial(self._worker.call, chroma.open_collection, self._folder())
-        self._start(partial(call, timeout=_CALL_SECONDS), self._probe)
+        self._start(partial(self._opener(), self._worker), self._probe)
+
+    def _ask(self, worker: Worker, blobs: list[bytes], count: int) -> list[list[int]]:
+        return worker.call(chroma.nearest, blobs, count, timeout=self._call_seconds)
+
+    def _count_written(self) -> int:
+        return int(self._db.execute(f"SELECT count(*) {_WRITTEN}").fetchone()[0])
 
     def _probe(self, held: int) -> None:
         """Check the count, then ask for some stored vectors and expect to get them back."""
-        written = "FROM vectors WHERE key NOT IN (SELECT key FROM chroma_queue)"
-        expected = self._db.execute(f"SELECT count(*) {written}").fetchone()[0]
+        expected = self._count_written()
         backlog = self._db.execute("SELECT count(*) FROM chroma_queue").fetchone()[0]
         if not expected <= held <= expected + backlog:
-            raise WorkerError(f"it holds {held} vectors, not {expected}")
+            raise Mismatch(f"it holds {held} vectors, not {expected}")
         # Keys are hashes, so the first ones are a fair sample.
-        probes = [row[0] for row in self._db.execute(f"SELECT vector {written} LIMIT {_PROBES}")]
+        probes = [row[0] for row in self._db.execute(f"SELECT vector {_WRITTEN} LIMIT {_PROBES}")]
         if not probes:
             self._is_open = True
             return
-        call = partial(self._worker.call, chroma.nearest, probes, 10, timeout=_CALL_SECONDS)
+        call = partial(self._ask, self._worker, probes, 10)
         self._start(call, partial(self._judge_probes, probes))
 
     def _judge_probes(self, probes: list[bytes], answers: list[list[int]]) -> None:
@@ -157,7 +192,7 @@ class Collection:
             for probe, keys in zip(probes, answers, strict=True)
         )
         if misses > min(_PROBE_MISSES, len(probes) // 4):
-            raise WorkerError(f"it does not find {misses} of {len(probes)} stored vectors")
+            raise Mismatch(f"it does not find {misses} of {len(probes)} stored vectors")
         self._is_open = True
 
     def _write(self, more_is_coming: bool) -> None:
@@ -170,12 +205,14 @@ class Collection:
             return
         upserts = {key: vector for key, vector in rows if vector is not None}
         deletions = [key for key, vector in rows if vector is None]
-        mark, worker = self._folder() / _WRITING_MARK, self._worker
-        mark.touch()
+        mark, worker = self._writing_mark(), self._worker
+        if mark:
+            mark.touch()
 
         def write() -> None:
-            worker.call(chroma.write, upserts, deletions, timeout=_CALL_SECONDS)
-            mark.unlink(missing_ok=True)
+            worker.call(chroma.write, upserts, deletions, timeout=self._call_seconds)
+            if mark:
+                mark.unlink(missing_ok=True)
 
         self._start(write, lambda _: self._note_written(list(upserts), deletions))
 
@@ -195,10 +232,10 @@ class Collection:
 
     def _start(self, call: Callable[[], Any], finish: Callable[[Any], None]) -> None:
         future = self._thread.submit(call)
-        self._call = (future, finish)
+        self._call, self._called_at = (future, finish), time.monotonic()
         future.add_done_callback(lambda _: self._wake())
 
-    def _fail(self, cause: str) -> None:
+    def _fail(self, cause: WorkerError) -> None:
         _log.warning("Refilling Chroma, because %s", cause)
         self._failures += 1
         if self._failures >= _FAILURES_BEFORE_REST:

@@ -14,7 +14,7 @@ from cardinal.indexer.changes import Changes
 from cardinal.indexer.text_stage import TextJob
 from cardinal.store import links
 from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
-from cardinal.store.location import DATABASE_NAME, INDEX_FORMAT, Location, locations_in
+from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import create_schema, has_schema
 from cardinal.store.seal import is_tampered, put_seal, take_seal
 from cardinal.store.vectors import MODEL, drop_vectors
@@ -138,15 +138,8 @@ def delete_other_generations(location: Location, live: Generation) -> None:
 
 def _copy_of_sibling(location: Location) -> Path | None:
     """Text and links do not depend on the model, so a change of model need not parse again."""
-    for sibling in locations_in(location.folder.parent):
-        source = sibling.generation()
-        if (
-            source
-            and sibling.folder != location.folder
-            and sibling.folder.name.startswith(f"v{INDEX_FORMAT}-")
-        ):
-            if is_tampered(source / DATABASE_NAME):
-                continue
+    for source in location.sibling_generations():
+        if not is_tampered(source / DATABASE_NAME):
             folder = location.new_generation()
             with (
                 contextlib.suppress(sqlite3.Error),

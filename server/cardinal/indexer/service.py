@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import hmac
 import logging
+import os
 import sqlite3
 import threading
 import time
@@ -14,6 +15,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
+import cardinal
 from cardinal.indexer import wire
 from cardinal.indexer.inbox import Inbox
 from cardinal.indexer.status import Status
@@ -44,6 +46,7 @@ class Service:
         self._clients: list[str] = []
         self._leave_at = time.monotonic() + _FIRST_CLIENT_SECONDS
         self._readers = threading.local()
+        self._installation = _installation()
         self._handlers: dict[str, Callable[..., wire.Message]] = {
             "catch_up": self._catch_up,
             "check": self._check,
@@ -61,7 +64,7 @@ class Service:
         threading.Thread(target=self._accept, daemon=True).start()
         is_current = True
         with self._presence:
-            while is_current and not self._inbox.stopping:
+            while is_current and not self._inbox.stopping and not self._is_outdated():
                 remaining = _CHECK_SECONDS if self._clients else self._leave_at - time.monotonic()
                 if remaining <= 0:
                     break
@@ -78,6 +81,10 @@ class Service:
             self._writer_thread.join(_STOP_SECONDS)
         if collection := self._writer.collection:
             collection.close()
+
+    def _is_outdated(self) -> bool:
+        """An upgrade took away the code that workers and later imports would load."""
+        return _installation() != self._installation
 
     def _accept(self) -> None:
         while True:
@@ -96,7 +103,8 @@ class Service:
                 return
             client = str(greeting.get("client"))
             with self._presence:
-                if self._inbox.stopping:
+                if self._inbox.stopping or self._is_outdated():
+                    self._stop()
                     return
                 self._clients.append(client)
             try:
@@ -139,7 +147,7 @@ class Service:
         """With `known`, waits a moment for the status to differ from it."""
         status = self._inbox.status
         if known is not None:
-            status = self._inbox.await_change(Status(**known), _MAX_WAIT_SECONDS)
+            status = self._inbox.await_change(Status.from_json(known), _MAX_WAIT_SECONDS)
         return {"status": dataclasses.asdict(status), "pid": self._endpoint.pid}
 
     def _saved(self, paths: list[str]) -> wire.Message:
@@ -181,11 +189,10 @@ class Service:
         """The neighbours of a query's text or of a vector. Empty while there is no model."""
         deadline = time.monotonic() + patience
         while not (collection := self._writer.collection) or not (live := self._writer.live):
-            if (
-                time.monotonic() >= deadline
-                or self._writer.model.error
-                or self._inbox.status.stalled
-            ):
+            status = self._inbox.status
+            # With no vectors stored, the model would have nothing to compare its answer with.
+            is_hopeless = self._writer.model.error or status.stalled or not status.vectors
+            if is_hopeless or time.monotonic() >= deadline:
                 return {}
             time.sleep(0.01)
         from cardinal.store.geometry import to_blobs
@@ -208,3 +215,11 @@ class Service:
         if getattr(self._readers, "file", None):
             self._readers.db.close()
             self._readers.file = None
+
+
+def _installation() -> tuple[int, int] | None:
+    try:
+        status = os.stat(cardinal.__file__)
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns

@@ -30,15 +30,21 @@ class Status:
     pending_files: int = 0
     pending_links: int = 0
     pending_vectors: int = 0
-    # Vectors that this indexer has computed, and that it has taken from a cache.
+    # Vectors that this indexer has computed, taken from a cache, and fetched from a server.
     embedded: int = 0
     reused: int = 0
+    fetched: int = 0
     # Whether the degradation keeps even text from being brought up to date.
     stalled: bool = False
     # The last request to catch up whose text is in.
     ticket: int = 0
     # Grows whenever files or links change, also when the counts stay the same.
     revision: int = 0
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Status:
+        """The other side may be a later release, with more to say."""
+        return cls(**{name: values[name] for name in cls.__slots__ if name in values})
 
     def progress(self) -> tuple[str, int, int]:
         """What is going on, how much of it is done, and of how much. The total may be 0."""

@@ -11,7 +11,7 @@ import sys
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, NamedTuple
 
-from cardinal.store.location import Location, write_atomically
+from cardinal.store.location import Location, delete_shared, read_shared, write_atomically
 
 # The status with which an indexer exits when another one holds the lock.
 ALREADY_RUNNING = 75
@@ -37,7 +37,7 @@ def receive(connection: Connection) -> Message:
 
 def read_endpoint(location: Location) -> Endpoint | None:
     try:
-        return Endpoint(**json.loads((location.folder / "endpoint.json").read_bytes()))
+        return Endpoint(**json.loads(read_shared(location.folder / "endpoint.json")))
     except (OSError, ValueError, TypeError):
         return None
 
@@ -76,7 +76,7 @@ def listen(location: Location) -> tuple[Listener, Endpoint]:
 def withdraw(location: Location) -> None:
     """Remove the endpoint, whether this indexer's or a killed one's."""
     endpoint = read_endpoint(location)
-    (location.folder / "endpoint.json").unlink(missing_ok=True)
+    delete_shared(location.folder / "endpoint.json")
     (location.folder / "socket").unlink(missing_ok=True)
     if endpoint and os.path.basename(os.path.dirname(endpoint.address)).startswith("cardinal-"):
         try:

@@ -6,7 +6,7 @@ import contextlib
 import sqlite3
 import threading
 import time
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from cardinal.indexer.changes import compare_all, compare_some
@@ -15,6 +15,7 @@ from cardinal.indexer.faults import Faults
 from cardinal.indexer.generation import Generation, IndexBroken, delete_other_generations
 from cardinal.indexer.inbox import Inbox, Requests
 from cardinal.indexer.model import ModelLoader
+from cardinal.indexer.server_collection import ServerCollection
 from cardinal.indexer.status import State, Status, counts
 from cardinal.indexer.vector_stage import Tally, VectorStage
 from cardinal.indexer.watcher import Watcher
@@ -23,7 +24,7 @@ from cardinal.store.cleanup import reclaim
 from cardinal.store.database import check_text_index, is_intact, transaction
 from cardinal.store.location import Location
 from cardinal.workers.pool import Pool
-from cardinal.workers.priority import lower_process, lower_thread
+from cardinal.workers.priority import lower_thread
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import UserSettings
@@ -36,11 +37,12 @@ _CHROMA_GRACE_SECONDS = 3.0
 class Writer:
     def __init__(self, location: Location, user: UserSettings, inbox: Inbox) -> None:
         self.model = ModelLoader(user, inbox.wake)
-        self.pool = Pool(on_start=lower_process)
+        self.pool = Pool(background=True)
         self.live: Generation | None = None
         # Set once the live generation is known to hold the loaded model's vectors.
         self.collection: Collection | None = None
         self._location = location
+        self._user = user
         self._home = Path(user.home)
         self._inbox = inbox
         self._watcher = Watcher(location.root, inbox.report_changes)
@@ -126,9 +128,9 @@ class Writer:
                 self._rebuilt = Generation.create(self._location, self.pool)
                 self._rebuilt.begin(compare_all(self._rebuilt.db, listing))
         if requests.retry_failures:
-            self.model.retry_now()
-            if self._vectors:
-                self._vectors.retry_now()
+            for part in (self.model, self._vectors, self.collection):
+                if part:
+                    part.retry_now()
         live.begin(changes, self._inbox.open_files, requests.retry_failures)
         self._hurried = frozenset()
 
@@ -144,9 +146,14 @@ class Writer:
             with transaction(live.db):
                 vectors.adopt_model(live.db, embedder.fingerprint)
             self._vectors = self._vectors or VectorStage(
-                embedder, self._home, self._tally, self._inbox.wake
+                embedder, self._user, self._tally, self._inbox.wake
             )
-            self.collection = Collection(live.db, live.folder, self._inbox.wake)
+            server, arguments = self._user.chroma, (live.db, live.folder, self._inbox.wake)
+            self.collection = (
+                ServerCollection(*arguments, server)
+                if server and server.search == "server"
+                else Collection(*arguments)
+            )
 
     def _step_vectors(self, live: Generation, start_more: bool) -> bool:
         self._adopt_model(live)
@@ -240,13 +247,12 @@ class Writer:
         jobs = (generation.job for generation in (self.live, self._rebuilt) if generation)
         status = replace(
             status,
-            message=self.model.message or (self.collection.notice if self.collection else None),
+            message=self._message(),
             paused=self._inbox.paused,
             rebuilding=self._rebuilt is not None,
             pending_files=sum(job.pending for job in jobs if job),
             pending_vectors=status.pending_vectors if self.model.wanted else 0,
-            embedded=self._tally.embedded,
-            reused=self._tally.reused,
+            **asdict(self._tally),
             ticket=self._finished_ticket,
             revision=self._past_revisions + self.live.revision,
         )
@@ -270,6 +276,10 @@ class Writer:
             if self.model.wanted and (status.pending_vectors or not is_settled)
             else "ready"
         )
+
+    def _message(self) -> str | None:
+        notices = (part.notice for part in (self._vectors, self.collection) if part)
+        return " ".join(filter(None, [self.model.message, *notices])) or None
 
     def _vector_fault(self) -> str | None:
         return self.model.error or (self._vectors.error if self._vectors else None)

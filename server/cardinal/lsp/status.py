@@ -20,7 +20,10 @@ from cardinal.lsp.server import Server
 STATUS = "cardinal/status"
 
 _WORST_FIRST = ("scanning", "degraded", "embedding", "ready")
-_SUMMED = ("files", "definitions", "vectors", "pending_files", "pending_links", "pending_vectors")
+_SUMMED = (
+    *("files", "definitions", "vectors", "revision"),
+    *("pending_files", "pending_links", "pending_vectors"),
+)
 # A save is indexed in moments, and is not worth a progress bar.
 _FEW_FILES = 20
 _FEW_VECTORS = 200
@@ -33,7 +36,8 @@ def overall(folders: Folders) -> Status:
     ]
     worst = min(statuses, key=lambda status: _WORST_FIRST.index(status.state))
     sums: dict[str, Any] = {name: sum(getattr(each, name) for each in statuses) for name in _SUMMED}
-    return replace(worst, paused=any(each.paused for each in statuses), **sums)
+    paused, rebuilding = any(s.paused for s in statuses), any(s.rebuilding for s in statuses)
+    return replace(worst, paused=paused, rebuilding=rebuilding, **sums)
 
 
 def to_json(status: Status) -> dict[str, Any]:
@@ -41,6 +45,8 @@ def to_json(status: Status) -> dict[str, Any]:
     return {
         "state": status.state,
         "paused": status.paused,
+        "rebuilding": status.rebuilding,
+        "revision": status.revision,
         "files": status.files,
         "definitions": status.definitions,
         "vectors": status.vectors,

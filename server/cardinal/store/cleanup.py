@@ -7,7 +7,13 @@ import shutil
 import time
 from pathlib import Path
 
-from cardinal.store.location import Location, locations_in, recorded_root, workspace_folders
+from cardinal.store.location import (
+    Location,
+    delete_shared,
+    locations_in,
+    recorded_root,
+    workspace_folders,
+)
 from cardinal.store.vector_cache import cache_folder
 
 # A root on a disk that is not mounted looks deleted too, so it gets this long to come back.
@@ -29,7 +35,7 @@ def delete_index(location: Location, wait_seconds: float = 0) -> bool:
 
     try:
         with filelock.FileLock(location.lock_file, timeout=wait_seconds):
-            (location.folder / "current").unlink(missing_ok=True)
+            delete_shared(location.folder / "current")
             # Windows cannot delete a held lock file, hence the second pass below.
             shutil.rmtree(location.folder, ignore_errors=True)
     except filelock.Timeout:

@@ -12,16 +12,22 @@ from __future__ import annotations
 import hashlib
 import os
 import re
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from cardinal.workspace.user import UserSettings
+
+Result = TypeVar("Result")
 
 # Raise this with any change to the schema, or to what is extracted from a file. An index of another
 # format is left to the version that wrote it, and a new one is built from the cached vectors.
 INDEX_FORMAT = 1
 DATABASE_NAME = "index.sqlite"
 _GENERATION = re.compile(r"g-[0-9a-f]+")
+_SHARING_PAUSES = (0.005, 0.02, 0.1, 0.3, 0.6) if os.name == "nt" else ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +61,16 @@ class Location:
     def generation(self) -> Path | None:
         """The generation that readers should open, if there is one."""
         try:
-            name = (self.folder / "current").read_text("ascii")
+            name = read_shared(self.folder / "current").decode("ascii")
         except (OSError, ValueError):
             return None
         return self.folder / name if _GENERATION.fullmatch(name) else None
+
+    def sibling_generations(self) -> list[Path]:
+        """The live generations of this workspace's other models. They hold the same text."""
+        folders = sorted(self.folder.parent.glob(f"v{INDEX_FORMAT}-*"))
+        siblings = (Location(self.root, folder) for folder in folders if folder != self.folder)
+        return [found for sibling in siblings if (found := sibling.generation())]
 
     def generations(self) -> list[Path]:
         return [path for path in self.folder.iterdir() if _GENERATION.fullmatch(path.name)]
@@ -98,9 +110,28 @@ def write_atomically(file: Path, data: bytes) -> None:
     draft = file.with_name(f"{file.name}.{os.urandom(4).hex()}.draft")
     try:
         draft.write_bytes(data)
-        draft.replace(file)
+        _when_free(lambda: draft.replace(file))
     finally:
         draft.unlink(missing_ok=True)
+
+
+def read_shared(file: Path) -> bytes:
+    """Read a file that another process may be replacing."""
+    return _when_free(file.read_bytes)
+
+
+def delete_shared(file: Path) -> None:
+    _when_free(lambda: file.unlink(missing_ok=True))
+
+
+def _when_free(action: Callable[[], Result]) -> Result:
+    """Windows refuses a file for as long as another process, or a virus scanner, is at it."""
+    for pause in _SHARING_PAUSES:
+        try:
+            return action()
+        except PermissionError:
+            time.sleep(pause)
+    return action()
 
 
 def _short_hash(text: str) -> str:

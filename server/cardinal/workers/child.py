@@ -11,12 +11,16 @@ import sys
 import traceback
 
 from cardinal.workers.launch import claim_stdio
+from cardinal.workers.priority import lower_thread
 
 # A worker's first call also loads the code that it runs.
 _IMPORT_SECONDS = 1.0
 
 
 def main() -> None:
+    # The parent cannot do this: on Windows, the process that it started may be only a launcher.
+    if "--background" in sys.argv:
+        lower_thread()
     # Ctrl-C reaches the whole process group, and the parent decides what happens to its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":

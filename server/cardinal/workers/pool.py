@@ -30,8 +30,8 @@ def spare_cores() -> int:
 class Pool:
     """Workers that start on demand, so that a small job pays for one."""
 
-    def __init__(self, size: int | None = None, on_start: Callable[[int], None] | None = None):
-        self._workers = [Worker(on_start) for _ in range(size or spare_cores())]
+    def __init__(self, size: int | None = None, background: bool = False) -> None:
+        self._workers = [Worker(background) for _ in range(size or spare_cores())]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)

@@ -34,8 +34,8 @@ class Worker:
     Pickles are safe here: the pipes join a process to its own child and nothing else.
     """
 
-    def __init__(self, on_start: Callable[[int], None] | None = None) -> None:
-        self._on_start = on_start
+    def __init__(self, background: bool = False) -> None:
+        self._flags = ["--background"] if background else []
         self._process: subprocess.Popen[bytes] | None = None
         self._turn = threading.Lock()
         # Guards the deadline, and wakes the watchdog.
@@ -115,12 +115,13 @@ class Worker:
         if process is None or process.poll() is not None:
             self.close()
             process = launch(
-                "cardinal.workers.child", stdin=subprocess.PIPE, stdout=subprocess.PIPE
+                "cardinal.workers.child",
+                *self._flags,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
             )
             self._process = process
             threading.Thread(target=self._watch, args=(process,), daemon=True).start()
-            if self._on_start:
-                self._on_start(process.pid)
         return process
 
     def _set_deadline(self, deadline: float | None) -> None:

@@ -42,6 +42,8 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
             capture_output=True,
             env=env,
             timeout=_TIMEOUT_SECONDS,
+            # On Windows, a process without a console would flash one up.
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise GitError(f"git could not run: {error}") from error

@@ -18,6 +18,8 @@ def find_root(named: str | os.PathLike[str] | None = None) -> Path:
         top = work_tree(here)
         # A home folder under git holds dotfiles; it is not the project that the user is in.
         return here if top is None or _is_broad(top) else top
+    if named == "":
+        raise UsageError("The root is empty. Name the project's folder, or leave --root out.")
     root = Path(named).expanduser().resolve()
     if not root.is_dir():
         problem = "is a file" if root.exists() else "does not exist"

@@ -18,6 +18,15 @@ _SAMPLE_BYTES = 8192
 _DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 # Legacy encodings that editors still save in. A short list keeps the detector from exotic guesses.
 _LEGACY = ["cp1251", "koi8_r", "cp1253", "cp1255", "cp1256", "cp932", "euc_jp", "gb18030", "cp949"]
+# The detector needs a few sentences, and a comment is shorter. The commonest letters of a script
+# make up at least this share of its text, and far less of anything decoded wrongly.
+_TELLTALES = (
+    (("cp1251", "koi8_r", "cp866"), "[оеаинтсрвлкмдпу]", 0.55),
+    (("cp1253",), "[αοιετσνηυρπκμςάέίό]", 0.55),
+    (("cp1255",), "[יוהאלמרתבנשעם]", 0.55),
+    (("cp1256",), "[اليمونرتبةعدف]", 0.55),
+    (("cp932", "euc_jp"), "[\u3041-\u30fc]", 0.25),
+)
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 
 
@@ -77,13 +86,26 @@ def _legacy_codec(data: bytes) -> str:
     # Western text has lone accents among ASCII letters; other scripts come in runs.
     runs = _HIGH_BYTES.findall(data)
     if sum(map(len, runs)) > 1.8 * len(runs):
+        lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
+        if codec := _codec_by_letters(lines):
+            return codec
         from charset_normalizer import from_bytes
 
-        lines = b"\n".join(line for line in data.splitlines() if not line.isascii())
         best = from_bytes(lines, cp_isolation=[*_LEGACY, "big5"]).best()
         if best is not None:
             return best.encoding
     return "cp1252" if _decodes(data, "cp1252") else "latin-1"
+
+
+def _codec_by_letters(data: bytes) -> str | None:
+    shares = {}
+    for codecs_of_script, letters, least in _TELLTALES:
+        for codec in (codec for codec in codecs_of_script if _decodes(data, codec)):
+            text = data.decode(codec)
+            foreign = len(text) - len(text.encode("ascii", "ignore"))
+            if (share := len(re.findall(letters, text)) / foreign) >= least:
+                shares[codec] = share
+    return max(shares, key=shares.__getitem__, default=None)
 
 
 def _decodes(data: bytes, codec: str) -> bool:

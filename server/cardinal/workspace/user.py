@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from cardinal.workspace.chroma_server import SCHEMA as CHROMA_SCHEMA
+from cardinal.workspace.chroma_server import ChromaServer, chroma_server
 from cardinal.workspace.toml import TEXT, SettingsError, one_of, read_settings, whole
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
@@ -25,6 +27,7 @@ SCHEMA = {
     "model.document_prefix": TEXT,
     "model.max_tokens": whole(16, 8192),
     "model.provider": TEXT,
+    **CHROMA_SCHEMA,
 }
 
 
@@ -49,11 +52,14 @@ class UserSettings:
     model: ModelChoice | None
     provider: str | None = None
     linger_seconds: float = DEFAULT_LINGER_SECONDS
+    chroma: ChromaServer | None = None
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> UserSettings:
         """The inverse of `dataclasses.asdict`."""
-        return cls(**{**values, "model": values["model"] and ModelChoice(**values["model"])})
+        model = values["model"] and ModelChoice(**values["model"])
+        chroma = values.get("chroma") and ChromaServer(**values["chroma"])
+        return cls(**{**values, "model": model, "chroma": chroma})
 
 
 def config_file() -> Path:
@@ -81,11 +87,7 @@ def home_folder() -> Path:
 def load_user_settings() -> UserSettings:
     file = config_file()
     values = read_settings(file, SCHEMA)
-    model = {
-        name.removeprefix("model."): value
-        for name, value in values.items()
-        if name.startswith("model.")
-    }
+    model = _table(values, "model")
     provider = model.pop("provider", None)
     name = _locate(model.pop("name", DEFAULT_MODEL), file.parent)
     named = _locate(os.environ.get("CARDINAL_MODEL", ""), Path())
@@ -95,7 +97,13 @@ def load_user_settings() -> UserSettings:
     if name == DEFAULT_MODEL:
         model.setdefault("revision", DEFAULT_REVISION)
     choice = None if name.lower() == "none" else ModelChoice(name, **model)
-    return UserSettings(str(home_folder()), choice, provider, _linger_seconds())
+    chroma = chroma_server(_table(values, "chroma"), file)
+    return UserSettings(str(home_folder()), choice, provider, _linger_seconds(), chroma)
+
+
+def _table(values: dict[str, Any], table: str) -> dict[str, Any]:
+    pairs = ((name.partition("."), value) for name, value in values.items())
+    return {key: value for (owner, _, key), value in pairs if owner == table}
 
 
 def _locate(name: str, base: Path) -> str:

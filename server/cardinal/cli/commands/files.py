@@ -8,7 +8,7 @@ from cardinal.cli.output import paint, plain, print_json
 from cardinal.cli.reading import read
 from cardinal.engine import Engine
 from cardinal.engine.inventory import Inventory
-from cardinal.errors import CardinalError
+from cardinal.errors import UsageError
 from cardinal.workspace.paths import typed_path
 
 
@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> int:
     def take_inventory(engine: Engine) -> Inventory:
         under = typed_path(engine.root, args.path) if args.path else "."
         if not (engine.root / under).exists() and not (engine.root / under).is_symlink():
-            raise CardinalError(f"There is no {under} in {engine.root}. Check the path.")
+            raise UsageError(f"There is no {under} in {engine.root}. Check the path.")
         return engine.files(under)
 
     inventory = read(args.root, "text", take_inventory)

@@ -9,6 +9,7 @@ from cardinal.cli.output import counted, plain, print_json, warn
 from cardinal.cli.progress import ProgressBar
 from cardinal.engine import Engine
 from cardinal.engine.inventory import Preview
+from cardinal.engine.upkeep import server_to_publish_to
 from cardinal.workspace.settings import load_settings
 
 
@@ -16,8 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--force", action="store_true", help="parse every file again; stored vectors are reused"
     )
-    parser.add_argument(
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
         "--dry-run", action="store_true", help="list what would be indexed, and change nothing"
+    )
+    either.add_argument(
+        "--publish", action="store_true", help="then send the vectors to your Chroma server"
     )
 
 
@@ -28,10 +33,13 @@ def run(args: argparse.Namespace) -> int:
         if args.dry_run:
             _print_preview(engine.preview(args.force), args.json)
             return 0
+        server = server_to_publish_to(engine.user) if args.publish else None
         with ProgressBar() as bar:
             status = engine.index(args.force, bar.report)
         inventory = engine.files()
+        published = engine.publish() if server else 0
     seconds = time.monotonic() - started
+    reused = max(0, status.vectors - status.embedded - status.fetched)
 
     if args.json:
         print_json(
@@ -43,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
                 "definitions": status.definitions,
                 "vectors": status.vectors,
                 "embedded": status.embedded,
-                "reused": max(0, status.vectors - status.embedded),
+                "fetched": status.fetched,
+                "reused": reused,
+                "published": published,
                 "failures": status.failures,
                 "seconds": round(seconds, 2),
             }
@@ -52,8 +62,10 @@ def run(args: argparse.Namespace) -> int:
         parts = f"{counted(status.files, 'file')} and {counted(status.definitions, 'definition')}"
         print(f"Indexed {parts} in {seconds:.1f} s.")
         if status.vectors:
-            reused = max(0, status.vectors - status.embedded)
-            print(f"Embedded {counted(status.embedded, 'vector')} and reused {reused:,}.")
+            fetched = f", fetched {status.fetched:,}" if engine.user.chroma else ""
+            print(f"Embedded {counted(status.embedded, 'vector')}{fetched} and reused {reused:,}.")
+        if server:
+            print(f"Published {counted(published, 'new vector')} to {plain(server.url)}.")
         if inventory.skipped:
             print(f"Skipped {counted(len(inventory.skipped), 'path')}; `cardinal files` says why.")
     for path, reason in inventory.quarantined:
