@@ -40,6 +40,7 @@ DECLARATIONS = [
     ("js", "class A {\n §\n @d\n static x = 1\n}", "x", "variable", "static x"),
     ("js", "const o = {\n §\n go() {},\n}", "go", "method", "go()"),
     ("js", "const o = {\n §\n go: function (a) {},\n}", "go", "function", "go: function (a)"),
+    ("kt", "§\n@A(X)\nenum class C { D }", "C", "class", "enum class C"),
     ("js", "§\nexports.ALL = [1]", "ALL", "variable", "exports.ALL"),
     ("cpp", "§\nclass API B : C {};", "B", "class", "class API B : C"),
     ("js", "§\nexports.go = (a) => a", "go", "function", "exports.go = (a) =>"),

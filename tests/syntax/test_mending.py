@@ -41,3 +41,9 @@ def test_a_function_without_its_last_brace_ends_with_its_indentation():
 )
 def test_macros_derail_no_definition(source, names):
     assert [name for name, _, _ in spans("a.hpp", source)] == names
+
+
+@pytest.mark.parametrize("head", ["@A(X)\n@B\nactual class C", "@A(X)\nenum class C"])
+def test_annotations_do_not_hide_a_kotlin_class(head):
+    (found,) = outline_of("a.kt", f"package a\n\n/** Counts. */\n{head} {{\n}}\n").definitions
+    assert (found.name, found.doc, found.lead_line) == ("C", "Counts.", 3)

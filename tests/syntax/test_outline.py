@@ -1,9 +1,11 @@
+import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from cardinal.syntax.languages import language_of
+from cardinal.syntax.languages import BY_EXTENSION, CODE_LANGUAGES, language_of
 from cardinal.syntax.outline import outline
 from tests.syntax.outlines import listed, outline_of
 
@@ -27,6 +29,13 @@ def spans(path, source):
 )
 def test_language(path, text, language):
     assert language_of(path, text) == language
+
+
+def test_the_manual_lists_every_extension_that_has_a_grammar():
+    page = (Path(__file__).parents[2] / "docs/languages.md").read_text("utf-8")
+    table = page[page.index("| Language |") : page.index("\n\nA `.h` file")]
+    named = set(re.findall(r"`\.([\w+]+)`", table))
+    assert named == {name for name, language in BY_EXTENSION.items() if language in CODE_LANGUAGES}
 
 
 def test_markdown_splits_at_headings_outside_code():

@@ -32,7 +32,7 @@ _EXTENSIONS = {
     "html": "html htm",
     "css": "css scss sass less",
 }
-_BY_EXTENSION = {
+BY_EXTENSION = {
     extension: language for language, listed in _EXTENSIONS.items() for extension in listed.split()
 }
 _BY_NAME = {
@@ -65,8 +65,8 @@ def language_of(path: str, text: str = "") -> str:
     _, dot, extension = name.rpartition(".")
     if dot and extension == "h" and _CPP_MARK.search("\n" + text):
         return "cpp"
-    if dot and extension in _BY_EXTENSION:
-        return _BY_EXTENSION[extension]
+    if dot and extension in BY_EXTENSION:
+        return BY_EXTENSION[extension]
     if name in _BY_NAME:
         return _BY_NAME[name]
     shebang = _SHEBANG.match(text)

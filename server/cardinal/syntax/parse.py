@@ -7,7 +7,7 @@ from tree_sitter import Parser
 from cardinal.syntax.components import script_blocks
 from cardinal.syntax.grammars import load_grammar
 from cardinal.syntax.languages import CODE_LANGUAGES, COMPONENT_LANGUAGES, language_of
-from cardinal.syntax.macros import hide_c_macros, open_rust_macros
+from cardinal.syntax.macros import hide_c_macros, hide_kotlin_annotations, open_rust_macros
 from cardinal.syntax.tree import Parsed
 
 
@@ -27,4 +27,8 @@ def parse(path: str, text: str) -> Parsed | None:
     elif path.lower().endswith(".tsx") or (language == "javascript" and "@flow" in text[:1000]):
         # Flow's annotations are close enough to TypeScript's.
         grammar = "tsx"
-    return Parsed(path, language, grammar, source, Parser(load_grammar(grammar)).parse(visible))
+    parser = Parser(load_grammar(grammar))
+    tree = parser.parse(visible)
+    if language == "kotlin" and (plainer := hide_kotlin_annotations(source, tree.root_node)):
+        tree = parser.parse(plainer)
+    return Parsed(path, language, grammar, source, tree)

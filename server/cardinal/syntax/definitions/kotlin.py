@@ -7,6 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
 
@@ -64,4 +65,5 @@ RULES = Rules(
     attributes=frozenset({"annotation"}),
     imports=frozenset({"import", "package_header", "file_annotation"}),
     keywords={"fun": "function", "class": "class", "interface": "interface", "object": "class"},
+    comments=CommentStyle(between=re.compile(r"\s*@(?!file:)[\w.:]+(?:\(.*\))?\s*$")),
 )

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
+from cardinal.syntax.comments_lexer import Lexed
 from cardinal.syntax.definitions.walk import TYPE_KINDS, Draft, Walk
 
 _HEAD = (
@@ -26,9 +27,14 @@ def salvage(walk: Walk) -> None:
     root = walk.parsed.tree.root_node
     known = {draft.name_line for draft in walk.drafts}
     heads = re.compile(_HEAD % "|".join(keywords))
+    code: list[str] = []
     for row, text in enumerate(walk.lines):
         head = None if row + 1 in known else heads.match(text)
         if head is None or not _is_in_broken_code(root, (row, len(text) - len(text.lstrip()))):
+            continue
+        # Recovery can take a closing quote for an opening one, so the lexer finds the strings.
+        code = code or Lexed(walk.parsed.path, "\n".join(walk.lines)).code().split("\n")
+        if not heads.match(code[row]):
             continue
         kind = "method" if head["owner"] else keywords[head["keyword"]]
         draft = walk.define_at(head["name"], kind, row + 1, head.start("name"), row + 1)
@@ -44,9 +50,8 @@ def _is_in_broken_code(root: Node, point: tuple[int, int]) -> bool:
     node = root.descendant_for_point_range(point, (point[0], point[1] + 1))
     if node is None or node == root:
         return True
-    if any(word in node.type for word in ("comment", "string", "heredoc", "text")):
-        # Recovery can take a closing quote for an opening one.
-        return "string" in node.type and node.parent is not None and node.parent.has_error
+    if any(word in node.type for word in ("comment", "heredoc", "text")):
+        return False
     statement = root.child_with_descendant(node)
     return root.is_error or statement is None or statement.has_error
 
