@@ -69,6 +69,11 @@ def test_ids_and_aliases_come_first(network):
         ranked(network, " ")
 
 
+def test_the_exact_word_outranks_another_form_of_it(tmp_path):
+    files = {"a.ts": card("a.mooring", role="Tie up."), "b.ts": card("b.x", role="List moorings.")}
+    assert ranked(Network(deck_of(tmp_path, files)), "moorings fees") == ["b.x", "a.mooring"]
+
+
 def test_two_aliases_lift_a_card_once_and_two_letters_match_no_id(tmp_path):
     lexicon = '{"aliases": {"zig": "harbor.fee", "zag": "harbor.fee"}}'
     ranker = Ranker(Network(deck_of(tmp_path, {"a.ts": card(), ".llmnav/lexicon.json": lexicon})))

@@ -27,6 +27,8 @@ _KEY_WEIGHTS = {
 }
 _NAME_WEIGHT, _PATH_WEIGHT, _SIGNATURE_WEIGHT = 5, 3, 3
 _WHOLE_ID, _ALIAS, _PART_OF_ID, _PHRASE = 1000, 500, 100, 40
+# What another form of a word is worth. Queries written for llmnav rely on the exact one.
+_OTHER_FORM = 0.25
 # One or two letters are part of too many IDs to say anything.
 _SHORTEST_PART = 3
 _PHRASE_KEYS = ("search", "role", "owns", "invariant")
@@ -61,13 +63,16 @@ class Ranker:
     def __init__(self, network: Network) -> None:
         self._network = network
         self._deck = network.deck
-        # For each term, its weighted count on each card that has it.
-        self._postings: dict[str, dict[str, int]] = {}
+        # For each word, its weighted count on each card that has it.
+        self._postings: dict[str, dict[str, int]] = defaultdict(dict)
         for id, card in self._deck.by_id.items():
             for text, weight in _weighted_texts(card):
-                for term in terms_of(text):
-                    counts = self._postings.setdefault(term, {})
+                for word in words_of(text):
+                    counts = self._postings[word]
                     counts[id] = counts.get(id, 0) + weight
+        self._forms: dict[str, list[str]] = defaultdict(list)
+        for word in self._postings:
+            self._forms[stem(word)].append(word)
 
     def rank(self, query: str, top: int = 5) -> list[Match]:
         """The best cards. `top` is clamped to 1..100."""
@@ -104,11 +109,15 @@ class Ranker:
     def _score_words(self, query: str, scores: _Scores) -> None:
         words = words_of(query)
         telling = [word for word in words if word not in ENGLISH] or words
-        for term, word in {stem(word): word for word in telling}.items():
-            counts = self._postings.get(term, {})
-            rarity = math.log(1 + (len(self._deck.by_id) + 1) / (len(counts) + 1))
-            for id, count in counts.items():
-                scores.add(id, count * rarity, f"token={word}")
+        for word in dict.fromkeys(telling):
+            forms = self._forms.get(stem(word), [])
+            holders = {id for form in forms for id in self._postings[form]}
+            for form in forms:
+                counts = self._postings[form]
+                share, among = (1, len(counts)) if form == word else (_OTHER_FORM, len(holders))
+                rarity = math.log(1 + (len(self._deck.by_id) + 1) / (among + 1))
+                for id, count in counts.items():
+                    scores.add(id, share * count * rarity, f"token={word}")
         phrase = f" {' '.join(terms_of(query))} "
         for id in list(scores.points):
             card = self._deck.by_id[id]
