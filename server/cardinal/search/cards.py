@@ -39,7 +39,7 @@ def score_cards(
 
 
 def _by_words(corpus: Corpus, shelf: Shelf, route: Route) -> dict[int, float]:
-    """The share of the query that each card's words cover, squared: one word in common is little."""
+    """The share of the query that each card covers, squared: one word in common is little."""
     terms = [term for term in route.terms if not term.is_joined]
     weights = [term.weight * corpus.entry_rarity(term.forms[0]) for term in terms]
     rows = shelf.db.execute(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from cardinal.search import cards, symbols
 from cardinal.search.corpus import Candidate, Corpus, Shelf, Where, among
@@ -36,6 +37,10 @@ class Evidence:
     similarities: dict[Candidate, float] = field(default_factory=dict)
     # Candidates that only lend their file's signals to the others, and may not be returned.
     outside: set[Candidate] = field(default_factory=set)
+    # What it takes to judge further entries in the same way.
+    scope: Where = field(default_factory=Where)
+    semantics: Semantics | None = None
+    vector: bytes | None = None
 
 
 def gather(
@@ -48,7 +53,7 @@ def gather(
     breadth: int,
 ) -> Evidence:
     """`breadth` multiplies each channel's share, for a long list of results."""
-    evidence = Evidence()
+    evidence = Evidence(scope=scope, semantics=semantics)
     near = None
     for shelf in corpus.shelves:
         matches = _symbols(shelf, query, route, scope)
@@ -80,6 +85,7 @@ def gather(
                 evidence.outside.add(candidate)
     evidence.candidates.sort(key=lambda c: (c.file.path, c.entry.start_line, c.id))
     if near and semantics:
+        evidence.vector = near.vector
         evidence.similarities = similarities(corpus, semantics, near.vector, evidence.candidates)
     return evidence
 
@@ -140,7 +146,7 @@ def _symbols(shelf: Shelf, query: Query, route: Route, scope: Where) -> dict[int
         if route.kind == "symbol" and not exact:
             exact = symbols.nearly_named(shelf, name, scope, query.is_open)
         found |= exact
-    return found
+    return found | symbols.files_named(shelf, query.text, scope)
 
 
 def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
@@ -194,7 +200,12 @@ def _file_rows(shelf: Shelf, ids: set[int]) -> set[int]:
 
 
 def _expression(route: Route, holders: Callable[[str], int]) -> str:
-    forms = sorted({form for term in route.terms for form in term.forms if holders(form)})
+    found: set[str] = set()
+    for term in route.terms:
+        own = [form for form in (*term.forms, *term.other_forms) if holders(form)]
+        # The project may have another word for one that it lacks.
+        found.update(own or islice((form for form, _ in term.related if holders(form)), 2))
+    forms = sorted(found)
     chosen: list[str] = []
     rows = 0
     for form in sorted(forms, key=holders):

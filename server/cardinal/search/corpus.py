@@ -15,7 +15,7 @@ from typing import Any
 from cardinal.graph.view import Graph
 from cardinal.store import files
 from cardinal.store.database import get_meta, transaction
-from cardinal.store.records import Buffer, Entry, EntryText
+from cardinal.store.records import FILE_KIND, Buffer, Entry, EntryText
 
 _MAX_REMEMBERED_TERMS = 50_000
 _COLUMNS = ", ".join(f"e.{name}" for name in Entry._fields)
@@ -39,7 +39,8 @@ class Statistics:
         if known and known.revision == revision and len(known.entry_counts) < _MAX_REMEMBERED_TERMS:
             return known
         query = "SELECT count(*), count(*) + total(definitions), total(term_total) FROM files"
-        return cls(revision, *map(int, db.execute(query).fetchone()))
+        file_count, entries, terms = map(int, db.execute(query).fetchone())
+        return cls(revision, file_count, entries, terms)
 
 
 @dataclass(slots=True, eq=False)
@@ -50,9 +51,17 @@ class File:
     role: str
     digest: str
     stamp: str
+    definitions: int
     term_total: int
     term_counts: str
     shelf: Shelf
+
+    def count(self, term: str) -> int:
+        at = self.term_counts.find(f" {term}:")
+        if at < 0:
+            return 0
+        start = at + len(term) + 2
+        return int(self.term_counts[start : self.term_counts.index(" ", start)])
 
 
 @dataclass(slots=True, eq=False)
@@ -61,6 +70,14 @@ class Candidate:
     file: File
     entry: Entry
     text: EntryText
+
+    @property
+    def is_file(self) -> bool:
+        return self.entry.kind == FILE_KIND
+
+    @property
+    def is_definition(self) -> bool:
+        return self.entry.kind not in (FILE_KIND, "window")
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +98,7 @@ def among(column: str, values: Iterable[object]) -> Where:
 
 
 class Shelf:
-    """One database of entries. Buffers get a small one of their own, so the same SQL serves both."""
+    """One database of entries. Buffers get a small one too, so the same SQL serves both."""
 
     def __init__(self, db: sqlite3.Connection, hidden: Iterable[str] = ()) -> None:
         self.db = db
@@ -99,16 +116,17 @@ class Shelf:
             (*where.values, limit),
         ).fetchall()
 
-    def load(self, ids: Iterable[int]) -> list[Candidate]:
+    def load(self, ids: Iterable[int], file: File | None = None) -> list[Candidate]:
+        """In the order of their IDs. Pass `file` where all of them lie in it."""
         wanted = among("e.id", ids)
         rows = self.db.execute(
             f"SELECT e.id, e.file_id, {_COLUMNS}, t.name, t.body, t.joined, t.card, t.gist"
-            f" FROM entries e JOIN entry_texts t ON t.id = e.id WHERE {wanted.sql}",
+            f" FROM entries e JOIN entry_texts t ON t.id = e.id WHERE {wanted.sql} ORDER BY e.id",
             wanted.values,
         ).fetchall()
-        wanted = among("id", {row[1] for row in rows})
+        wanted = among("id", () if file else {row[1] for row in rows})
         found = self.db.execute(
-            "SELECT id, path, language, role, digest, stamp, term_total, counts"
+            "SELECT id, path, language, role, digest, stamp, definitions, term_total, counts"
             f" FROM files JOIN file_terms USING (id) WHERE {wanted.sql}",
             wanted.values,
         )
@@ -116,7 +134,10 @@ class Shelf:
         split = 2 + len(Entry._fields)
         return [
             Candidate(
-                row[0], by_id[row[1]], Entry._make(row[2:split]), EntryText._make(row[split:])
+                row[0],
+                file or by_id[row[1]],
+                Entry._make(row[2:split]),
+                EntryText._make(row[split:]),
             )
             for row in rows
         ]

@@ -9,6 +9,7 @@ from itertools import pairwise
 from cardinal.search import spelling
 from cardinal.search.corpus import Corpus
 from cardinal.search.syntax import Query
+from cardinal.words.related import is_english, other_forms, related
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import TOKEN, joined_of, stem, words_of
 
@@ -20,10 +21,20 @@ _KIND_WORDS = {
     "test": r"^(unit |integration |e2e )?(tests?|specs?) (for|of|that|which|cover\w*)\b"
     r"|\b(tests|specs|tested)\??$|\b(unit|integration|regression) tests?\b|\btest cases?\b"
     r"|\b(which|what|find|the) tests\b|\btests (for|that|cover\w*)\b",
+    "documentation": r"^(docs|documentation|examples?) (for|of|on|about)\b|^how (do i|to)\b"
+    r"|\b(readme|changelog|release notes|tutorial)\b|\b(docs|documentation|documented|guide)\??$",
     "configuration": r"\b(config(uration)?s?|configured|settings?|env(ironment)? var\w*|ya?ml|toml"
     r"|dockerfile|makefile|workflow|dependenc(y|ies))\b",
     "api": r"\b(api|endpoints?|routes?|public interface)\b",
     "architecture": r"^how (is|are|does|do)\b|\b(architecture|overview|entry point|lifecycle)\b",
+}
+# How far a file's role is from what a kind of query wants: source 0 and any other 1, unless given.
+_ROLE_DISTANCES: dict[str, dict[str, float]] = {
+    "test": {"test": 0, "source": 0.7},
+    "configuration": {"config": 0.2},
+    "api": {"docs": 0.7, "example": 0.7},
+    "architecture": {"docs": 0.7},
+    "documentation": {"docs": 0, "example": 0.2, "source": 0.2},
 }
 _MAX_TERMS = 32
 _MAX_GUESSED_WORDS = 8
@@ -38,6 +49,10 @@ class Term:
     weight: float = 1.0
     # Whether it is the joined form of a compound or of two neighbouring words.
     is_joined: bool = False
+    # Its abbreviations, or the word that it abbreviates.
+    other_forms: tuple[str, ...] = ()
+    # Other words for much the same thing, each with its closeness.
+    related: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +61,19 @@ class Route:
     terms: tuple[Term, ...]
     # What may name a definition. For a symbol query, the whole of it.
     names: tuple[str, ...]
-    # How many words carry meaning, whether or not the project has them.
-    word_count: int
+    # The words that carry meaning, whether or not the project has them.
+    words: tuple[str, ...]
     corrections: tuple[tuple[str, tuple[str, ...]], ...]
+    # Whether a symbol query's name occurs in the project as typed, so that it needs no guess.
+    is_known_name: bool
+    holds_code: bool
+    asks_how: bool
+    has_article: bool
+    # The share of words such as `the` and `of`, which mark a sentence.
+    small_words: float
+
+    def distance_to(self, role: str) -> float:
+        return _ROLE_DISTANCES.get(self.kind, {}).get(role, float(role != "source"))
 
 
 def plan(corpus: Corpus, query: Query) -> Route:
@@ -63,16 +88,13 @@ def plan(corpus: Corpus, query: Query) -> Route:
     for word in dict.fromkeys(words):
         guesses = []
         if not corpus.files_with(stem(word)) and len(words) <= _MAX_GUESSED_WORDS:
-            guesses = _guess(
-                corpus, query, word, is_last=word == every_word[-1], is_short=len(words) <= 3
-            )
+            guesses = _guess(corpus, query, word, word == every_word[-1], bool(only_name))
         if guesses:
             guessed.append((word, tuple(guesses)))
-        terms.append(Term(tuple(guesses), _GUESS_WEIGHT) if guesses else Term((stem(word),)))
+        terms.append(Term(tuple(guesses), _GUESS_WEIGHT) if guesses else _term(stem(word)))
     for prefix in query.prefixes:
         leading, endings = spelling.expand_prefix(corpus, prefix)
         terms += [*(Term((term,)) for term in leading), Term(tuple(endings) or ("",))]
-    word_count = len(terms)
 
     pairs = [stem(first + second) for first, second in pairwise(every_word[:_MAX_TERMS])]
     joined = [term for term in (*joined_of(query.text), *pairs) if corpus.files_with(term)]
@@ -81,7 +103,23 @@ def plan(corpus: Corpus, query: Query) -> Route:
         # Of pasted code, the rarest words that the project has say the most.
         present = (term for term in terms if corpus.files_with(term.forms[0]))
         terms = sorted(present, key=lambda term: corpus.files_with(term.forms[0]))[:_MAX_TERMS]
-    return Route(kind, tuple(terms), tuple(names[:_MAX_TERMS]), word_count, tuple(guessed))
+    last_token = TOKEN.findall(query.text)[-1:]
+    return Route(
+        kind,
+        tuple(terms),
+        tuple(names[:_MAX_TERMS]),
+        tuple(words[:_MAX_TERMS]),
+        tuple(guessed),
+        is_known_name=all(corpus.files_with(stem(t.replace("_", "").lower())) for t in last_token),
+        holds_code=_LOOKS_LIKE_CODE.search(query.text) is not None or "()" in query.text,
+        asks_how=every_word[:1] == ["how"] or kind == "architecture",
+        has_article=not {"a", "an", "the"}.isdisjoint(every_word),
+        small_words=1 - len(words) / max(1, len(every_word)),
+    )
+
+
+def _term(term: str) -> Term:
+    return Term((term,), other_forms=other_forms(term), related=tuple(related(term).items()))
 
 
 def _kind_of(text: str) -> str:
@@ -102,12 +140,13 @@ def _names_in(text: str) -> list[str]:
     )
 
 
-def _guess(corpus: Corpus, query: Query, word: str, is_last: bool, is_short: bool) -> list[str]:
+def _guess(corpus: Corpus, query: Query, word: str, is_last: bool, is_name: bool) -> list[str]:
+    """What a word that the project lacks may have been meant as."""
     if is_last and query.is_open and (completed := spelling.completions(corpus, word)):
         return completed
-    # In a sentence, a word that the project lacks is usually just English, and the model knows it.
-    in_name = any(
+    in_name = is_name or any(
         _LOOKS_LIKE_CODE.search(token) and word in words_of(token)
         for token in TOKEN.findall(query.text)
     )
-    return spelling.corrections(corpus, word) if is_short or in_name else []
+    # In a sentence, an ordinary word is meant as typed: `make` is no slip for `take`.
+    return spelling.corrections(corpus, word) if in_name or not is_english(stem(word)) else []

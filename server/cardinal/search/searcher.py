@@ -1,22 +1,39 @@
+# llmnav/1 module
+# id=search.answer
+# role=Answer one query: plan it, gather candidates, rank them and check the hits against the disk.
+# search=semantic search|query pipeline
+# invariant=Filters apply before any cut, and the same index gives the same list.
+# rel=workflow>search.rank
+# stability=architecture
+# /llmnav
 """One search, from the typed query to the hits."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+
+import numpy as np
 
 from cardinal.errors import Cancelled
+from cardinal.search import rows
 from cardinal.search.channels import NEIGHBOURS, Evidence, gather
 from cardinal.search.corpus import Corpus
-from cardinal.search.hits import hits_of
+from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
 from cardinal.search.planner import Route, plan
+from cardinal.search.ranking import Ranking, rank
 from cardinal.search.results import Answer, Plan
 from cardinal.search.scope import scope_of
 from cardinal.search.semantics import Semantics
-from cardinal.search.signals import measure
+from cardinal.search.signals import Signals, measure
 from cardinal.search.syntax import parse_query
+from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS
 
-_RESULTS_PER_BREADTH = 50
+# Up to this many results come from the same candidates, so a shorter list is the head of a longer.
+RESULTS_PER_BREADTH = 50
+# Chances fall by orders of magnitude down a list. This power spreads them over 0 to 1.
+_SCORE_POWER = 0.2
+_WEAK = 0.4
 
 
 class Searcher:
@@ -33,39 +50,34 @@ class Searcher:
     def search(self, typed: str, limit: int, threshold: float | None = None) -> Answer:
         check_query(typed)
         check_options(limit, threshold)
-        route, evidence = self.gather(typed, breadth=1 + (limit - 1) // _RESULTS_PER_BREADTH)
+        route, evidence = self.gather(typed, breadth=1 + (limit - 1) // RESULTS_PER_BREADTH)
         terms = tuple(form for term in route.terms for form in term.forms[:3])
         shown = Plan(route.kind, tuple(evidence.channels), terms, route.corrections)
         if not evidence.candidates:
             return Answer((), shown)
         self._stop_if_cancelled()
-        c = measure(self._corpus, route, evidence).columns
-        scores = (
-            c["text"]
-            + c["file text"]
-            + 4 * c["meaning"]
-            - c["side file"]
-            + c["named"]
-            + c["card"]
-            - c["whole file"] / 2
+        semantic = bool(evidence.similarities)
+        signals = measure(self._corpus, route, evidence)
+        ranking = rank(
+            signals,
+            rows.showable(evidence, signals, threshold),
+            WITH_VECTORS if semantic else TEXT_ONLY,
+            is_name=route.kind == "symbol",
         )
-        ranked = sorted(zip(evidence.candidates, scores.tolist()), key=lambda p: -p[1])
-        hits = hits_of(
-            self._corpus,
-            (
-                (e, s, evidence.similarities.get(e), ())
-                for e, s in ranked
-                if e not in evidence.outside
-            ),
-            limit,
+        strength = resemblance(signals, semantic) if route.terms else 1.0
+        ranked = self._in_order(route, evidence, ranking, strength, threshold, limit)
+        hits = hits_of(self._corpus, ranked, limit)
+        shown = Plan(
+            shown.kind, shown.channels, terms, shown.corrections, round(ranking.vagueness, 2)
         )
-        return Answer(hits, shown, bool(evidence.similarities))
+        return Answer(hits, shown, semantic, bool(hits) and strength < _WEAK)
 
     def gather(self, typed: str, breadth: int = 1) -> tuple[Route, Evidence]:
         self._stop_if_cancelled()
         query = parse_query(typed)
         scope = scope_of(self._corpus, query)
-        wants = (query.text, query.prefixes, [each for each in query.filters if not each.negated])
+        if not (query.text or query.prefixes or any(not each.negated for each in query.filters)):
+            return plan(self._corpus, query), Evidence()
         # The model works in the indexer while the text channels work here.
         count = breadth * NEIGHBOURS * (3 if scope.values else 1)
         is_wordy = any(map(str.isalnum, query.text))
@@ -75,11 +87,42 @@ class Searcher:
             else lambda: None
         )
         route = plan(self._corpus, query)
-        if not any(wants):
-            return route, Evidence()
         self._stop_if_cancelled()
         return route, gather(self._corpus, query, route, scope, self._semantics, pending, breadth)
+
+    def _in_order(
+        self,
+        route: Route,
+        evidence: Evidence,
+        ranking: Ranking,
+        strength: float,
+        threshold: float | None,
+        limit: int,
+    ) -> Iterator[Ranked]:
+        chances = rows.with_name_first(route, evidence, ranking.chances)
+        # The best score says how well the query was met, so that folders can be compared.
+        scores = (strength * (chances / max(chances.max(), 1e-300)) ** _SCORE_POWER).round(4)
+        # The candidates are in the order of path and line, which a stable sort keeps for ties.
+        order = [row for row in np.argsort(-scores, kind="stable").tolist() if chances[row]]
+        present = {(each.file, each.id) for each in evidence.candidates}
+        for at in range(0, len(order), limit):
+            batch = order[at : at + limit]
+            for row, shares in zip(batch, ranking.shares(batch), strict=True):
+                each = evidence.candidates[row]
+                if each.is_file and route.terms:
+                    other = rows.stand_in(self._corpus, route, evidence, each, threshold)
+                    each = each if (other.file, other.id) in present else other
+                yield each, float(scores[row]), evidence.similarities.get(each), shares
 
     def _stop_if_cancelled(self) -> None:
         if self._cancelled and self._cancelled():
             raise Cancelled
+
+
+def resemblance(signals: Signals, semantic: bool) -> float:
+    """From 0 to 1: how well the project's closest entry meets the query."""
+    columns = signals.columns
+    if columns["name"].any() and signals.cues["names something"] > 0.5:
+        return 1.0
+    close = (columns["words"] + 1.5 * columns["meaning"]) / 2 if semantic else columns["words"]
+    return float(np.clip(max(close.max(), columns["card"].max()), 0.05, 1))

@@ -1,82 +1,108 @@
-"""Measure each candidate against the query. Every signal lies roughly between 0 and 1."""
+"""Measure each candidate against the query. Every signal spans roughly 0 to 1."""
 
 from __future__ import annotations
 
-import math
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardinal.search.channels import Evidence
-from cardinal.search.corpus import Corpus, File
+from cardinal.search.corpus import Candidate, Corpus, File
+from cardinal.search.matching import Matching, Numbers
 from cardinal.search.planner import Route
 from cardinal.search.symbols import Match
-from cardinal.store.records import FILE_KIND
 
-Column = NDArray[np.float64]
+_CLOSENESS_OF_NAME = {Match.EXACT: 1.0, Match.OTHER_CASE: 0.6}
+_CLOSENESS_OF_GUESS = 0.4
+_FUNCTIONS = ("function", "method", "test")
+# A definition of this many lines has room for a behaviour of its own.
+_FULL_LINES = 5
 
 
 @dataclass(frozen=True, slots=True)
 class Signals:
-    columns: dict[str, Column]
-    # From 0, for a query in the project's own words, to 1, for a description in other words.
-    vagueness: float
-    # The largest share of the query that one candidate holds.
-    coverage: float
+    # One value for each candidate. The candidates of a file share the signals named `file ...`.
+    columns: dict[str, Numbers]
+    # The number of each candidate's file.
+    file_of: NDArray[np.intp]
+    # Facts about the query that tell a topic from a description.
+    cues: dict[str, float]
 
 
 def measure(corpus: Corpus, route: Route, evidence: Evidence) -> Signals:
     candidates = evidence.candidates
-    files = list(dict.fromkeys(each.file for each in candidates))
-    numbers = {file: number for number, file in enumerate(files)}
-    file_of = np.array([numbers[each.file] for each in candidates])
-    terms = route.terms
+    numbers: dict[File, int] = {}
+    file_of = np.array([numbers.setdefault(each.file, len(numbers)) for each in candidates])
+    files = list(numbers)
+    # The candidates are in the order of their files.
+    starts = np.flatnonzero(np.diff(file_of, prepend=-1))
 
-    def counts(texts: list[str]) -> Column:
-        padded = [f" {text} " for text in texts]
-        table = np.zeros((len(texts), len(terms)))
-        for at, term in enumerate(terms):
-            for form in term.forms:
-                needle = f" {form} "
-                table[:, at] += [text.count(needle) for text in padded]
-        return table
-
-    rarity = np.array([t.weight * corpus.entry_rarity(t.forms[0]) for t in terms])
-    body = counts([f"{each.text.body} {each.text.joined}" for each in candidates])
-    name = counts([each.text.name for each in candidates])
-    length = np.array([each.text.body.count(" ") + 1 for each in candidates])
-    mean_length = max(1, corpus.statistics.terms / max(1, corpus.statistics.entries))
-    frequency = body / (0.4 + 0.6 * length / mean_length)[:, None] + 2 * name
-    text = _scaled(frequency / (frequency + 1.2) @ rarity)
-    coverage = float(((frequency > 0) @ rarity).max() / max(rarity.sum(), 1e-9))
-
-    in_file = np.array([[sum(_count(f, form) for form in t.forms) for t in terms] for f in files])
-    size = np.array([file.term_total for file in files])
-    mean_size = max(1, corpus.statistics.terms / max(1, corpus.statistics.files))
-    in_file = in_file.reshape(len(files), -1) / (0.25 + 0.75 * size / mean_size)[:, None]
-    file_rarity = np.array([t.weight * corpus.file_rarity(t.forms[0]) for t in terms])
-    cosine = np.array([evidence.similarities.get(each, 0.0) for each in candidates])
-    columns = {
-        "text": text,
-        "file text": _scaled(in_file / (in_file + 1.2) @ file_rarity)[file_of],
-        "file size": np.log((size + 1) / mean_size)[file_of] / 4,
-        "meaning": cosine,
-        "side file": np.array([each.file.role != "source" for each in candidates], float),
-        "whole file": np.array([each.entry.kind == FILE_KIND for each in candidates], float),
-        "named": np.array([evidence.matches.get(each, 0) / Match.EXACT for each in candidates]),
+    matching = Matching(corpus, route, candidates, files)
+    bm25, closeness = matching.entries()
+    lines = np.array([each.entry.end_line - each.entry.start_line + 1 for each in candidates])
+    own = {
+        "text": _scaled(bm25),
+        "words": matching.share_of_words(closeness),
+        "name words": matching.names(),
+        "name": _named(evidence),
         "card": np.array([evidence.card_scores.get(each, 0.0) for each in candidates]),
+        "meaning": _meaning(evidence),
+        "no function": np.array([each.entry.kind not in _FUNCTIONS for each in candidates], float),
+        "short": np.clip((_FULL_LINES - lines) / (_FULL_LINES - 2), 0, 1),
+        "private": np.array([not each.entry.public for each in candidates], float),
     }
-    return Signals(columns, 1 / (1 + math.exp(4 * coverage - 0.5 * route.word_count)), coverage)
+    match = 20 * own["meaning"] + 4 * own["text"]
+    is_file = np.array([each.is_file for each in candidates])
+    of_files = {
+        # A soft maximum: the best match decides, and each nearly as good adds to it.
+        "file matches": 1 + np.log(np.bincount(file_of, np.exp(match - match.max())) + 1e-6) / 10,
+        "file text": _scaled(matching.files()),
+        "file focus": _scaled(matching.focus()),
+        "file name": matching.file_names(),
+        "file words": matching.share_of_words(np.maximum.reduceat(closeness, starts)),
+        "file meaning": np.maximum.reduceat(own["meaning"] * is_file, starts),
+        "file size": np.log([1 + max(2, file.definitions) for file in files]) / 4,
+        "file role": np.array([route.distance_to(file.role) for file in files]),
+    }
+    for name in ("words", "name words", "name", "card", "meaning"):
+        of_files[f"best {name}"] = np.maximum.reduceat(own[name], starts)
+    cues = {
+        "found": float(bm25.max()),
+        "names something": float(own["name words"].max()),
+        "holds code": float(route.holds_code),
+        "small words": route.small_words,
+        "articles": float(route.has_article),
+        "asks how": float(route.asks_how),
+    }
+    columns = own | {name: values[file_of] for name, values in of_files.items()}
+    return Signals(columns, file_of, cues)
 
 
-def _count(file: File, term: str) -> int:
-    at = file.term_counts.find(f" {term}:")
-    if at < 0:
-        return 0
-    start = at + len(term) + 2
-    return int(file.term_counts[start : file.term_counts.index(" ", start)])
+def _named(evidence: Evidence) -> Numbers:
+    """A name that many files define says less about each of them."""
+    definers = Counter(name for name, _ in {_name_in_file(each) for each in evidence.matches})
+    values = {
+        each: _CLOSENESS_OF_NAME.get(match, _CLOSENESS_OF_GUESS)
+        / definers[_name_in_file(each)[0]] ** 0.25
+        for each, match in evidence.matches.items()
+    }
+    return np.array([values.get(each, 0.0) for each in evidence.candidates])
 
 
-def _scaled(values: Column) -> Column:
+def _name_in_file(candidate: Candidate) -> tuple[str, File]:
+    return candidate.entry.name.lower(), candidate.file
+
+
+def _meaning(evidence: Evidence) -> Numbers:
+    """An entry without a vector takes its file's cosine, or else a low one, so that text can still
+    lift it while the index fills."""
+    known = evidence.similarities
+    low = float(np.quantile(list(known.values()), 0.25)) if known else 0.0
+    of_file = {each.file: cosine for each, cosine in known.items() if each.is_file}
+    return np.array([known.get(c, of_file.get(c.file, low)) for c in evidence.candidates])
+
+
+def _scaled(values: Numbers) -> Numbers:
     return values / max(values.max(), 1e-9)

@@ -41,7 +41,8 @@ def similar(
     candidates: list[Candidate] = []
     for shelf in corpus.shelves:
         holds = Where(
-            "e.id IN (SELECT rowid FROM entry_search WHERE entry_search MATCH ? ORDER BY rank LIMIT ?)",
+            "e.id IN (SELECT rowid FROM entry_search WHERE entry_search MATCH ?"
+            " ORDER BY rank LIMIT ?)",
             (any_of([term] for term in telling), 2 * count),
         )
         ids = shelf.ids(holds & scope, "")

@@ -39,9 +39,20 @@ def named(shelf: Shelf, name: str, scope: Where, limit: int = _PER_NAME) -> dict
     )
 
 
+def files_named(shelf: Shelf, text: str, scope: Where) -> dict[int, Match]:
+    """The files whose paths end in `text`, as in `utils/html.py`."""
+    path = text.replace("\\", "/").removeprefix("./")
+    if " " in path:
+        return {}
+    has_name = Where("e.name = ? COLLATE NOCASE AND e.kind = 'file'", (path.rpartition("/")[2],))
+    rows = shelf.select("e.id, f.path", has_name & scope, _SOURCE_FIRST)
+    ends = ((row, f"/{found}".lower().endswith(f"/{path}".lower())) for row, found in rows)
+    return dict.fromkeys([row for row, fits in ends if fits][:_PER_NAME], Match.EXACT)
+
+
 def nearly_named(shelf: Shelf, name: str, scope: Where, is_open: bool) -> dict[int, Match]:
     qualifiers, last = _split(name)
-    found = {}
+    found: dict[int, Match] = {}
     if len(last) in _SLIP_CHARS:
         spellings = among(
             "e.name COLLATE NOCASE", slips(last.lower(), f"{ascii_lowercase}{digits}_")

@@ -13,7 +13,8 @@ _WORD = r"[^\W\d_][\w.:/#-]*"
 _PIECE = re.compile(
     rf"""
     (?<!\S) (?P<sign>[+-]?) (?:
-        (?P<filter>{"|".join(FILTERS)}): (?: "(?P<quoted>[^"]+)" | (?P<value>[^\s"':(){{}},;][^\s"]*+) )
+        (?P<filter>{"|".join(FILTERS)}):
+        (?: "(?P<quoted>[^"]+)" | (?P<value>[^\s"':(){{}},;][^\s"]*+) )
       | ["“](?P<phrase>[^"“”\n]+)["”]
       | (?P<prefix>\w*[^\W_]_?)\*
       | (?P<word>_*{_WORD})

@@ -1,0 +1,54 @@
+"""Terms that stand for much the same thing, such as `photo` and `imag`.
+
+`related.txt` is computed by `tests/benchmarks/related_words.py`. Each line holds a term and then
+its neighbours in the default model, each with its closeness in per cent.
+"""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache
+from pathlib import Path
+
+from cardinal.words.abbreviations import LONG_FORMS
+from cardinal.words.terms import stem
+
+TABLE = Path(__file__).with_name("related.txt")
+
+
+def is_english(term: str) -> bool:
+    """Whether the term is an ordinary word, and so no slip, even where a project lacks it."""
+    return _line(term) is not None
+
+
+@lru_cache(4096)
+def related(term: str) -> dict[str, float]:
+    """The closeness of each neighbour, from 0 to 1, closest first."""
+    pairs = (pair.partition(":") for pair in (_line(term) or "").split())
+    return {other: int(percent) / 100 for other, _, percent in pairs}
+
+
+def other_forms(term: str) -> tuple[str, ...]:
+    """The abbreviations of a word, or the word behind an abbreviation."""
+    return _other_forms().get(term, ())
+
+
+@cache
+def _other_forms() -> dict[str, tuple[str, ...]]:
+    pairs = sorted({(stem(short), stem(long)) for short, long in LONG_FORMS.items()})
+    forms: dict[str, tuple[str, ...]] = {}
+    for one, other in (*pairs, *((long, short) for short, long in pairs)):
+        if one != other:
+            forms[one] = (*forms.get(one, ()), other)
+    return forms
+
+
+def _line(term: str) -> str | None:
+    # Searching the text is far quicker than parsing it, and a command asks about a few terms only.
+    table, start = _table(), f"\n{term}\t"
+    at = table.find(start)
+    return None if at < 0 else table[at + len(start) : table.index("\n", at + 1)]
+
+
+@cache
+def _table() -> str:
+    return "\n" + TABLE.read_text("ascii")

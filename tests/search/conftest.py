@@ -1,0 +1,39 @@
+import pytest
+
+from cardinal.analysis.source import Source, analyse
+from cardinal.graph.view import Graph
+from cardinal.search.corpus import Corpus, Statistics
+from cardinal.search.searcher import Searcher
+from cardinal.store import files
+from cardinal.store.schema import empty_index
+from cardinal.workspace.identity import digest_of
+from cardinal.workspace.screening import read_source
+from tests.support import write_files
+
+
+class Project:
+    """A text index in memory, over real files."""
+
+    def __init__(self, root, sources):
+        self.root = write_files(root, sources)
+        db = empty_index()
+        for path in sources:
+            text = read_source(root, path)
+            analysis = analyse(Source(path, text))
+            files.save_file(db, path, digest_of(text), "", analysis)
+            files.add_words(db, analysis.words)
+        self.corpus = Corpus(db, root, {}, Statistics.current(db, None), Graph(db, root, {}))
+
+    def search(self, query, limit=10):
+        return Searcher(self.corpus, None).search(query, limit)
+
+    def names(self, query, limit=10):
+        return [hit.qualified_name for hit in self.search(query, limit).hits]
+
+    def paths(self, query, limit=10):
+        return list(dict.fromkeys(hit.path for hit in self.search(query, limit).hits))
+
+
+@pytest.fixture
+def project(tmp_path_factory):
+    return lambda sources: Project(tmp_path_factory.mktemp("project"), sources)
