@@ -8,7 +8,7 @@ from tests.graph.support import Index, clean
 
 SHOP = {
     "shop/__init__.py": "",
-    "shop/tax.py": '''
+    "shop/tax.py": """
         # llmnav/1 module
         # id=shop.tax
         # role=Work out the tax on an order.
@@ -29,7 +29,7 @@ SHOP = {
 
         def exempt(country):
             return rate(country) == 0
-    ''',
+    """,
     "shop/cart.py": """
         from shop.tax import rate
 

@@ -118,7 +118,10 @@ def test_a_renamed_file_breaks_only_those_who_did_not_follow(project):
 def test_a_function_that_moved_behind_an_import_breaks_nothing(project, source):
     kept, _, moved = project.texts["shop/tax.py"].partition("def exempt")
     project.change(
-        {"shop/tax.py": f"{kept}from {source} import exempt\n", "shop/rules.py": f"def exempt{moved}"}
+        {
+            "shop/tax.py": f"{kept}from {source} import exempt\n",
+            "shop/rules.py": f"def exempt{moved}",
+        }
     )
     found = diff(project)
     assert found.broken == ()

@@ -86,7 +86,9 @@ def test_a_bad_target_names_its_cause(project, typed, kind, message):
     assert message in str(raised.value)
 
 
-@pytest.mark.parametrize("typed", ["%", "' OR 1 --", "x" * 5000, "\0", "\udcff", ":", "::", "(", "."])
+@pytest.mark.parametrize(
+    "typed", ["%", "' OR 1 --", "x" * 5000, "\0", "\udcff", ":", "::", "(", "."]
+)
 def test_odd_text_is_only_an_unknown_name(project, typed):
     with pytest.raises(CardinalError):
         find_target(project.snapshot(), typed)

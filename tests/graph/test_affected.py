@@ -82,6 +82,49 @@ def test_helpers_lead_on_to_the_tests_that_use_them(tmp_path):
     assert ranked(tmp_path, files) == [("pay.test.ts", "reaches")]
 
 
+def test_a_test_file_that_others_build_on_leads_on_to_them(tmp_path):
+    files = {
+        "tax.py": "def ra$0te(): ...",
+        "tests/test_base.py": "import tax\nclass Base:\n    def check(self): tax.rate()",
+        "tests/test_a.py": "from test_base import Base\nclass T(Base):\n  def test(s): s.check()",
+    }
+    assert ranked(tmp_path, files) == [("test_base.py", "calls"), ("test_a.py", "reaches")]
+
+
+def test_a_call_that_always_runs_counts_for_more_than_one_under_conditions(tmp_path):
+    files = {
+        "tax.py": """
+            def ra$0te(): ...
+            def always(all):
+                for each in all: rate()
+            def sometimes(a):
+                if a: rate()
+            def on_error(a):
+                try: a()
+                except OSError: rate()
+        """,
+        "tests/test_a.py": "import tax\ndef test_a(): tax.on_error(1)",
+        "tests/test_b.py": "import tax\ndef test_b(): tax.sometimes(1)",
+        "tests/test_c.py": "import tax\ndef test_c(): tax.always(1)",
+    }
+    assert [name for name, _ in ranked(tmp_path, files)] == ["test_c.py", "test_b.py", "test_a.py"]
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("def test_a():\n    def inner(): tax.rate()", "test_a"),
+        ("class T:\n  def a(self): tax.rate()\n  def test_b(self): tax.rate()", "T.test_b"),
+        ("class TaxTests:\n    def setUp(self): tax.rate()", "TaxTests"),
+        ("def helper(): tax.rate()", ""),
+    ],
+)
+def test_the_name_given_is_one_that_a_runner_can_select(tmp_path, code, name):
+    files = {"tax.py": "def ra$0te(): ...", "tests/test_rate.py": f"import tax\n{code}"}
+    graph = Index(tmp_path, files).graph()
+    assert [test.name for test in graph.tests(cursor_target(graph, files))] == [name]
+
+
 def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path):
     files = {
         "util.py": "def ch$0eck(): ...",

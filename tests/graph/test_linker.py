@@ -130,7 +130,8 @@ def test_extreme_code_neither_fails_nor_hides_what_follows(tmp_path, caplog, pat
     is_python = path.endswith(".py")
     library = {"lib.py": "def f(): ..."} if is_python else {"lib.ts": "export function f() {}"}
     head = "import lib\n" if is_python else "import * as lib from './lib'\n"
-    graph = Index(tmp_path, {**library, path: f"{head}{code}\nlib.f()"}).graph()
+    # Blank lines keep it from passing for minified.
+    graph = Index(tmp_path, {**library, path: head + code + "\n" * 500 + "lib.f()"}).graph()
     assert graph.dependents(graph.target(*library, "f")).files == (path,)
     assert not caplog.records
 

@@ -94,6 +94,11 @@ def test_broken_settings_are_passed_over(tmp_path):
     check_imports(tmp_path, files, {"a.py": "b.py"})
 
 
+def test_a_package_may_import_from_itself_by_name(tmp_path):
+    files = {"shop/__init__.py": "from shop import tax", "shop/tax.py": ""}
+    check_imports(tmp_path, files, {"shop/__init__.py": "shop/tax.py"})
+
+
 def test_the_root_may_itself_be_a_package(tmp_path):
     files = {"__init__.py": "", "json.py": "", "cart.py": "", "a.py": "import json, shop.cart"}
     check_imports(tmp_path / "shop", files, {"a.py": "cart.py"})

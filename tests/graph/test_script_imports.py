@@ -101,6 +101,8 @@ def test_each_project_has_its_own_aliases(tmp_path):
         ('"exports": {"import": "./dist/esm/tools.mjs"}', "@acme/kit", "src/tools.ts"),
         ('"exports": {"./*": {"types": "./dist/*.d.ts"}}', "@acme/kit/tools", "src/tools.ts"),
         ('"exports": {"./t": "./src/tools.ts"}', "@acme/kit/t", "src/tools.ts"),
+        ('"exports": {"dev": "./src/tools.ts", "types": "./a.ts"}', "@acme/kit", "src/tools.ts"),
+        ('"exports": {"dev": "./src/tools.ts", "types": "./kit.d.ts"}', "@acme/kit", "kit.d.ts"),
         ('"private": true', "@acme/kit/src/tools", "src/tools.ts"),
     ],
 )
@@ -109,6 +111,7 @@ def test_a_workspace_package_resolves_to_its_source(tmp_path, manifest, specifie
         "kit/package.json": f'{{"name": "@acme/kit", {manifest}}}',
         "kit/src/index.ts": "",
         "kit/src/tools.ts": "",
+        "kit/kit.d.ts": "",
         "app/main.ts": f"import '{specifier}'",
     }
     check_imports(tmp_path, files, {"app/main.ts": "kit/" + target})

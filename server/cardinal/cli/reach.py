@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from cardinal.cli.dependents import coverage_json, print_section, target_json, use_json
@@ -14,7 +15,8 @@ if TYPE_CHECKING:
     from cardinal.engine.diff_impact import DiffImpact
     from cardinal.engine.edits import Change
 
-_NAMES = 3
+# The room for a row's list of names, in characters.
+_NAMES_WIDTH = 56
 _REASONS = {
     "calls": "uses it",
     "reaches": "reaches it",
@@ -50,14 +52,14 @@ def print_reach(
     sections = [
         ("Dependents", map(_dependent_row, direct), "No other file was found to depend on it."),
         ("In its own file", map(_dependent_row, own), ""),
-        ("Indirect dependents", map(_chain_row, found.transitive), ""),
         ("Possible dependents", map(_dependent_row, possible), ""),
+        ("Indirect dependents", (_chain_row(each, bool(changed)) for each in found.transitive), ""),
         (
             "Tests, likeliest first",
             (_test_row(t, changed) for t in found.tests),
             "No test was found.",
         ),
-        ("Docs", ((f"{use.path}:{use.line}", use.owner) for use in found.docs), ""),
+        ("Docs", ((f"{use.path}:{use.line}", _heading(use)) for use in found.docs), ""),
         ("Cards", ((f"{c.path}:{c.line}", f"{c.id}: {c.role}") for c in found.cards), ""),
         ("Depends on", ((path, "") for path in found.dependencies), ""),
     ]
@@ -84,15 +86,23 @@ def _dependent_row(dependent: Dependent) -> tuple[str, str]:
     if not telling:
         return dependent.path, "imports it"
     owners = list(dict.fromkeys(use.owner or "top level" for use in telling))
-    more = f" and {len(owners) - _NAMES:,} more" if len(owners) > _NAMES else ""
-    note = "imports it" if telling[0].kind == "import" else ", ".join(owners[:_NAMES]) + more
+    widths = accumulate(len(owner) + 2 for owner in owners)
+    shown = max(1, sum(width <= _NAMES_WIDTH for width in widths))
+    more = f" and {len(owners) - shown:,} more" if len(owners) > shown else ""
+    note = "imports it" if telling[0].kind == "import" else ", ".join(owners[:shown]) + more
     return f"{dependent.path}:{telling[0].line}", note
 
 
-def _chain_row(reached: Reached) -> tuple[str, str]:
-    """The chain reads from the dependent to the target, the way that calls and imports run."""
-    steps = [name or path for path, name in reversed(reached.chain)]
-    return reached.path, " → ".join(steps if reached.chain[-1][1] else ["", *steps[1:]]).strip()
+def _chain_row(reached: Reached, with_target: bool) -> tuple[str, str]:
+    """The chain reads from the dependent toward the target, the way that calls and imports run."""
+    steps = [name or path for path, name in reversed(reached.chain[not with_target :])]
+    if reached.chain[-1][1]:
+        return reached.path, " → ".join(steps)
+    return reached.path, "through " + " → ".join(steps[1:])
+
+
+def _heading(mention: Use) -> str:
+    return mention.owner.rpartition(" > ")[2]
 
 
 def _test_row(test: AffectedTest, changed: set[str]) -> tuple[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -28,6 +29,11 @@ _MAX_TARGETS_PER_FILE = 12
 # The share of their lines that a removed and an added file have in common, to be one renamed.
 _RENAME_SHARE = 0.6
 _MAX_RENAME_PAIRS = 250_000
+# Files for git, editors and review, which no test reads.
+_INERT = re.compile(
+    r"(^|/)(\.git\w+|\.(editorconfig|mailmap|llmnav|vscode|idea|pre-commit-config\.yaml)"
+    r"|\.gitlab-ci\.yml|CODEOWNERS|cardinal\.toml)(/|$)"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,7 +195,7 @@ def _tests(graph: Graph, targets: Sequence[Target], thorough: bool) -> tuple[Aff
 
 
 def _is_unfollowed(graph: Graph, path: str, compared: Mapping[str, Comparison]) -> bool:
-    if role_of(path) == "docs" or family_of(language_of(path)) == DOCS:
+    if role_of(path) == "docs" or family_of(language_of(path)) == DOCS or _INERT.search(path):
         return False
     if former := path in compared and compared[path].former:
         return not former.module.family

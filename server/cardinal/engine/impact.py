@@ -154,8 +154,7 @@ def beyond(
 
 
 def first_in_each_file(uses: Iterable[Use]) -> tuple[Use, ...]:
-    """The file with the most uses comes first."""
-    return tuple(min(each.uses, key=lambda use: use.line) for each in ranked(by_file(uses)))
+    return tuple(min(each.uses, key=lambda use: use.line) for each in by_file(uses))
 
 
 def core_among(graph: Graph, paths: Iterable[str]) -> tuple[CoreModule, ...]:

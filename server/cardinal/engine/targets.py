@@ -110,11 +110,13 @@ def _named(snapshot: Snapshot, name: str, under: str) -> list[Target]:
     found = found or _definitions(snapshot, name, ".")
     # `shop.cart` is the module, although the class `Cart` in it matches in another case.
     is_exact = found and name.removesuffix("()").endswith(found[0].short_name)
-    return found if is_exact else _modules(snapshot, name) or found
+    # An answer for a package's `__init__.py` would pass for one about its whole folder.
+    is_folder = os.path.isdir(snapshot.root / name)
+    return found if is_exact else [] if is_folder else _modules(snapshot, name) or found
 
 
 def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
-    """The files that a dotted name such as `shop.money`, or a package's folder, stands for."""
+    """The files that a dotted name such as `shop.money` stands for."""
     stem = re.escape(re.sub(r"\.|::", "/", typed).rstrip("/"))
     pattern = re.compile(rf"(^|/){stem}(/(__init__|index|mod))?\.\w+$")
     rows = snapshot.db.execute("SELECT path FROM files WHERE role != 'docs' ORDER BY path")
@@ -149,7 +151,8 @@ def _why_unknown(snapshot: Snapshot, typed: str) -> str:
 
     if path := _existing_path(snapshot, typed):
         if (snapshot.root / path).is_dir():
-            return f"{typed} is a folder. Name a file or a definition in it."
+            example = "".join(f", such as {each.path}" for each in _modules(snapshot, path)[:1])
+            return f"{typed} is a folder. Name a definition or a file in it{example}."
         reason = why_left_out(snapshot.root, path) or "it has not been read yet"
         return f"{path} is not in the index: {reason}."
     near = look_up(snapshot.corpus, typed, _SUGGESTED, ".", partial=True)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from cardinal.graph.answers import AffectedTest, Target
 from cardinal.graph.members import overridden
+from cardinal.graph.runnable import enclosing_test
 from cardinal.graph.snapshot import Snapshot
 from cardinal.graph.trails import Evidence, Trails
 
@@ -21,14 +22,14 @@ _MEMBER_START, _FILE_START = 0.9, 0.1
 # How much each further trail to a test counts, and how many do.
 _FURTHER, _MAX_TRAILS = 0.4, 9
 # The share of a method's score that depends on the test's reaching its class as well.
-_CLASS_SHARE, _CLASS_SHARE_OF_OVERRIDE = 0.3, 0.6
+_CLASS_SHARE, _CLASS_SHARE_OF_OVERRIDE = 0.3, 0.75
 # For a test file named after the target's file or nearly so, and a test named after the target.
-_SAME_NAME, _SIMILAR_NAME, _NAMED_TEST = 0.5, 0.3, 0.5
+_SAME_NAME, _SIMILAR_NAME, _NAMED_TEST = 0.5, 0.3, 0.7
 _FILES_SEARCHED_FOR_NAMES = 24
 # A word that more of a file's definitions share, such as `visit`, does not set one apart.
 _MAX_SIBLINGS = 3
 # Tests are listed down to this confidence or, if the best is itself weak, to a share of that.
-_LISTED, _SHARE_OF_BEST, _FLOOR = 0.39, 0.7, 0.1
+_LISTED, _SHARE_OF_BEST, _FLOOR = 0.2, 0.7, 0.05
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "spec", "unittest"})
@@ -61,7 +62,12 @@ class Ranker:
             scores[target.path], found[target.path] = 1.0, Evidence([1.0], "calls", target.name)
         least = max(_FLOOR, min(_LISTED, _SHARE_OF_BEST * max(scores.values(), default=0)))
         return [
-            AffectedTest(path, round(scores[path], 3), found[path].reason, found[path].name)
+            AffectedTest(
+                path,
+                round(scores[path], 3),
+                found[path].reason,
+                enclosing_test(path, found[path].name),
+            )
             for path in _best(scores, len(scores))
             if scores[path] >= least
         ]
@@ -113,7 +119,7 @@ class Ranker:
         wanted = rare or set(own)
         named: dict[str, str] = {}
         for path, name in self._snapshot.names_containing(paths, max(sorted(wanted), key=len)):
-            if path not in named and wanted.issubset(_words(name)):
+            if path not in named and wanted.issubset(_words(enclosing_test(path, name))):
                 named[path] = name
         return named
 

@@ -10,8 +10,17 @@ from typing import NamedTuple
 
 from cardinal.graph import values as v
 from cardinal.graph.evaluator import Evaluator
+from cardinal.graph.owners import Owners
 from cardinal.graph.values import EXTERNAL, Values
-from cardinal.store.links_edges import BY_IMPORTS, BY_USES, IMPORTED, USED
+from cardinal.store.links_edges import (
+    BY_IMPORTS,
+    BY_USES,
+    IMPORTED,
+    KIND_CODES,
+    USED,
+    Places,
+    pack_spans,
+)
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Import, Reference, Span, UseKind
@@ -26,6 +35,7 @@ class Link(NamedTuple):
     target: Node
     kind: UseKind
     span: Span
+    guards: int = 0
 
 
 @dataclass(slots=True)
@@ -38,6 +48,17 @@ class Edges:
     imports: int = 0
     unresolved: int = 0
     consulted: set[int] = field(default_factory=set)
+
+    def grouped(self, owners: Owners) -> dict[tuple[Node, str, int], Places]:
+        """The links by target, owner and kind, which is how they are stored."""
+        groups: dict[tuple[Node, str, int], list[Link]] = {}
+        for link in self.links:
+            key = link.target, owners.at(link.span[0]), KIND_CODES[link.kind]
+            groups.setdefault(key, []).append(link)
+        return {
+            key: Places(pack_spans(each.span for each in group), min(each.guards for each in group))
+            for key, group in groups.items()
+        }
 
 
 def link_file(
@@ -97,15 +118,15 @@ class _Linking:
 
     def add_references(self, references: Iterable[Reference]) -> None:
         known: dict[Expression, list[Node]] = {}
-        for expression, span, kind in references:
+        for expression, span, kind, guards in references:
             targets = known.get(expression)
             if targets is None:
                 targets = known[expression] = self._referents(expression)
             for target in targets:
                 if target[0] and kind not in ("mention", "override"):
-                    self._add(target, kind, span, self._flags(target))
+                    self._add(target, kind, span, self._flags(target), guards)
                 elif target[0] or kind != "override":
-                    self.edges.links.append(Link(target, kind, span))
+                    self.edges.links.append(Link(target, kind, span, guards))
 
     def _referents(self, expression: Expression) -> list[Node]:
         found = self._evaluator.evaluate(self._path, expression)
@@ -135,7 +156,7 @@ class _Linking:
         names_top_level = self._resolver.names_are_imports and "." not in target[1]
         return USED | IMPORTED if names_top_level else USED
 
-    def _add(self, target: Node, kind: UseKind, span: Span, flags: int) -> None:
+    def _add(self, target: Node, kind: UseKind, span: Span, flags: int, guards: int = 0) -> None:
         if flags := flags & self._stage:
             self.edges.files[target[0]] = self.edges.files.get(target[0], 0) | flags
-        self.edges.links.append(Link(target, kind, span))
+        self.edges.links.append(Link(target, kind, span, guards))

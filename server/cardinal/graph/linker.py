@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 import sqlite3
 import time
-from collections import defaultdict
 from pathlib import Path
 
 from cardinal.graph.edges import Edges, link_file
@@ -18,11 +17,11 @@ from cardinal.store import links, links_edges
 from cardinal.store import links_keys as keys
 from cardinal.store.database import transaction
 from cardinal.store.links import BODY_IN_DOUBT, LINK_IMPORTS, LINK_USES, READ_BODY
-from cardinal.store.links_edges import BY_IMPORTS, BY_USES, KIND_CODES, UseKey
-from cardinal.syntax.links.facts import Body, Source, Span, checksum_of
+from cardinal.store.links_edges import BY_IMPORTS, BY_USES
+from cardinal.syntax.links.facts import Body, Source, checksum_of
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.text import decode
+from cardinal.workspace.screening import Skip, read_source
 
 STEP_SECONDS = 0.1
 _FILES_PER_CALL = 4
@@ -133,11 +132,11 @@ class Linker:
                 (file_id,),
             )
         )
-        uses: defaultdict[UseKey, list[Span]] = defaultdict(list)
-        for (target, name), kind, span in edges.links:
+        uses = {}
+        for ((target, name), owner, kind), places in edges.grouped(owners).items():
             target_id = project.file_id(target) if target else 0
             if target_id is not None:
-                uses[target_id, name, owners.at(span[0]), KIND_CODES[kind]].append(span)
+                uses[target_id, name, owner, kind] = places
         links_edges.replace_uses(db, file_id, uses)
         self._store_edges(project, file_id, BY_USES, edges)
         links.put_part(db, links.USE_WATCHES, file_id, keys.pack(edges.consulted))
@@ -169,12 +168,9 @@ def read_body(request: tuple[str, str, str]) -> tuple[int | None, bytes, bytes]:
     from cardinal.syntax.parse import parse
 
     root, path, family = request
-    file = Path(root, path)
     try:
-        text = decode(file.read_bytes()) if file.is_file() else None
-    except OSError:
-        text = None
-    if text is None:
+        text = read_source(Path(root), path)
+    except Skip:
         return -1, *links.encode_body(Body())
     parsed = parse(path, text)
     body = body_facts(family, Source(path, text, parsed, outline(path, text, parsed)))

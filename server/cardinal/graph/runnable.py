@@ -11,6 +11,7 @@ _TEST_FILE = re.compile(
     r"test_|tests?\.py$|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$"
 )
 _TEST_FUNCTION = re.compile(r"(^|\.)test(_|[A-Z])[^.]*$")
+_PYTHON_TEST = re.compile(r"(?:[^.]*\.)*?test[^.]*|[^.]*Test[^.]*")
 _DATA = re.compile(r"(^|/)_*(fixtures?|mocks?|snapshots?|test[-_]?data)_*/|\.(h|hpp|d\.ts)$", re.I)
 _HELPER = re.compile(r"helper|util|support|common|setup|config|mock|fixture|base", re.I)
 
@@ -26,3 +27,11 @@ def holds_tests(path: str, family: str, definitions: Mapping[str, str]) -> bool:
         return sum(bool(_TEST_FUNCTION.search(each)) for each in definitions) > 1
     # Elsewhere a runner takes every file in the tests' folder.
     return not _HELPER.search(path)
+
+
+def enclosing_test(path: str, name: str) -> str:
+    """What a runner can select of a definition in a test file: its test, its class, or ""."""
+    if not path.endswith(".py"):
+        return name
+    test = _PYTHON_TEST.match(name)
+    return test[0] if test else ""

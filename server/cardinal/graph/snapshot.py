@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +13,8 @@ from cardinal.graph.edges import Edges, Node, link_file
 from cardinal.graph.evaluator import Evaluator
 from cardinal.graph.owners import Owners
 from cardinal.graph.project import Project
-from cardinal.store.links_edges import KIND_CODES, pack_spans
-from cardinal.syntax.links.facts import BufferFacts, Span
+from cardinal.store.links_edges import KIND_CODES
+from cardinal.syntax.links.facts import BufferFacts
 from cardinal.syntax.links.well_known import STARTING
 from cardinal.workspace.roles import role_of
 
@@ -23,11 +22,14 @@ if TYPE_CHECKING:
     from cardinal.store.records import Buffer
 
 _ROWS = (
-    "SELECT coalesce(t.path, ''), u.name, s.path, s.role = 'test', owner, kind, spans"
+    "SELECT coalesce(t.path, ''), u.name, s.path, s.role = 'test', owner, kind, spans, guards"
     " FROM link_uses u JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id"
 )
 # A file that the project's own code depends on is a library, whatever it is called.
 _RUNNABLE = "(holds_tests AND coalesce(dependents, 0) = 0)"
+
+# Of several owners, a test says more than a helper.
+_TEST_OWNER = "coalesce(min(iif('.' || owner GLOB '*.test*', owner, NULL)), max(owner))"
 
 
 class Row(NamedTuple):
@@ -40,6 +42,18 @@ class Row(NamedTuple):
     owner: str
     kind: int
     spans: bytes
+    guards: int
+
+
+class User(NamedTuple):
+    """A definition that names a target."""
+
+    path: str
+    owner: str
+    kind: int
+    guards: int
+    # How many definitions of a runnable file it stands for. 0 in any other file.
+    tests: int
 
 
 class File(NamedTuple):
@@ -116,12 +130,9 @@ class Snapshot:
     def rows_of(self, path: str, edges: Edges) -> dict[Node, list[Row]]:
         """Edges that were worked out here, in the form of stored ones."""
         owners, is_test = self.owners(path), role_of(path) == "test"
-        grouped: defaultdict[tuple[Node, str, int], list[Span]] = defaultdict(list)
-        for target, kind, span in edges.links:
-            grouped[target, owners.at(span[0]), KIND_CODES[kind]].append(span)
         rows: dict[Node, list[Row]] = {}
-        for (target, owner, code), spans in grouped.items():
-            row = Row(*target, path, is_test, owner, code, pack_spans(spans))
+        for (target, owner, code), places in edges.grouped(owners).items():
+            row = Row(*target, path, is_test, owner, code, *places)
             rows.setdefault(target, []).append(row)
         return rows
 
@@ -244,25 +255,25 @@ class Snapshot:
         )
         return sorted(row[0] for row in rows)
 
-    def owners_using(
-        self, path: str, name: str, limit: int
-    ) -> list[tuple[str, str, int, bool, int]]:
-        """Who names a target: path, owner, kind, whether the file is runnable, and a count.
-
-        A runnable file's owners are many and lead nowhere, so they are counted, and one is named.
-        """
+    def owners_using(self, path: str, name: str, limit: int) -> list[User]:
+        """The owners in a test file are many, so unless other files build on them they are one."""
         stored = []
-        for source, kind, is_runnable, count, owners in self.db.execute(
-            f"SELECT path, kind, {_RUNNABLE}, count(*),"
-            f" iif({_RUNNABLE}, min(owner), group_concat(owner, char(10))) FROM link_uses"
-            " JOIN link_files ON file_id = source_id WHERE target_id = ? AND name = ?"
-            " GROUP BY source_id, kind LIMIT ?",
+        for source, kind, is_runnable, count, test, owners in self.db.execute(
+            f"SELECT path, kind, {_RUNNABLE}, count(*), {_TEST_OWNER},"
+            f" iif({_RUNNABLE} AND NOT EXISTS (SELECT 1 FROM link_edges e"
+            "  WHERE e.target_id = file_id), '', group_concat(min(guards, 9) || owner, char(10)))"
+            " FROM link_uses JOIN link_files ON file_id = source_id"
+            " WHERE target_id = ? AND name = ? GROUP BY source_id, kind LIMIT ?",
             (self._target_id(path), name, limit),
         ):
-            if source not in self.edited:
-                stored += [(source, each, kind, is_runnable, count) for each in owners.split("\n")]
+            if source in self.edited:
+                continue
+            if is_runnable:
+                stored.append(User(source, test, kind, 0, count))
+            for each in owners.split("\n") if owners else ():
+                stored.append(User(source, each[1:], kind, int(each[0]), 0))
         return stored + [
-            (row.path, row.owner, row.kind, self.is_runnable(row.path), 1)
+            User(row.path, row.owner, row.kind, row.guards, int(self.is_runnable(row.path)))
             for row in (self._buffered(path, name) if self.edited else ())
         ]
 
@@ -293,7 +304,10 @@ class Snapshot:
 
     def names_containing(self, paths: Iterable[str], word: str) -> list[tuple[str, str]]:
         """The saved definitions in `paths` whose qualified name has `word`, which is letters."""
-        query = "SELECT qualified_name FROM entries WHERE file_id = ? AND qualified_name LIKE ?"
+        query = (
+            "SELECT qualified_name FROM entries"
+            " WHERE file_id = ? AND qualified_name LIKE ? AND kind NOT IN ('file', 'window')"
+        )
         return [
             (path, row[0])
             for path in paths
@@ -305,14 +319,14 @@ class Snapshot:
         query = "SELECT count(*) FROM entries WHERE name = ? COLLATE NOCASE AND kind = 'method'"
         return int(self.db.execute(query, (name,)).fetchone()[0]) or 1
 
-    def is_variable(self, path: str, name: str) -> bool:
-        if "." in name:
-            return False
+    def kind(self, path: str, name: str) -> str:
+        """A saved definition's kind, or "". It is quicker than reading all of the file's."""
         query = (
-            "SELECT 1 FROM entries WHERE name = ? COLLATE NOCASE AND file_id = ?"
-            " AND kind IN ('constant', 'variable')"
+            "SELECT kind FROM entries WHERE name = ? COLLATE NOCASE AND +file_id = ?"
+            " AND qualified_name = ?"
         )
-        return self.db.execute(query, (name, self._target_id(path))).fetchone() is not None
+        arguments = name.rpartition(".")[2], self._target_id(path), name
+        return str((self.db.execute(query, arguments).fetchone() or ("",))[0])
 
     def _tests(self, condition: str, argument: str) -> list[str]:
         query = f"SELECT path FROM link_files WHERE holds_tests AND {condition} AND {_RUNNABLE}"

@@ -2,7 +2,7 @@
 
 Each step weakens a trail by how likely the user is to run what it uses. Doubtful steps count too,
 such as a match by name, since a missed test costs more than a needless one. The weights were
-fitted to measured coverage; `docs/graph.md` has the figures.
+fitted to measured coverage; `docs/dependents.md` has the figures.
 """
 
 from __future__ import annotations
@@ -17,33 +17,37 @@ from cardinal.graph.edges import Node
 from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
 from cardinal.graph.paths import folder_of
 from cardinal.graph.snapshot import Snapshot
-from cardinal.store.links_edges import KIND_CODES
+from cardinal.store.links_edges import KINDS
 
-_BY_KIND = {
-    KIND_CODES["call"]: 0.95,
-    KIND_CODES["fixture"]: 0.95,
-    KIND_CODES["reference"]: 0.85,
-    KIND_CODES["inherit"]: 0.35,
-    KIND_CODES["implement"]: 0.35,
-    KIND_CODES["import"]: 0.3,
-}
+_BY_KIND = {"call": 0.97, "fixture": 0.97, "reference": 0.85, "inherit": 0.6, "implement": 0.6}
+# Code mostly names a class to annotate or to check, and a test to make one or its subclass.
+_OF_CLASS = _BY_KIND | {"reference": 0.4}
+_BY_TEST = _BY_KIND | {"inherit": 0.9, "implement": 0.9, "import": 0.3}
+# For each condition around a use, up to a limit.
+_GUARD, _MAX_GUARDS = 0.75, 4
 # To the users of a method that it overrides, of its bare name, and of a name built at run time.
-_OVERRIDE, _NAME, _PATTERN = 0.8, 0.8, 0.65
-# A match by name is shared among the methods of that name, though not quite evenly.
-_SHARING = 0.7
-# From a member to its class: for a constructor, a hook that nothing names, and any other.
-_CONSTRUCTOR, _HOOK, _MEMBER = 0.9, 0.6, 0.1
+_OVERRIDE, _NAME, _PATTERN = 0.8, 0.95, 0.65
+# A match by name is shared among the methods of that name, though far from evenly.
+_SHARING = 0.5
+# From a member to its class: for a constructor, a method that using an object runs, one that
+# nothing names, and any other.
+_CONSTRUCTOR, _PROTOCOL, _HOOK, _MEMBER = 0.9, 0.6, 0.4, 0.1
+_PROTOCOLS = frozenset(
+    f"__{verb}__"
+    for verb in ("call", "get", "getattr", "enter", "exit", "aenter", "aexit", "iter", "next")
+)
 # From a function that nothing names to its file; it may be registered by a decorator.
 _UNNAMED = 0.45
 # For a use at a file's top level, and for one entry among many in a table.
 _TOP_LEVEL, _TABLE = 0.3, 0.3
 # From a file to the code that depends on it, and to the tests that do.
-_FILE_TO_CODE, _FILE_TO_TEST = 0.3, 0.5
-_WEAKEST = 0.09
+_FILE_TO_CODE, _FILE_TO_TEST = 0.3, 0.7
+# No trail is certain, which leaves room for names to order the tests that call a target.
+_WEAKEST, _STRONGEST = 0.09, 0.98
 
 # What expanding a node costs, in rows read.
 _NODE_COST = 5
-_IMPORT, _FIXTURE, _REFERENCE = (KIND_CODES[kind] for kind in ("import", "fixture", "reference"))
+_REASONS: dict[str, Reason] = {"import": "imports", "fixture": "fixture"}
 
 
 class Step(NamedTuple):
@@ -55,16 +59,17 @@ class Step(NamedTuple):
 
 @dataclass(slots=True)
 class Evidence:
-    """The trails that end in one test file, and where the strongest does."""
+    """The trails that end in one test file, and where a direct use or else the strongest does."""
 
     strengths: list[float] = field(default_factory=list)
     reason: Reason = "naming"
     name: str = ""
 
     def add(self, end: Step, strength: float, is_direct: bool) -> None:
-        if end.reason and strength > max(self.strengths, default=0):
-            self.reason = "reaches" if end.reason == "calls" and not is_direct else end.reason
-            self.name = end.user[1]
+        reason = "reaches" if end.reason == "calls" and not is_direct else end.reason
+        is_best = reason == "calls" or strength > max(self.strengths, default=0)
+        if reason and is_best and self.reason != "calls":
+            self.reason, self.name = reason, end.user[1]
         self.strengths.append(strength)
 
 
@@ -124,10 +129,11 @@ class Trails:
             yield Step((path, owner), _CONSTRUCTOR)
         else:
             steps += self._doubtful_users(node)
-            is_hook = not steps or short_name.startswith("__")
-            if owner:
-                yield Step((path, owner), _HOOK if is_hook else _MEMBER)
-            elif is_hook:
+            if owner and short_name.startswith("__"):
+                yield Step((path, owner), _PROTOCOL if short_name in _PROTOCOLS else 2 * _MEMBER)
+            elif owner:
+                yield Step((path, owner), _MEMBER if steps else _HOOK)
+            elif not steps:
                 yield Step((path, ""), _UNNAMED)
         yield from steps
 
@@ -145,24 +151,26 @@ class Trails:
         return steps
 
     def _users(self, node: Node, weight: float) -> list[Step]:
+        snapshot = self._snapshot
+        users = snapshot.owners_using(*node, self._max_users)
+        may_differ = node[0] and any(KINDS[user.kind] == "reference" for user in users)
+        by_kind = _OF_CLASS if may_differ and snapshot.kind(*node) == "class" else _BY_KIND
         steps = []
-        for path, owner, kind, is_runnable, count in self._snapshot.owners_using(
-            *node, self._max_users
-        ):
-            if kind not in _BY_KIND or (kind == _IMPORT and not is_runnable):
-                continue
-            each = weight * _BY_KIND[kind]
-            if is_runnable:
-                reason: Reason = (
-                    "imports" if kind == _IMPORT else "fixture" if kind == _FIXTURE else "calls"
-                )
-                is_doubtful = reason == "calls" and weight < 1
+        for path, owner, code, guards, tests in users:
+            kind = KINDS[code]
+            if tests and kind in _BY_TEST:
+                reason = _REASONS.get(kind, "reaches" if weight < 1 else "calls")
                 # Many tests in one file that use one thing count for a little more than one.
-                each = min(1.0, each * count**0.25)
-                steps.append(Step((path, owner), each, "reaches" if is_doubtful else reason))
-            elif not owner:
-                steps.append(Step((path, owner), each * _TOP_LEVEL))
-            else:
-                is_table = kind == _REFERENCE and self._snapshot.is_variable(path, owner)
-                steps.append(Step((path, owner), each * _TABLE if is_table else each))
+                each = min(_STRONGEST, weight * _BY_TEST[kind] * tests**0.25)
+                steps.append(Step((path, owner), each, reason))
+            elif not tests and kind in by_kind:
+                each = weight * by_kind[kind] * _GUARD ** min(guards, _MAX_GUARDS)
+                if not owner:
+                    each *= _TOP_LEVEL
+                elif kind == "reference" and self._is_table(path, owner):
+                    each *= _TABLE
+                steps.append(Step((path, owner), each))
         return steps
+
+    def _is_table(self, path: str, name: str) -> bool:
+        return "." not in name and self._snapshot.kind(path, name) in ("constant", "variable")

@@ -66,5 +66,7 @@ class Walk:
         rows = [row for row in self._snapshot.uses_of(path, name, False) if row.kind in BINDING]
         if built := constructed_class(name):
             rows += [row for row in self._snapshot.uses_of(path, built, False) if row.kind == _CALL]
+        # A class that names its own member, as to set an attribute on it, does not run it.
+        users = {(row.path, row.owner) for row in rows} - {(path, name.rpartition(".")[0])}
         # A chain that ends in a definition says more than one that ends in an import.
-        return sorted({(row.path, row.owner) for row in rows}, key=lambda n: (not n[1], n))
+        return sorted(users, key=lambda user: (not user[1], user))

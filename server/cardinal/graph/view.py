@@ -21,6 +21,7 @@ from cardinal.graph.answers import (
     Target,
     Use,
 )
+from cardinal.graph.languages.docs import HISTORY
 from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
 from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.resolver import resolver_class
@@ -177,9 +178,20 @@ class Graph:
         return self._ranker.rank(target, "quick" if quick else "thorough" if thorough else "normal")
 
     def docs(self, target: Target) -> list[Use]:
-        """Where documents mention a definition, or a file or anything in it."""
+        """Where documents mention a definition, or a file or anything in it.
+
+        The document with the most mentions comes first, and release notes and their like last.
+        """
         rows = self._snapshot.uses_of(target.path, target.name or None, kind=_MENTION)
-        return sorted(_uses(rows), key=_place)
+        uses = sorted(_uses(rows), key=_place)
+        counts = Counter(use.path for use in uses)
+        ranks = {path: (bool(HISTORY.search(path)), -count) for path, count in counts.items()}
+        return sorted(uses, key=lambda use: ranks[use.path])
+
+    def has_namesake(self, path: str) -> bool:
+        """Whether a file in another folder has the same name."""
+        query = "SELECT 1 FROM link_files WHERE basename = ? AND path != ?"
+        return self._db.execute(query, (path.rpartition("/")[2], path)).fetchone() is not None
 
     def standings(self, paths: Iterable[str]) -> dict[str, Standing]:
         return {path: self._standing(path) for path in paths}

@@ -63,7 +63,8 @@ CREATE TABLE link_uses (
     source_id INTEGER NOT NULL,
     owner TEXT NOT NULL,  -- The definition that holds the use; '' at the top level.
     kind INTEGER NOT NULL,
-    spans BLOB NOT NULL
+    spans BLOB NOT NULL,
+    guards INTEGER NOT NULL  -- As in `Reference`; the fewest of any span.
 );
 CREATE INDEX link_uses_target ON link_uses (target_id, name, source_id, kind);
 CREATE INDEX link_uses_source ON link_uses (source_id, kind);

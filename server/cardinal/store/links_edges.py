@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 import struct
 from collections.abc import Iterable, Iterator, Mapping
-from typing import get_args
+from typing import NamedTuple, get_args
 
 from cardinal.syntax.links.facts import Span, UseKind
 
@@ -25,6 +25,13 @@ BINDING = frozenset(KIND_CODES.values()) - {KIND_CODES["override"], KIND_CODES["
 UseKey = tuple[int, str, str, int]
 
 _SPAN = struct.Struct("<IHB")
+
+
+class Places(NamedTuple):
+    """Where the uses with one key are, and the fewest guards on any of them."""
+
+    spans: bytes
+    guards: int
 
 
 def replace_edges(
@@ -47,25 +54,25 @@ def replace_edges(
     return changed
 
 
-def replace_uses(
-    db: sqlite3.Connection, source_id: int, uses: Mapping[UseKey, Iterable[Span]]
-) -> None:
+def replace_uses(db: sqlite3.Connection, source_id: int, uses: Mapping[UseKey, Places]) -> None:
     """Make `uses` the file's uses, touching only the rows that differ."""
-    new = {key: pack_spans(spans) for key, spans in uses.items()}
+    new = dict(uses)
     old = db.execute(
-        "SELECT rowid, target_id, name, owner, kind, spans FROM link_uses WHERE source_id = ?",
+        "SELECT rowid, target_id, name, owner, kind, spans, guards FROM link_uses"
+        " WHERE source_id = ?",
         (source_id,),
     ).fetchall()
-    for row_id, target_id, name, owner, kind, before in old:
+    for row_id, target_id, name, owner, kind, *before in old:
         after = new.pop((target_id, name, owner, kind), None)
         if after is None:
             db.execute("DELETE FROM link_uses WHERE rowid = ?", (row_id,))
-        elif after != before:
-            db.execute("UPDATE link_uses SET spans = ? WHERE rowid = ?", (after, row_id))
+        elif list(after) != before:
+            query = "UPDATE link_uses SET spans = ?, guards = ? WHERE rowid = ?"
+            db.execute(query, (*after, row_id))
     db.executemany(
-        "INSERT INTO link_uses (target_id, name, owner, kind, source_id, spans)"
-        " VALUES (?, ?, ?, ?, ?, ?)",
-        [(*key, source_id, spans) for key, spans in new.items()],
+        "INSERT INTO link_uses (target_id, name, owner, kind, source_id, spans, guards)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(*key, source_id, *places) for key, places in new.items()],
     )
 
 

@@ -43,6 +43,7 @@ _DIRECTIVE = re.compile(r"(?P<margin> *)\.\. (?:\w+:)?(?P<verb>[\w-]+):: *(?P<ar
 _API_ROLES = frozenset(
     {"func", "class", "meth", "attr", "mod", "exc", "data", "obj", "const", "deco"}
 )
+_PATH_ROLES = ("", "file", "source", "download")
 _API_DIRECTIVES = re.compile(
     r"(?:auto)?(?:module|class|exception|function|decorator|data|attribute|(?:class|static)?method)"
 )
@@ -112,6 +113,5 @@ def _inline(pattern: re.Pattern[str], row: int, line: str, context: str) -> Iter
             form: Form = "api" if role else "call" if name["call"] else "name"
             span = line_number, column + name.start("name"), len(name["name"])
             yield Mention(form, _SEPARATOR.sub(".", name["name"]), context, span)
-        elif path and role in ("", "file", "source", "download"):
-            if group != "bare" or "." in written.rpartition("/")[2]:
-                yield Mention("path", path["path"], "", (line_number, column, len(path["path"])))
+        elif path and role in _PATH_ROLES and (group != "bare" or "." in written.split("/")[-1]):
+            yield Mention("path", path["path"], "", (line_number, column, len(path["path"])))

@@ -14,7 +14,7 @@ from cardinal.engine.file_graph import GraphFile
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--format", choices=("json", "mermaid", "dot"), help="how to print it (json)"
+        "--format", choices=("json", "mermaid", "dot"), help="how to print it (default: json)"
     )
     parser.add_argument("--path", metavar="PATH", help="only the imports of this file or folder")
     parser.add_argument("--no-tests", action="store_true", help="leave out the tests' imports")

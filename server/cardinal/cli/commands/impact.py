@@ -13,7 +13,7 @@ from cardinal.engine import Engine
 from cardinal.engine.impact import MAX_DEPTH, Reach
 from cardinal.engine.usage import Untested
 
-_ROWS = 15
+_ROWS = 10
 _WIDELY_USED = 3
 _NAMED_FILES = 5
 
@@ -26,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="HEAD",
         metavar="REV",
-        help="follow the change since REV (HEAD); `main...` starts where the branch left main",
+        help="follow the change since REV (default: HEAD); `main...` starts where the branch "
+        "left main",
     )
     modes.add_argument(
         "--untested",
@@ -43,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--min-dependents",
         type=whole_number(1, 1_000_000),
         metavar="N",
-        help=f"how many make a definition widely used, for --untested ({_WIDELY_USED})",
+        help=f"with --untested, the least number of dependents (default: {_WIDELY_USED})",
     )
     parser.add_argument("--all", action="store_true", help=f"do not cut lists at {_ROWS} rows")
 

@@ -1,4 +1,4 @@
-"""`check --docs`: documents and doc comments that no longer fit the code. It needs a linked index."""
+"""Documents and doc comments that no longer fit the code. This needs a linked index."""
 
 from __future__ import annotations
 

@@ -13,12 +13,13 @@ from cardinal.graph.members import constructed_class
 from cardinal.store.links_edges import KIND_CODES
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.text import decode
+from cardinal.workspace.screening import read_source
 
 _TAGGED = re.compile(
     # Sphinx, then Javadoc and its kin with a type before the name, then Swift.
     r"^\s*:(?:param|arg) (?:[^:\n]*\s)?[\\*]*(?P<sphinx>\w+):"
-    r"|^\s*[@\\]param(?:\[[\w, ]+\])?\s+(?:\{.*?\}+\S*\s+|\[\S+\]\s+(?=\w+\s)|[^$\n]*?(?=[&.]*\$\w))?"
+    r"|^\s*[@\\]param(?:\[[\w, ]+\])?\s+"
+    r"(?:\{.*?\}+\S*\s+|\[\S+\]\s+(?=\w+\s)|[^$\n]*?(?=[&.]*\$\w))?"
     r"[\[&.$]*(?P<tagged>[\w$]+)(?![\w.]*\.\w)"
     r"|^\s*- [Pp]arameter (?P<swift>\w+):",
     re.M,
@@ -93,7 +94,8 @@ def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]
             # An overload's comment in Python or TypeScript may speak for all of them.
             signed = group if is_callable and entry.language in ("python", "typescript") else signed
             for name in _unknown_parameters(entry, signed):
-                message = f"The doc comment of {entry.qualified_name} describes {name}, which is not a parameter"
+                fault = f"describes {name}, which is not a parameter"
+                message = f"The doc comment of {entry.qualified_name} {fault}"
                 yield entry.problem("wrong-parameter", message)
 
 
@@ -115,7 +117,7 @@ def read_docs(request: tuple[str, str]) -> dict[tuple[int, int], str]:
     from cardinal.syntax.parse import parse
 
     root, path = request
-    text = decode(Path(root, path).read_bytes()) or ""
+    text = read_source(Path(root), path)
     definitions = outline(path, text, parse(path, text)).definitions
     return {(each.name_line, each.name_column): each.doc for each in definitions}
 

@@ -19,7 +19,7 @@ from cardinal.graph import values as v
 from cardinal.graph.doc_check.history import former_names
 from cardinal.graph.doc_check.problems import DocProblem
 from cardinal.graph.evaluator import Evaluator
-from cardinal.graph.languages.docs import COMPOUND, DocsResolver
+from cardinal.graph.languages.docs import COMPOUND, HISTORY, DocsResolver
 from cardinal.graph.paths import folder_of, join, upward
 from cardinal.graph.project import Project
 from cardinal.graph.values import Values
@@ -27,14 +27,8 @@ from cardinal.syntax.languages import CODE_LANGUAGES, language_of
 from cardinal.syntax.mentions import Mention, mentions
 from cardinal.syntax.outline import markup_of
 from cardinal.workspace.roles import role_of
-from cardinal.workspace.text import decode
+from cardinal.workspace.screening import Skip, read_source
 
-# Documents whose job is to tell what once was, or what may be.
-_HISTORY = re.compile(
-    r"change[-_]?log|changes|history|news|release|deprecat|migrat|upgrad|whats-?new|blog|rfcs?/|adrs?/"
-    r"|roadmap|todo",
-    re.I,
-)
 # A line that says by itself that the thing is gone, or is for the reader to make.
 _EXCUSED = re.compile(
     r"\b(?:remov|renam|deprecat|formerly|previously|no longer|used to|e\.g\.|for example|such as"
@@ -89,7 +83,7 @@ class _Checker:
     def _documents(self) -> Iterator[_Document]:
         for path in self._paths:
             is_document = language_of(path) in ("markdown", "rst") or path.endswith(".txt")
-            if is_document and role_of(path) == "docs" and not _HISTORY.search(path):
+            if is_document and role_of(path) == "docs" and not HISTORY.search(path):
                 text = self._text(path)
                 if markup := markup_of(path, text):
                     yield _Document(path, text, list(mentions(markup, text.split("\n"))))
@@ -214,6 +208,6 @@ class _Checker:
 
     def _text(self, path: str) -> str:
         try:
-            return decode((self._root / path).read_bytes()) or ""
-        except OSError:
+            return read_source(self._root, path)
+        except Skip:
             return ""

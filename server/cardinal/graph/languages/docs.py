@@ -14,6 +14,12 @@ from cardinal.workspace.roles import role_of
 
 # More than one word, so that it is unlikely to be prose, an option or another library's name.
 COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
+# Documents whose job is to tell what once was, or what may be.
+HISTORY = re.compile(
+    r"change[-_]?log|changes|history|news|release|deprecat|migrat|upgrad|whats-?new|blog|rfcs?/|adrs?/"
+    r"|roadmap|todo",
+    re.I,
+)
 _MAX_CANDIDATES = 200
 
 
@@ -36,7 +42,7 @@ class DocsResolver(Resolver):
         return () if trail.rest else trail.found
 
     def file(self, document: str, written: str, anywhere: bool) -> Values:
-        """The file at a path from the document or the root or, if `anywhere`, the one that ends so."""
+        """The file at a path from the document or the root; if `anywhere`, one that ends so."""
         found = self.project.first_existing((join(folder_of(document), written), join("", written)))
         if found is None and anywhere:
             named = self.project.files_named(written.rpartition("/")[2])

@@ -30,8 +30,9 @@ class PythonResolver(Resolver):
         if dots := len(specifier) - len(name):
             return self._at(join(folder_of(path), "../" * (dots - 1) + name.replace(".", "/")))
         found = self._absolute(folder_of(path), name)
-        # `import redis` in a `redis.py` means the other one.
-        return EXTERNAL if found == (v.module(path),) and "." not in name else found
+        # `import redis` in a `redis.py` means the other one, but a package may name itself.
+        is_namesake = found == (v.module(path),) and "." not in name and "__init__." not in path
+        return EXTERNAL if is_namesake else found
 
     def imported(self, path: str, statement: Import) -> Values:
         modules = self.evaluator.resolve(path, statement.specifier)

@@ -12,33 +12,9 @@ from cardinal.graph.values import EXTERNAL, Value, Values
 _LOAD_FOLDERS = ("lib", "test", "spec")
 # A project that reopens one of these does not define it.
 _CORE = frozenset(
-    [
-        "Array",
-        "Class",
-        "Comparable",
-        "Date",
-        "Enumerable",
-        "Exception",
-        "File",
-        "Float",
-        "Hash",
-        "IO",
-        "Integer",
-        "Kernel",
-        "Module",
-        "NilClass",
-        "Numeric",
-        "Object",
-        "Proc",
-        "Range",
-        "Regexp",
-        "Set",
-        "String",
-        "Struct",
-        "Symbol",
-        "Thread",
-        "Time",
-    ]
+    {"Array", "Class", "Comparable", "Date", "Enumerable", "Exception", "File", "Float", "Hash"}
+    | {"IO", "Integer", "Kernel", "Module", "NilClass", "Numeric", "Object", "Proc", "Range"}
+    | {"Regexp", "Set", "String", "Struct", "Symbol", "Thread", "Time"}
 )
 
 
@@ -83,11 +59,16 @@ class RubyResolver(ScopedResolver):
         return tuple(v.definition(each, name) for each in definers if each in paths)
 
     def own_member(self, path: str, type_name: str, name: str) -> Values:
-        own = super().own_member(path, type_name, name)
         qualified = f"{type_name}.{name}"
-        return own or tuple(
+        own = super().own_member(path, type_name, name) or tuple(
             v.definition(each, qualified) for each in nearest(path, self._definers(qualified))
         )
+        # A class that is reopened here has its supertypes where it is at home.
+        for home in () if own else self._constant(path, type_name):
+            if home.path != path:
+                found = self.evaluator.member((home,), name)
+                return tuple(each for each in found if each.form == v.DEFINITION)
+        return own
 
     def _constant(self, path: str, qualified_name: str) -> Values:
         """Where a constant is at home: in the file that is named after it, if any is."""

@@ -110,17 +110,20 @@ def _links(view: View, paths: Sequence[str], lines: Mapping[str, int | None], mo
     shown = paths if len(paths) <= most + 1 else paths[:most]
     links = [
         markdown.link(label, view.uri(path), lines.get(path))
-        for path, label in zip(shown, _labels(shown), strict=True)
+        for path, label in zip(shown, _labels(view, shown), strict=True)
     ]
     more = f" and {len(paths) - len(shown):,} more" if len(shown) < len(paths) else ""
     return ", ".join(links) + more
 
 
-def _labels(paths: Sequence[str]) -> list[str]:
+def _labels(view: View, paths: Sequence[str]) -> list[str]:
     """Each file's name, with as many folders as it takes to mean something and to differ."""
     parts = [path.split("/") for path in paths]
     nameless = ("__init__", "index", "mod")
-    lengths = [1 + (each[-1].partition(".")[0] in nameless) for each in parts]
+    lengths = [
+        1 + (each[-1].partition(".")[0] in nameless or view.graph.has_namesake(path))
+        for path, each in zip(paths, parts, strict=True)
+    ]
     while True:
         labels = ["/".join(each[-length:]) for each, length in zip(parts, lengths, strict=True)]
         counts = Counter(labels)

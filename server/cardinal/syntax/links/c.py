@@ -11,8 +11,9 @@ from cardinal.syntax.definitions.c import declared_name
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.facts import Outline
 from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.c_macros import preprocessor_names
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
-from cardinal.syntax.links.facts import Body, Import, Source, Surface
+from cardinal.syntax.links.facts import Body, Import, Reference, Source, Surface
 from cardinal.syntax.links.packages import C_MANIFESTS, full_name
 from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.typed import TypedReader
@@ -29,6 +30,8 @@ _CMAKE_FOLDER = re.compile(
     r"(?:_INTERFACE:|[\s\"]|^)(?:\$\{\w*(?:SOURCE|LIST)_DIR\})?([\w./-]*)(?![^\s\">])"
 )
 _FLAG = re.compile(r"""(?:^|[\s"])-(?:I|isystem|iquote)(?:",\s*"|\s*)([^\s"]+)""")
+# The project's root or the Makefile's own folder. The resolver tries each folder in between.
+_MAKE_FOLDER = re.compile(r"\$[({](?:(?:abs_)?(?:top_)?srcdir|CURDIR)[)}]")
 _TYPES = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
 _POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::optional")
 
@@ -39,8 +42,10 @@ def read_manifest(path: str, text: str) -> Surface | None:
         arguments = " ".join(_CMAKE_COMMAND.findall(re.sub(r"#.*", "", text)))
         words = [each for each in _CMAKE_FOLDER.finditer(arguments) if each[0].strip(' \t\n"')]
         folders = [each[1].lstrip("/") for each in words if not each[1].isupper()]
+    elif path.endswith("meson.build"):
+        folders = re.findall(r"'([\w./-]+)'", " ".join(_CMAKE_COMMAND.findall(text)))
     else:
-        folders = _FLAG.findall(text)
+        folders = _FLAG.findall(_MAKE_FOLDER.sub(".", text))
     if not folders:
         return None
     return Surface(traits={"folders": list(dict.fromkeys(folders))}, provides=[C_MANIFESTS])
@@ -89,7 +94,15 @@ def _inner_namespace(parsed: Parsed, node: Node, outer: str) -> str:
 
 
 def read_body(source: Source) -> Body:
-    return _Reader(source).read()
+    body = _Reader(source).read()
+    seen = {reference.span[:2] for reference in body.references}
+    seen.update((each.name_line, each.name_column) for each in source.outline.definitions)
+    body.references += [
+        Reference(x.special("global", "", (), name), span, "call" if is_called else "reference")
+        for name, span, is_called in preprocessor_names(source)
+        if span[:2] not in seen
+    ]
+    return body
 
 
 class _Reader(TypedReader):

@@ -44,6 +44,8 @@ class Reference(NamedTuple):
     expression: Expression
     span: Span
     kind: UseKind
+    # How many conditions within its function decide whether it runs. An error path counts as two.
+    guards: int = 0
 
 
 @dataclass(slots=True)

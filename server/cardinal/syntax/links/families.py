@@ -32,7 +32,8 @@ _MANIFESTS = re.compile(
     r"|(?P<rust>Cargo\.toml)"
     r"|(?P<php>composer\.json)"
     r"|(?P<csharp>.*\.csproj)"
-    r"|(?P<c>CMakeLists\.txt|compile_commands\.json|compile_flags\.txt)"
+    r"|(?P<c>CMakeLists\.txt|compile_commands\.json|compile_flags\.txt"
+    r"|(GNU)?[Mm]akefile(\.am)?|meson\.build)"
     r"|(?P<python>pyproject\.toml|setup\.cfg)"
     # A tsconfig may extend a JSON file of any name.
     r"|(?P<script>.*\.jsonc?)"

@@ -163,13 +163,15 @@ class _Reader(TypedReader):
             with self.inside():
                 self.descend(body)
 
+    def package(self, node: Node) -> None:
+        self.visit_others(node, child_of_type(node, "scoped_identifier", "identifier"))
+
     def element_value(self, node: Node) -> None:
         self.field(node, "value")
 
     READERS = {  # noqa: RUF012
         **dict.fromkeys(
-            ("import_declaration", "package_declaration", "break_statement", "continue_statement"),
-            TypedReader.ignore,
+            ("import_declaration", "break_statement", "continue_statement"), TypedReader.ignore
         ),
         **dict.fromkeys(
             ("string_literal", "integral_type", "boolean_type", "void_type"), TypedReader.literal
@@ -196,6 +198,7 @@ class _Reader(TypedReader):
         ),
         **dict.fromkeys(("type_pattern", "record_pattern_component"), pattern),
         **dict.fromkeys(("parenthesized_expression", "annotated_type"), TypedReader.last),
+        "package_declaration": package,
         "instanceof_expression": variables,
         "identifier": identifier,
         "type_identifier": type_identifier,

@@ -19,25 +19,9 @@ _REQUIRE = re.compile(
 )
 # Methods that read like keywords.
 _KERNEL = frozenset(
-    [
-        "require",
-        "require_relative",
-        "autoload",
-        "private",
-        "protected",
-        "public",
-        "module_function",
-        "attr_reader",
-        "attr_writer",
-        "attr_accessor",
-        "alias_method",
-        "raise",
-        "lambda",
-        "proc",
-        "loop",
-        "block_given?",
-        "puts",
-    ]
+    {"require", "require_relative", "autoload", "private", "protected", "public", "module_function"}
+    | {"attr_reader", "attr_writer", "attr_accessor", "alias_method", "raise", "lambda", "proc"}
+    | {"loop", "block_given?", "puts"}
 )
 _MIXINS = ("include", "extend", "prepend")
 

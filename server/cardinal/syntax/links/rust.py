@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
+
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.rust import implemented_type
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
-from cardinal.syntax.links.facts import Body, Source, UseKind
+from cardinal.syntax.links.facts import Body, Reference, Source, UseKind
 from cardinal.syntax.links.packages import FIELD_MARK
 from cardinal.syntax.links.rust_uses import PATH_WORDS, read_manifest, read_surface, uses_in
 from cardinal.syntax.links.scopes import Local, operands
@@ -17,6 +19,7 @@ __all__ = ["read_body", "read_manifest", "read_surface"]
 
 # Types through which a method call reaches the type inside, at once or after `?`.
 _TRANSPARENT = frozenset({"Box", "Arc", "Rc", "Pin", "Result"})
+_MACRO_CALL = re.compile(rb"(?:\w+::)*(\w+)!")
 
 
 def read_body(source: Source) -> Body:
@@ -93,6 +96,15 @@ class _Reader(TypedReader):
             last = name.child_by_field_name("name") or name
             self.refer(x.special("macro", self.text(last)), last, "call")
         self.visit_others(node, name)
+
+    def foreign_block(self, node: Node) -> None:
+        """An `extern` block, or a macro around items that `syntax.macros` has made into one."""
+        if call := _MACRO_CALL.match(self.parsed.source, node.start_byte):
+            name = call[1].decode()
+            line, column, _ = self.span(node)
+            span = line, column + call.start(1) - node.start_byte, len(name)
+            self.body.references.append(Reference(x.special("macro", name), span, "call"))
+        self.descend(node)
 
     def tokens(self, node: Node) -> None:
         """Read a macro's arguments, which are not parsed, as the expressions that they resemble."""
@@ -259,6 +271,7 @@ class _Reader(TypedReader):
         "call_expression": invocation,
         "struct_expression": construction,
         "macro_invocation": macro,
+        "foreign_mod_item": foreign_block,
         "token_tree": tokens,
         "for_expression": loop,
         "match_arm": match_arm,

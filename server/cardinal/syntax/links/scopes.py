@@ -74,6 +74,7 @@ class BodyReader:
         }
         self._is_ascii = source.parsed.source.isascii()
         self._depth = 0
+        self._guards = 0
         self._later: deque[tuple[Scope, Callable[[], object]]] = deque()
         self._declared: set[str] = set()
         # What the variables assigned in the present branch held before it.
@@ -139,7 +140,7 @@ class BodyReader:
     def refer(self, expression: Expression, node: Node, kind: UseKind = "reference") -> Expression:
         if expression is not UNKNOWN and expression is not x.EXTERNAL:
             expression = self._shared.setdefault(expression, expression)
-            self.body.references.append(Reference(expression, self.span(node), kind))
+            self.body.references.append(Reference(expression, self.span(node), kind, self._guards))
         return expression
 
     def use_name(self, node: Node, kind: UseKind = "reference") -> Expression:
@@ -172,13 +173,24 @@ class BodyReader:
             old = scope.names[name]
             scope.names[name] = old._replace(holds=x.bounded(x.union((to, old.holds))))
 
-    def branches(self, nodes: Iterable[Node | None]) -> None:
+    def guarded(self, node: Node | None, guards: int = 1) -> Expression:
+        """Visit code that runs only under some condition."""
+        self._guards += guards
+        result = self.visit(node)
+        self._guards -= guards
+        return result
+
+    def throw(self, node: Node) -> None:
+        for part in operands(node):
+            self.guarded(part)
+
+    def branches(self, nodes: Iterable[Node | None], guards: int = 1) -> None:
         """Visit alternatives, each of which may or may not run."""
         outer = self._before
         outcomes: dict[tuple[Scope, str], list[Expression]] = {}
         for node in nodes:
             before = self._before = {}
-            self.visit(node)
+            self.guarded(node, guards)
             for (scope, name), old in before.items():
                 if not scope.names[name].is_alias:
                     outcomes.setdefault((scope, name), [old.holds]).append(scope.names[name].holds)

@@ -106,14 +106,19 @@ class _Reader(ValueReader):
         self.field(node, "condition")
         self.branches(operands(node)[1:])
 
+    def while_(self, node: Node) -> None:
+        self.field(node, "condition")
+        self.branches(operands(node)[1:], guards=0)
+
     def try_(self, node: Node) -> None:
         body, *clauses = operands(node)
         self.visit(body)
-        self.branches(clauses)
+        self.branches((each for each in clauses if each.type.startswith("except")), guards=2)
+        self.branches((each for each in clauses if not each.type.startswith("except")), guards=0)
 
     def for_(self, node: Node) -> None:
         self.bind(node.child_by_field_name("left"), x.element(self.field(node, "right")))
-        self.branches(map(node.child_by_field_name, ("body", "alternative")))
+        self.branches(map(node.child_by_field_name, ("body", "alternative")), guards=0)
 
     def as_(self, node: Node) -> None:
         """The `as` of `with`, `except` and `case`."""
@@ -292,9 +297,10 @@ class _Reader(ValueReader):
         "augmented_assignment": augmented_assignment,
         "type_alias_statement": type_alias,
         "return_statement": return_,
+        "raise_statement": ValueReader.throw,
         "yield": yield_,
         "if_statement": if_,
-        "while_statement": if_,
+        "while_statement": while_,
         "try_statement": try_,
         "for_statement": for_,
         "as_pattern": as_,

@@ -164,7 +164,7 @@ class _Reader(DeclarationReader):
             item = x.element(self.field(node, "right"))
             declares = words & {"const", "let", "var", "catch"}
             self.bind(left, item if "of" in words else UNKNOWN, scope if declares else None)
-            self.branches([node.child_by_field_name("body")])
+            self.branches([node.child_by_field_name("body")], guards=2 * ("catch" in words))
         self.scope = outer
 
     def namespace(self, node: Node) -> None:
@@ -231,6 +231,7 @@ class _Reader(DeclarationReader):
         "import_alias": import_alias,
         "assignment_expression": assignment,
         "return_statement": return_,
+        "throw_statement": DeclarationReader.throw,
         "yield_expression": yield_,
         "if_statement": if_,
         "switch_body": switch,

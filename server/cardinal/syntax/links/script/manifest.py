@@ -11,7 +11,9 @@ from cardinal.syntax.links.facts import Surface
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
-_ENTRY_FIELDS = ("source", "types", "typings", "module", "main", "svelte", "browser")
+_ENTRY_FIELDS = ("types", "typings", "module", "main", "svelte", "browser", "source")
+# A target under any other condition, such as "source", counts only where these lead to no file.
+_USUAL_CONDITIONS = frozenset({"types", "import", "require", "node", "module", "default"})
 _MAX_NESTING = 8
 
 
@@ -66,7 +68,9 @@ def _subpaths(value: Any, prefix: str) -> dict[str, tuple[str, ...]]:
 
 def _targets(value: Any, depth: int = 0) -> tuple[str, ...]:
     if isinstance(value, (dict, list)) and depth < _MAX_NESTING:
-        parts = value.values() if isinstance(value, dict) else value
+        parts = value
+        if isinstance(value, dict):
+            parts = [value[key] for key in sorted(value, key=lambda k: k not in _USUAL_CONDITIONS)]
         return tuple(target for each in parts for target in _targets(each, depth + 1))
     return (value,) if isinstance(value, str) else ()
 

@@ -87,7 +87,9 @@ class _Reader:
         specifier = literal_text(self.parsed, source)
         if source is None or not specifier:
             return ""
-        text, span = (key_text(self.parsed, name), span_of(self.parsed, name)) if name else ("", None)
+        text, span = (
+            (key_text(self.parsed, name), span_of(self.parsed, name)) if name else ("", None)
+        )
         self.surface.imports.append(Import(specifier, self._inside(source), text, span, optional))
         return specifier
 

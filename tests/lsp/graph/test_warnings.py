@@ -1,0 +1,48 @@
+from lsprotocol import types
+
+from tests.lsp.editor import editor_on
+from tests.lsp.graph.shop import FILES, MONEY, span
+from tests.support import write_files
+
+OWNER, USER = "shop/user0.py", "shop/app.py"
+
+
+async def warning(editor, path, message):
+    await editor.until(lambda: [each.message for each in editor.diagnostics(path)] == [message])
+    return editor.diagnostics(path)[0]
+
+
+async def test_a_removal_is_reported_until_it_is_mended(tmp_path):
+    async with editor_on(write_files(tmp_path, FILES)) as editor:
+        await editor.until_ready()
+        editor.open("shop/money.py")
+        editor.change("shop/money.py", MONEY.replace("def to_cents(amount):", "if True:"))
+        await warning(editor, "shop/money.py", "to_cents was removed, but 11 files still use it.")
+        editor.change("shop/money.py", MONEY.replace("unused", "idle"))
+        await editor.until(lambda: not editor.diagnostics("shop/money.py"))
+
+        renamed = editor.open(OWNER).replace("price_0", "cost")
+        editor.change(OWNER, renamed)
+        message = f"price_0 was renamed to cost, but {USER} still uses the old name."
+        found = await warning(editor, OWNER, message)
+        assert (found.code, found.severity) == ("CRD101", types.DiagnosticSeverity.Warning)
+        assert found.range == span(3, 4, 4)
+        assert [(each.location, each.message) for each in found.related_information] == [
+            (types.Location(editor.uri(USER), span(0, 23, 7)), "Imported here"),
+            (types.Location(editor.uri(USER), span(2, 14, 7)), "Used in label"),
+        ]
+
+        # The added line moves the warning, which shows that it was worked out after the save.
+        saved = "def first(): ...\n" + renamed
+        definitions = editor.statuses[-1]["definitions"]
+        (tmp_path / OWNER).write_text(saved)
+        await editor.until_status(lambda status: status["definitions"] > definitions)
+        editor.change(OWNER, saved)
+        await editor.until(lambda: [e.range for e in editor.diagnostics(OWNER)] == [span(4, 4, 4)])
+
+        editor.open(USER, FILES[USER].replace("price_0", "cost"))
+        await editor.until(lambda: not editor.diagnostics(OWNER))
+        editor.close(USER)
+        await warning(editor, OWNER, message)
+        editor.close(OWNER)
+        await editor.until(lambda: not editor.diagnostics(OWNER))
