@@ -54,7 +54,8 @@ def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) 
     if has_link(deck.root, CATALOG_FOLDER):
         raise CardinalError(f"{CATALOG_FOLDER} lies behind a link. Make it a plain folder.")
     unordered = sorted(deck.by_id.keys() - _locked_order(deck))
-    unregistered = sorted(deck.by_id.keys() - deck.registry.records.keys())
+    # In the order of the source, so that llmnav would write the same file.
+    unregistered = [card.id for card in deck.cards if card.id not in deck.registry.records]
     additions = {ORDER_PATH: unordered, REGISTRY_PATH: list(map(record_line, unregistered))}
 
     files = catalog_files(deck)
