@@ -13,12 +13,13 @@ export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: run setup extension vsix release test lint test-server test-extension test-packaging \
 	test-editor format bench clean
-.NOTPARALLEL:
 
 run: vsix
 	@$(BIN)/python -m scripts.run "$(ROOT)" "$(QUERY)"
 
+# Python may be told to write no bytecode, and would then compile the server at every start.
 setup: .venv/.synced node_modules/.installed
+	@$(BIN)/python -m compileall -q server
 
 .tools/uv/.$(UV_VERSION):
 	$(PYTHON) -m venv .tools/uv
@@ -26,7 +27,7 @@ setup: .venv/.synced node_modules/.installed
 	touch $@
 
 .venv/.synced: .tools/uv/.$(UV_VERSION) pyproject.toml uv.lock
-	$(UV) sync --locked --compile-bytecode
+	$(UV) sync --frozen --compile-bytecode
 	touch $@
 
 node_modules/.installed: package-lock.json
@@ -44,7 +45,8 @@ vsix: setup
 release: setup
 	$(BIN)/python -m scripts.package --all
 
-test: lint test-server test-extension test-packaging test-editor
+# With -j2, the longest runs beside all the others.
+test: test-server lint test-extension test-packaging test-editor
 
 lint: setup
 	$(BIN)/ruff check .
@@ -62,6 +64,7 @@ test-extension: setup
 	npm run --silent test
 
 test-packaging: setup
+	$(UV) lock --check
 	$(BIN)/python -m scripts.check_platforms
 	$(BIN)/python -m scripts.check_installs
 
@@ -74,7 +77,7 @@ format: setup
 	npm run --silent format
 
 bench: setup
-	$(BIN)/python -m tests.benchmarks.speed
+	$(BIN)/python -m tests.benchmarks.speed $(ARGS)
 
 clean:
 	rm -rf .artifacts .tools .venv dist extension/bundled extension/dist node_modules

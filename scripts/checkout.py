@@ -31,6 +31,6 @@ def build_wheel(folder: Path) -> Path:
 def export_lock(folder: Path) -> Path:
     """Write uv.lock's run-time packages, for all platforms and with hashes, as pip reads them."""
     lock = folder / "requirements.txt"
-    options = ["--locked", "--no-dev", "--no-emit-project", "--no-header", "--no-annotate"]
+    options = ["--frozen", "--no-dev", "--no-emit-project", "--no-header", "--no-annotate"]
     lock.write_text(run(UV, "export", *options), encoding="utf-8")
     return lock

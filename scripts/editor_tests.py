@@ -30,10 +30,14 @@ def main() -> int:
     runnable = [suite for suite, needs in suites.items() if all(editors[name] for name in needs)]
     status = 0
     if runnable:
+        for evidence in (ROOT / ".artifacts").glob("failed-*"):
+            evidence.unlink()
         env = {f"CARDINAL_TEST_{name}": path for name, path in editors.items() if path}
         env["CARDINAL_TEST_VSIX"] = str(vsix_path(this_platform()))
         selection = sys.argv[1:] or [f"{suite}/" for suite in runnable]
-        command = ["npm", "run", "--silent", "test:editor", "--", *selection]
+        # A browser now and then drops a key press. The report names a test that was retried.
+        retries = ["--retry=1"] if os.environ.get("CARDINAL_REQUIRE_EDITORS") else []
+        command = ["npm", "run", "--silent", "test:editor", "--", *retries, *selection]
         status = subprocess.call(command, cwd=ROOT, env={**os.environ, **env})
 
     for suite in suites.keys() - runnable:

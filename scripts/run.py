@@ -18,8 +18,6 @@ PROFILES = ROOT / ".tools" / "profiles"
 
 
 def find_editor() -> Path | None:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-        return None
     for name in EDITORS:
         found = shutil.which(name)
         # In a remote terminal or WSL the command drives the user's own window, and would ignore
@@ -27,6 +25,10 @@ def find_editor() -> Path | None:
         if found and "remote-cli" not in found and not found.startswith("/mnt/"):
             return Path(found)
     return None
+
+
+def has_display() -> bool:
+    return sys.platform != "linux" or bool(os.getenv("DISPLAY") or os.getenv("WAYLAND_DISPLAY"))
 
 
 def open_in_editor(editor: Path, folder: Path, vsix: Path) -> None:
@@ -42,7 +44,9 @@ def open_in_editor(editor: Path, folder: Path, vsix: Path) -> None:
         options.append("--no-sandbox")
     run(editor, *options, "--install-extension", vsix, "--force")
     print(f"Opening {folder} in {editor.name}. Trust the folder, then press Ctrl+Alt+F to search.")
-    subprocess.run([editor, *options, "--new-window", folder], check=True)
+    # Not `run`, which would wait for as long as the editor holds the output open.
+    if subprocess.call([editor, *options, "--new-window", folder]) != 0:
+        sys.exit(f"{editor} did not open. The extension is {vsix}.")
 
 
 def show_in_terminal(folder: Path, query: str, vsix: Path) -> int:
@@ -50,7 +54,6 @@ def show_in_terminal(folder: Path, query: str, vsix: Path) -> int:
         print(f"\n$ cardinal {shlex.join(args)}", flush=True)
         return subprocess.call([CARDINAL, *args, "--root", folder])
 
-    print(f"Found no VS Code to open, so here is Cardinal in the terminal, on {folder}.")
     # Without the model's download the index is incomplete, yet text search still works.
     cardinal("index")
     status = cardinal("search", query, "--top", "5")
@@ -71,10 +74,12 @@ def main() -> int:
 
     vsix = vsix_path(this_platform())
     editor = find_editor()
-    if editor is None:
-        return show_in_terminal(folder, args.query, vsix)
-    open_in_editor(editor, folder, vsix)
-    return 0
+    if editor and has_display():
+        open_in_editor(editor, folder, vsix)
+        return 0
+    obstacle = f"no display to open {editor.name} on" if editor else "no VS Code on the PATH"
+    print(f"There is {obstacle}, so here is Cardinal in the terminal, on {folder}.")
+    return show_in_terminal(folder, args.query, vsix)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ export class LatestJob implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
   private source: vscode.CancellationTokenSource | undefined;
 
-  schedule(delayMs: number, job: (token: vscode.CancellationToken) => Promise<void>): void {
+  schedule(delayMs: number, job: (token: vscode.CancellationToken) => unknown): void {
     this.cancel();
     const { token } = (this.source = new vscode.CancellationTokenSource());
     this.timer = setTimeout(() => void job(token), delayMs);

@@ -14,12 +14,16 @@ export interface IndexStatus {
   /** What the indexer is busy with apart from files, such as the model's download. */
   message?: string | null;
   paused: boolean;
+  /** Whether a new index is being built, while the old one answers. */
+  rebuilding: boolean;
   files: number;
   definitions: number;
   vectors: number;
   pendingFiles: number;
   pendingLinks: number;
   pendingVectors: number;
+  /** Grows whenever files or links change. */
+  revision: number;
 }
 
 export interface Hit {

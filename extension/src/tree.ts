@@ -51,6 +51,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
     const state = node.children?.length ? (node.expanded ? Expanded : Collapsed) : None;
     const item = new vscode.TreeItem(node.label, state);
+    if (state !== None) {
+      item.id = this.idOf(node);
+    }
     item.description = node.description;
     item.tooltip = node.tooltip;
     item.iconPath = node.icon ? new vscode.ThemeIcon(node.icon) : vscode.ThemeIcon.File;
@@ -72,5 +75,15 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
   dispose(): void {
     this.view.dispose();
     this.changes.dispose();
+  }
+
+  /**
+   * VS Code remembers by ID whether a row is open. So the user's choice outlives a refresh, but a
+   * group that was empty does not stay closed for the next subject.
+   */
+  private idOf(node: TreeNode): string {
+    const parent = this.getParent(node);
+    const own = [node.label, node.place?.uri, node.expanded].join("\n");
+    return parent ? `${this.idOf(parent)}\n${own}` : own;
   }
 }

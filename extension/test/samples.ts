@@ -7,7 +7,15 @@ export function rangeAt(line: number) {
 export function status(changes: Partial<IndexStatus> = {}): IndexStatus {
   const counts = { files: 1200, definitions: 1, vectors: 0 };
   const pending = { pendingFiles: 0, pendingLinks: 0, pendingVectors: 0 };
-  return { state: "ready", paused: false, ...counts, ...pending, ...changes };
+  return {
+    state: "ready",
+    paused: false,
+    rebuilding: false,
+    revision: 0,
+    ...counts,
+    ...pending,
+    ...changes,
+  };
 }
 
 export function hit(changes: Partial<Hit> = {}): Hit {

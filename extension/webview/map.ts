@@ -3,6 +3,7 @@
 import cytoscape from "cytoscape";
 import dagre from "cytoscape-dagre";
 
+import { type Box, placeInRows } from "../src/map/layout";
 import type { MapNode, PageMessage, Scene } from "../src/map/scene";
 import { themedStyle } from "./style";
 
@@ -29,6 +30,8 @@ const graph = cytoscape({
   boxSelectionEnabled: false,
 });
 let scene: Scene | undefined;
+/** A folder's boxes by layer, importers first. */
+let layers: Box[][] = [];
 let current: cytoscape.NodeSingular | undefined;
 
 function element(id: string): HTMLElement {
@@ -57,16 +60,39 @@ function draw(next: Scene): void {
   highlight(undefined);
   graph.elements().remove();
   graph.add([...scene.nodes, ...scene.edges].map((data) => ({ data: { ...data } })));
-  const layout = { name: "dagre", rankDir: "LR", nodeSep: 10, edgeSep: 4, rankSep: 56, fit: false };
+  const ofFile = scene.trail.at(-1)?.kind === "file";
+  const spacing = { nodeSep: 8, edgeSep: 4, rankSep: 40 };
+  const layout = { name: "dagre", rankDir: ofFile ? "LR" : "TB", fit: false, ...spacing };
   graph.elements().not("edge[?minor]").layout(layout).run();
+  graph.edges().toggleClass("sideways", ofFile);
+  layers = ofFile ? [] : layersOnScreen();
   fit();
+}
+
+/** The boxes as the layout left them, with those that nothing connects in a last layer. */
+function layersOnScreen(): Box[][] {
+  const levelOf = (node: cytoscape.NodeSingular) =>
+    node.degree(false) > 0 ? Math.round(node.position("y")) : Number.MAX_VALUE;
+  const nodes = graph.nodes().toArray();
+  nodes.sort((a, b) => a.position("x") - b.position("x"));
+  return [...new Set(nodes.map(levelOf))]
+    .sort((a, b) => a - b)
+    .map((level) =>
+      nodes
+        .filter((node) => levelOf(node) === level)
+        .map((node) => ({ id: node.id(), width: node.outerWidth(), height: node.outerHeight() })),
+    );
 }
 
 function fit(): void {
   graph.resize();
+  const room = { width: graph.width() - 2 * MARGIN, height: graph.height() - 2 * MARGIN };
+  placeInRows(layers, room).forEach((centre, id) => graph.getElementById(id).position(centre));
   graph.fit(undefined, MARGIN);
   graph.zoom(Math.min(graph.zoom(), LARGEST_FIT));
   graph.center();
+  // For the editor test, which cannot read a canvas.
+  container.dataset.zoom = graph.zoom().toFixed(2);
 }
 
 function highlight(node: cytoscape.NodeSingular | undefined): void {
@@ -93,7 +119,8 @@ function activate(node: cytoscape.NodeSingular, withShift: boolean): void {
 /** Highlight the nearest box in a direction, preferring those straight ahead. */
 function move(direction: cytoscape.Position): void {
   if (!current) {
-    highlight(graph.nodes().toArray()[0]);
+    const first = layers[0]?.[0];
+    highlight(first ? graph.getElementById(first.id) : graph.nodes().toArray()[0]);
     return;
   }
   const from = current.position();

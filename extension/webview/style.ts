@@ -14,7 +14,7 @@ export function themedStyle(): cytoscape.StylesheetJson {
       style: {
         label: "data(label)",
         shape: "round-rectangle",
-        width: (node: cytoscape.NodeSingular) => widthOf(String(node.data("label")), computed) + 20,
+        width: (node: cytoscape.NodeSingular) => widthOf(String(node.data("label")), computed) + 16,
         height: 26,
         color: text,
         "font-family": computed.fontFamily,
@@ -52,11 +52,13 @@ export function themedStyle(): cytoscape.StylesheetJson {
         "target-arrow-color": text,
         "target-arrow-shape": "triangle",
         "arrow-scale": 0.8,
-        // Leaving on the right and arriving on the left keeps lines off the neighbouring boxes.
-        "source-endpoint": "50% 0",
-        "target-endpoint": "-50% 0",
         events: "no",
       },
+    },
+    // Leaving on the right and arriving on the left keeps lines off the neighbouring boxes.
+    {
+      selector: "edge.sideways",
+      style: { "source-endpoint": "50% 0", "target-endpoint": "-50% 0" },
     },
     { selector: "edge[?minor]", style: { visibility: "hidden" } },
     { selector: "node.faded", style: { opacity: 0.35 } },

@@ -31,7 +31,7 @@ export function registerCoreBadges(
 
   return vscode.Disposable.from(
     changes,
-    server.onDidChange(refresh),
+    server.onDidChangeFiles(refresh),
     onSettingChange(["explorerBadges.enabled"], refresh),
     vscode.window.registerFileDecorationProvider({
       onDidChangeFileDecorations: changes.event,

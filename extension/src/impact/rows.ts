@@ -6,15 +6,18 @@ import { iconOfKind, type TreeNode } from "../node";
 import type { Impact, PathPlace, Use } from "../protocol";
 import { CORE_MARK, count, dotted } from "../text";
 
-/** A longer group starts closed, so that the groups below it stay in sight. */
-const OPEN_GROUP_LIMIT = 15;
+/** An open group folds the rows after these, so that the groups below it stay in sight. */
+const ROWS_SHOWN = 8;
+const DEPTHS_SHOWN = 3;
 
 export function impactRows(impact: Impact): TreeNode[] {
   const rows = subjectRows(impact);
   if (!impact.known) {
     return rows;
   }
-  const uses = impact.dependents.filter((use) => !use.isTest);
+  const isOwn = (use: Use) => use.uri === impact.target?.uri;
+  const own = impact.dependents.filter((use) => isOwn(use) && use.certain).map(useRow);
+  const uses = impact.dependents.filter((use) => !use.isTest && !isOwn(use));
   const certain = usesByFile(uses.filter((use) => use.certain));
   const possible = usesByFile(uses.filter((use) => !use.certain));
   const tests = impact.tests.map((test) => ({
@@ -29,8 +32,9 @@ export function impactRows(impact: Impact): TreeNode[] {
     place: { uri, range },
   }));
   const groups = [
-    ...depthGroups(impact),
+    indirectGroup(impact),
     group("Possible dependents", "question", possible, false, "Matched by name alone"),
+    group("Uses in this file", "file-code", own, false),
     group("Tests", "beaker", tests, true, "Likeliest first"),
     group("Docs", "book", impact.docs.map(fileRow), true),
     group("Cards", "note", cards, true),
@@ -59,12 +63,15 @@ function subjectRows({ target, changed, isCoreModule, coreReason }: Impact): Tre
   return changed ? [{ ...changes, description: dotted(changes.description, core) }] : [];
 }
 
-function depthGroups({ transitive }: Impact): TreeNode[] {
-  return [...groupBy(transitive, (file) => file.depth)]
+function indirectGroup({ transitive }: Impact): TreeNode {
+  const depths = [...groupBy(transitive, (file) => file.depth)]
     .sort(([a], [b]) => a - b)
     .map(([depth, files]) =>
       group(`${depth} steps away`, "type-hierarchy-sub", files.map(fileRow), false),
     );
+  const indirect = group("Indirect dependents", "type-hierarchy-sub", depths, false);
+  const description = transitive.length.toLocaleString("en");
+  return { ...indirect, description, expanded: depths.length <= DEPTHS_SHOWN };
 }
 
 function usesByFile(uses: Use[]): TreeNode[] {
@@ -105,8 +112,17 @@ function group(
   tooltip?: string,
 ): TreeNode {
   const description = children.length === 0 ? "none" : children.length.toLocaleString("en");
-  const expanded = open && children.length <= OPEN_GROUP_LIMIT;
-  return { label, description, tooltip, icon, children, expanded };
+  const rows = open ? withRestFolded(children) : children;
+  return { label, description, tooltip, icon, children: rows, expanded: open };
+}
+
+function withRestFolded(rows: TreeNode[]): TreeNode[] {
+  const children = rows.slice(ROWS_SHOWN);
+  const label = `${children.length.toLocaleString("en")} more`;
+  // Folding one row would save nothing.
+  return children.length > 1
+    ? [...rows.slice(0, ROWS_SHOWN), { label, icon: "ellipsis", children }]
+    : rows;
 }
 
 function groupBy<Item, Key>(

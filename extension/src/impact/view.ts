@@ -28,12 +28,18 @@ export class ImpactView implements vscode.Disposable {
 
   constructor(private readonly server: Server) {
     const { view } = this.tree;
+    const refreshSoon = throttled(REFRESH_MS, () => this.refresh(0));
+    // A commit changes no indexed file, so the server has nothing to report.
+    const commits = vscode.workspace.createFileSystemWatcher("**/.git/logs/HEAD");
     this.subscriptions = vscode.Disposable.from(
       this.tree,
       this.job,
       command("showImpact", () => this.reveal(false)),
       command("showChangeImpact", () => this.reveal(true)),
-      view.onDidChangeVisibility(() => this.follow(true)),
+      view.onDidChangeVisibility(() => {
+        this.follow(true);
+        this.refresh(0);
+      }),
       view.onDidChangeSelection(({ selection }) => (this.browsing ||= !!selection[0]?.place)),
       vscode.window.onDidChangeActiveTextEditor(() => this.follow(!this.showsSelectedRow())),
       vscode.window.onDidChangeTextEditorSelection(({ textEditor, kind }) => {
@@ -42,7 +48,9 @@ export class ImpactView implements vscode.Disposable {
           this.follow(kind === Keyboard || kind === Mouse);
         }
       }),
-      server.onDidChange(throttled(REFRESH_MS, () => this.refresh(0))),
+      server.onDidChangeFiles(refreshSoon),
+      commits,
+      commits.onDidChange(refreshSoon),
     );
     this.follow(true);
   }

@@ -6,7 +6,7 @@
  */
 
 import { existsSync } from "node:fs";
-import { mkdir, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -143,9 +143,12 @@ export class Environments {
 }
 
 async function remove(environment: string): Promise<void> {
-  // The mark goes first, since Windows may refuse some of the rest.
   await rm(path.join(environment, READY), { force: true });
-  await rm(environment, { recursive: true, force: true, maxRetries: 3 });
+  // Windows refuses to rename a folder that a program runs from, such as an indexer that outlived
+  // its window. Deleting in place would take half of that program's files.
+  const doomed = `${environment.replace(/\.old$/, "")}.old`;
+  await rename(environment, doomed);
+  await rm(doomed, { recursive: true, force: true, maxRetries: 3 });
 }
 
 async function hasOtherUser(environment: string): Promise<boolean> {

@@ -69,7 +69,7 @@ class MapPanel implements vscode.Disposable {
     webview.html = pageOf(webview, assets);
     const subscriptions = vscode.Disposable.from(
       webview.onDidReceiveMessage((message: PageMessage) => this.receive(message).catch(showError)),
-      server.onDidChange(throttled(REFRESH_MS, () => void this.refresh())),
+      server.onDidChangeFiles(throttled(REFRESH_MS, () => void this.refresh())),
     );
     this.panel.onDidDispose(() => {
       this.disposed = true;

@@ -29,12 +29,13 @@ function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
   const users = importers.filter((file) => !file.isTest);
   const used = pairs.filter(([from]) => from === subject).map(([, to]) => to);
 
+  const home = posix.dirname(path);
   const centre = {
-    ...nodeOf({ kind: "file", path, files: [subject] }, "subject"),
+    ...nodeOf({ kind: "file", path, files: [subject] }, "subject", home),
     isSubject: true,
   };
-  const left = boxesFor(users, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "importer"));
-  const right = boxesFor(used, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "imported"));
+  const left = boxesFor(users, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "importer", home));
+  const right = boxesFor(used, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "imported", home));
   const edge = (source: MapNode, target: MapNode) => ({
     source: source.id,
     target: target.id,
@@ -57,7 +58,7 @@ function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
   const inside = graph.files.filter(({ path }) => !folder || path.startsWith(`${folder}/`));
   const source = inside.filter((file) => !file.isTest);
   const files = source.length > 0 ? source : inside;
-  const nodes = boxesFor(files, folder, FOLDER_BOXES).map((box) => nodeOf(box, "box"));
+  const nodes = boxesFor(files, folder, FOLDER_BOXES).map((box) => nodeOf(box, "box", folder));
   const holders = new Map(nodes.flatMap((node) => node.files.map((path) => [path, node.id])));
 
   const edges = new Map<string, MapEdge>();
@@ -78,21 +79,22 @@ function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
     note: dotted(
       count(files.length, "file"),
       tests > 0 && `${count(tests, "test file")} not shown`,
-      thinned && "main imports only: point at a box for all of its own",
+      thinned && "main imports only (point at a box to see all of its imports)",
     ),
   };
 }
 
-/** Keep each box's heaviest imports, and of two boxes that import each other the heavier way. */
+/** Keep each box's heaviest imports. The lightest of a cycle goes, so that all point one way. */
 function markMinor(edges: MapEdge[]): MapEdge[] {
   const main: MapEdge[] = [];
+  const importsOfBox = (id: string) => main.filter((edge) => edge.source === id);
+  const leads = (from: string, to: string): boolean =>
+    from === to || importsOfBox(from).some((edge) => leads(edge.target, to));
   return edges
     .toSorted((a, b) => b.imports - a.imports)
     .map((edge) => {
       const { source, target } = edge;
-      const minor =
-        main.filter((other) => other.source === source).length >= MAIN_IMPORTS ||
-        main.some((other) => other.source === target && other.target === source);
+      const minor = importsOfBox(source).length >= MAIN_IMPORTS || leads(target, source);
       if (!minor) {
         main.push(edge);
       }
@@ -107,7 +109,8 @@ function importsOf({ files, edges }: FileGraph): [GraphFile, GraphFile][] {
   });
 }
 
-function nodeOf(box: Box, role: string): MapNode {
+/** `home` is the folder that the map is in, which labels need not repeat. */
+function nodeOf(box: Box, role: string, home: string): MapNode {
   const { kind, path, files } = box;
   const cores = files.filter((file) => file.isCoreModule).length;
   const dependents = files[0]?.dependents;
@@ -119,7 +122,7 @@ function nodeOf(box: Box, role: string): MapNode {
     id: `${role} ${kind} ${path}`,
     kind,
     path,
-    label: `${cores > 0 ? `${CORE_MARK} ` : ""}${labelOf(box)}`,
+    label: `${cores > 0 ? `${CORE_MARK} ` : ""}${labelOf(box, home)}`,
     description: dotted(path, ...facts),
     core: cores > 0,
     isSubject: false,
@@ -127,9 +130,12 @@ function nodeOf(box: Box, role: string): MapNode {
   };
 }
 
-function labelOf({ kind, path, files }: Box): string {
+function labelOf({ kind, path, files }: Box, home: string): string {
   // The parent tells apart the many files called `index.ts` or `__init__.py`.
-  const tail = path.split("/").slice(-2).join("/");
+  const tail = path
+    .split("/")
+    .slice(posix.dirname(path) === home ? -1 : -2)
+    .join("/");
   if (kind === "group") {
     return path ? `${files.length} more in ${posix.basename(path)}/` : `${files.length} more`;
   }

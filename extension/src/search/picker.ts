@@ -22,6 +22,8 @@ type Action = "open" | "openToSide" | "keep";
 
 const TITLE = "Search Code";
 const TYPING_PAUSE_MS = 60;
+/** Each preview opens a file and unfolds the Explorer, so the hits of half a word get none. */
+const PREVIEW_PAUSE_MS = 300;
 const REFRESH_MS = 2_000;
 
 const button = (icon: string, tooltip: string): Button => ({
@@ -37,7 +39,9 @@ export class Picker {
   private readonly preview = new Preview();
   private readonly filters = filtersFor(activeFile());
   private readonly job = new LatestJob();
+  private readonly previewing = new LatestJob();
   private readonly subscriptions: vscode.Disposable;
+  private asked: string | undefined;
   /** The query that the rows answer. It lags behind the input while a search is under way. */
   private answered: string | undefined;
   private reply: SearchReply | undefined;
@@ -60,6 +64,7 @@ export class Picker {
     this.subscriptions = vscode.Disposable.from(
       pick,
       this.job,
+      this.previewing,
       pick.onDidChangeValue(() => this.queryChanged()),
       pick.onDidChangeActive(([row]) => this.activated(row)),
       pick.onDidAccept(() => this.perform("open")),
@@ -105,6 +110,12 @@ export class Picker {
 
   private queryChanged(): void {
     const { pick, query } = this;
+    // A query that we set comes back as an event, perhaps after the user has pressed Enter.
+    if (query === this.asked) {
+      return;
+    }
+    this.asked = query;
+    this.previewing.cancel();
     this.updateButtons();
     this.deferred = undefined;
     this.userMoved = false;
@@ -161,10 +172,13 @@ export class Picker {
   }
 
   private activated(row: Row | undefined): void {
-    if (row?.hit) {
+    const hit = row?.hit;
+    if (hit) {
       this.userMoved ||= row !== this.pick.items[0];
       if (setting("search.preview")) {
-        this.preview.show(row.hit);
+        this.previewing.schedule(this.userMoved ? 0 : PREVIEW_PAUSE_MS, () =>
+          this.preview.show(hit),
+        );
       }
     }
   }

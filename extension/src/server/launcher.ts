@@ -37,6 +37,10 @@ export class Launcher {
     await mkdir(cwd, { recursive: true });
     const common = { cwd, variables: variablesFromSettings() };
     const configured = setting("server.path").trim();
+    if (process.platform === "win32" && /\.(bat|cmd)$/i.test(configured)) {
+      // Node runs these only through a shell, which would reinterpret a folder's name.
+      throw new Error("cardinal.server.path names a batch file. Name cardinal.exe instead.");
+    }
     if (configured) {
       return { ...common, program: expandHome(configured), args: [] };
     }

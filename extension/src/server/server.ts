@@ -11,7 +11,7 @@ import { Backoff } from "./backoff";
 import { Client } from "./client";
 import type { Launch, Launcher } from "./launcher";
 import { ServerProcess } from "./process";
-import type { ServerState } from "./state";
+import { filesVersion, isNews, type ServerState } from "./state";
 
 export class Server implements vscode.Disposable {
   state: ServerState = { phase: "starting" };
@@ -21,6 +21,10 @@ export class Server implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<ServerState>();
   /** Fires when the phase changes, and whenever the index does. */
   readonly onDidChange = this.changes.event;
+
+  private readonly fileChanges = new vscode.EventEmitter<void>();
+  /** Like `onDidChange`, but not for vectors, which arrive for minutes and change no dependents. */
+  readonly onDidChangeFiles = this.fileChanges.event;
 
   private process: ServerProcess | undefined;
   /** Set only while the server is ready for requests. */
@@ -38,6 +42,7 @@ export class Server implements vscode.Disposable {
   ) {
     this.subscriptions = vscode.Disposable.from(
       this.changes,
+      this.fileChanges,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.workspace.onDidChangeWorkspaceFolders(() => {
         // A running server hears of further folders through the protocol.
@@ -189,11 +194,15 @@ export class Server implements vscode.Disposable {
   }
 
   private enter(state: ServerState): void {
-    if (state.phase !== this.state.phase && state.phase !== "failed") {
+    const before = this.state;
+    if (isNews(before, state)) {
       this.log.info(summarize(state).detail);
     }
     this.state = state;
     this.changes.fire(state);
+    if (filesVersion(before) !== filesVersion(state)) {
+      this.fileChanges.fire();
+    }
   }
 }
 

@@ -1,9 +1,14 @@
 import * as vscode from "vscode";
 
 import { setContext } from "../editor";
+import { LatestJob } from "../latest";
 import type { Server } from "../server/server";
+import { isIndexing, type ServerState } from "../server/state";
 import { onSettingChange, setting } from "../settings";
 import { summarize } from "./summary";
+
+/** A save is indexed in moments, and a spinner at each would only catch the eye. */
+const CALM_MS = 1_000;
 
 /** The status bar item, which shows the state of the index and opens the menu. */
 export function registerStatusItem(server: Server): vscode.Disposable {
@@ -11,8 +16,14 @@ export function registerStatusItem(server: Server): vscode.Disposable {
   item.name = "Cardinal";
   item.command = "cardinal.showMenu";
 
+  const later = new LatestJob();
+  let showsRest = false;
+  let isHeld = false;
+
   const update = () => {
     const { state } = server;
+    isHeld = false;
+    showsRest = state.phase === "running" && !isIndexing(state);
     const { icon, label, detail } = summarize(state);
     item.text = `$(${icon}) Cardinal${label && `: ${label}`}`;
     item.tooltip = detail;
@@ -27,10 +38,21 @@ export function registerStatusItem(server: Server): vscode.Disposable {
     void setContext("paused", state.phase === "running" && state.status.paused);
   };
 
+  const updateCalmly = (state: ServerState) => {
+    if (!showsRest || !isIndexing(state)) {
+      later.cancel();
+      update();
+    } else if (!isHeld) {
+      isHeld = true;
+      later.schedule(CALM_MS, update);
+    }
+  };
+
   update();
   return vscode.Disposable.from(
     item,
-    server.onDidChange(update),
+    later,
+    server.onDidChange(updateCalmly),
     onSettingChange(["statusBar.enabled"], update),
   );
 }

@@ -44,6 +44,9 @@ function summarizeIndex(status: IndexStatus): Summary {
   if (status.paused) {
     return summary("debug-pause", "paused", dotted("Indexing is paused", backlog(status), size));
   }
+  if (status.rebuilding) {
+    return summary(BUSY, "rebuilding", dotted("Rebuilding the index", backlog(status), size));
+  }
   switch (status.state) {
     case "ready":
       return summary("compass", "", `Ready: ${size}`);

@@ -30,6 +30,7 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
       dependents: [
         use("shop/cart.py", 0),
         use("shop/cart.py", 7, { container: "Cart.total" }),
+        use("tax.py", 20, { container: "gross" }),
         use("plugin.py", 3, { certain: false }),
         use("tests/test_tax.py", 3, { isTest: true }),
       ],
@@ -45,12 +46,15 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
     "  cart.py (shop · 2 uses)",
     "    top level (line 1)",
     "    Cart.total (line 8)",
-    "2 steps away (1)",
-    "  order.py (shop)",
-    "3 steps away (1)",
-    "  main.py ()",
+    "Indirect dependents (2)",
+    "  2 steps away (1)",
+    "    order.py (shop)",
+    "  3 steps away (1)",
+    "    main.py ()",
     "Possible dependents (1)",
     "  plugin.py ()",
+    "Uses in this file (1)",
+    "  gross (line 21)",
     "Tests (1)",
     "  test_tax.py (tests)",
   ]);
@@ -59,6 +63,18 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
 test("no dependents is said only when it is known", () => {
   expect(outline({})).toEqual(["rate ()", "Direct dependents (none)"]);
   expect(outline({ known: false })).toEqual(["rate ()"]);
+});
+
+test("a long group shows its first rows, and folds the rest", () => {
+  const tests = Array.from({ length: 10 }, (_, number) => place(`test_${number}.py`));
+  const rows = outline({ tests });
+  expect(rows).toContain("Tests (10)");
+  expect(rows.slice(-4)).toEqual([
+    "  test_7.py ()",
+    "  2 more ()",
+    "    test_8.py ()",
+    "    test_9.py ()",
+  ]);
 });
 
 test("a change lists what changed in place of a target", () => {

@@ -1,9 +1,10 @@
 /** Real installations, with the checkout's uv and Python, of a stand-in wheel. */
 
 import { execFileSync, spawn } from "node:child_process";
+import { createHash } from "node:crypto";
 import { once } from "node:events";
 import * as fs from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import os from "node:os";
 import path from "node:path";
@@ -14,6 +15,7 @@ import type { Bundle } from "../../src/install/bundle";
 import { Environments } from "../../src/install/environments";
 import { explainFailure, NO_INSTALLER } from "../../src/install/failure";
 import type { Shell } from "../../src/install/process";
+import { variablesFor } from "../../src/server/variables";
 
 vi.setConfig({ testTimeout: 180_000 });
 
@@ -39,19 +41,24 @@ const folderOf = (python: string) => path.dirname(path.dirname(python));
 const outputOf = (python: string) => String(execFileSync(python, ["-I", "-m", "cardinal"])).trim();
 const silent = () => undefined;
 
-/** A bundle whose server prints `version`. */
-function bundle(version: string, changes: Partial<Bundle> = {}, requirements = ""): Environments {
-  const info = `cardinal-${version}.dist-info`;
+/** A wheel of one module, which prints `version`. */
+function wheelOf(name: string, version: string): string {
+  const info = `${name}-${version}.dist-info`;
   const files = {
-    "cardinal.py": `print(${version})`,
-    [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: cardinal\nVersion: ${version}\n`,
+    [`${name}.py`]: `print(${version})`,
+    [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`,
     [`${info}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-    [`${info}/RECORD`]: `cardinal.py,,\n${info}/METADATA,,\n${info}/WHEEL,,\n${info}/RECORD,,\n`,
+    [`${info}/RECORD`]: `${name}.py,,\n${info}/METADATA,,\n${info}/WHEEL,,\n${info}/RECORD,,\n`,
   };
   fs.mkdirSync(at(info), { recursive: true });
-  Object.entries(files).forEach(([name, text]) => fs.writeFileSync(at(name), text));
-  const wheel = at(`cardinal-${version}-py3-none-any.whl`);
-  execFileSync(PYTHON, ["-m", "zipfile", "-c", wheel, "cardinal.py", info], { cwd: scratch });
+  Object.entries(files).forEach(([file, text]) => fs.writeFileSync(at(file), text));
+  const wheel = at(`${name}-${version}-py3-none-any.whl`);
+  execFileSync(PYTHON, ["-m", "zipfile", "-c", wheel, `${name}.py`, info], { cwd: scratch });
+  return wheel;
+}
+
+function bundle(version: string, changes: Partial<Bundle> = {}, requirements = ""): Environments {
+  const wheel = wheelOf("cardinal", version);
   const lock = at("requirements.txt");
   fs.writeFileSync(lock, requirements);
   return new Environments(at("envs"), { digest: `v${version}`, wheel, lock, uv: UV, ...changes });
@@ -63,9 +70,11 @@ function shell(variables: NodeJS.ProcessEnv = {}, signal = new AbortController()
   return { cwd: scratch, env, signal, log: (line) => log.push(line) };
 }
 
-/** A local server that drops every request and refuses to act as a proxy. */
-async function brokenServer(): Promise<string> {
-  const server = createServer((request) => request.socket.destroy());
+const brokenServer = () => serve((request) => request.socket.destroy());
+
+/** The address of a local server. It refuses to open a tunnel, which an HTTPS proxy must do. */
+async function serve(listener: RequestListener): Promise<string> {
+  const server = createServer(listener);
   server.on("connect", (_request, socket) => socket.end("HTTP/1.1 403 Forbidden\r\n\r\n"));
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close());
@@ -118,6 +127,7 @@ test("a cancelled installation leaves nothing, and the next one works", async ()
 
 test("the lock and the half-built environment of a killed window are cleared", async () => {
   fs.mkdirSync(at("envs/v1-half/bin"), { recursive: true });
+  fs.mkdirSync(at("envs/v0-half.old/bin"), { recursive: true });
   fs.mkdirSync(at("envs.lock"));
   fs.utimesSync(at("envs.lock"), 0, 0);
   const environments = bundle("1");
@@ -161,6 +171,28 @@ test("an unreachable index is reported as a network fault", async () => {
   const installing = bundle("1", {}, PINNED_PACKAGE).install(shell(variables), silent);
   expect(await installing.catch(explainFailure)).toMatch(/could not be downloaded.*network/);
   expect(environmentsOnDisk()).toEqual([]);
+});
+
+test("packages come through the editor's proxy", async () => {
+  const wheel = wheelOf("example", "1");
+  const hash = createHash("sha256").update(fs.readFileSync(wheel)).digest("hex");
+  const link = `<a href="/${path.basename(wheel)}#sha256=${hash}">example</a>`;
+  const proxy = await serve((request, response) => {
+    const wantsWheel = request.url?.endsWith(".whl");
+    response.setHeader("Content-Type", wantsWheel ? "application/zip" : "text/html");
+    response.end(wantsWheel ? fs.readFileSync(wheel) : link);
+  });
+  const variables = variablesFor({
+    model: "",
+    proxy: `http://${proxy}`,
+    noProxy: [],
+    systemCertificates: true,
+    // The index drops every request that reaches it directly.
+    extra: { UV_DEFAULT_INDEX: `http://${await brokenServer()}`, UV_HTTP_RETRIES: "0" },
+  });
+  const environments = bundle("1", {}, `example==1 --hash=sha256:${hash}`);
+  const python = await environments.install(shell(variables), silent);
+  expect(String(execFileSync(python, ["-I", "-m", "example"])).trim()).toBe("1");
 });
 
 test("a proxy that refuses is reported as such", async () => {

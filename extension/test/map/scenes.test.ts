@@ -33,8 +33,8 @@ test("a file stands between its importers and its imports, without the tests", (
   const scene = sceneOf(graph, { kind: "file", path: "b/b.py" }, "shop");
   const label = (id: string) => scene.nodes.find((node) => node.id === id)?.label ?? "";
   expect(scene.edges.map(({ source, target }) => `${label(source)} > ${label(target)}`)).toEqual([
-    "a.py > b/b.py",
-    "b/b.py > ◆ core.py",
+    "a.py > b.py",
+    "b.py > ◆ core.py",
   ]);
   expect(scene.note).toBe("Imported by 1 file · imports 1 file · 1 test file not shown");
   expect(scene.trail.map((step) => step.label)).toEqual(["shop", "b", "b.py"]);
@@ -50,7 +50,15 @@ test("a large project is drawn by folder, past the folders that hold everything"
   expect(nodes.map((node) => node.label)).toContain("app/part3/ (30)");
   expect(nodes.map((node) => node.label)).toContain("◆ app/core.py");
   expect(edges).toHaveLength(8 * 8);
-  expect(edges.filter((edge) => !edge.minor).length).toBeLessThanOrEqual(2 * nodes.length);
+  let main = edges.filter((edge) => !edge.minor);
+  expect(main.length).toBeGreaterThanOrEqual(8);
+  expect(main.length).toBeLessThanOrEqual(2 * nodes.length);
+  // Every folder imports every other. Peeling off the ends would leave any cycle that is drawn.
+  for (let peeled = 0; peeled < nodes.length; peeled++) {
+    const sources = new Set(main.map((edge) => edge.source));
+    main = main.filter((edge) => sources.has(edge.target));
+  }
+  expect(main).toEqual([]);
 });
 
 test.each([

@@ -11,6 +11,7 @@ test.each<[Partial<IndexStatus>, string, string]>([
   [{ state: "embedding", vectors: 1, pendingVectors: 3 }, "25%", "25% embedded"],
   [{ state: "embedding" }, "preparing", "Text search is ready"],
   [{ state: "embedding", pendingVectors: 3, message: "Downloading" }, "0%", "Downloading"],
+  [{ state: "scanning", rebuilding: true }, "rebuilding", "Rebuilding the index"],
   [{ state: "degraded", reason: "The model is missing" }, "limited", "The model is missing"],
   [{ state: "scanning", paused: true }, "paused", "Indexing is paused"],
 ])("%j", (changes, label, detail) => {

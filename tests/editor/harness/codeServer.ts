@@ -17,14 +17,16 @@ const BASE_SETTINGS: Settings = {
   "extensions.autoUpdate": false,
   "extensions.ignoreRecommendations": true,
   "files.autoSave": "off",
-  "git.blame.statusBarItem.enabled": false,
+  "git.enabled": false,
   "json.schemaDownload.enable": false,
   "security.workspace.trust.startupPrompt": "always",
+  "search.useIgnoreFiles": false,
   "telemetry.telemetryLevel": "off",
   "typescript.disableAutomaticTypeAcquisition": true,
   // The tests switch theme through the browser, which leaves an open picker or hover alone.
   "window.autoDetectColorScheme": true,
   "workbench.editor.enablePreviewFromQuickOpen": true,
+  "workbench.editor.useModal": "off",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.startupEditor": "none",
   "workbench.tips.enabled": false,
@@ -85,13 +87,13 @@ export class CodeServer {
     }
   }
 
-  /** What every window has written to an output channel, by default Cardinal's. */
-  log(name = /^Cardinal\.log$/): string {
+  /** What every window has written to Cardinal's output channel. */
+  log(): string {
     const folder = this.scratch.path("data", "logs");
     const files = existsSync(folder) ? readdirSync(folder, { recursive: true }) : [];
     return files
       .map(String)
-      .filter((file) => name.test(path.basename(file)))
+      .filter((file) => path.basename(file) === "Cardinal.log")
       .map((file) => readFileSync(path.join(folder, file), "utf8"))
       .join("\n");
   }

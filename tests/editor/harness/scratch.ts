@@ -1,5 +1,13 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import os from "node:os";
 import path from "node:path";
 
@@ -25,8 +33,10 @@ export class Scratch {
   readonly env: NodeJS.ProcessEnv = {
     ...process.env,
     CARDINAL_HOME: this.path("index"),
+    CARDINAL_CONFIG: undefined,
     CARDINAL_LINGER: "0",
     CARDINAL_MODEL: undefined,
+    PYTHONDONTWRITEBYTECODE: undefined,
     XDG_CONFIG_HOME: this.path("config"),
     XDG_DATA_HOME: this.path("share"),
   };
@@ -34,8 +44,13 @@ export class Scratch {
   constructor() {
     cpSync(path.join(CHECKOUT, "tests", "sample"), this.workspace, { recursive: true });
     this.git("init");
+    this.commit();
+  }
+
+  commit(): void {
+    const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     this.git("add", ".");
-    this.git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "Sample");
+    this.git(...author, "commit", "--allow-empty", "--message", "Sample");
   }
 
   path(...parts: string[]): string {
@@ -62,6 +77,11 @@ export class Scratch {
     const output = execFileSync(CARDINAL, args, { env: this.env, encoding: "utf8" });
     const { results } = JSON.parse(output) as { results: { file_path: string }[] };
     return results.map((result) => result.file_path);
+  }
+
+  databases(): string[] {
+    const files = readdirSync(this.path("index", "indexes"), { recursive: true }).map(String);
+    return files.filter((file) => path.basename(file) === "index.sqlite");
   }
 
   remove(): void {

@@ -5,6 +5,7 @@ import { type Browser, chromium } from "playwright-core";
 
 import { CodeServer, type Settings } from "./codeServer";
 import { ARTIFACTS, provided, Scratch } from "./scratch";
+import { STEP_TIMEOUT_MS } from "./timeouts";
 import { Workbench } from "./workbench";
 
 const CHROMIUM_FLAGS = [
@@ -37,7 +38,7 @@ export class Session {
       colorScheme: "dark",
       permissions: ["clipboard-read", "clipboard-write"],
     });
-    page.setDefaultTimeout(25_000);
+    page.setDefaultTimeout(STEP_TIMEOUT_MS);
     await page.goto(`${this.editor.url}?${new URLSearchParams(query).toString()}`);
     return new Workbench(page);
   }

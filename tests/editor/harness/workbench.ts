@@ -6,8 +6,8 @@ import type { FrameLocator, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 
 import { ARTIFACTS } from "./scratch";
+import { START_TIMEOUT_MS } from "./timeouts";
 
-const START_TIMEOUT_MS = 300_000;
 const ATTEMPT_MS = 5_000;
 
 export class Workbench {
@@ -70,13 +70,14 @@ export class Workbench {
   private async usePalette(text: string, label: string): Promise<void> {
     await expect
       .poll(async () => {
-        await this.press("F1");
+        // An open palette keeps the commands that it had when it opened.
+        await this.press(...((await this.picker.isVisible()) ? ["Escape"] : []), "F1");
         await this.input.fill(text, { timeout: ATTEMPT_MS });
-        await this.labelled(label).waitFor({ timeout: ATTEMPT_MS });
+        await this.labelled(label).click({ timeout: ATTEMPT_MS });
         return true;
       })
       .toBe(true);
-    await this.choose(label);
+    await this.parkMouse();
   }
 
   private labelled(label: string): Locator {
@@ -114,6 +115,10 @@ export class Workbench {
   /** A line of the active editor. Its spaces are non-breaking, which a string match ignores. */
   line(text: string): Locator {
     return this.editor.locator(".view-line", { hasText: text });
+  }
+
+  outputLine(text: string | RegExp): Locator {
+    return this.page.locator(".part.panel .view-line", { hasText: text }).first();
   }
 
   pickerRow(text: string | RegExp): Locator {

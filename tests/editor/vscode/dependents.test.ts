@@ -81,7 +81,10 @@ test("the Impact view shows what an uncommitted change reaches", async ({
   onTestFinished,
 }) => {
   const original = session.scratch.read("shop/discounts.py");
-  onTestFinished(() => session.scratch.write("shop/discounts.py", original));
+  onTestFinished(() => {
+    session.scratch.write("shop/discounts.py", original);
+    session.scratch.commit();
+  });
   await code.run("Cardinal: Show Impact of Uncommitted Changes");
   await code.sideBar.getByText("There are no uncommitted changes.").waitFor();
   session.scratch.write("shop/discounts.py", original.replace("code.upper()", "code"));
@@ -91,6 +94,8 @@ test("the Impact view shows what an uncommitted change reaches", async ({
       expect.arrayContaining(["apply_coupon | shop/discounts.py", "test_checkout.py | tests"]),
     );
   await code.screenshots("impact-of-change");
+  session.scratch.commit();
+  await code.sideBar.getByText("There are no uncommitted changes.").waitFor();
   await code.run("Cardinal: Show Impact");
 });
 

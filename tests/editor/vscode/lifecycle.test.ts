@@ -66,7 +66,7 @@ test("trust starts the installation, which can be cancelled", async () => {
     .click();
   const progress = code.toasts.filter({ hasText: "Installing Cardinal: Downloading packages" });
   await progress.waitFor();
-  await code.press("Control+F4");
+  await code.run("View: Close All Editor Groups");
   await code.screenshots("installing");
   await progress.getByRole("button", { name: "Cancel" }).click();
   await code.statusSays(/cancelled/);
@@ -84,10 +84,7 @@ test("without a network there is one clear message, with Retry and Show Log", as
   await failure.getByRole("button", { name: "Retry" }).click();
   await expect.poll(attempts).toBe(2);
   await failure.getByRole("button", { name: "Show Log" }).click();
-  await code.page
-    .locator(".part.panel .view-line", { hasText: "could not be installed" })
-    .first()
-    .waitFor();
+  await code.outputLine("could not be installed").waitFor();
   await code.reset();
 });
 
@@ -143,7 +140,7 @@ test("a window with two folders searches both, and reuses the installation", asy
     JSON.stringify({ folders: [{ path: "corner-shop" }, { path: "outlet" }] }),
   );
   code = await session.openWindow({ workspace });
-  await code.status.waitFor();
+  await code.statusSays(/Ready/);
   await code.search("sales_tax");
   await code.pickerRow("corner-shop/shop/tax.py:8").waitFor();
   await code.pickerRow("outlet/shop/tax.py:8").waitFor();

@@ -31,6 +31,8 @@ test("the project's map leads to a folder, and a click opens a file", async ({ c
   await code.run("Cardinal: Show Map of the Project");
   const { webview } = code;
   await webview.getByText("test files not shown").waitFor();
+  const zoom = await webview.locator("#map").getAttribute("data-zoom");
+  expect(Number(zoom)).toBeGreaterThan(0.9);
   await code.screenshots("project-map");
 
   await code.open("shop/thumbnails.py");

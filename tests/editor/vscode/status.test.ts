@@ -13,8 +13,12 @@ test("the menu pauses and resumes indexing", async ({ code }) => {
   await code.statusSays(/Ready/);
 });
 
-test("search still answers after a rebuild", async ({ code }) => {
+test("a rebuild replaces the index, and search still answers", async ({ code, session }) => {
+  const before = session.scratch.databases();
   await code.run("Cardinal: Rebuild Index");
+  await expect
+    .poll(() => session.scratch.databases().some((file) => !before.includes(file)))
+    .toBe(true);
   await code.statusSays(/Ready/);
   await code.search("purge_expired");
   await code.pickerRow("shop/accounts/sessions.py").first().waitFor();
@@ -23,8 +27,7 @@ test("search still answers after a rebuild", async ({ code }) => {
 
 test("a file that is not indexed is explained", async ({ code, session }) => {
   session.scratch.writeIgnored("local.py", "DEBUG = True\n");
-  await code.treeRow("local.py").click();
-  await expect.poll(() => code.cursor()).toMatch(/^local\.py/);
+  await code.open("local.py");
   await code.run("Cardinal: Why Is This File Not Indexed?");
   await code.toasts.filter({ hasText: /local\.py is not indexed: .*ignore/ }).waitFor();
 });
@@ -41,7 +44,14 @@ test("the status item can be switched off", async ({ code, session }) => {
 });
 
 test("the walkthrough shows its pages", async ({ code }) => {
-  await code.run("Cardinal: Get Started");
+  // In a new profile VS Code shows its own tour, if it has not yet read the extensions' tours.
+  await expect
+    .poll(async () => {
+      await code.run("Cardinal: Get Started");
+      await code.page.getByText("Get Started with Cardinal").first().waitFor({ timeout: 3_000 });
+      return true;
+    })
+    .toBe(true);
   await code.webview.getByText("retry_with_backoff").waitFor();
   await code.screenshots("walkthrough");
 });
@@ -51,7 +61,5 @@ test("the MCP server is offered to the editor, and starts", async ({ code, sessi
   await code.run("MCP: List Servers");
   await code.choose("Cardinal");
   await code.choose("Start Server");
-  await expect
-    .poll(() => session.editor.log(/^mcpServer.*Cardinal/))
-    .toMatch(/Discovered [1-9]\d* tools/);
+  await code.outputLine(/Discovered\s[1-9]\d*\stools/).waitFor();
 });
