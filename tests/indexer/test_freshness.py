@@ -147,3 +147,20 @@ def test_many_clients_share_one_indexer_and_one_of_them_restarts_it(open_engine)
     engine.catch_up("links")
     assert_fresh(engine)
     assert engine.location.generation() == generation
+
+
+def test_the_workspace_chooses_what_makes_a_core_module(open_engine):
+    users = {f"user{n}.py": "from base import rate\n\nrate()\n" for n in range(3)}
+    engine = open_engine({"base.py": "def rate():\n    return 1\n", **users})
+
+    def is_core_with(settings):
+        write_files(engine.root, {"cardinal.toml": settings})
+        engine.catch_up("links")
+        return engine.impact("base.py").is_core_module
+
+    assert is_core_with("[graph]\ncore_dependents = 3\n")
+    engine.index(force=True)
+    assert engine.impact("base.py").is_core_module
+    assert not is_core_with("[graph]\ncore_dependents = 4\n")
+    assert is_core_with("[graph]\ncore_dependents = 2\n")
+    assert not is_core_with("")

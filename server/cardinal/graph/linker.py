@@ -40,6 +40,20 @@ class Linker:
         self._evaluator: Evaluator | None = None
         self._files_per_read = 4 * _FILES_PER_CALL
 
+    def choose_core_threshold(self, dependents: int | None) -> bool:
+        """None scales it with the project. Returns whether the choice is new."""
+        if (
+            self._db.execute("SELECT chosen_threshold FROM link_summary").fetchone()[0]
+            == dependents
+        ):
+            return False
+        with transaction(self._db):
+            self._db.execute(
+                "UPDATE link_summary SET chosen_threshold = ?, stale = 1", (dependents,)
+            )
+            self._update_standings()
+        return True
+
     def link_imports(self) -> None:
         """Bring the edges between files, and the standings, up to date with every import."""
         with transaction(self._db):

@@ -22,7 +22,8 @@ def update_standings(db: sqlite3.Connection, uses_linked: bool) -> None:
     ).fetchall()
     units = {row[0]: resolver_class(row[2]).unit(row[1]) for row in files if row[3] != "test"}
     sources = len({units[row[0]] for row in files if row[3] == "source"})
-    threshold = max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
+    (chosen,) = db.execute("SELECT chosen_threshold FROM link_summary").fetchone()
+    threshold = chosen or max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
 
     dependents: dict[int, list[int]] = {row[0]: [] for row in files}
     users: dict[int, set[str]] = {}

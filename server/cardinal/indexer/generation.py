@@ -78,6 +78,9 @@ class Generation:
     def begin(self, changes: Changes, first: Collection[str] = (), retry: bool = False) -> None:
         self.job = TextJob(self.db, self._root, self._pool, changes, first, retry)
 
+    def choose_core_threshold(self, dependents: int | None) -> None:
+        self.revision += self._linker.choose_core_threshold(dependents)
+
     def step_text(self) -> bool:
         """Returns whether text or file-level links still have work left."""
         if self.job:

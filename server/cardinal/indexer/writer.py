@@ -117,9 +117,8 @@ class Writer:
         if self._files and not requests.walk:
             changes = compare_some(live.db, self._files, requests.touched)
         if changes is None:
-            self._files = FileSet(
-                self._location.root, load_settings(self._location.root), self._home
-            )
+            settings = load_settings(self._location.root)
+            self._files = FileSet(self._location.root, settings, self._home)
             listing = self._files.walk()
             renew = any(Path(path).is_dir() for path in requests.touched)
             self._watcher.follow(listing.folders, self._files.rule_folders(), renew)
@@ -127,6 +126,8 @@ class Writer:
             if requests.rebuild and self._rebuilt is None:
                 self._rebuilt = Generation.create(self._location, self.pool)
                 self._rebuilt.begin(compare_all(self._rebuilt.db, listing))
+            for generation in filter(None, (live, self._rebuilt)):
+                generation.choose_core_threshold(settings.core_dependents)
         if requests.retry_failures:
             for part in (self.model, self._vectors, self.collection):
                 if part:

@@ -72,9 +72,10 @@ CREATE INDEX link_uses_source ON link_uses (source_id, kind);
 CREATE TABLE link_summary (
     stale INTEGER NOT NULL,  -- Whether edges changed since the standings were computed.
     sources INTEGER NOT NULL,
-    core_threshold INTEGER NOT NULL
+    core_threshold INTEGER NOT NULL,
+    chosen_threshold INTEGER  -- The workspace's own, if it has set one.
 );
-INSERT INTO link_summary VALUES (0, 0, 10);
+INSERT INTO link_summary VALUES (0, 0, 10, NULL);
 """
 
 # The bits of `link_files.todo`. The last marks a body read from newer text than was indexed.
