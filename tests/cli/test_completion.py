@@ -4,7 +4,8 @@ import subprocess
 
 import pytest
 
-from cardinal.cli.main import COMMANDS, main
+from cardinal.cli.catalog import COMMANDS
+from cardinal.cli.main import main
 
 COMPLETE = """
 source "$1"; shift

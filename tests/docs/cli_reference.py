@@ -2,7 +2,8 @@
 
 import argparse
 
-from cardinal.cli.main import COMMANDS, build_parser
+from cardinal.cli.catalog import COMMANDS
+from cardinal.cli.main import build_parser
 from tests.docs.pages import ROOT, page
 
 HEADING = "## Commands\n"

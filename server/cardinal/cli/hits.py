@@ -43,7 +43,7 @@ def add_result_arguments(parser: argparse.ArgumentParser) -> None:
         type=whole_number(1, MAX_RESULTS),
         default=10,
         metavar="N",
-        help="how many results (10)",
+        help="how many results (default: 10)",
     )
     parser.add_argument(
         "--threshold", type=fraction, metavar="X", help="leave out hits whose similarity is below X"
@@ -137,7 +137,7 @@ def print_row(row: Row, explain: bool = False) -> None:
         print(plain(f"  {label}: {', '.join(paths[:_RELATED]) or 'none found'}{more}"))
     if explain:
         similarity = "" if hit.similarity is None else f", similarity {hit.similarity:.2f}"
-        shares = ", ".join(f"{signal} {share:+.2f}" for signal, share in hit.signals)
+        shares = ", ".join(f"{signal} {share:+.0%}" for signal, share in hit.signals)
         print(f"  score {hit.score:.2f}{similarity}: {shares}")
 
 
@@ -163,7 +163,8 @@ def _notes(report: Report, args: argparse.Namespace) -> list[str]:
     if not report.rows:
         notes.append("Nothing matches." if status.files else "This folder has no files to index.")
     elif report.answer.weak:
-        notes.append("These matches are weak: nothing here resembles the query closely.")
+        asked = "it" if report.answer.plan.kind == "similar" else "the query"
+        notes.append(f"These matches are weak: nothing here resembles {asked} closely.")
     if status.reason and not status.stalled:
         notes.append(status.reason)
     elif status.pending_vectors:

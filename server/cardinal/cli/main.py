@@ -8,63 +8,38 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from cardinal import __version__
+from cardinal.cli.catalog import COMMANDS, overview
 from cardinal.cli.output import warn
 from cardinal.errors import CardinalError, UsageError
 
+_ROOT_HELP = "the workspace (default: the enclosing git work tree, else the working directory)"
+_HELP = """\
+usage: cardinal COMMAND [--root DIR] [--json] ...
 
-class Command(NamedTuple):
-    # Below `cardinal.cli`. It offers `add_arguments(parser)` and `run(args) -> int`.
-    module: str
-    summary: str
-    # Whether it takes `--json`.
-    reports: bool = True
+Search a project by meaning, see what depends on what, and check its cards.
+
+{overview}
+
+`cardinal COMMAND --help` gives a command's options, and `cardinal --version` the version.
+Exit status: 0 done, 1 findings or failure, 2 wrong usage.
+"""
 
 
-COMMANDS = {
-    "search": Command("commands.search", "find code by describing it, or by name"),
-    "similar": Command("commands.similar", "find code like the definition at PATH:LINE"),
-    "sym": Command("commands.sym", "find definitions by their exact name"),
-    "refs": Command("commands.refs", "list the uses of a definition"),
-    "calls": Command("commands.calls", "list a definition's callers and callees"),
-    "impact": Command("commands.impact", "show what a change reaches, and the tests to run"),
-    "graph": Command("commands.graph", "print the imports between files"),
-    "ctx": Command("commands.ctx", "pack what a task needs into a token budget"),
-    "index": Command("commands.index", "bring the index up to date, vectors included"),
-    "files": Command("commands.files", "list what is indexed, and why a file is not"),
-    "status": Command("commands.status", "show the index's state and size"),
-    "doctor": Command("commands.doctor", "check the installation, the settings and the index"),
-    "stop": Command("commands.stop", "end the indexer"),
-    "clean": Command("commands.clean", "delete indexes"),
-    "check": Command("cards.check", "validate cards"),
-    "format": Command("cards.format", "rewrite cards in their canonical form"),
-    "init": Command("cards.init", "write the card configuration"),
-    "query": Command("cards.query", "find cards"),
-    "show": Command("cards.show", "print one card"),
-    "context": Command("cards.context", "print a card and its neighbours"),
-    "eval": Command("cards.eval", "measure recall on the repository's own queries"),
-    "audit": Command("cards.audit", "rank the files that most deserve a card"),
-    "generate": Command("cards.generate", "update the ID registry and write the catalogs"),
-    "lsp": Command("commands.lsp", "serve the Language Server Protocol on stdio", reports=False),
-    "mcp": Command("commands.mcp", "serve the Model Context Protocol on stdio", reports=False),
-    "tools": Command("commands.tools", "print the agent tools as JSON Schema"),
-    "bundle": Command("commands.bundle", "print the cacheable prompt prefix"),
-    "completion": Command("commands.completion", "print a shell's completion script", False),
-}
+class _Parser(argparse.ArgumentParser):
+    def format_help(self) -> str:
+        # argparse cannot put commands in groups.
+        return _HELP.format(overview=overview())
 
 
 def build_parser(loaded: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentParser:
     """Only the `loaded` commands get their arguments."""
-    parser = argparse.ArgumentParser(
-        prog="cardinal",
-        description="Search a project by meaning, see what depends on what, and check its cards.",
-        epilog="Exit status: 0 done, 1 findings or failure, 2 wrong usage.",
-        allow_abbrev=False,
-    )
+    parser = _Parser(prog="cardinal", allow_abbrev=False)
     parser.add_argument("-v", "--version", action="version", version=f"cardinal {__version__}")
-    parsers = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+    parsers = parser.add_subparsers(
+        dest="command", metavar="COMMAND", parser_class=argparse.ArgumentParser
+    )
     for name, command in COMMANDS.items():
         description = f"{command.summary[0].upper()}{command.summary[1:]}."
         own = parsers.add_parser(
@@ -73,7 +48,7 @@ def build_parser(loaded: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
         if name in loaded:
             module = importlib.import_module(f"cardinal.cli.{command.module}")
             module.add_arguments(own)
-            own.add_argument("--root", metavar="DIR", help="the workspace's folder")
+            own.add_argument("--root", metavar="DIR", help=_ROOT_HELP)
             if command.reports:
                 own.add_argument("--json", action="store_true", help="print JSON")
             own.set_defaults(run=module.run, usage_error=own.error)
@@ -106,6 +81,8 @@ def _run(arguments: list[str]) -> int:
     if arguments[:1] in (["help"], ["version"]):
         arguments = [*arguments[1:], f"--{arguments[0]}"]
     arguments = _command_first(arguments)
+    if arguments and arguments[0] not in COMMANDS and not arguments[0].startswith("-"):
+        raise UsageError(_why_unknown(arguments[0]))
     parser = build_parser(arguments[:1])
     args, unknown = parser.parse_known_args(arguments)
     if args.command is None and not unknown:
@@ -116,6 +93,14 @@ def _run(arguments: list[str]) -> int:
         getattr(args, "usage_error", parser.error)(f"unrecognized arguments: {' '.join(unknown)}")
     args.free_text = unknown
     return int(args.run(args))
+
+
+def _why_unknown(typed: str) -> str:
+    import difflib
+
+    near = difflib.get_close_matches(typed, COMMANDS, 1)
+    remedy = f"Did you mean `{near[0]}`?" if near else "`cardinal --help` lists them."
+    return f"{typed} is not a command. {remedy}"
 
 
 def _command_first(arguments: list[str]) -> list[str]:

@@ -59,6 +59,15 @@ def find_target(snapshot: Snapshot, typed: str | Target, under: str = ".") -> Ta
     return _only(typed, candidates, snapshot)
 
 
+def find_place(snapshot: Snapshot, typed: str) -> tuple[str, int | None]:
+    """A target's path and line. A typed line counts outside definitions too, as in a document."""
+    target = find_target(snapshot, typed)
+    place = None if _indexed_path(snapshot, typed) else _PLACE.fullmatch(typed.strip())
+    if place and not place["column"]:
+        return target.path, int(place["line"])
+    return target.path, target.line if target.name else None
+
+
 def is_under(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(f"{folder}/")
 

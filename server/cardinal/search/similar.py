@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardinal.errors import CardinalError
+from cardinal.errors import CardinalError, UsageError
 from cardinal.search.channels import NEIGHBOURS, neighbours, similarities, usable, vectors_of
 from cardinal.search.corpus import Candidate, Corpus, Where
 from cardinal.search.hits import hits_of
@@ -15,7 +15,8 @@ from cardinal.store.records import FILE_KIND
 _TELLING_TERMS = 12
 # Two definitions are alike when they mean the same, and the more so when they share their words.
 _MEANING_SHARE = 0.7
-_WEAK_SCORE = 0.4
+# Below these, the best hit is no real likeness. Words alone overlap far less than meanings do.
+_WEAK_SCORE, _WEAK_OVERLAP = 0.4, 0.15
 
 
 def similar(
@@ -61,11 +62,14 @@ def similar(
             "text": (1 - _MEANING_SHARE) * overlap,
         }
         shares = shares if cosines else {"text": overlap}
-        ranked.append((each, sum(shares.values()), cosines.get(each), tuple(shares.items())))
+        score = sum(shares.values())
+        parts = tuple((name, round(part / (score or 1), 3)) for name, part in shares.items())
+        ranked.append((each, score, cosines.get(each), parts))
     ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].entry.start_line))
     hits = hits_of(corpus, ranked, limit)
     plan = Plan("similar", ("definitions", "vectors") if near else ("definitions",), tuple(telling))
-    return Answer(hits, plan, bool(cosines), bool(hits) and hits[0].score < _WEAK_SCORE)
+    is_weak = bool(hits) and hits[0].score < (_WEAK_SCORE if cosines else _WEAK_OVERLAP)
+    return Answer(hits, plan, bool(cosines), is_weak)
 
 
 def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
@@ -78,7 +82,7 @@ def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
                 return file
             # An editor's cursor can stand after the last newline.
             if not 1 <= line <= file.entry.end_line + 1:
-                raise CardinalError(f"{path} has {file.entry.end_line} lines, so no line {line}.")
+                raise UsageError(f"{path} has {file.entry.end_line} lines, so no line {line}.")
             around = [c for c in entries if c.entry.lead_line <= line <= c.entry.end_line]
             return max(around, key=lambda each: each.id, default=file)
     raise CardinalError(f"{path} is not in the index. `cardinal files {path}` says why.")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from cardinal.cli.dependents import path_filter
 from cardinal.cli.hits import Row, hit_json, print_row
 from cardinal.cli.options import whole_number
 from cardinal.cli.output import print_json, warn
@@ -11,7 +12,6 @@ from cardinal.cli.reading import read
 from cardinal.engine import Engine
 from cardinal.search.limits import MAX_RESULTS
 from cardinal.search.results import Hit
-from cardinal.workspace.paths import typed_path
 
 _SUGGESTIONS = 3
 
@@ -20,13 +20,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("name", metavar="NAME", help="such as total, Cart.total or cart::total")
     parser.add_argument("--path", metavar="PATH", help="only in this file or folder")
     parser.add_argument(
-        "--top", type=whole_number(1, MAX_RESULTS), default=50, metavar="N", help="at most N (50)"
+        "--top",
+        type=whole_number(1, MAX_RESULTS),
+        default=50,
+        metavar="N",
+        help="at most N (default: 50)",
     )
 
 
 def run(args: argparse.Namespace) -> int:
     def find(engine: Engine) -> tuple[tuple[Hit, ...], tuple[Hit, ...]]:
-        under = typed_path(engine.root, args.path) if args.path else "."
+        under = path_filter(engine, args.path)
         hits = engine.symbols(args.name, args.top, under)
         return hits, () if hits else engine.symbols(args.name, _SUGGESTIONS, under, partial=True)
 
