@@ -9,7 +9,7 @@ from pytest_lsp import LanguageClient, client_capabilities, make_test_lsp_client
 from cardinal.lsp.protocol import make_converter
 from tests.support import CARDINAL
 
-WAIT_SECONDS = 120
+WAIT_SECONDS = 60
 
 
 class Editor:

@@ -126,7 +126,7 @@ async def test_lenses_references_and_calls(tmp_path):
         (caller,) = await client.call_hierarchy_incoming_calls_async(
             types.CallHierarchyIncomingCallsParams(item)
         )
-        assert (caller.from_.name, list(caller.from_ranges)) == ("app.py", [span(2, 14, 7)])
+        assert (caller.from_.name, list(caller.from_ranges)) == ("label", [span(2, 14, 7)])
         (callee,) = await client.call_hierarchy_outgoing_calls_async(
             types.CallHierarchyOutgoingCallsParams(item)
         )

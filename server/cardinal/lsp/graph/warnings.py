@@ -41,6 +41,8 @@ class _Warnings:
         self._server = server
         # Each open document's last saved text that had broken nothing.
         self._sound: dict[str, str] = {}
+        # The documents that have broken something since.
+        self._suspects: set[str] = set()
         self._task: asyncio.Task[None] | None = None
         self._is_due = False
         self._is_typing = False
@@ -52,6 +54,7 @@ class _Warnings:
 
     def on_close(self, document: Document) -> None:
         self._sound.pop(uris.key_of(document.uri), None)
+        self._suspects.discard(uris.key_of(document.uri))
         self._server.diagnostics.publish(_FEATURE, document.uri, [])
         self.schedule()
 
@@ -73,12 +76,14 @@ class _Warnings:
 
     async def _check(self, document: Document) -> None:
         server, key = self._server, uris.key_of(document.uri)
-        earlier = self._sound.get(key, "")
+        earlier, is_suspect = self._sound.get(key, ""), key in self._suspects
 
         def find(view: View, path: str) -> tuple[list[types.Diagnostic], bool]:
             worker = view.folder.require_engine().worker
             found = removals(view.snapshot, worker, path, earlier)
-            is_sound = not found and not view.doubt and path not in view.snapshot.buffers
+            # A mend in another file counts for good only once that file is saved.
+            is_unsaved = view.snapshot.buffers if is_suspect else path in view.snapshot.buffers
+            is_sound = not (found or view.doubt or is_unsaved)
             if found and CODE in load_settings(view.folder.root).disabled_codes:
                 found = []
             return [_diagnostic(server, view, removal) for removal in found], is_sound
@@ -90,6 +95,9 @@ class _Warnings:
             server.diagnostics.publish(_FEATURE, document.uri, found)
             if is_sound:
                 self._sound[key] = _text_of(document)
+                self._suspects.discard(key)
+            elif found:
+                self._suspects.add(key)
 
 
 def _text_of(document: Document) -> str:
