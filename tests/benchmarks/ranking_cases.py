@@ -72,7 +72,7 @@ def case_of(suite, query, corpus, semantics):
 
 
 def _covers(candidate, target, kind):
-    start, end = candidate.entry.start_line, candidate.entry.end_line
+    start, end = candidate.start_line, candidate.end_line
     end = min(end, start + INTENT_LINES) if kind == "intents" else end
     overlaps = start <= target.get("end_line", math.inf) and target.get("start_line", 0) <= end
     return candidate.file.path == target["path"] and overlaps

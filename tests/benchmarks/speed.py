@@ -102,7 +102,23 @@ async def first_search(project):
 
 
 async def full_index(project):
-    """Index from nothing, with an editor open whose user hovers all the while."""
+    """Index from nothing, with no cached vector."""
+    project.forget()
+    with Usage(project.home) as usage:
+        indexed, milliseconds = project.run("index")
+        usage.sample()
+    project.run("stop")
+    add, definitions, seconds = project.report.add, indexed["definitions"], milliseconds / 1000
+    project.report.seconds_per_definition[project.name] = seconds / definitions
+    add(f"full index of {definitions:,} definitions", seconds, "s")
+    add("  definitions a second", definitions / seconds, "", at_least=500)
+    add("  processor time a definition", 1000 * usage.processor_seconds / definitions, "ms")
+    add("  index on disk", size_of(project.home / "indexes") / 1e6, "MB", under=500)
+    add("  shared vector cache on disk", size_of(project.home / "vectors") / 1e6, "MB")
+
+
+async def hover_while_indexing(project):
+    """Index from nothing, with an editor whose user opens a file and hovers all the while."""
     project.forget()
     hovers, places = [], project.hover_places()
     started = time.perf_counter()
@@ -120,16 +136,11 @@ async def full_index(project):
             seconds = time.perf_counter() - started
             usage.sample()
     project.run("stop")
-    add, definitions = project.report.add, status["definitions"]
-    project.report.seconds_per_definition[project.name] = seconds / definitions
-    add(f"full index of {definitions:,} definitions", seconds, "s")
-    add("  definitions a second", definitions / seconds, "", at_least=500)
-    add("  processor time a definition", 1000 * usage.processor_seconds / definitions, "ms")
-    add(f"  hover meanwhile, p95 of {len(hovers)}", p95(hovers), "ms", under=50)
+    add = project.report.add
+    add(f"hover while indexing, p95 of {len(hovers)}", p95(hovers), "ms", under=50)
+    add("  definitions a second meanwhile", status["definitions"] / seconds, "")
     add("  peak memory, all processes", usage.peak_bytes / 1e6, "MB", under=1000)
     add("  peak memory, language server", usage.peak_server_bytes / 1e6, "MB", under=200)
-    add("  index on disk", size_of(project.home / "indexes") / 1e6, "MB", under=500)
-    add("  shared vector cache on disk", size_of(project.home / "vectors") / 1e6, "MB")
 
 
 async def repeat_search(project):
@@ -204,6 +215,7 @@ async def save(project):
 MEASURES = {
     "first": first_search,
     "index": full_index,
+    "hover": hover_while_indexing,
     "repeat": repeat_search,
     "reopen": reopen,
     "editor": editor_search,

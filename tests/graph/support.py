@@ -9,6 +9,7 @@ from cardinal.graph.view import Graph
 from cardinal.store import files as stored_files
 from cardinal.store.database import connect, transaction
 from cardinal.store.schema import create_schema
+from cardinal.store.vocabulary import Vocabulary
 
 # `$0` is the cursor. Double guillemets mark each certain use of what it points at, and single ones
 # each possible use.
@@ -40,13 +41,13 @@ class Index:
                 if text is None:
                     del self.texts[path]
                     file.unlink()
-                    stored_files.delete_file(self.db, path)
+                    stored_files.delete_file(self.db, Vocabulary(), path)
                     continue
                 text = self.texts[path] = clean(text)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text(text, encoding="utf-8")
                 analysis = analyse(Source(path, text))
-                stored_files.save_file(self.db, path, "", "", analysis)
+                stored_files.save_file(self.db, Vocabulary(), path, "", "", analysis)
 
     def link(self):
         self.linker.link_imports()

@@ -32,8 +32,11 @@ _CONTENTS = {
     "files": "SELECT path, language, role, digest, term_total, definitions, failure FROM files",
     "skipped": "SELECT path, reason FROM skipped",
     "definitions": "SELECT path, kind, qualified_name, start_line, end_line, purpose, vector_key,"
-    " body FROM entries JOIN entry_texts USING (id) LEFT JOIN files f ON f.id = file_id",
-    "terms": "SELECT * FROM entry_vocabulary UNION ALL SELECT * FROM file_vocabulary",
+    " hashes, uses FROM entries JOIN profiles USING (id) LEFT JOIN files f ON f.id = file_id",
+    "terms": "SELECT * FROM terms",
+    "postings": "SELECT * FROM entry_postings UNION ALL SELECT * FROM file_postings",
+    "terms by postings": "SELECT term, sum(entries), sum(files) FROM (SELECT term, doc AS entries,"
+    " 0 AS files FROM entry_postings UNION ALL SELECT term, 0, doc FROM file_postings) GROUP BY 1",
     "cards": "SELECT path, summary FROM cards LEFT JOIN files f ON f.id = file_id",
     "edges": "SELECT s.path, t.path, flags FROM link_edges"
     " LEFT JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id",
@@ -56,6 +59,11 @@ def project(files, functions=6, seed=0):
 
 
 def contents(db):
+    for table in ("entry", "file"):
+        db.execute(
+            f"CREATE VIRTUAL TABLE IF NOT EXISTS temp.{table}_postings"
+            f" USING fts5vocab (main, {table}_search, row)"
+        )
     return {name: sorted(db.execute(query), key=repr) for name, query in _CONTENTS.items()}
 
 
@@ -76,7 +84,9 @@ def stored_contents(engine):
 
 def assert_fresh(engine):
     """The index equals a new build, and holds exactly the vectors that its entries name."""
-    assert stored_contents(engine) == fresh_contents(engine.root)
+    stored = stored_contents(engine)
+    assert stored == fresh_contents(engine.root)
+    assert sorted(stored["terms"]) == sorted(stored["terms by postings"])
     if engine.user.model:
         assert stored_vectors(engine.location).keys() == {
             row[6] for row in stored_contents(engine)["definitions"]

@@ -33,6 +33,8 @@ class Editor:
         def on_status(params):
             self.statuses.append(params)
 
+        client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda *_: None)
+
     def uri(self, path):
         return path if path.startswith(("file:", "untitled:")) else (self.root / path).as_uri()
 

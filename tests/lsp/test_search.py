@@ -131,3 +131,16 @@ async def test_a_cancelled_search_is_answered_as_cancelled(sample):
             await asyncio.wrap_future(pending)
         assert raised.value.code == types.LSPErrorCodes.RequestCancelled
         assert (await editor.search("tax"))["results"]
+
+
+@pytest.mark.parametrize(("label", "units"), [("ab", 2), ("😀é", 3)])
+async def test_a_hit_spans_its_definition_in_the_clients_units(tmp_path, label, units):
+    text = f"class Shop:\n    def greet(self):\n        return '{label}'\n"
+    async with editor_on(write_files(tmp_path, {"a.py": text})) as editor:
+        await editor.until_ready()
+        best = (await editor.search("greet"))["results"][0]
+        ends = [
+            [tuple(end.values()) for end in span.values()]
+            for span in (best["location"]["range"], best["selectionRange"])
+        ]
+        assert ends == [[(1, 4), (2, 17 + units)], [(1, 8), (1, 13)]]

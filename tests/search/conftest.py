@@ -6,6 +6,7 @@ from cardinal.search.corpus import Corpus, Statistics
 from cardinal.search.searcher import Searcher
 from cardinal.store import files
 from cardinal.store.schema import empty_index
+from cardinal.store.vocabulary import Vocabulary
 from cardinal.workspace.identity import digest_of
 from cardinal.workspace.screening import read_source
 from tests.support import write_files
@@ -16,12 +17,12 @@ class Project:
 
     def __init__(self, root, sources):
         self.root = write_files(root, sources)
-        db = empty_index()
+        db, vocabulary = empty_index(), Vocabulary()
         for path in sources:
             text = read_source(root, path)
             analysis = analyse(Source(path, text))
-            files.save_file(db, path, digest_of(text), "", analysis)
-            files.add_words(db, analysis.words)
+            files.save_file(db, vocabulary, path, digest_of(text), "", analysis)
+        vocabulary.save(db)
         self.corpus = Corpus(db, root, {}, Statistics.current(db, None), Graph(db, root, {}))
 
     def search(self, query, limit=10):

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardinal.analysis.gist import first_sentence, gist, shorten, vector_key
-from cardinal.store.records import FILE_KIND, Analysis, Entry, EntryText
+from cardinal.store.records import FILE_KIND, Analysis, Entry, EntryText, Profile
 from cardinal.syntax.facts import Definition, Outline
+from cardinal.words.bags import bag_of
 from cardinal.words.terms import joined_of, split_lines, terms_of, words_of
-from cardinal.workspace.roles import Role, role_of
+from cardinal.workspace.roles import Role, module_name, role_of
 
 if TYPE_CHECKING:
     from cardinal.cards.summary import CardSummary
@@ -42,7 +43,8 @@ def analysis_of(
         members[0 if definition.parent is None else definition.parent + 1].append(definition)
     placed = tuple((_position_of(card, parts), card) for card in cards)
 
-    entries, texts, windows = [], [], 0
+    lines = text.split("\n")
+    entries, texts, profiles, windows = [], [], [], 0
     for position, part in enumerate(parts):
         spans = _own_spans(part, members[position])
         own_cards = [card for at, card in placed if at == position]
@@ -58,19 +60,18 @@ def analysis_of(
             name = "" if part.kind == "window" else part.qualified_name
             name = part.name.replace(".", " ") if part.kind in ("section", "test") else name
             summary = gist(path, name, card_words, part.doc, words)
-        entries.append(_entry(part, position == 0, own_cards, summary))
+        entries.append(_entry(part, position == 0, lines, own_cards, summary))
         name = "" if position and part.kind == "window" else part.qualified_name
-        card_ids = " ".join(card.id for card in own_cards)
-        texts.append(
-            EntryText(
-                name=" ".join(terms_of(name) + joined_of(name)),
-                body=" ".join(_gather(term_lines, spans)),
-                joined=" ".join(_gather(joined_lines, spans)),
-                card=" ".join(terms_of(f"{card_ids} {card_words}")) if own_cards else "",
-                gist=summary,
-            )
+        terms = (
+            terms_of(name) + joined_of(name),
+            _gather(term_lines, spans),
+            _gather(joined_lines, spans),
         )
-
+        card_ids = " ".join(card.id for card in own_cards)
+        card_terms = " ".join(terms_of(f"{card_ids} {card_words}")) if own_cards else ""
+        own_name = " ".join(terms_of(part.name if position else module_name(path)))
+        texts.append(EntryText._make([*map(" ".join, terms), card_terms]))
+        profiles.append(Profile(own_name, card_terms, summary, *bag_of(*terms)))
     counts = Counter(" ".join([texts[0].name, *term_lines, *joined_lines]).split())
     vocabulary = {*" ".join(word_lines).split(), *words_of(path)}
     return Analysis(
@@ -78,6 +79,7 @@ def analysis_of(
         role=role,
         entries=tuple(entries),
         texts=tuple(texts),
+        profiles=tuple(profiles),
         term_counts=f" {' '.join([f'{term}:{count}' for term, count in counts.items()])} ",
         term_total=counts.total(),
         words=frozenset(word for word in vocabulary if not word.isdigit()),
@@ -86,8 +88,19 @@ def analysis_of(
     )
 
 
-def _entry(part: Definition, is_file: bool, cards: Sequence[CardSummary], summary: str) -> Entry:
+def _entry(
+    part: Definition,
+    is_file: bool,
+    lines: Sequence[str],
+    cards: Sequence[CardSummary],
+    summary: str,
+) -> Entry:
     role = next((card.role for card in cards if card.role), "")
+    first, last, named = (
+        lines[min(number, len(lines)) - 1]
+        for number in (part.start_line, part.end_line, part.name_line)
+    )
+    is_spelled = not is_file and named.startswith(part.name, part.name_column)
     return Entry(
         kind=FILE_KIND if is_file else part.kind,
         name=part.name,
@@ -100,6 +113,10 @@ def _entry(part: Definition, is_file: bool, cards: Sequence[CardSummary], summar
         end_line=part.end_line,
         name_line=part.name_line,
         name_column=part.name_column,
+        start_column=0 if is_file else len(first) - len(first.lstrip()),
+        end_column=len(last),
+        name_end_column=part.name_column + len(part.name) * is_spelled,
+        is_ascii=first.isascii() and last.isascii() and named.isascii(),
         public=part.public,
         vector_key=vector_key(summary) if summary else None,
     )

@@ -73,7 +73,6 @@ class Engine:
 
     def close(self) -> None:
         self._client.close()
-        self._semantics.close()
         self._snapshots.close()
         self._buffers.worker.close()
 
@@ -157,14 +156,18 @@ class Engine:
         threshold: float | None = None,
         *,
         cancelled: Callable[[], bool] | None = None,
+        explain: bool = True,
     ) -> Answer:
-        """The best matches for a description, a name or a query in the search syntax."""
+        """The best matches for a description, a name or a query in the search syntax.
+
+        Without `explain`, it is a little quicker and the hits have no `signals`.
+        """
         from cardinal.search.searcher import Searcher
 
         threshold = self._default_threshold() if threshold is None else threshold
         with self.snapshot() as snapshot:
             searcher = Searcher(snapshot.corpus, self._semantics_if_any(), cancelled)
-            return searcher.search(query, limit, threshold)
+            return searcher.search(query, limit, threshold, explain)
 
     def similar(
         self, path: str, line: int | None = None, limit: int = 10, threshold: float | None = None

@@ -180,7 +180,7 @@ def cards_on(snapshot: Snapshot, target: Target) -> tuple[Card, ...]:
     else:
         rows = snapshot.db.execute(
             "SELECT iif(kind = 'file', '', qualified_name), summary FROM files f"
-            " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = entry_id WHERE path = ?",
+            " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = c.entry_id WHERE path = ?",
             (path,),
         )
         placed = [(name, _stored_card(path, summary)) for name, summary in rows]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from contextlib import suppress
+from functools import cache
 
 from cardinal.indexer.client import IndexerClient, IndexerUnavailable
 from cardinal.search.semantics import Neighbourhood
@@ -19,34 +19,33 @@ class IndexerSemantics:
     def __init__(self, client: IndexerClient, patience: float) -> None:
         self._client = client
         self._patience = patience
-        self._threads = ThreadPoolExecutor(4, "neighbours")
+        self._timeout = patience + _ANSWER_SECONDS
         self._buffer_vectors: dict[int, bytes] = {}
 
     def nearest(self, query: str | bytes, count: int) -> Callable[[], Neighbourhood | None]:
         values = {"text": query} if isinstance(query, str) else {"vector": query.hex()}
-        return self._threads.submit(self._nearest, count, values).result
+        finish = self._client.begin(
+            "nearest", timeout=self._timeout, count=count, patience=self._patience, **values
+        )
+
+        @cache
+        def result() -> Neighbourhood | None:
+            with suppress(IndexerUnavailable):
+                if found := finish():
+                    vector = bytes.fromhex(found["vector"])
+                    return Neighbourhood(found["model"], vector, found["keys"])
+            return None
+
+        return result
 
     def embed(self, gists: Mapping[int, str]) -> dict[int, bytes]:
         if len(self._buffer_vectors) > _MAX_REMEMBERED:
             self._buffer_vectors = {}
         known = self._buffer_vectors
         if missing := [key for key in gists if key not in known][:_MAX_EMBEDDED_AT_ONCE]:
-            answer = self._ask("embed", texts=[gists[key] for key in missing])
-            known.update(zip(missing, map(bytes.fromhex, answer.get("vectors", ())), strict=False))
+            with suppress(IndexerUnavailable):
+                texts = [gists[key] for key in missing]
+                answer = self._client.ask("embed", timeout=self._timeout, start=False, texts=texts)
+                blobs = map(bytes.fromhex, answer.get("vectors", ()))
+                known.update(zip(missing, blobs, strict=False))
         return {key: known[key] for key in gists if key in known}
-
-    def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-
-    def _nearest(self, count: int, values: dict[str, str]) -> Neighbourhood | None:
-        answer = self._ask("nearest", count=count, patience=self._patience, **values)
-        if not answer:
-            return None
-        return Neighbourhood(answer["model"], bytes.fromhex(answer["vector"]), answer["keys"])
-
-    def _ask(self, request: str, **values: Any) -> dict[str, Any]:
-        timeout = self._patience + _ANSWER_SECONDS
-        try:
-            return self._client.ask(request, timeout=timeout, start=False, **values)
-        except IndexerUnavailable:
-            return {}

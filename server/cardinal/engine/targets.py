@@ -139,8 +139,8 @@ def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
         query = "SELECT entry_id FROM cards WHERE card_id = ?"
         for each in shelf.load(row[0] for row in shelf.db.execute(query, (card_id,))):
             if shelf is not snapshot.corpus.stored or each.file.path not in snapshot.buffers:
-                path = each.file.path
-                found.append(snapshot.graph.target(path, each.entry.qualified_name) or Target(path))
+                path, name = each.file.path, each.entry().qualified_name
+                found.append(snapshot.graph.target(path, name) or Target(path))
     return list(dict.fromkeys(found))
 
 

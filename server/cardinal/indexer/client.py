@@ -10,6 +10,8 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -50,10 +52,29 @@ class IndexerClient:
         self, request: str, *, timeout: float = _ANSWER_SECONDS, start: bool = True, **values: Any
     ) -> wire.Message:
         """With `start` false, a missing indexer is reported at once instead of being started."""
+        return self._exchange({"request": request, **values}, timeout, start)
+
+    def begin(self, request: str, *, timeout: float, **values: Any) -> Callable[[], wire.Message]:
+        """Ask a running indexer now, and wait for its answer later, by calling the result."""
+        message, sent_on = {"request": request, **values}, None
+        with contextlib.suppress(IndexerUnavailable, OSError):
+            connection = self._connection(start=False)
+            wire.send(connection, message)
+            sent_on = connection
+        return partial(self._exchange, message, timeout, False, sent_on)
+
+    def close(self) -> None:
+        self._closed = True
+        self._drop_idle()
+
+    def _exchange(
+        self, message: wire.Message, timeout: float, start: bool, sent_on: Connection | None = None
+    ) -> wire.Message:
         for attempt in range(_ATTEMPTS):
-            connection = self._connection(start)
+            connection = sent_on if sent_on and attempt == 0 else self._connection(start)
             try:
-                wire.send(connection, {"request": request, **values})
+                if connection is not sent_on:
+                    wire.send(connection, message)
                 if not connection.poll(timeout):
                     # The late answer would be taken for the next request's. The new connection
                     # opens first, so that the indexer is never left without a client.
@@ -78,10 +99,6 @@ class IndexerClient:
                 raise IndexerUnavailable(answer["error"])
             return answer
         raise IndexerUnavailable(f"The indexer keeps stopping. See {self._location.log_file}.")
-
-    def close(self) -> None:
-        self._closed = True
-        self._drop_idle()
 
     def _dial(self) -> Connection | None:
         return wire.dial(self._location, self._name)

@@ -14,12 +14,14 @@ from cardinal.indexer.changes import Changes
 from cardinal.indexer.text_stage import TextJob
 from cardinal.store import links
 from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
+from cardinal.store.files import compact_some
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import create_schema, has_schema
 from cardinal.store.seal import is_tampered, put_seal, take_seal
 from cardinal.store.vectors import MODEL, drop_vectors
 from cardinal.workers.pool import Pool
 
+_BULK_COMMITS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -41,6 +43,8 @@ class Generation:
         self.job: TextJob | None = None
         # Counts the commits that changed files or links.
         self.revision = 0
+        # Whether a bulk write has left the text indexes in pieces.
+        self._is_scattered = False
         self._root = root
         self._pool = pool
         try:
@@ -88,6 +92,7 @@ class Generation:
             if not job.step():
                 self.job = None
             self.revision += job.commits - commits
+            self._is_scattered |= job.commits > _BULK_COMMITS
             if self.job:
                 return True
         if links.pending(self.db)[0]:
@@ -98,7 +103,7 @@ class Generation:
     def step_links(self) -> bool:
         """Returns whether it had anything to do."""
         if not links.pending(self.db)[1]:
-            return False
+            return self._is_scattered and self._compact()
         if not self._linker.link_uses():
             self.revision += 1
         return True
@@ -130,6 +135,11 @@ class Generation:
     def discard(self) -> None:
         self.close()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _compact(self) -> bool:
+        with transaction(self.db):
+            self._is_scattered = compact_some(self.db)
+        return self._is_scattered
 
 
 def delete_other_generations(location: Location, live: Generation) -> None:

@@ -13,6 +13,7 @@ from cardinal.indexer.changes import Changes
 from cardinal.store import files
 from cardinal.store.database import transaction
 from cardinal.store.records import Analysis
+from cardinal.store.vocabulary import Vocabulary
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from cardinal.workspace.identity import digest_of, doubted
@@ -48,8 +49,7 @@ class TextJob:
         self._first = first
         self._retry_failures = retry_failures
         self._writes: list[Callable[[], None]] = []
-        self._words: set[str] = set()
-        self._stored_words: set[str] = set()
+        self._vocabulary = Vocabulary()
         self._steps = self._run()
 
     @property
@@ -62,9 +62,9 @@ class TextJob:
 
     def _run(self) -> Iterator[bool]:
         for path in self._changes.to_delete:
-            self._write(partial(files.delete_file, self._db, path))
+            self._write(files.delete_file, path)
         for path, reason in self._changes.to_skip.items():
-            self._write(partial(files.skip_file, self._db, path, reason))
+            self._write(files.skip_file, path, reason)
         if self.pending > _BATCH_FILES:
             yield True  # Lets the total be shown before the work begins.
         due = time.monotonic() + _COMMIT_SECONDS
@@ -100,7 +100,7 @@ class TextJob:
         # A failure to read can pass without any change to the file.
         row = (path, reason, doubted(stamp) if reason.startswith("unreadable") else stamp)
         if self._db.execute("SELECT * FROM skipped WHERE path = ?", (path,)).fetchone() != row:
-            self._write(partial(files.skip_file, self._db, *row))
+            self._write(files.skip_file, *row)
 
     def _save(self, source: Source, result: Analysis | WorkerError) -> None:
         failure = None
@@ -112,12 +112,11 @@ class TextJob:
                 self._skip(source.path, failure, self._changes.to_read[source.path])
                 return
         self._unsettled.discard(source.path)
-        self._words |= result.words
         digest, stamp = digest_of(source.text), self._changes.to_read[source.path]
-        self._write(partial(files.save_file, self._db, source.path, digest, stamp, result, failure))
+        self._write(files.save_file, source.path, digest, stamp, result, failure)
 
-    def _write(self, write: Callable[[], None]) -> None:
-        self._writes.append(write)
+    def _write(self, write: Callable[..., None], *arguments: object) -> None:
+        self._writes.append(partial(write, self._db, self._vocabulary, *arguments))
         self._is_visible = True
 
     def _commit(self) -> None:
@@ -126,9 +125,8 @@ class TextJob:
         with transaction(self._db):
             for write in self._writes:
                 write()
-            files.add_words(self._db, self._words - self._stored_words)
+            self._vocabulary.save(self._db)
             if self._is_visible:
                 files.note_text_change(self._db)
-        self._stored_words |= self._words
         self.commits += self._is_visible
-        self._writes, self._words, self._is_visible = [], set(), False
+        self._writes, self._is_visible = [], False

@@ -5,11 +5,13 @@ from __future__ import annotations
 import asyncio
 import logging
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
 from cardinal.lsp import cards, context, graph, hover, lifecycle, references, search, status
 from cardinal.lsp.server import Server
+from cardinal.lsp.stdio import listen
 
 _CLIENT_CHECK_SECONDS = 3.0
 
@@ -34,7 +36,8 @@ def serve(reader: BinaryIO, writer: BinaryIO, root: Path | None) -> NoReturn:
             watches.append(server.spawn(_watch_client(server, server.process_id)))
 
     server.listeners.folder_added.append(watch_client)
-    server.start_io(reader, writer)
+    with suppress(BrokenPipeError, KeyboardInterrupt, SystemExit):
+        asyncio.run(listen(server, reader, writer))
     _exit(server)
 
 

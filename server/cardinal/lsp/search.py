@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
+from weakref import WeakSet
 
 from lsprotocol import types
 
 from cardinal.engine import Engine
-from cardinal.errors import UsageError
+from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp import status
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.params import Params
@@ -51,13 +54,24 @@ def register(server: Server) -> None:
         cancelled = threading.Event()
 
         def ask(engine: Engine) -> Answer:
-            return engine.search(query, limit, threshold, cancelled=cancelled.is_set)
+            return engine.search(query, limit, threshold, cancelled=cancelled.is_set, explain=False)
 
         try:
             return await server.run(_reply, server, list(server.folders), ask, limit)
         finally:
             # A cancelled request's thread runs on, and this stops it at its next check.
             cancelled.set()
+
+    warmed: WeakSet[Engine] = WeakSet()
+
+    def warm_up(folder: Folder) -> None:
+        """The first search loads code and pages, which the user need not wait for."""
+        engine = folder.engine
+        if engine and folder.status.state in ("embedding", "ready") and engine not in warmed:
+            warmed.add(engine)
+            server.spawn(_rehearse(server, engine))
+
+    server.listeners.status_changed.append(warm_up)
 
     @server.request("cardinal/similar")
     async def similar(values: Any) -> dict[str, Any]:
@@ -79,6 +93,13 @@ def register(server: Server) -> None:
         if not server.switches.is_on("workspaceSymbols") or not params.query.strip():
             return []
         return await server.run(_symbols, server, params.query)
+
+
+async def _rehearse(server: Server, engine: Engine) -> None:
+    with suppress(CardinalError):
+        await server.run(engine.search, "read the file name")
+    # What is loaded by now stays for good, and a full collection would pause to go through it.
+    gc.freeze()
 
 
 def _reply(
@@ -125,14 +146,19 @@ def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
 
 
 def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, types.Range]:
-    lines = server.lines(folder, hit.path)
-    first = lines.line(hit.start_line)
-    indent = 0 if hit.kind == "file" else len(first) - len(first.lstrip())
-    whole = lines.range(hit.start_line, indent, hit.end_line)
-    if not lines.line(hit.name_line).startswith(hit.name, hit.name_column):
-        return whole, types.Range(whole.start, whole.start)
-    end = hit.name_column + len(hit.name)
-    return whole, lines.range(hit.name_line, hit.name_column, hit.name_line, end)
+    # Reading each hit's file would be a tenth of a search's time.
+    place = _ascii_position if hit.is_ascii else server.lines(folder, hit.path).position
+    start = place(hit.start_line, hit.start_column)
+    name = types.Range(start, start)
+    if hit.name_end_column > hit.name_column:
+        name = types.Range(
+            place(hit.name_line, hit.name_column), place(hit.name_line, hit.name_end_column)
+        )
+    return types.Range(start, place(hit.end_line, hit.end_column)), name
+
+
+def _ascii_position(line: int, column: int) -> types.Position:
+    return types.Position(line - 1, column)
 
 
 def _symbols(server: Server, query: str) -> list[types.SymbolInformation]:

@@ -65,7 +65,6 @@ class Server(LanguageServer):
         self.hover_sections: list[HoverSection] = []
         self.reference_sources: list[ReferenceSource] = []
         self.diagnostics = Diagnostics(self.documents, self.text_document_publish_diagnostics)
-        # pygls's own pool also reads stdin, which slow work must never hold up.
         self._threads = ThreadPoolExecutor(8, "request")
         self._tasks: set[asyncio.Task[None]] = set()
 

@@ -44,7 +44,7 @@ def _by_words(corpus: Corpus, shelf: Shelf, route: Route) -> dict[int, float]:
     weights = [term.weight * corpus.entry_rarity(term.forms[0]) for term in terms]
     rows = shelf.db.execute(
         "SELECT id, t.card FROM (SELECT rowid AS id FROM entry_search WHERE entry_search MATCH ?"
-        " ORDER BY rank LIMIT ?) JOIN entry_texts t USING (id)",
+        " ORDER BY rank LIMIT ?) JOIN profiles t USING (id)",
         ("card : " + any_of([form] for term in terms for form in term.forms), _MATCHES),
     )
     scores = {}

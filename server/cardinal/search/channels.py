@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -20,8 +19,9 @@ from cardinal.store.geometry import cosines, scan
 NEIGHBOURS = 80
 _DEFINITIONS = 80
 _FILES = 20
+_COPIES = 4
 # FTS5 scores every row that holds any term, so the commonest terms are left to the ranking.
-_MAX_SCORED_ROWS = 6_000
+_MAX_SCORED_ROWS = 3_000
 # A scope up to this size is compared exactly. In a wider one, enough neighbours pass the filter.
 _EXACT_SCAN_ENTRIES = 8_000
 
@@ -66,16 +66,18 @@ def gather(
         }
         if not route.terms and query.filters:
             found["filters"] = shelf.ids(scope, limit=breadth * _DEFINITIONS)
+        # These load while the indexer is still looking for neighbours.
+        loaded = _with_file_rows(shelf, {each for ids in found.values() for each in ids}, [])
         if near := usable(corpus, neighbourhood()):
             found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
+            loaded = _with_file_rows(shelf, set(found["vectors"]), loaded)
         evidence.channels += [n for n, ids in found.items() if ids and n not in evidence.channels]
 
-        ids = {each for ids in found.values() for each in ids}
-        file_rows = _file_rows(shelf, ids)
+        file_rows = {each.id for each in loaded if each.is_file}
         allowed = (
             set(shelf.ids(among("e.id", file_rows) & scope, "")) if scope.values else file_rows
         )
-        for candidate in shelf.load(ids | file_rows):
+        for candidate in loaded:
             evidence.candidates.append(candidate)
             if candidate.id in matches:
                 evidence.matches[candidate] = matches[candidate.id]
@@ -83,7 +85,7 @@ def gather(
                 evidence.card_scores[candidate] = card_scores[candidate.id]
             if candidate.id in file_rows and candidate.id not in allowed:
                 evidence.outside.add(candidate)
-    evidence.candidates.sort(key=lambda c: (c.file.path, c.entry.start_line, c.id))
+    evidence.candidates.sort(key=lambda c: (c.file.path, c.start_line, c.id))
     if near and semantics:
         evidence.vector = near.vector
         evidence.similarities = similarities(corpus, semantics, near.vector, evidence.candidates)
@@ -112,8 +114,10 @@ def neighbours(
                 f"SELECT key, vector FROM vectors WHERE {wanted.sql}", wanted.values
             )
             keys = scan(stored, near.vector, count)
-    # Copies of one file share their keys, hence the limit.
-    return shelf.ids(among("e.vector_key", keys) & scope, limit=4 * len(keys))
+    # Copies of one file share their keys, and only so many are worth ranking.
+    holders, most = among("e.vector_key", keys) & scope, _COPIES * len(keys)
+    ids = shelf.ids(holders, "", most + 1)
+    return ids if len(ids) <= most else shelf.ids(holders, limit=most)
 
 
 def similarities(
@@ -126,16 +130,18 @@ def similarities(
 def vectors_of(
     corpus: Corpus, semantics: Semantics, candidates: Sequence[Candidate]
 ) -> dict[Candidate, bytes]:
-    keys = {each: key for each in candidates if (key := each.entry.vector_key) is not None}
-    blobs = vectors.load(corpus.db, list(keys.values()))
+    found = {each: each.vector for each in candidates if each.vector}
     unsaved = {
-        key: each.text.gist
-        for each, key in keys.items()
-        if key not in blobs and each.file.shelf is not corpus.stored
+        each: each.vector_key
+        for each in candidates
+        if each.file.shelf is not corpus.stored and each.vector_key is not None
     }
     if unsaved:
-        blobs |= semantics.embed(unsaved)
-    return {each: blobs[key] for each, key in keys.items() if key in blobs}
+        # Most of a buffer reads as its stored file does, and so has its vectors already.
+        blobs = vectors.load(corpus.db, list(unsaved.values()))
+        blobs |= semantics.embed({key: c.gist() for c, key in unsaved.items() if key not in blobs})
+        found |= {each: blobs[key] for each, key in unsaved.items() if key in blobs}
+    return found
 
 
 def _symbols(shelf: Shelf, query: Query, route: Route, scope: Where) -> dict[int, symbols.Match]:
@@ -171,12 +177,12 @@ def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit
 
 def _files(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
     where = scope & shelf.visible
-    own_entry = "SELECT min(id) FROM entries WHERE file_id = f.id"
     ids: list[int] = []
     rows = shelf.db.execute(
-        "SELECT e.id, f.role FROM (SELECT rowid, bm25(file_search) AS score FROM file_search"
-        " WHERE file_search MATCH ? ORDER BY score LIMIT ?) s CROSS JOIN files f ON f.id = s.rowid"
-        f" CROSS JOIN entries e ON e.id = ({own_entry}) WHERE {where.sql} ORDER BY score",
+        "SELECT f.entry_id, f.role FROM (SELECT rowid, bm25(file_search) AS score"
+        " FROM file_search WHERE file_search MATCH ? ORDER BY score LIMIT ?) s"
+        " CROSS JOIN files f ON f.id = s.rowid LEFT JOIN entries e ON e.id = f.entry_id"
+        f" WHERE {where.sql} ORDER BY score",
         (_expression(route, corpus.files_with), -1 if scope.values else 10 * limit, *where.values),
     )
     # Tests and docs repeat a feature's words more than its code does, and must not crowd it out.
@@ -190,13 +196,12 @@ def _files(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int)
     return ids
 
 
-def _file_rows(shelf: Shelf, ids: set[int]) -> set[int]:
-    rows = shelf.db.execute(
-        "SELECT (SELECT min(id) FROM entries WHERE file_id = e.file_id) FROM entries e"
-        " WHERE id IN (SELECT value FROM json_each(?)) GROUP BY file_id",
-        (json.dumps(list(ids)),),
-    )
-    return {row[0] for row in rows}
+def _with_file_rows(shelf: Shelf, ids: set[int], loaded: list[Candidate]) -> list[Candidate]:
+    """`loaded`, with the entries that it lacks and their files' own."""
+    files = {each.file for each in loaded}
+    added = shelf.load(ids - {each.id for each in loaded}, files)
+    lacking = {each.file for each in added} - files - {each.file for each in added if each.is_file}
+    return [*loaded, *added, *shelf.load([file.entry_id for file in lacking], lacking)]
 
 
 def _expression(route: Route, holders: Callable[[str], int]) -> str:

@@ -15,10 +15,11 @@ from typing import Any
 from cardinal.graph.view import Graph
 from cardinal.store import files
 from cardinal.store.database import get_meta, transaction
-from cardinal.store.records import FILE_KIND, Buffer, Entry, EntryText
+from cardinal.store.records import FILE_KIND, Buffer, Entry
 
 _MAX_REMEMBERED_TERMS = 50_000
-_COLUMNS = ", ".join(f"e.{name}" for name in Entry._fields)
+_ENTRY_COLUMNS = ", ".join(Entry._fields)
+_UNHELD = (0, 0)
 _LAST_CHARACTER = "\U0010ffff"
 
 
@@ -30,13 +31,13 @@ class Statistics:
     files: int
     entries: int
     terms: int
-    entry_counts: dict[str, int] = field(default_factory=dict)
-    file_counts: dict[str, int] = field(default_factory=dict)
+    # How many entries and how many files hold each term that has been asked about.
+    holders: dict[str, tuple[int, int]] = field(default_factory=dict)
 
     @classmethod
     def current(cls, db: sqlite3.Connection, known: Statistics | None) -> Statistics:
         revision = get_meta(db, files.TEXT_REVISION)
-        if known and known.revision == revision and len(known.entry_counts) < _MAX_REMEMBERED_TERMS:
+        if known and known.revision == revision and len(known.holders) < _MAX_REMEMBERED_TERMS:
             return known
         query = "SELECT count(*), count(*) + total(definitions), total(term_total) FROM files"
         file_count, entries, terms = map(int, db.execute(query).fetchone())
@@ -53,6 +54,7 @@ class File:
     stamp: str
     definitions: int
     term_total: int
+    entry_id: int
     term_counts: str
     shelf: Shelf
 
@@ -66,18 +68,35 @@ class File:
 
 @dataclass(slots=True, eq=False)
 class Candidate:
-    id: int
-    file: File
-    entry: Entry
-    text: EntryText
+    """As much of an entry as ranking needs. A search loads hundreds, and shows a few."""
 
-    @property
-    def is_file(self) -> bool:
-        return self.entry.kind == FILE_KIND
+    file: File
+    id: int
+    kind: str
+    is_file: bool
+    name: str
+    start_line: int
+    end_line: int
+    public: bool
+    vector_key: int | None
+    vector: bytes | None
+    # As in `Profile`.
+    own_name: str
+    hashes: bytes
+    uses: bytes
+    length: int
+
+    def entry(self) -> Entry:
+        query = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id = ?"
+        return Entry._make(self.file.shelf.db.execute(query, (self.id,)).fetchone())
+
+    def gist(self) -> str:
+        query = "SELECT gist FROM profiles WHERE id = ?"
+        return str(self.file.shelf.db.execute(query, (self.id,)).fetchone()[0])
 
     @property
     def is_definition(self) -> bool:
-        return self.entry.kind not in (FILE_KIND, "window")
+        return self.kind not in (FILE_KIND, "window")
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,31 +135,32 @@ class Shelf:
             (*where.values, limit),
         ).fetchall()
 
-    def load(self, ids: Iterable[int], file: File | None = None) -> list[Candidate]:
-        """In the order of their IDs. Pass `file` where all of them lie in it."""
+    def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
+        wanted = among("term", terms)
+        rows = self.db.execute(f"SELECT * FROM terms WHERE {wanted.sql}", wanted.values)
+        return {term: (entries, files) for term, entries, files in rows}
+
+    def load(self, ids: Iterable[int], known: Iterable[File] = ()) -> list[Candidate]:
+        """In the order of their IDs. Those that lie in a `known` file share that object."""
+        if not (ids := list(ids)):
+            return []
         wanted = among("e.id", ids)
         rows = self.db.execute(
-            f"SELECT e.id, e.file_id, {_COLUMNS}, t.name, t.body, t.joined, t.card, t.gist"
-            f" FROM entries e JOIN entry_texts t ON t.id = e.id WHERE {wanted.sql} ORDER BY e.id",
+            "SELECT file_id, e.id, kind, name, start_line, end_line, public, vector_key, vector,"
+            " own_name, hashes, uses, length FROM entries e JOIN profiles p ON p.id = e.id"
+            f" LEFT JOIN vectors ON key = vector_key WHERE {wanted.sql} ORDER BY e.id",
             wanted.values,
         ).fetchall()
-        wanted = among("id", () if file else {row[1] for row in rows})
-        found = self.db.execute(
-            "SELECT id, path, language, role, digest, stamp, definitions, term_total, counts"
-            f" FROM files JOIN file_terms USING (id) WHERE {wanted.sql}",
-            wanted.values,
-        )
-        by_id = {row[0]: File(*row, self) for row in found}  # type: ignore[call-arg]
-        split = 2 + len(Entry._fields)
-        return [
-            Candidate(
-                row[0],
-                file or by_id[row[1]],
-                Entry._make(row[2:split]),
-                EntryText._make(row[split:]),
+        by_id = {file.id: file for file in known}
+        if lacking := {row[0] for row in rows} - by_id.keys():
+            wanted = among("id", lacking)
+            found = self.db.execute(
+                "SELECT id, path, language, role, digest, stamp, definitions, term_total, entry_id,"
+                f" counts FROM files JOIN file_terms USING (id) WHERE {wanted.sql}",
+                wanted.values,
             )
-            for row in rows
-        ]
+            by_id |= {row[0]: File(*row, self) for row in found}  # type: ignore[call-arg]
+        return [Candidate(by_id[r[0]], r[1], r[2], r[2] == FILE_KIND, *r[3:]) for r in rows]
 
 
 class Corpus:
@@ -164,10 +184,10 @@ class Corpus:
         return [self.stored, _shelve(self.buffers.values())] if self.buffers else [self.stored]
 
     def entries_with(self, term: str) -> int:
-        return self._count("entry_vocabulary", self.statistics.entry_counts, term)
+        return self._holders(term)[0]
 
     def files_with(self, term: str) -> int:
-        return self._count("file_vocabulary", self.statistics.file_counts, term)
+        return self._holders(term)[1]
 
     def entry_rarity(self, term: str) -> float:
         return _rarity(self.entries_with(term), self.statistics.entries)
@@ -186,13 +206,20 @@ class Corpus:
         query = f"SELECT word FROM words WHERE {wanted.sql}"
         return sorted({row[0] for s in self.shelves for row in s.db.execute(query, wanted.values)})
 
-    def _count(self, table: str, remembered: dict[str, int], term: str) -> int:
-        query = f"SELECT coalesce(sum(doc), 0) FROM {table} WHERE term = ?"
-        if term not in remembered:
-            remembered[term] = self.db.execute(query, (term,)).fetchone()[0]
+    def recall(self, terms: Iterable[str]) -> None:
+        """Look many terms up at once, which is quicker than asking about each."""
+        known = self.statistics.holders
+        if missing := set(terms).difference(known):
+            known |= dict.fromkeys(missing, _UNHELD) | self.stored.holders(missing)
+
+    def _holders(self, term: str) -> tuple[int, int]:
+        if term not in self.statistics.holders:
+            self.recall([term])
+        stored = self.statistics.holders[term]
         # A buffer mostly repeats its stored file, so it counts only for terms that are new.
-        unsaved = (shelf.db.execute(query, (term,)).fetchone()[0] for shelf in self.shelves[1:])
-        return remembered[term] or sum(unsaved)
+        if stored is _UNHELD and self.buffers:
+            return self.shelves[-1].holders([term]).get(term, _UNHELD)
+        return stored
 
 
 def _rarity(holders: int, total: int) -> float:
@@ -202,11 +229,12 @@ def _rarity(holders: int, total: int) -> float:
 
 def _shelve(buffers: Iterable[Buffer]) -> Shelf:
     from cardinal.store.schema import empty_index
+    from cardinal.store.vocabulary import Vocabulary
 
-    db = empty_index()
+    db, vocabulary = empty_index(), Vocabulary()
     with transaction(db):
         for buffer in buffers:
             analysis = dataclasses.replace(buffer.analysis, links=None)
-            files.save_file(db, buffer.path, "", "", analysis)
-            files.add_words(db, analysis.words)
+            files.save_file(db, vocabulary, buffer.path, "", "", analysis)
+        vocabulary.save(db)
     return Shelf(db)

@@ -19,11 +19,12 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
     hits: list[Hit] = []
     staleness: dict[str, bool | None] = {}
     for candidate, score, similarity, signals in ranked:
-        file, entry = candidate.file, candidate.entry
+        file = candidate.file
         if file.path not in staleness:
             staleness[file.path] = _is_stale(corpus, file)
         if (is_stale := staleness[file.path]) is None:
             continue
+        entry = candidate.entry()
         standing = corpus.graph.standings([file.path])[file.path]
         hits.append(
             Hit(
@@ -40,6 +41,10 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
                 end_line=entry.end_line,
                 name_line=entry.name_line,
                 name_column=entry.name_column,
+                start_column=entry.start_column,
+                end_column=entry.end_column,
+                name_end_column=entry.name_end_column,
+                is_ascii=bool(entry.is_ascii),
                 score=round(score, 4),
                 similarity=None if similarity is None else round(min(max(similarity, 0), 1), 4),
                 dependents=standing.dependents,

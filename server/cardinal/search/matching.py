@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from cardinal.search.corpus import Candidate, Corpus, File
 from cardinal.search.planner import Route
+from cardinal.words.bags import hash_of
 from cardinal.words.terms import terms_of
 from cardinal.workspace.roles import module_name
 
 Numbers = NDArray[np.float64]
+Places = NDArray[np.intp]
 
 # BM25's constants, with a name counting as two more uses.
 _SATURATION = 1.2
@@ -26,6 +28,8 @@ _MAX_RARITY = 7.0
 # How many terms of the whole project are mixed into a file's own, to steady a short file.
 _SMOOTHING_TERMS = 1000
 _SHORTEST_START = 4
+_NO_LETTER = re.compile(r"[\W\d_]")
+_ABOVE_ANY_HASH = 2**32
 
 
 class Matching:
@@ -40,15 +44,22 @@ class Matching:
         self._rarity = np.array([t.weight * corpus.entry_rarity(t.forms[0]) for t in terms])
         self._is_word = np.array([not term.is_joined for term in terms], bool)
         self._is_present = np.array([corpus.files_with(t.forms[0]) > 0 for t in terms], bool)
-        # Each form with the columns that it counts for, and by how much.
-        self._forms: dict[str, list[tuple[int, float]]] = {}
-        self._near: dict[str, list[tuple[int, float]]] = {}
+        # A row for each form of any term: how much it counts for each term, and how close it is.
+        near = {form for t in terms for form in (*t.forms, *t.other_forms, *dict(t.related))}
+        self._forms = {form: row for row, form in enumerate(sorted(near, key=hash_of))}
+        self._worth, self._closeness = np.zeros((2, len(near), len(terms)))
         for at, term in enumerate(terms):
-            forms = dict.fromkeys(term.other_forms, _OTHER_FORM) | dict.fromkeys(term.forms, 1.0)
-            for form, worth in forms.items():
-                self._forms.setdefault(form, []).append((at, worth))
-            for form, closeness in (dict(term.related) | dict.fromkeys(forms, 1.0)).items():
-                self._near.setdefault(form, []).append((at, closeness))
+            for form, closeness in term.related:
+                self._closeness[self._forms[form], at] = closeness
+            for forms, worth in ((term.other_forms, _OTHER_FORM), (term.forms, 1.0)):
+                for form in forms:
+                    self._worth[self._forms[form], at] = worth
+                    self._closeness[self._forms[form], at] = 1
+        # The terms that each form stands for outright, as opposed to being related.
+        self._columns: dict[str, list[int]] = {}
+        for at, term in enumerate(terms):
+            for form in {*term.forms, *term.other_forms}:
+                self._columns.setdefault(form, []).append(at)
         self._in_files = self._count_in_files()
 
     def entries(self) -> tuple[Numbers, Numbers]:
@@ -56,25 +67,17 @@ class Matching:
         closely it holds each term, in that form or a related one."""
         statistics = self._corpus.statistics
         usual_length = max(1, statistics.terms / max(1, statistics.entries))
-        uses = [[0.0] * len(self._rarity) for _ in self._candidates]
-        closeness = [[0.0] * len(self._rarity) for _ in self._candidates]
-        wanted = set(self._near)
-        places = {file: terms_of(module_name(file.path)) for file in self._files}
-        for each, own_uses, own_closeness in zip(self._candidates, uses, closeness, strict=True):
-            body, name = each.text.body.split(), each.text.name.split()
-            damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * len(body) / usual_length
-            body += each.text.joined.split()
-            for form in wanted.intersection([*body, *name, *places[each.file]]):
-                for at, close in self._near[form]:
-                    if close > own_closeness[at]:
-                        own_closeness[at] = close
-                for at, worth in self._forms.get(form, ()):
-                    count = body.count(form) / damping + _NAME_USES * name.count(form)
-                    own_uses[at] += worth * count
-        table = np.array(uses).round(6)
-        return _total(table / (table + _SATURATION), self._rarity) / self._whole, np.array(
-            closeness
-        )
+        rows, forms, uses = self._occurrences()
+        lengths = np.array([each.length for each in self._candidates])
+        damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths / usual_length
+        shape = len(lengths), len(self._worth)
+        counts = np.where(uses, uses / damping[rows], _NAME_USES)
+        counts = np.bincount(rows * shape[1] + forms, counts, shape[0] * shape[1]).reshape(shape)
+        table = (counts @ self._worth).round(6)
+        closeness = np.zeros(table.shape)
+        np.maximum.at(closeness, rows, self._closeness[forms])
+        bm25 = _total(table / (table + _SATURATION), self._rarity) / self._whole
+        return bm25, np.maximum(closeness, self._closeness_of_places())
 
     def share_of_words(self, closeness: Numbers) -> Numbers:
         """How much of the query each row holds, its rare words counting for more."""
@@ -84,14 +87,21 @@ class Matching:
     def names(self) -> Numbers:
         """The share of each name that the query holds, times the share of the query in the name."""
         weights = (self._rarity * self._is_word * self._is_present).tolist()
-        whole, rarity = max(sum(weights), 1e-9), self._corpus.entry_rarity
-        typed = {*self._forms, *terms_of(" ".join(self._route.words))}
+        whole = max(sum(weights), 1e-9)
+        typed = {*self._columns, *terms_of(" ".join(self._route.words))}
         fits = np.zeros(len(self._candidates))
-        for row, each in enumerate(self._candidates):
-            if each.is_definition and not typed.isdisjoint(own := terms_of(each.entry.name)):
-                held = {at for term in own for at, _ in self._forms.get(term, ())}
-                covered = sum(rarity(term) for term in own if term in typed) / sum(map(rarity, own))
-                fits[row] = covered * sum(weights[at] for at in held) / whole
+        touched = {
+            row: own
+            for row, each in enumerate(self._candidates)
+            if not typed.isdisjoint(own := each.own_name.split()) and each.is_definition
+        }
+        terms = {term for own in touched.values() for term in own}
+        self._corpus.recall(terms)
+        rarity = {term: self._corpus.entry_rarity(term) for term in terms}
+        for row, own in touched.items():
+            held = {at for term in own for at in self._columns.get(term, ())}
+            covered = sum([rarity[t] for t in own if t in typed]) / sum([rarity[t] for t in own])
+            fits[row] = covered * sum([weights[at] for at in held]) / whole
         return fits
 
     def files(self) -> Numbers:
@@ -115,9 +125,9 @@ class Matching:
         """
         shares = []
         for file in self._files:
-            name = re.sub(r"[\W\d_]", "", module_name(file.path).lower())
+            name = _NO_LETTER.sub("", module_name(file.path).lower())
             spelled: set[int] = set()
-            for word in self._route.words:
+            for word in [word for word in self._route.words if word[:3] in name]:
                 least = max(3, min(_SHORTEST_START, len(word), len(name)))
                 if word[:least] in name and len(word) >= least:
                     length = next(n for n in range(len(word), 0, -1) if word[:n] in name)
@@ -130,12 +140,32 @@ class Matching:
     def _whole(self) -> float:
         return max(float(self._rarity[self._is_word].sum()), 1e-9)
 
+    def _occurrences(self) -> tuple[Places, Places, Places]:
+        """For each form that an entry holds: the entry's row, the form's, and the uses."""
+        hashes = np.frombuffer(b"".join([each.hashes for each in self._candidates]), np.uint32)
+        uses = np.frombuffer(b"".join([each.uses for each in self._candidates]), np.uint8)
+        wanted = np.array([*map(hash_of, self._forms), _ABOVE_ANY_HASH])
+        forms = np.searchsorted(wanted, hashes)
+        found = np.flatnonzero(wanted[forms] == hashes)
+        ends = np.cumsum([len(each.uses) for each in self._candidates])
+        return np.searchsorted(ends, found, "right"), forms[found], uses[found].astype(np.intp)
+
+    def _closeness_of_places(self) -> Numbers:
+        """A module's name speaks for every entry in it."""
+        numbers = {file: number for number, file in enumerate(self._files)}
+        table = np.zeros((len(numbers), len(self._rarity)))
+        for each in self._candidates:
+            if each.is_file:
+                for form in self._forms.keys() & each.own_name.split():
+                    row = table[numbers[each.file]]
+                    np.maximum(row, self._closeness[self._forms[form]], out=row)
+        return table[[numbers[each.file] for each in self._candidates]]
+
     def _count_in_files(self) -> Numbers:
         table = np.zeros((len(self._files), len(self._rarity)))
-        for form, columns in self._forms.items():
+        for form in filter(self._corpus.files_with, sorted(self._columns)):
             counts = np.array([file.count(form) for file in self._files])
-            for at, worth in columns:
-                table[:, at] += worth * counts
+            table += counts[:, None] * self._worth[self._forms[form]]
         return table
 
 

@@ -23,6 +23,12 @@ class Hit:
     end_line: int
     name_line: int
     name_column: int
+    start_column: int
+    end_column: int
+    # Equals `name_column` where the name is not spelled out, as for a file.
+    name_end_column: int
+    # Whether the lines of all those columns are ASCII, so that they hold in any encoding.
+    is_ascii: bool
     # Orders the hits of one answer, and means nothing beyond it.
     score: float = 0.0
     # The cosine with the query, from 0 to 1. None without a vector.

@@ -49,7 +49,7 @@ def with_name_first(route: Route, evidence: Evidence, chances: Numbers) -> Numbe
         closeness = evidence.matches.get(each, 0)
         is_wanted = route.distance_to(each.file.role) == 0
         # A type comes before its constructor.
-        is_type = each.entry.kind in _ON_ITS_OWN
+        is_type = each.kind in _ON_ITS_OWN
         is_card = evidence.card_scores.get(each) == NAMED
         return is_card, closeness == Match.EXACT, is_wanted, closeness, is_type, chances[row]
 
@@ -78,7 +78,7 @@ def stand_in(
         return file_row
     file = file_row.file
     inside = Where("e.file_id = ? AND e.kind != 'file'", (file.id,)) & evidence.scope
-    members = file.shelf.load(file.shelf.ids(inside, "e.start_line", _MAX_STAND_INS), file)
+    members = file.shelf.load(file.shelf.ids(inside, "e.start_line", _MAX_STAND_INS), [file])
     if not members:
         return file_row
     if file_row in evidence.similarities and evidence.semantics and evidence.vector:

@@ -47,7 +47,9 @@ class Searcher:
         self._semantics = semantics
         self._cancelled = cancelled
 
-    def search(self, typed: str, limit: int, threshold: float | None = None) -> Answer:
+    def search(
+        self, typed: str, limit: int, threshold: float | None = None, explain: bool = True
+    ) -> Answer:
         check_query(typed)
         check_options(limit, threshold)
         route, evidence = self.gather(typed, breadth=1 + (limit - 1) // RESULTS_PER_BREADTH)
@@ -65,7 +67,7 @@ class Searcher:
             is_name=route.kind == "symbol",
         )
         strength = resemblance(signals, semantic) if route.terms else 1.0
-        ranked = self._in_order(route, evidence, ranking, strength, threshold, limit)
+        ranked = self._in_order(route, evidence, ranking, strength, threshold, limit, explain)
         hits = hits_of(self._corpus, ranked, limit)
         shown = Plan(
             shown.kind, shown.channels, terms, shown.corrections, round(ranking.vagueness, 2)
@@ -98,6 +100,7 @@ class Searcher:
         strength: float,
         threshold: float | None,
         limit: int,
+        explain: bool,
     ) -> Iterator[Ranked]:
         chances = rows.with_name_first(route, evidence, ranking.chances)
         # The best score says how well the query was met, so that folders can be compared.
@@ -107,7 +110,8 @@ class Searcher:
         present = {(each.file, each.id) for each in evidence.candidates}
         for at in range(0, len(order), limit):
             batch = order[at : at + limit]
-            for row, shares in zip(batch, ranking.shares(batch), strict=True):
+            explanations = ranking.shares(batch) if explain else [()] * len(batch)
+            for row, shares in zip(batch, explanations, strict=True):
                 each = evidence.candidates[row]
                 if each.is_file and route.terms:
                     other = rows.stand_in(self._corpus, route, evidence, each, threshold)

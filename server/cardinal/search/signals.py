@@ -41,7 +41,7 @@ def measure(corpus: Corpus, route: Route, evidence: Evidence) -> Signals:
 
     matching = Matching(corpus, route, candidates, files)
     bm25, closeness = matching.entries()
-    lines = np.array([each.entry.end_line - each.entry.start_line + 1 for each in candidates])
+    lines = np.array([each.end_line - each.start_line + 1 for each in candidates])
     own = {
         "text": _scaled(bm25),
         "words": matching.share_of_words(closeness),
@@ -49,9 +49,9 @@ def measure(corpus: Corpus, route: Route, evidence: Evidence) -> Signals:
         "name": _named(evidence),
         "card": np.array([evidence.card_scores.get(each, 0.0) for each in candidates]),
         "meaning": _meaning(evidence),
-        "no function": np.array([each.entry.kind not in _FUNCTIONS for each in candidates], float),
+        "no function": np.array([each.kind not in _FUNCTIONS for each in candidates], float),
         "short": np.clip((_FULL_LINES - lines) / (_FULL_LINES - 2), 0, 1),
-        "private": np.array([not each.entry.public for each in candidates], float),
+        "private": np.array([not each.public for each in candidates], float),
     }
     match = 20 * own["meaning"] + 4 * own["text"]
     is_file = np.array([each.is_file for each in candidates])
@@ -92,14 +92,14 @@ def _named(evidence: Evidence) -> Numbers:
 
 
 def _name_in_file(candidate: Candidate) -> tuple[str, File]:
-    return candidate.entry.name.lower(), candidate.file
+    return candidate.name.lower(), candidate.file
 
 
 def _meaning(evidence: Evidence) -> Numbers:
     """An entry without a vector takes its file's cosine, or else a low one, so that text can still
     lift it while the index fills."""
     known = evidence.similarities
-    low = float(np.quantile(list(known.values()), 0.25)) if known else 0.0
+    low = sorted(known.values())[len(known) // 4] if known else 0.0
     of_file = {each.file: cosine for each, cosine in known.items() if each.is_file}
     return np.array([known.get(c, of_file.get(c.file, low)) for c in evidence.candidates])
 

@@ -10,7 +10,8 @@ from cardinal.search.limits import check_options
 from cardinal.search.results import Answer, Plan
 from cardinal.search.scope import any_of
 from cardinal.search.semantics import Semantics
-from cardinal.store.records import FILE_KIND
+from cardinal.store.files import load_texts
+from cardinal.words.bags import body_hashes
 
 _TELLING_TERMS = 12
 # Two definitions are alike when they mean the same, and the more so when they share their words.
@@ -31,11 +32,13 @@ def similar(
     subject = _subject(corpus, path, line)
     count = limit + NEIGHBOURS
     near = None
-    if semantics and subject.entry.vector_key is not None:
+    if semantics and subject.vector_key is not None:
         stored = vectors_of(corpus, semantics, [subject]).get(subject)
-        near = usable(corpus, semantics.nearest(stored or subject.text.gist, count)())
+        near = usable(corpus, semantics.nearest(stored or subject.gist(), count)())
 
-    terms = set(subject.text.body.split())
+    file = subject.file
+    terms = set(load_texts(file.shelf.db, file.id)[subject.id - file.entry_id].body.split())
+    corpus.recall(terms)
     shared = (term for term in sorted(terms) if corpus.entries_with(term) > 1)
     telling = sorted(shared, key=corpus.entries_with)[:_TELLING_TERMS]
     scope = _others(subject)
@@ -51,12 +54,12 @@ def similar(
         candidates += shelf.load(set(ids))
     cosines = similarities(corpus, semantics, near.vector, candidates) if near and semantics else {}
 
-    ranked = []
+    ranked, own = [], body_hashes(subject.hashes, subject.uses)
     for each in candidates:
         if threshold and cosines and cosines.get(each, 0) < threshold:
             continue
-        others = set(each.text.body.split())
-        overlap = len(terms & others) / max(1, len(terms | others))
+        others = body_hashes(each.hashes, each.uses)
+        overlap = len(own & others) / max(1, len(own | others))
         shares = {
             "meaning": _MEANING_SHARE * cosines.get(each, 0),
             "text": (1 - _MEANING_SHARE) * overlap,
@@ -65,7 +68,7 @@ def similar(
         score = sum(shares.values())
         parts = tuple((name, round(part / (score or 1), 3)) for name, part in shares.items())
         ranked.append((each, score, cosines.get(each), parts))
-    ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].entry.start_line))
+    ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].start_line))
     hits = hits_of(corpus, ranked, limit)
     plan = Plan("similar", ("definitions", "vectors") if near else ("definitions",), tuple(telling))
     is_weak = bool(hits) and hits[0].score < (_WEAK_SCORE if cosines else _WEAK_OVERLAP)
@@ -77,21 +80,20 @@ def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
     for shelf in corpus.shelves:
         entries = shelf.load(shelf.ids(Where("f.path = ?", (path,))))
         if entries:
-            file = next(each for each in entries if each.entry.kind == FILE_KIND)
+            file = next(each for each in entries if each.is_file)
             if line is None:
                 return file
             # An editor's cursor can stand after the last newline.
-            if not 1 <= line <= file.entry.end_line + 1:
-                raise UsageError(f"{path} has {file.entry.end_line} lines, so no line {line}.")
-            around = [c for c in entries if c.entry.lead_line <= line <= c.entry.end_line]
+            if not 1 <= line <= file.end_line + 1:
+                raise UsageError(f"{path} has {file.end_line} lines, so no line {line}.")
+            around = [c for c in entries if line <= c.end_line and c.entry().lead_line <= line]
             return max(around, key=lambda each: each.id, default=file)
     raise CardinalError(f"{path} is not in the index. `cardinal files {path}` says why.")
 
 
 def _others(subject: Candidate) -> Where:
     """Files for a file, and definitions for a definition, but not those that overlap it."""
-    entry = subject.entry
     return Where(
         "(e.kind = 'file') = ? AND NOT (f.path = ? AND e.start_line <= ? AND e.end_line >= ?)",
-        (entry.kind == FILE_KIND, subject.file.path, entry.end_line, entry.start_line),
+        (subject.is_file, subject.file.path, subject.end_line, subject.start_line),
     )

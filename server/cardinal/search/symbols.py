@@ -90,9 +90,9 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
         key=lambda pair: (
             -pair[0],
             pair[1].file.role != "source",
-            len(pair[1].entry.name),
+            len(pair[1].name),
             pair[1].file.path,
-            pair[1].entry.start_line,
+            pair[1].start_line,
         )
     )
     return hits_of(corpus, ((each, float(match), None, ()) for match, each in ranked), limit)

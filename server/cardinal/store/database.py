@@ -21,6 +21,7 @@ def connect(file: Path | str) -> sqlite3.Connection:
     """Open for writing, in autocommit mode."""
     db = sqlite3.connect(file, timeout=_BUSY_SECONDS, isolation_level=None)
     try:
+        db.execute("PRAGMA page_size = 8192")  # Wastes less on long rows than the default.
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -32000")
@@ -37,13 +38,16 @@ def connect_to_read(file: Path, frozen: bool = False) -> sqlite3.Connection:
     Even a reader creates files beside the database. A `frozen` one does not, so it works on a full
     or read-only disk, but it is right only for as long as nobody writes.
     """
-    return sqlite3.connect(
+    db = sqlite3.connect(
         f"{file.absolute().as_uri()}?mode=ro&immutable={int(frozen)}",
         uri=True,
         timeout=_BUSY_SECONDS,
         isolation_level=None,
         check_same_thread=False,
     )
+    with contextlib.suppress(sqlite3.Error):  # A faulty file is for the first query to report.
+        db.execute("PRAGMA cache_size = -12000")
+    return db
 
 
 @contextlib.contextmanager

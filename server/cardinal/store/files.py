@@ -1,25 +1,29 @@
-"""Write and delete a file's rows. Callers hold a transaction."""
+"""Write and delete a file's rows. Callers hold a transaction, and save the vocabulary in it."""
 
 from __future__ import annotations
 
 import dataclasses
 import json
 import sqlite3
-from collections.abc import Iterable
+import zlib
+from collections.abc import Mapping
 
 from cardinal.store import links, vectors
 from cardinal.store.database import get_meta, set_meta
-from cardinal.store.records import Analysis, Entry
+from cardinal.store.records import Analysis, Entry, EntryText
+from cardinal.store.vocabulary import Vocabulary
 
 # Changes whenever searchable text does, so that readers know when their statistics are stale.
 TEXT_REVISION = "text_revision"
 # BM25 has all but saturated by this many repeats.
 _MAX_REPEATS = 12
+_MERGED_PAGES = 400
 _INSERT_ENTRY = f"INSERT INTO entries VALUES (?, ?{', ?' * len(Entry._fields)})"
 
 
 def save_file(
     db: sqlite3.Connection,
+    vocabulary: Vocabulary,
     path: str,
     digest: str,
     stamp: str,
@@ -29,29 +33,32 @@ def save_file(
     definitions = sum(entry.kind != "window" for entry in analysis.entries[1:])
     values = (analysis.language, analysis.role, digest, stamp, analysis.term_total, definitions)
     file_id = _file_id(db, path)
-    old_keys = [] if file_id is None else _delete_content(db, file_id)
+    old_keys = [] if file_id is None else _delete_content(db, vocabulary, file_id)
+    first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()[0]
     file_id = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file_id, path, *values, failure),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (file_id, path, *values, first, failure),
     ).lastrowid
     assert file_id is not None
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))
-    _insert_content(db, file_id, analysis)
+    _insert_content(db, vocabulary, file_id, first, analysis)
     vectors.release(db, old_keys)
     links.save(db, file_id, path, analysis.links)
 
 
-def delete_file(db: sqlite3.Connection, path: str) -> None:
+def delete_file(db: sqlite3.Connection, vocabulary: Vocabulary, path: str) -> None:
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))
     file_id = _file_id(db, path)
     if file_id is not None:
         links.forget(db, file_id, path)
-        vectors.release(db, _delete_content(db, file_id))
+        vectors.release(db, _delete_content(db, vocabulary, file_id))
         db.execute("DELETE FROM files WHERE id = ?", (file_id,))
 
 
-def skip_file(db: sqlite3.Connection, path: str, reason: str, stamp: str = "") -> None:
-    delete_file(db, path)
+def skip_file(
+    db: sqlite3.Connection, vocabulary: Vocabulary, path: str, reason: str, stamp: str = ""
+) -> None:
+    delete_file(db, vocabulary, path)
     db.execute("INSERT INTO skipped VALUES (?, ?, ?)", (path, reason, stamp))
 
 
@@ -59,8 +66,22 @@ def restamp_file(db: sqlite3.Connection, path: str, stamp: str) -> None:
     db.execute("UPDATE files SET stamp = ? WHERE path = ?", (stamp, path))
 
 
-def add_words(db: sqlite3.Connection, words: Iterable[str]) -> None:
-    db.executemany("INSERT OR IGNORE INTO words VALUES (?)", ((word,) for word in sorted(words)))
+def load_texts(db: sqlite3.Connection, file_id: int) -> list[EntryText]:
+    """In the order of the file's entries, whose IDs follow each other."""
+    (packed,) = db.execute("SELECT texts FROM file_texts WHERE id = ?", (file_id,)).fetchone()
+    lines = zlib.decompress(packed).decode().split("\n")
+    return [EntryText._make(line.split("\t")) for line in lines]
+
+
+def compact_some(db: sqlite3.Connection) -> bool:
+    """Merge a few of the pieces that bulk writing leaves in the text indexes, which a search must
+    each visit. Returns whether there may be more."""
+    for table in ("entry_search", "file_search"):
+        before = db.total_changes
+        db.execute(f"INSERT INTO {table} ({table}, rank) VALUES ('merge', -{_MERGED_PAGES})")
+        if db.total_changes - before > 1:
+            return True
+    return False
 
 
 def note_text_change(db: sqlite3.Connection) -> None:
@@ -72,23 +93,27 @@ def _file_id(db: sqlite3.Connection, path: str) -> int | None:
     return int(row[0]) if row else None
 
 
-def _insert_content(db: sqlite3.Connection, file_id: int, analysis: Analysis) -> None:
-    first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()[0]
+def _insert_content(
+    db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int, first: int, analysis: Analysis
+) -> None:
     db.executemany(
         _INSERT_ENTRY,
         [(number, file_id, *entry) for number, entry in enumerate(analysis.entries, first)],
     )
-    texts = [(number, *text) for number, text in enumerate(analysis.texts, first)]
-    db.executemany("INSERT INTO entry_texts VALUES (?, ?, ?, ?, ?, ?)", texts)
+    db.executemany(
+        "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(number, *profile) for number, profile in enumerate(analysis.profiles, first)],
+    )
+    packed = zlib.compress("\n".join(map("\t".join, analysis.texts)).encode(), 1)
+    db.execute("INSERT INTO file_texts VALUES (?, ?)", (file_id, packed))
     db.executemany(
         "INSERT INTO entry_search (rowid, name, body, joined, card) VALUES (?, ?, ?, ?, ?)",
-        [text[:5] for text in texts],
+        [(number, *text) for number, text in enumerate(analysis.texts, first)],
     )
     db.execute("INSERT INTO file_terms VALUES (?, ?)", (file_id, analysis.term_counts))
-    db.execute(
-        "INSERT INTO file_search (rowid, terms) VALUES (?, ?)",
-        (file_id, _repeated(analysis.term_counts)),
-    )
+    counts = _counts(analysis.term_counts)
+    db.execute("INSERT INTO file_search (rowid, terms) VALUES (?, ?)", (file_id, _repeated(counts)))
+    vocabulary.add(analysis.texts, counts.keys(), analysis.words)
     db.executemany(
         "INSERT INTO cards VALUES (?, ?, ?, ?)",
         [
@@ -99,20 +124,20 @@ def _insert_content(db: sqlite3.Connection, file_id: int, analysis: Analysis) ->
     vectors.request(db, analysis.entries, analysis.role)
 
 
-def _delete_content(db: sqlite3.Connection, file_id: int) -> list[int]:
+def _delete_content(db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int) -> list[int]:
     """Returns the vector keys that the deleted entries held."""
-    rows = db.execute(
-        "SELECT id, t.name, body, joined, card, vector_key"
-        " FROM entries JOIN entry_texts t USING (id) WHERE file_id = ? ORDER BY id",
-        (file_id,),
-    ).fetchall()
+    query = "SELECT id, vector_key FROM entries WHERE file_id = ? ORDER BY id"
+    rows, texts = db.execute(query, (file_id,)).fetchall(), load_texts(db, file_id)
     db.executemany(
         "INSERT INTO entry_search (entry_search, rowid, name, body, joined, card)"
         " VALUES ('delete', ?, ?, ?, ?, ?)",
-        [row[:5] for row in rows],
+        [(row[0], *text) for row, text in zip(rows, texts, strict=True)],
     )
-    db.executemany("DELETE FROM entry_texts WHERE id = ?", [row[:1] for row in rows])
-    (counts,) = db.execute("SELECT counts FROM file_terms WHERE id = ?", (file_id,)).fetchone()
+    db.executemany("DELETE FROM profiles WHERE id = ?", [row[:1] for row in rows])
+    db.execute("DELETE FROM file_texts WHERE id = ?", (file_id,))
+    (stored,) = db.execute("SELECT counts FROM file_terms WHERE id = ?", (file_id,)).fetchone()
+    counts = _counts(stored)
+    vocabulary.remove(texts, counts.keys())
     db.execute(
         "INSERT INTO file_search (file_search, rowid, terms) VALUES ('delete', ?, ?)",
         (file_id, _repeated(counts)),
@@ -120,9 +145,13 @@ def _delete_content(db: sqlite3.Connection, file_id: int) -> list[int]:
     db.execute("DELETE FROM file_terms WHERE id = ?", (file_id,))
     db.execute("DELETE FROM entries WHERE file_id = ?", (file_id,))
     db.execute("DELETE FROM cards WHERE file_id = ?", (file_id,))
-    return [row[5] for row in rows if row[5] is not None]
+    return [key for _, key in rows if key is not None]
 
 
-def _repeated(term_counts: str) -> str:
-    pairs = (pair.partition(":") for pair in term_counts.split())
-    return "".join([f"{term} " * min(int(count), _MAX_REPEATS) for term, _, count in pairs])
+def _counts(term_counts: str) -> dict[str, int]:
+    parts = term_counts.replace(":", " ").split()
+    return dict(zip(parts[::2], map(int, parts[1::2]), strict=True))
+
+
+def _repeated(counts: Mapping[str, int]) -> str:
+    return "".join([f"{term} " * min(count, _MAX_REPEATS) for term, count in counts.items()])

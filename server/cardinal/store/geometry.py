@@ -27,8 +27,11 @@ def to_matrix(blobs: Sequence[bytes]) -> Matrix:
 def cosines(vector: bytes, others: Sequence[bytes]) -> list[float]:
     if not others:
         return []
-    # einsum, unlike BLAS, gives a row the same result wherever it stands, so ties stay ties.
-    result: list[float] = np.einsum("ij,j->i", to_matrix(others), to_matrix([vector])[0]).tolist()
+    # Sums of whole numbers are exact, so a row's result is the same wherever it stands.
+    rows = np.frombuffer(b"".join([vector, *others]), np.int8).reshape(len(others) + 1, -1)
+    products = np.einsum("ij,j->i", rows, rows[0], dtype=np.int32)
+    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows, dtype=np.int32), 1))
+    result: list[float] = (products / (lengths * lengths[0]))[1:].tolist()
     return result
 
 

@@ -274,8 +274,9 @@ def _record(db: sqlite3.Connection, changes: list[int]) -> None:
 
 def _encode(value: Any) -> bytes:
     data = marshal.dumps(value, _MARSHAL_VERSION)
-    # Setting up the compressor costs more than small values would save.
-    return b"z" + zlib.compress(data, 1) if len(data) > 2048 else b"m" + data
+    # Setting up the compressor costs more than tiny values would save, and a small window less.
+    window = 15 if len(data) > 4096 else 12
+    return b"z" + zlib.compress(data, 1, window) if len(data) > 256 else b"m" + data
 
 
 def _decode(data: bytes) -> Any:

@@ -28,6 +28,12 @@ class Entry(NamedTuple):
     end_line: int
     name_line: int
     name_column: int
+    start_column: int
+    end_column: int
+    # Equals `name_column` where the name is not spelled out, as for a file.
+    name_end_column: int
+    # Whether the lines of all those columns are ASCII, so that they hold in any encoding.
+    is_ascii: bool
     public: bool
     # Identifies the gist's vector. None for entries that are not worth one.
     vector_key: int | None
@@ -43,8 +49,20 @@ class EntryText(NamedTuple):
     # Whole forms of the compound identifiers in the body.
     joined: str
     card: str
+
+
+class Profile(NamedTuple):
+    """What ranking needs to know of an entry's text."""
+
+    # The terms of the name's last part; for a file, of its module's name.
+    own_name: str
+    card: str
     # What the model reads.
     gist: str
+    # A `words.bags.Bag`.
+    hashes: bytes
+    uses: bytes
+    length: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +72,7 @@ class Analysis:
     # The file's own entry comes first.
     entries: tuple[Entry, ...]
     texts: tuple[EntryText, ...]
+    profiles: tuple[Profile, ...]
     # How often each term occurs in the whole file, as ` term:count term:count `.
     term_counts: str
     term_total: int

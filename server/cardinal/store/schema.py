@@ -20,6 +20,8 @@ CREATE TABLE files (
     stamp TEXT NOT NULL,
     term_total INTEGER NOT NULL,
     definitions INTEGER NOT NULL,
+    -- The file's own entry.
+    entry_id INTEGER NOT NULL,
     -- Why the file is indexed as plain text although it has a grammar.
     failure TEXT
 );
@@ -44,27 +46,37 @@ CREATE TABLE entries (
     end_line INTEGER NOT NULL,
     name_line INTEGER NOT NULL,
     name_column INTEGER NOT NULL,
+    start_column INTEGER NOT NULL,
+    end_column INTEGER NOT NULL,
+    name_end_column INTEGER NOT NULL,
+    is_ascii INTEGER NOT NULL,
     public INTEGER NOT NULL,
     vector_key INTEGER
 );
 CREATE INDEX entries_by_file ON entries (file_id);
 CREATE INDEX entries_by_name ON entries (name COLLATE NOCASE);
 CREATE INDEX entries_by_vector ON entries (vector_key);
-CREATE TABLE entry_texts (
+CREATE TABLE profiles (
     id INTEGER PRIMARY KEY,
-    name TEXT NOT NULL,
-    body TEXT NOT NULL,
-    joined TEXT NOT NULL,
+    own_name TEXT NOT NULL,
     card TEXT NOT NULL,
-    gist TEXT NOT NULL
+    gist TEXT NOT NULL,
+    hashes BLOB NOT NULL,
+    uses BLOB NOT NULL,
+    length INTEGER NOT NULL
 );
+-- The texts of each file's entries, compressed.
+CREATE TABLE file_texts (id INTEGER PRIMARY KEY, texts BLOB NOT NULL);
 
 -- Contentless: a row is deleted by replaying its terms, which also works before SQLite 3.43.
 CREATE VIRTUAL TABLE entry_search USING fts5 (name, body, joined, card, content='', tokenize=ascii);
 CREATE VIRTUAL TABLE file_search USING fts5 (terms, content='', tokenize=ascii);
-CREATE VIRTUAL TABLE entry_vocabulary USING fts5vocab (entry_search, row);
-CREATE VIRTUAL TABLE file_vocabulary USING fts5vocab (file_search, row);
--- Words stay after their last use is gone; the vocabulary tables tell which still occur.
+CREATE TABLE terms (
+    term TEXT PRIMARY KEY,
+    entries INTEGER NOT NULL,
+    files INTEGER NOT NULL
+) WITHOUT ROWID;
+-- Words stay after their last use is gone; `terms` tells which still occur.
 CREATE TABLE words (word TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TABLE cards (

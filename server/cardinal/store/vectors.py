@@ -46,7 +46,7 @@ def hurry(db: sqlite3.Connection, paths: Iterable[str]) -> None:
 def next_queued(db: sqlite3.Connection, limit: int, taken: Iterable[int]) -> dict[int, str]:
     """The most urgent gists by key, but for those that are `taken`."""
     rows = db.execute(
-        "SELECT key, (SELECT gist FROM entries JOIN entry_texts USING (id) WHERE vector_key = key)"
+        "SELECT key, (SELECT gist FROM entries JOIN profiles USING (id) WHERE vector_key = key)"
         " FROM vector_queue WHERE key NOT IN (SELECT value FROM json_each(?))"
         " ORDER BY priority LIMIT ?",
         (json.dumps(list(taken)), limit),

@@ -6,6 +6,7 @@ its neighbours in the default model, each with its closeness in per cent.
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -43,12 +44,12 @@ def _other_forms() -> dict[str, tuple[str, ...]]:
 
 
 def _line(term: str) -> str | None:
-    # Searching the text is far quicker than parsing it, and a command asks about a few terms only.
-    table, start = _table(), f"\n{term}\t"
-    at = table.find(start)
-    return None if at < 0 else table[at + len(start) : table.index("\n", at + 1)]
+    # Searching the sorted lines is far quicker than parsing them, and a query has few terms.
+    lines, start = _lines(), f"{term}\t"
+    at = bisect_left(lines, start)
+    return lines[at][len(start) :] if at < len(lines) and lines[at].startswith(start) else None
 
 
 @cache
-def _table() -> str:
-    return "\n" + TABLE.read_text("ascii")
+def _lines() -> list[str]:
+    return sorted(TABLE.read_text("ascii").splitlines())
