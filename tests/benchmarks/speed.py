@@ -113,7 +113,9 @@ async def full_index(project):
     add(f"full index of {definitions:,} definitions", seconds, "s")
     add("  definitions a second", definitions / seconds, "", at_least=500)
     add("  processor time a definition", 1000 * usage.processor_seconds / definitions, "ms")
-    add("  index on disk", size_of(project.home / "indexes") / 1e6, "MB", under=500)
+    megabytes = size_of(project.home / "indexes") / 1e6
+    add("  index on disk", megabytes, "MB")
+    add("    scaled to 100,000 definitions", megabytes * 100_000 / definitions, "MB", under=500)
     add("  shared vector cache on disk", size_of(project.home / "vectors") / 1e6, "MB")
 
 

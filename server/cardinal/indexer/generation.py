@@ -93,7 +93,8 @@ class Generation:
                 self.job = None
             self.revision += job.commits - commits
             self._is_scattered |= job.commits > _BULK_COMMITS
-            if self.job:
+            # A pause before linking lets a saved file's vectors begin.
+            if self.job or job.commits:
                 return True
         if links.pending(self.db)[0]:
             self._linker.link_imports()

@@ -95,7 +95,7 @@ class Writer:
             self._plan(self.live, requests)
         if self.live.step_text():
             # Stored vectors can serve searches in the meantime.
-            self._adopt_model(self.live)
+            self._step_vectors(self.live, start_more=self._has_scanned and not self.live.job)
             return True
         self._faults.reason = None
         if self._finished_ticket != self._requests.ticket or not self._has_scanned:

@@ -20,6 +20,7 @@ from cardinal.workspace.roles import Role
 KINDS = (FILE_KIND, *get_args(Kind))
 ROLES = get_args(Role)
 
+_LISTED_PATHS = 1000
 _LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "bash": "shell"}
 _KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const": "constant"}
 _ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
@@ -98,7 +99,11 @@ def _path_filter(corpus: Corpus, value: str) -> Where:
     start = re.sub(r"^\.?/", "", value)
     if "*" not in value and "?" not in value:
         position = "= 1" if start != value else "> 0"
-        return Where(f"instr(lower(f.path), lower(?)) {position}", (start,))
+        holds = Where(f"instr(lower(f.path), lower(?)) {position}", (start,))
+        # A short list of paths lets SQLite start from them, and not test every entry.
+        query = f"SELECT path FROM files f WHERE {holds.sql} LIMIT {_LISTED_PATHS}"
+        listed = [row[0] for s in corpus.shelves for row in s.db.execute(query, holds.values)]
+        return among("f.path", listed) if len(listed) < _LISTED_PATHS else holds
     # Brackets are literal, since frameworks put them in folder names.
     pattern = re.sub(r"[\[\]!#]", r"\\\g<0>", start)
     pattern = f"/{pattern}" if start != value else f"**/{pattern}"

@@ -86,6 +86,7 @@ FILE_MASK = (1 << 32) - 1
 
 # Marshal is the fastest codec for plain tuples. This version is the same in every Python 3.
 _MARSHAL_VERSION = 4
+_WATCH_ROWS = 2000
 
 
 class SurfaceTables(NamedTuple):
@@ -217,7 +218,10 @@ def watchers(db: sqlite3.Connection, part: int, changes: set[int]) -> list[int]:
     rows = db.execute(
         "SELECT id, data FROM link_facts WHERE id BETWEEN ? AND ?", (part, part + FILE_MASK)
     )
-    return [row & FILE_MASK for row, data in rows if not changes.isdisjoint(keys.unpack(data))]
+    found = []
+    while chunk := rows.fetchmany(_WATCH_ROWS):
+        found += [chunk[at][0] & FILE_MASK for at in keys.holding([r[1] for r in chunk], changes)]
+    return found
 
 
 def has_folder(db: sqlite3.Connection, folder: str) -> bool:

@@ -15,6 +15,9 @@ from typing import Any
 # Each seeds the checksum, so that one text makes a different key for each question.
 PATH, FOLDER, LISTING, BASENAME, PROVIDERS, DEFINERS, SURFACE, SHAPE = range(1, 9)
 
+# Below this, loading numpy takes longer than it saves.
+_WORTH_NUMPY_BYTES = 200_000
+
 Tables = Sequence[Mapping[str, Any]]
 
 
@@ -46,3 +49,15 @@ def pack(keys: Iterable[int]) -> bytes:
 
 def unpack(data: bytes) -> Sequence[int]:
     return array("I", data)
+
+
+def holding(packs: Sequence[bytes], wanted: set[int]) -> list[int]:
+    """The positions of the packs that hold any wanted key."""
+    if sum(map(len, packs)) < _WORTH_NUMPY_BYTES:
+        return [at for at, data in enumerate(packs) if not wanted.isdisjoint(unpack(data))]
+    import numpy as np
+
+    held = np.frombuffer(b"".join(packs), np.uint32)
+    found = np.flatnonzero(np.isin(held, np.fromiter(wanted, np.uint32)))
+    ends = np.cumsum([len(data) // held.itemsize for data in packs])
+    return sorted(set(np.searchsorted(ends, found, "right").tolist()))

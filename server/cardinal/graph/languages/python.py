@@ -176,12 +176,11 @@ class PythonResolver(Resolver):
     @remembered
     def _elsewhere(self, top: str) -> tuple[str, ...]:
         """Top-level packages of that name among the repository's other projects."""
-        providers = self.project.providers(f"python:{top}")
-        roots = {
-            ("/" + path.removesuffix(".py") + "/").rpartition(f"/{top}/")[0][1:]
-            for path in providers
-            if role_of(path) not in ("test", "vendored", "example")
-        }
+        roots = set()
+        for path in self.project.providers(f"python:{top}"):
+            root = ("/" + path.removesuffix(".py") + "/").rpartition(f"/{top}/")[0][1:]
+            if root not in roots and role_of(path) not in ("test", "vendored", "example"):
+                roots.add(root)
         return tuple(join(root, top) for root in sorted(roots) if self._is_import_root(root))
 
     def _is_import_root(self, folder: str) -> bool:
