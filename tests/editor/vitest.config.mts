@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 
-import { START_TIMEOUT_MS, STEP_TIMEOUT_MS } from "./harness/timeouts";
+import { START_TIMEOUT_MS, STEP_TIMEOUT_MS } from "./harness/timeouts.mts";
 
 export default defineConfig({
   cacheDir: "../../node_modules/.vite",

@@ -5,7 +5,7 @@ import { type Browser, chromium } from "playwright-core";
 
 import { CodeServer, type Settings } from "./codeServer";
 import { ARTIFACTS, provided, Scratch } from "./scratch";
-import { STEP_TIMEOUT_MS } from "./timeouts";
+import { STEP_TIMEOUT_MS } from "./timeouts.mts";
 import { Workbench } from "./workbench";
 
 const CHROMIUM_FLAGS = [

@@ -6,7 +6,7 @@ import type { FrameLocator, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 
 import { ARTIFACTS } from "./scratch";
-import { START_TIMEOUT_MS } from "./timeouts";
+import { START_TIMEOUT_MS } from "./timeouts.mts";
 
 const ATTEMPT_MS = 5_000;
 

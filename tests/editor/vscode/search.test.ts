@@ -27,14 +27,14 @@ test("rows keep the server's order when a lower one is named like the query", as
   code,
   session,
 }) => {
-  const expected = session.scratch.searchPaths("Money").slice(0, 6);
-  await code.search("Money");
+  const expected = session.scratch.searchPaths("order").slice(0, 6);
+  await code.search("order");
   const rows = async () => (await code.pickerRows()).slice(0, 6);
   await expect
     .poll(async () => (await rows()).map((row) => row.split(/ \| | · |:/)[1]))
     .toEqual(expected);
   // Left to itself, VS Code would move every name with the query in it to the top.
-  const named = (await code.pickerRows()).map((row) => /^[^|]*money/i.test(row));
+  const named = (await code.pickerRows()).map((row) => /^[^|]*order/i.test(row));
   expect(named.lastIndexOf(true)).toBeGreaterThan(named.indexOf(false));
 });
 

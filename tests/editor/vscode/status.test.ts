@@ -44,6 +44,8 @@ test("the status item can be switched off", async ({ code, session }) => {
 });
 
 test("the walkthrough shows its pages", async ({ code }) => {
+  // Beside the side bar, the window is too narrow for the pages.
+  await code.press("Control+B");
   // In a new profile VS Code shows its own tour, if it has not yet read the extensions' tours.
   await expect
     .poll(async () => {
