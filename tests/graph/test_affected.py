@@ -151,3 +151,10 @@ def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path
 )
 def test_which_files_a_runner_can_be_given(path, family, definitions, expected):
     assert holds_tests(path, family, definitions) == expected
+
+
+def test_a_quick_search_of_a_widely_used_function_finds_its_own_test(tmp_path):
+    user = "import tax\ndef {}(): tax.rate()"
+    files = {f"shop/user{number}.py": user.format("use") for number in range(120)}
+    files |= {"tax.py": "def ra$0te(): ...", "tests/test_tax.py": user.format("test_it")}
+    assert ranked(tmp_path, files, quick=True) == [("test_tax.py", "calls")]

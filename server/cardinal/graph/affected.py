@@ -46,6 +46,8 @@ class Ranker:
     def rank(self, target: Target, effort: Effort) -> list[AffectedTest]:
         trails = self._nearest if effort == "quick" else self._trails
         found = trails.search(self._starts(target), _BUDGETS[effort])
+        if effort == "quick":
+            found |= self._direct_namesakes(target, found)
         scores = {path: _confidence(evidence.strengths) for path, evidence in found.items()}
         if effort != "quick" and scores:
             self._weigh_by_class(target, scores, _BUDGETS[effort] // 3)
@@ -80,6 +82,19 @@ class Ranker:
                 if each.name.startswith(prefix):
                     starts[each.path, each.name] = _MEMBER_START
         return starts | {(target.path, target.name): 1.0}
+
+    def _direct_namesakes(self, target: Target, found: Iterable[str]) -> dict[str, Evidence]:
+        """A short search of a widely used target can end before its own file's test."""
+        missed = self._namesakes(target.path, ()).keys() - found
+        rows = (
+            self._snapshot.uses_of(target.path, target.name or None, within=missed)
+            if missed
+            else []
+        )
+        rows.sort(key=lambda row: (bool(enclosing_test(row.path, row.owner)), row.owner))
+        return {
+            row.path: Evidence([_MEMBER_START], "calls", row.owner) for row in rows if row.owner
+        }
 
     def _weigh_by_class(self, target: Target, scores: dict[str, float], budget: int) -> None:
         """A method runs only where there is an instance of its class."""
