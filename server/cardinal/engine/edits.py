@@ -49,18 +49,7 @@ class _Version:
         self.facts = buffer_facts(path, text, parsed, found)
         self.imports = self.facts.module.surface.imports if self.facts else []
         parts = [each for each in found.definitions if each.kind not in ("window", "section")]
-        self.targets = {
-            each.qualified_name: Target(
-                path,
-                each.qualified_name,
-                each.kind,
-                each.name_line,
-                each.name_column,
-                each.lead_line,
-                each.end_line,
-            )
-            for each in reversed(parts)
-        }
+        self.targets = {each.qualified_name: Target.of(path, each) for each in reversed(parts)}
         owners = Owners((each.qualified_name, each.lead_line, each.end_line) for each in parts)
         spans = (span for each in self.imports for span in (each.specifier_span, each.name_span))
         import_lines = {span[0] for span in spans if span}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from cardinal.syntax.facts import Definition
 from cardinal.syntax.links.facts import UseKind
 
 # Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
@@ -28,6 +29,11 @@ class Target:
     # Its extent, with the comments and decorators above it.
     lead_line: int = 1
     end_line: int = 1
+
+    @classmethod
+    def of(cls, path: str, found: Definition) -> Target:
+        place = (found.name_line, found.name_column, found.lead_line, found.end_line)
+        return cls(path, found.qualified_name, found.kind, *place)
 
     @property
     def short_name(self) -> str:

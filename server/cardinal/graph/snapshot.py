@@ -141,15 +141,7 @@ class Snapshot:
         if path not in self._definitions:
             self._definitions[path] = (
                 [
-                    Target(
-                        path,
-                        each.qualified_name,
-                        each.kind,
-                        each.name_line,
-                        each.name_column,
-                        each.lead_line,
-                        each.end_line,
-                    )
+                    Target.of(path, each)
                     for each in self.buffers[path].outline.definitions
                     if each.kind != "window"
                 ]
