@@ -100,3 +100,22 @@ def test_a_kotlin_extension_is_found_through_its_receiver(tmp_path):
         """,
     }
     check_uses(tmp_path, files)
+
+
+def test_a_kotlin_constructor_may_stand_on_its_own_line(tmp_path):
+    files = {
+        "Tags.kt": "package shop\n\ninterface Ta$0gs\n",
+        "Cart.kt": """
+            package shop
+
+            public class Cart
+            private constructor(builder: Builder, private val tags: «Tags» = builder.build()) :
+              «Tags» by tags, Priced, Counted {
+              public class Builder
+              internal constructor(internal val name: String, internal val tags: «Tags») :
+                Named.Builder<Builder>, Priced.Builder<Builder>, Counted.Builder<Builder> {
+              }
+            }
+        """,
+    }
+    check_uses(tmp_path, files)

@@ -1,11 +1,9 @@
-"""Rewrite macros and annotations that would derail a grammar. Every byte keeps its position."""
+"""Rewrite macros that would derail a grammar. Every byte keeps its position."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-
-from tree_sitter import Node
 
 from cardinal.syntax.components import blank
 
@@ -55,20 +53,6 @@ def open_rust_macros(source: bytes) -> bytes:
         if len(macro[1]) >= len(b"extern"):
             visible[macro.start(1) : macro.end(1)] = b"extern".ljust(len(macro[1]))
     return bytes(visible)
-
-
-def hide_kotlin_annotations(source: bytes, root: Node) -> bytes | None:
-    """Blank the annotations that made the grammar take a class for an expression, if any did."""
-    visible = None
-    for node in root.children:
-        subject = node
-        while subject.type == "annotated_expression":
-            subject = subject.children[-1]
-        if subject is not node:
-            visible = visible or bytearray(source)
-            annotations = slice(node.start_byte, subject.start_byte)
-            visible[annotations] = blank(source[annotations])
-    return None if visible is None else bytes(visible)
 
 
 @dataclass(slots=True)

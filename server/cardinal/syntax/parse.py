@@ -6,8 +6,9 @@ from tree_sitter import Parser
 
 from cardinal.syntax.components import script_blocks
 from cardinal.syntax.grammars import load_grammar
+from cardinal.syntax.kotlin import parse_kotlin
 from cardinal.syntax.languages import CODE_LANGUAGES, COMPONENT_LANGUAGES, language_of
-from cardinal.syntax.macros import hide_c_macros, hide_kotlin_annotations, open_rust_macros
+from cardinal.syntax.macros import hide_c_macros, open_rust_macros
 from cardinal.syntax.tree import Parsed
 
 
@@ -28,7 +29,5 @@ def parse(path: str, text: str) -> Parsed | None:
         # Flow's annotations are close enough to TypeScript's.
         grammar = "tsx"
     parser = Parser(load_grammar(grammar))
-    tree = parser.parse(visible)
-    if language == "kotlin" and (plainer := hide_kotlin_annotations(source, tree.root_node)):
-        tree = parser.parse(plainer)
+    tree = parse_kotlin(parser, source) if language == "kotlin" else parser.parse(visible)
     return Parsed(path, language, grammar, source, tree)
