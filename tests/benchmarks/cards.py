@@ -1,6 +1,6 @@
 """Time card checking on a generated repository of 1,000 files with 5,000 cards.
 
-Usage: python tests/benchmarks/cards.py [--llmnav PATH] [--runs N]
+Usage: python -m tests.benchmarks.cards [--llmnav PATH] [--runs N]
 
 It times a cold `check` beside llmnav 0.9.2's, in turns, and then how long a keystroke takes to
 reach its diagnostics through the language server. Without `--llmnav`, npm installs llmnav into a

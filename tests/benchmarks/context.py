@@ -1,6 +1,6 @@
 """How often `ctx` holds a task's target, and what grep and reading need for the same recall.
 
-Usage: python tests/benchmarks/context.py [--tokenizer REPOSITORY] SUITE.json ...
+Usage: python -m tests.benchmarks.context [--tokenizer REPOSITORY] SUITE.json ...
 
 A target is a function's lines in an intents suite, and a file in a changes suite. A text has it
   held     if it gives five of its non-blank lines verbatim, or all of a shorter one;
@@ -27,13 +27,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from corpus import materialize
-
 from cardinal import open_workspace
 from cardinal.context.tokens import count_tokens
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import stem, words_of
 from cardinal.workspace.roles import role_of
+from tests.benchmarks.corpus import materialize
 
 BUDGETS = (2_000, 8_000)
 LEAST_LINES = {"held": 5, "whole": math.inf}
