@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,7 @@ from cardinal.workspace.roles import Role, module_name, role_of
 if TYPE_CHECKING:
     from cardinal.cards.summary import CardSummary
 
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _DOC_CHARS = 400
 _CALLABLE = ("function", "method")
 # Data files and generated code can be huge, and say little after their start.
@@ -77,6 +79,7 @@ def analysis_of(
     return Analysis(
         language=language,
         role=role,
+        char_bytes=1 if text.isascii() else 4 if _ASTRAL.search(text) else 3,
         entries=tuple(entries),
         texts=tuple(texts),
         profiles=tuple(profiles),
@@ -116,7 +119,6 @@ def _entry(
         start_column=0 if is_file else len(first) - len(first.lstrip()),
         end_column=len(last),
         name_end_column=part.name_column + len(part.name) * is_spelled,
-        is_ascii=first.isascii() and last.isascii() and named.isascii(),
         public=part.public,
         vector_key=vector_key(summary) if summary else None,
     )

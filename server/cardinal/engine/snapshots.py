@@ -28,6 +28,7 @@ class Snapshot:
         self.root = root
         self.buffers = buffers
         self._reader = reader
+        self._wide_files: dict[int, frozenset[str]] = {}
 
     @cached_property
     def graph(self) -> Graph:
@@ -41,6 +42,14 @@ class Snapshot:
 
         self._reader.statistics = Statistics.current(self.db, self._reader.statistics)
         return Corpus(self.db, self.root, self.buffers, self._reader.statistics, self.graph)
+
+    def wide_files(self, char_bytes: int) -> frozenset[str]:
+        """The stored files that have a character of more than so many bytes in UTF-8."""
+        if char_bytes not in self._wide_files:
+            query = "SELECT path FROM files WHERE char_bytes > 1 AND char_bytes > ?"
+            rows = self.db.execute(query, (char_bytes,))
+            self._wide_files[char_bytes] = frozenset(row[0] for row in rows)
+        return self._wide_files[char_bytes]
 
     def has_file(self, path: str) -> bool:
         stored = self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,))

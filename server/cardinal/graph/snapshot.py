@@ -84,6 +84,7 @@ class Snapshot:
         self.buffers = dict(buffers)
         self._files: dict[str, File | None] = {}
         self._overrides: dict[str, dict[str, list[Node]]] = {}
+        self._namesakes: dict[str, int] = {}
         self._definitions: dict[str, list[Target]] = {}
 
     def file(self, path: str) -> File | None:
@@ -150,13 +151,20 @@ class Snapshot:
             )
         return self._definitions[path]
 
-    def stored_definitions(self, path: str) -> list[Target]:
+    def definition(self, path: str, name: str) -> Target | None:
+        """The first with that qualified name. It is quicker than reading all of the file's."""
+        is_known = path in self._definitions or path in self.buffers
+        found = self.definitions(path) if is_known else self.stored_definitions(path, name)
+        return next((each for each in found if each.name == name), None)
+
+    def stored_definitions(self, path: str, name: str | None = None) -> list[Target]:
         rows = self.db.execute(
             "SELECT path, qualified_name, kind, name_line, name_column, lead_line, end_line"
             " FROM entries JOIN files ON files.id = file_id"
-            " WHERE path = ? AND kind NOT IN ('file', 'window')"
+            " WHERE path = ?1 AND kind NOT IN ('file', 'window')"
+            " AND (?2 IS NULL OR qualified_name = ?2)"
             " ORDER BY lead_line, end_line DESC, entries.id",
-            (path,),
+            (path, name),
         )
         return [Target(*row) for row in rows]
 
@@ -308,8 +316,10 @@ class Snapshot:
 
     def count_named(self, name: str) -> int:
         """How many methods have this name; at least 1."""
-        query = "SELECT count(*) FROM entries WHERE name = ? COLLATE NOCASE AND kind = 'method'"
-        return int(self.db.execute(query, (name,)).fetchone()[0]) or 1
+        if name not in self._namesakes:
+            query = "SELECT count(*) FROM entries WHERE name = ? COLLATE NOCASE AND kind = 'method'"
+            self._namesakes[name] = self.db.execute(query, (name,)).fetchone()[0] or 1
+        return self._namesakes[name]
 
     def kind(self, path: str, name: str) -> str:
         """A saved definition's kind, or "". It is quicker than reading all of the file's."""

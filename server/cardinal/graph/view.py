@@ -78,7 +78,7 @@ class Graph:
             return (
                 Target(path) if self._snapshot.file(path) or self._snapshot.family(path) else None
             )
-        return next((each for each in self._snapshot.definitions(path) if each.name == name), None)
+        return self._snapshot.definition(path, name)
 
     def enclosing(self, path: str, line: int) -> Target:
         """The innermost definition around a line, or else the file."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from urllib.parse import quote
 
 from cardinal.engine import Engine
 from cardinal.errors import CardinalError
@@ -22,6 +24,7 @@ class Folder:
         # The client's own spelling, which answers must use. `root` is the real path.
         self.shown = shown
         self.root = shown.resolve()
+        self._uri = shown.as_uri().removesuffix("/")
         # None while the folder cannot be opened. The status then says why.
         self.engine: Engine | None = None
         self.status = Status()
@@ -29,7 +32,8 @@ class Folder:
         self._open()
 
     def uri_of(self, path: str) -> str:
-        return (self.shown / path).as_uri()
+        # As `as_uri` spells it, at a tenth of the cost; a reply can hold thousands.
+        return f"{self._uri}/{quote(os.fsencode(path))}"
 
     def require_engine(self) -> Engine:
         if self.engine is None:

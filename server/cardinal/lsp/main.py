@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import gc
 import logging
 import os
 from contextlib import suppress
@@ -28,6 +29,8 @@ def serve(reader: BinaryIO, writer: BinaryIO, root: Path | None) -> NoReturn:
     logging.basicConfig(format="%(levelname)s %(name)s: %(message)s", level=logging.WARNING)
     # pygls logs a traceback for every refused request. `Server` logs the real failures.
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
+    # An answer makes thousands of short-lived objects and few cycles.
+    gc.set_threshold(20_000)
     server = create_server(root)
     watches: list[Any] = []
 

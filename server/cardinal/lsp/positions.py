@@ -5,6 +5,9 @@ from __future__ import annotations
 from lsprotocol import types
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+# Characters of up to so many bytes in UTF-8 are one unit each. In a file that has no others, the
+# engine's columns are the client's, and its text need not be read.
+PLAIN_CHAR_BYTES = {"utf-8": 1, "utf-16": 3, "utf-32": 4}
 
 
 class Lines:

@@ -16,6 +16,7 @@ from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp import status
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.params import Params
+from cardinal.lsp.positions import PLAIN_CHAR_BYTES
 from cardinal.lsp.server import Server
 from cardinal.search.limits import MAX_RESULTS, check_query
 from cardinal.search.results import Answer, Hit
@@ -146,8 +147,8 @@ def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
 
 
 def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, types.Range]:
-    # Reading each hit's file would be a tenth of a search's time.
-    place = _ascii_position if hit.is_ascii else server.lines(folder, hit.path).position
+    is_plain = hit.char_bytes <= PLAIN_CHAR_BYTES[server.documents.encoding]
+    place = _plain_position if is_plain else server.lines(folder, hit.path).position
     start = place(hit.start_line, hit.start_column)
     name = types.Range(start, start)
     if hit.name_end_column > hit.name_column:
@@ -157,7 +158,7 @@ def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, type
     return types.Range(start, place(hit.end_line, hit.end_column)), name
 
 
-def _ascii_position(line: int, column: int) -> types.Position:
+def _plain_position(line: int, column: int) -> types.Position:
     return types.Position(line - 1, column)
 
 

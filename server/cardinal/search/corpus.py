@@ -50,6 +50,7 @@ class File:
     path: str
     language: str
     role: str
+    char_bytes: int
     digest: str
     stamp: str
     definitions: int
@@ -155,8 +156,9 @@ class Shelf:
         if lacking := {row[0] for row in rows} - by_id.keys():
             wanted = among("id", lacking)
             found = self.db.execute(
-                "SELECT id, path, language, role, digest, stamp, definitions, term_total, entry_id,"
-                f" counts FROM files JOIN file_terms USING (id) WHERE {wanted.sql}",
+                "SELECT id, path, language, role, char_bytes, digest, stamp, definitions,"
+                " term_total, entry_id, counts FROM files JOIN file_terms USING (id)"
+                f" WHERE {wanted.sql}",
                 wanted.values,
             )
             by_id |= {row[0]: File(*row, self) for row in found}  # type: ignore[call-arg]

@@ -27,8 +27,8 @@ class Hit:
     end_column: int
     # Equals `name_column` where the name is not spelled out, as for a file.
     name_end_column: int
-    # Whether the lines of all those columns are ASCII, so that they hold in any encoding.
-    is_ascii: bool
+    # Of its file: 1 for ASCII, 4 if a character takes that many bytes in UTF-8, and otherwise 3.
+    char_bytes: int
     # Orders the hits of one answer, and means nothing beyond it.
     score: float = 0.0
     # The cosine with the query, from 0 to 1. None without a vector.

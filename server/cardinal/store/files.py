@@ -31,13 +31,13 @@ def save_file(
     failure: str | None = None,
 ) -> None:
     definitions = sum(entry.kind != "window" for entry in analysis.entries[1:])
-    values = (analysis.language, analysis.role, digest, stamp, analysis.term_total, definitions)
+    values = (analysis.language, analysis.role, analysis.char_bytes, digest, stamp)
     file_id = _file_id(db, path)
     old_keys = [] if file_id is None else _delete_content(db, vocabulary, file_id)
     first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()[0]
     file_id = db.execute(
-        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file_id, path, *values, first, failure),
+        "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (file_id, path, *values, analysis.term_total, definitions, first, failure),
     ).lastrowid
     assert file_id is not None
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))

@@ -33,6 +33,7 @@ CREATE TABLE link_files (
 );
 CREATE INDEX link_files_basename ON link_files (basename);
 CREATE INDEX link_files_tests ON link_files (path) WHERE holds_tests;
+CREATE INDEX link_files_core ON link_files (is_core) WHERE is_core;
 CREATE INDEX link_files_todo ON link_files (todo) WHERE todo != 0;
 
 CREATE TABLE link_facts (

@@ -32,8 +32,6 @@ class Entry(NamedTuple):
     end_column: int
     # Equals `name_column` where the name is not spelled out, as for a file.
     name_end_column: int
-    # Whether the lines of all those columns are ASCII, so that they hold in any encoding.
-    is_ascii: bool
     public: bool
     # Identifies the gist's vector. None for entries that are not worth one.
     vector_key: int | None
@@ -69,6 +67,8 @@ class Profile(NamedTuple):
 class Analysis:
     language: str
     role: Role
+    # 1 for ASCII, 4 if a character takes that many bytes in UTF-8, and otherwise 3.
+    char_bytes: int
     # The file's own entry comes first.
     entries: tuple[Entry, ...]
     texts: tuple[EntryText, ...]

@@ -15,6 +15,7 @@ CREATE TABLE files (
     path TEXT NOT NULL UNIQUE,
     language TEXT NOT NULL,
     role TEXT NOT NULL,
+    char_bytes INTEGER NOT NULL,
     digest TEXT NOT NULL,
     -- Size and times when it was read. Marked while a second save could still share them.
     stamp TEXT NOT NULL,
@@ -25,6 +26,7 @@ CREATE TABLE files (
     -- Why the file is indexed as plain text although it has a grammar.
     failure TEXT
 );
+CREATE INDEX wide_files ON files (char_bytes) WHERE char_bytes > 1;
 CREATE TABLE file_terms (id INTEGER PRIMARY KEY, counts TEXT NOT NULL);
 CREATE TABLE skipped (
     path TEXT PRIMARY KEY,
@@ -49,7 +51,6 @@ CREATE TABLE entries (
     start_column INTEGER NOT NULL,
     end_column INTEGER NOT NULL,
     name_end_column INTEGER NOT NULL,
-    is_ascii INTEGER NOT NULL,
     public INTEGER NOT NULL,
     vector_key INTEGER
 );

@@ -11,12 +11,10 @@ from cardinal.engine.file_graph import file_graph
 from cardinal.engine.impact import MAX_DEPTH, Reach, core_among, impact
 from cardinal.errors import UsageError
 from cardinal.graph.answers import Target, Use
-from cardinal.lsp.graph.view import View, in_file, in_folder, plain_range
+from cardinal.lsp.graph.view import Json, View, in_file, in_folder
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
 from cardinal.workspace.git import GitError
-
-Json = dict[str, Any]
 
 _LISTS = ("dependents", "transitive", "dependencies", "tests", "docs", "cards")
 
@@ -151,7 +149,7 @@ def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
     tests = []
     for test in reach.tests:
         closest = view.graph.target(test.path, test.name) if test.name else None
-        place = _place(view, test.path, view.name_range(closest) if closest else None)
+        place = _name_place(view, closest) if closest else _place(view, test.path)
         why = {"name": test.name or None, "confidence": test.confidence, "reason": test.reason}
         tests.append({**place, **why})
     return {
@@ -166,24 +164,32 @@ def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         ],
         "dependencies": [_place(view, path) for path in reach.dependencies],
         "tests": tests,
-        "docs": [_place(view, use.path, view.use_range(use)) for use in reach.docs],
+        "docs": [_use_place(view, use) for use in reach.docs],
         "cards": [
-            {**_place(view, c.path, view.range(c.path, c.line)), "id": c.id, "role": c.role}
-            for c in reach.cards
+            {**_place(view, c.path, c.line), "id": c.id, "role": c.role} for c in reach.cards
         ],
     }
 
 
-def _place(view: View, path: str, span: types.Range | None = None) -> Json:
-    return {"uri": view.uri(path), "path": path, "range": span and plain_range(span)}
+def _place(view: View, path: str, line: int = 0, column: int = 0, end_column: int = 0) -> Json:
+    span = view.plain_range(path, line, column, end_column) if line else None
+    return {"uri": view.uri(path), "path": path, "range": span}
+
+
+def _name_place(view: View, target: Target) -> Json:
+    end = target.column + len(target.short_name)
+    return _place(view, target.path, target.line, target.column, end)
+
+
+def _use_place(view: View, use: Use) -> Json:
+    return _place(view, use.path, use.line, use.column, use.end_column)
 
 
 def _named(view: View, target: Target) -> Json:
-    place = _place(view, target.path, view.name_range(target))
-    return {**place, "name": target.name or target.path, "kind": target.kind}
+    return {**_name_place(view, target), "name": target.name or target.path, "kind": target.kind}
 
 
 def _use(view: View, use: Use) -> Json:
-    place = _place(view, use.path, view.use_range(use))
-    about = {"certain": use.certain, "isTest": use.is_test, "kind": use.kind}
-    return {**place, **about, "container": use.owner or None}
+    row = _use_place(view, use)
+    row.update(certain=use.certain, isTest=use.is_test, kind=use.kind, container=use.owner or None)
+    return row

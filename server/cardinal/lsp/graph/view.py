@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -11,10 +12,11 @@ from lsprotocol import types
 from cardinal.engine.snapshots import Snapshot
 from cardinal.graph.answers import Hit, Target, Use
 from cardinal.lsp.folders import Folder
-from cardinal.lsp.positions import Lines
+from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines
 from cardinal.lsp.server import Server
 
 Result = TypeVar("Result")
+Json = dict[str, Any]
 
 INDEXING = "Cardinal is still indexing"
 
@@ -47,8 +49,16 @@ class View:
         return self.graph.hit(path, line, max(0, column - self._mark(path, line)))
 
     def range(self, path: str, line: int, column: int = 0, end_column: int = 0) -> types.Range:
-        mark = self._mark(path, line)
-        return self.lines(path).range(line, column + mark, line, end_column + mark)
+        start, end = self._columns(path, line, column, end_column)
+        return types.Range(types.Position(line - 1, start), types.Position(line - 1, end))
+
+    def plain_range(self, path: str, line: int, column: int = 0, end_column: int = 0) -> Json:
+        """Serialising thousands of lsprotocol's objects would take longer than finding them."""
+        start, end = self._columns(path, line, column, end_column)
+        return {
+            "start": {"line": line - 1, "character": start},
+            "end": {"line": line - 1, "character": end},
+        }
 
     def name_range(self, target: Target) -> types.Range:
         end = target.column + len(target.short_name)
@@ -60,20 +70,28 @@ class View:
     def location(self, use: Use) -> types.Location:
         return types.Location(self.uri(use.path), self.use_range(use))
 
-    def plain_location(self, use: Use) -> dict[str, Any]:
-        return {"uri": self.uri(use.path), "range": plain_range(self.use_range(use))}
+    def plain_location(self, use: Use) -> Json:
+        span = self.plain_range(use.path, use.line, use.column, use.end_column)
+        return {"uri": self.uri(use.path), "range": span}
+
+    def _columns(self, path: str, line: int, column: int, end_column: int) -> tuple[int, int]:
+        if path not in self._to_read:
+            return column, end_column
+        mark = self._mark(path, line)
+        span = self.lines(path).range(line, column + mark, line, end_column + mark)
+        return span.start.character, span.end.character
+
+    @cached_property
+    def _to_read(self) -> frozenset[str]:
+        """The files whose columns may differ in the client."""
+        server = self._server
+        places = (place for each in server.documents for place in server.folders.holding(each.uri))
+        wide = self.snapshot.wide_files(PLAIN_CHAR_BYTES[server.documents.encoding])
+        return wide.union(path for folder, path in places if folder is self.folder)
 
     def _mark(self, path: str, line: int) -> int:
         """A byte-order mark takes a column in the client, and none in the engine."""
         return int(line == 1 and self.lines(path).line(1).startswith("\ufeff"))
-
-
-def plain_range(span: types.Range) -> dict[str, Any]:
-    """Serialising thousands of lsprotocol's objects would take longer than finding them."""
-    return {
-        "start": {"line": span.start.line, "character": span.start.character},
-        "end": {"line": span.end.line, "character": span.end.character},
-    }
 
 
 async def in_folder(server: Server, folder: Folder, reader: Callable[[View], Result]) -> Result:
