@@ -155,13 +155,14 @@ class Loader:
         selection = Selection(self._root, config, (*config.source_roots, *self._extra_paths))
         buffered = {path for path in buffers if selection.covers(path)}
         if changed is None or any(self._is_folder(path, selection) for path in changed):
-            files = {}
+            files, touched = {}, None
             suspects = selection.walk() | buffered
             self.folders = [*selection.folders, *_folders_above(config)]
         else:
             # Earlier decks still hold the old mapping.
             files = dict(self._files)
             suspects = {*filter(selection.covers, changed), *buffered, *self._buffered}
+            touched = suspects.union(changed)
             for path in {*changed} - suspects:
                 files.pop(path, None)
         sources = self._sources(in_code_unit_order(suspects), files, config, buffers)
@@ -170,7 +171,9 @@ class Loader:
                 files[source.path] = _refused(source.path, f"has over {MAX_CARDS:,} cards")
             else:
                 files[source.path] = CardFile.of(*source, layout, config)
-        if list(files) != list(self._files):
+        if touched is not None and all(files.get(p) == self._files.get(p) for p in touched):
+            files = self._files  # The same object compares at once, however large.
+        elif list(files) != list(self._files):
             files = {path: files[path] for path in in_code_unit_order(files)}
         self._files, self._buffered = files, buffered
 

@@ -28,6 +28,8 @@ _ROWS = (
 # A file that the project's own code depends on is a library, whatever it is called.
 _RUNNABLE = "(holds_tests AND coalesce(dependents, 0) = 0)"
 
+# A match by a name that this many share is too weak to follow, so counting further is no use.
+_MANY_NAMESAKES = 120
 # Of several owners, a test says more than a helper.
 _TEST_OWNER = "coalesce(min(iif('.' || owner GLOB '*.test*', owner, NULL)), max(owner))"
 
@@ -315,9 +317,12 @@ class Snapshot:
         ]
 
     def count_named(self, name: str) -> int:
-        """How many methods have this name; at least 1."""
+        """How many methods have this name; at least 1, and at most `_MANY_NAMESAKES`."""
         if name not in self._namesakes:
-            query = "SELECT count(*) FROM entries WHERE name = ? COLLATE NOCASE AND kind = 'method'"
+            query = (
+                "SELECT count(*) FROM (SELECT 1 FROM entries WHERE name = ? COLLATE NOCASE"
+                f" AND kind = 'method' LIMIT {_MANY_NAMESAKES})"
+            )
             self._namesakes[name] = self.db.execute(query, (name,)).fetchone()[0] or 1
         return self._namesakes[name]
 

@@ -166,11 +166,16 @@ def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit
             "SELECT e.id FROM entry_search CROSS JOIN entries e ON e.id = entry_search.rowid"
             f" CROSS JOIN files f ON f.id = e.file_id WHERE entry_search MATCH ? AND ({where.sql})"
         )
-    query += " ORDER BY bm25(entry_search, 4, 1, 1, 4) LIMIT ?"
-    ids = [row[0] for row in shelf.db.execute(query, (expression, *where.values, limit))]
+    order = " ORDER BY bm25(entry_search, 4, 1, 1, 4) LIMIT ?"
+    ids = [row[0] for row in shelf.db.execute(query + order, (expression, *where.values, limit))]
     every_term = any_of([form] for term in route.terms for form in term.forms)
     if scope.values and len(ids) < limit and every_term != expression:
-        # Inside a narrow scope, the common terms may be the only ones that match.
+        # Inside a narrow scope, the common terms may be the only ones that match. They have so many
+        # rows that listing the scope is quicker than testing each.
+        query = (
+            "SELECT rowid FROM entry_search WHERE entry_search MATCH ? AND +rowid IN (SELECT e.id"
+            f" FROM entries e JOIN files f ON f.id = e.file_id WHERE {where.sql}){order}"
+        )
         ids += [row[0] for row in shelf.db.execute(query, (every_term, *where.values, limit))]
     return ids
 

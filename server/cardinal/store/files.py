@@ -121,7 +121,7 @@ def _insert_content(
             for position, card in analysis.cards
         ],
     )
-    vectors.request(db, analysis.entries, analysis.role)
+    vectors.request(db, analysis)
 
 
 def _delete_content(db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int) -> list[int]:

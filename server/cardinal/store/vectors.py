@@ -11,18 +11,21 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 
 from cardinal.store.database import get_meta, set_meta
-from cardinal.store.records import FILE_KIND, Entry
+from cardinal.store.records import FILE_KIND, Analysis
 
 # Names in the `meta` table.
 MODEL = "model_fingerprint"
 CHROMA_FOLDER = "chroma_folder"
 
 _OPEN_FILE, _FILE, _DEFINITION, _OTHER, _TEST = range(5)
+# Within a class the longest come first, since a batch of equal lengths needs no padding.
+_LENGTHS = 1000
 
 
-def request(db: sqlite3.Connection, entries: Iterable[Entry], role: str) -> None:
-    """Queue the entries' vectors that are not stored yet."""
-    _enqueue(db, ((entry.vector_key, entry.kind, role) for entry in entries))
+def request(db: sqlite3.Connection, analysis: Analysis) -> None:
+    """Queue a file's vectors that are not stored yet."""
+    pairs = zip(analysis.entries, analysis.profiles, strict=True)
+    _enqueue(db, ((e.vector_key, e.kind, analysis.role, len(p.gist)) for e, p in pairs))
 
 
 def release(db: sqlite3.Connection, keys: Iterable[int]) -> None:
@@ -85,7 +88,10 @@ def drop_vectors(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM meta WHERE name IN (?, ?)", (MODEL, CHROMA_FOLDER))
     db.execute("DELETE FROM vectors")
     db.execute("DELETE FROM chroma_queue")
-    wanted = "SELECT vector_key, kind, role FROM entries JOIN files ON files.id = file_id"
+    wanted = (
+        "SELECT vector_key, kind, role, length(gist)"
+        " FROM entries JOIN profiles USING (id) JOIN files ON files.id = file_id"
+    )
     _enqueue(db, db.execute(wanted).fetchall())
 
 
@@ -97,13 +103,13 @@ def count_queued(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM vector_queue").fetchone()[0])
 
 
-def _enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int | None, str, str]]) -> None:
+def _enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int | None, str, str, int]]) -> None:
     db.executemany(
         "INSERT OR IGNORE INTO vector_queue SELECT :key, :priority"
         " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE key = :key)",
         [
-            {"key": key, "priority": _priority(kind, role)}
-            for key, kind, role in wanted
+            {"key": key, "priority": _priority(kind, role) * _LENGTHS - min(length, _LENGTHS - 1)}
+            for key, kind, role, length in wanted
             if key is not None
         ],
     )
