@@ -193,3 +193,12 @@ def test_similar_code_is_found_by_text_without_a_model(project):
         similar(found.corpus, None, "a.py", 9, 5, None)
     with pytest.raises(CardinalError, match="not in the index"):
         similar(found.corpus, None, "z.py", 1, 5, None)
+
+
+def test_a_crowd_of_tests_does_not_keep_the_source_from_being_ranked(project):
+    test = "def test_refund_voucher():\n    refund_voucher(voucher)\n"
+    sources = {f"tests/test_{number}.py": test for number in range(50)}
+    filler = "    step()\n" * 30
+    found = project({**sources, "shop.py": f"def pay_back():\n{filler}    refund(voucher)\n"})
+    assert found.names("refund a voucher")[0] == "pay_back"
+    assert len(found.names("refund a voucher", 45)) == 45

@@ -25,6 +25,7 @@ def catch_up(
     for _ in range(_MAX_RESTARTS):
         started = client.ask("catch_up", retry=retry, rebuild=rebuild)
         before = status = Status.from_json(started["status"])
+        report(status)
         while True:
             answer = client.ask("status", known=dataclasses.asdict(status))
             if answer["pid"] != started["pid"]:

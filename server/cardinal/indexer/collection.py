@@ -76,7 +76,8 @@ class Collection:
         return self._is_open and self._call is None and not backlog
 
     def nearest(self, db: sqlite3.Connection, vector: bytes, count: int) -> list[int]:
-        """Keys that include the `count` nearest, in no order."""
+        """The keys of the `count` nearest, best first. While Chroma lacks vectors, the nearest of
+        those come before them."""
         from cardinal.store.geometry import scan
 
         is_held_up = self._call and time.monotonic() > self._called_at + _WRITE_PATIENCE_SECONDS

@@ -18,10 +18,12 @@ from cardinal.store.geometry import cosines, scan
 
 NEIGHBOURS = 80
 _DEFINITIONS = 80
-_FILES = 20
+# Of those, so many are ranked, and as many again where files of unwanted roles crowd the top.
+KEPT = 32
+_FILES = 15
 _COPIES = 4
 # FTS5 scores every row that holds any term, so the commonest terms are left to the ranking.
-_MAX_SCORED_ROWS = 3_000
+_MAX_SCORED_ROWS = 2_000
 # A scope up to this size is compared exactly. In a wider one, enough neighbours pass the filter.
 _EXACT_SCAN_ENTRIES = 8_000
 
@@ -58,10 +60,11 @@ def gather(
     for shelf in corpus.shelves:
         matches = _symbols(shelf, query, route, scope)
         card_scores = cards.score_cards(corpus, shelf, query, route, scope)
+        by_text = _definitions(corpus, shelf, route, scope, breadth * _DEFINITIONS)
         found = {
             "symbols": list(matches),
             "cards": list(card_scores),
-            "definitions": _definitions(corpus, shelf, route, scope, breadth * _DEFINITIONS),
+            "definitions": _best(shelf, route, "e.id", by_text, breadth * KEPT),
             "files": _files(corpus, shelf, route, scope, breadth * _FILES),
         }
         if not route.terms and query.filters:
@@ -69,7 +72,12 @@ def gather(
         # These load while the indexer is still looking for neighbours.
         loaded = _with_file_rows(shelf, {each for ids in found.values() for each in ids}, [])
         if near := usable(corpus, neighbourhood()):
-            found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
+            # Keys beyond those asked for are vectors that Chroma does not hold yet, in no order.
+            is_ordered = len(near.keys) <= breadth * NEIGHBOURS
+            if shelf is corpus.stored and not scope.values and is_ordered:
+                found["vectors"] = _best(shelf, route, "e.vector_key", near.keys, breadth * KEPT)
+            else:
+                found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
             loaded = _with_file_rows(shelf, set(found["vectors"]), loaded)
         evidence.channels += [n for n, ids in found.items() if ids and n not in evidence.channels]
 
@@ -142,6 +150,15 @@ def vectors_of(
         blobs |= semantics.embed({key: c.gist() for c, key in unsaved.items() if key not in blobs})
         found |= {each: blobs[key] for each, key in unsaved.items() if key in blobs}
     return found
+
+
+def _best(shelf: Shelf, route: Route, column: str, ranked: Sequence[int], count: int) -> list[int]:
+    """The first `count` entries by `column`'s place in `ranked`, and the first of wanted roles."""
+    places = {value: place for place, value in enumerate(ranked)}
+    rows = shelf.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
+    rows.sort(key=lambda row: (places[row[0]], row[1:]))
+    wanted = [row for row in rows if route.distance_to(row[4]) == 0]
+    return [row[3] for row in (*rows[:count], *wanted[:count])]
 
 
 def _symbols(shelf: Shelf, query: Query, route: Route, scope: Where) -> dict[int, symbols.Match]:

@@ -16,7 +16,7 @@ import numpy as np
 
 from cardinal.errors import Cancelled
 from cardinal.search import rows
-from cardinal.search.channels import NEIGHBOURS, Evidence, gather
+from cardinal.search.channels import KEPT, NEIGHBOURS, Evidence, gather
 from cardinal.search.corpus import Corpus
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
@@ -30,7 +30,7 @@ from cardinal.search.syntax import parse_query
 from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS
 
 # Up to this many results come from the same candidates, so a shorter list is the head of a longer.
-RESULTS_PER_BREADTH = 50
+RESULTS_PER_BREADTH = KEPT
 # Chances fall by orders of magnitude down a list. This power spreads them over 0 to 1.
 _SCORE_POWER = 0.2
 _WEAK = 0.4

@@ -32,7 +32,7 @@ _HNSW = {
     "space": "cosine",
     "max_neighbors": 12,
     "ef_construction": 80,
-    "ef_search": 200,
+    "ef_search": 160,
     "num_threads": 1,
     # Each flush rewrites the whole index, and opening replays what came after the last one.
     "sync_threshold": 2000,

@@ -31,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
     def search(engine: Engine) -> Report:
         return report_on(engine, engine.search(query, args.top, args.threshold), args)
 
-    print_report(read(args.root, stage_for(args), search), args)
+    print_report(read(args.root, stage_for(args), search, "cardinal.search.searcher"), args)
     return 0
