@@ -79,6 +79,9 @@ def gather(
             else:
                 found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
             loaded = _with_file_rows(shelf, set(found["vectors"]), loaded)
+        else:
+            # Without neighbours, there is time to rank all that text has found.
+            loaded = _with_file_rows(shelf, set(by_text), loaded)
         evidence.channels += [n for n, ids in found.items() if ids and n not in evidence.channels]
 
         file_rows = {each.id for each in loaded if each.is_file}
