@@ -11,6 +11,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -29,8 +30,6 @@ from cardinal.search.signals import Signals, measure
 from cardinal.search.syntax import parse_query
 from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS
 
-# Up to this many results come from the same candidates, so a shorter list is the head of a longer.
-RESULTS_PER_BREADTH = KEPT
 # Chances fall by orders of magnitude down a list. This power spreads them over 0 to 1.
 _SCORE_POWER = 0.2
 _WEAK = 0.4
@@ -52,7 +51,8 @@ class Searcher:
     ) -> Answer:
         check_query(typed)
         check_options(limit, threshold)
-        route, evidence = self.gather(typed, breadth=1 + (limit - 1) // RESULTS_PER_BREADTH)
+        # Up to `KEPT` results share their candidates, so a shorter list is the head of a longer.
+        route, evidence = self.gather(typed, breadth=1 + (limit - 1) // KEPT)
         terms = tuple(form for term in route.terms for form in term.forms[:3])
         shown = Plan(route.kind, tuple(evidence.channels), terms, route.corrections)
         if not evidence.candidates:
@@ -69,9 +69,7 @@ class Searcher:
         strength = resemblance(signals, semantic) if route.terms else 1.0
         ranked = self._in_order(route, evidence, ranking, strength, threshold, limit, explain)
         hits = hits_of(self._corpus, ranked, limit)
-        shown = Plan(
-            shown.kind, shown.channels, terms, shown.corrections, round(ranking.vagueness, 2)
-        )
+        shown = replace(shown, vagueness=round(ranking.vagueness, 2))
         return Answer(hits, shown, semantic, bool(hits) and strength < _WEAK)
 
     def gather(self, typed: str, breadth: int = 1) -> tuple[Route, Evidence]:

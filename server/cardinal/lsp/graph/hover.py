@@ -16,6 +16,7 @@ from cardinal.lsp.graph.view import View, in_file
 from cardinal.lsp.server import Server
 from cardinal.syntax.languages import language_of
 from cardinal.syntax.links.families import DOCS, family_of
+from cardinal.workspace.roles import FOLDER_FILES
 
 Section = tuple[str, types.Range | None]
 
@@ -119,9 +120,8 @@ def _links(view: View, paths: Sequence[str], lines: Mapping[str, int | None], mo
 def _labels(view: View, paths: Sequence[str]) -> list[str]:
     """Each file's name, with as many folders as it takes to mean something and to differ."""
     parts = [path.split("/") for path in paths]
-    nameless = ("__init__", "index", "mod")
     lengths = [
-        1 + (each[-1].partition(".")[0] in nameless or view.graph.has_namesake(path))
+        1 + (each[-1].partition(".")[0] in FOLDER_FILES or view.graph.has_namesake(path))
         for path, each in zip(paths, parts, strict=True)
     ]
     while True:
