@@ -3,7 +3,7 @@ from textwrap import dedent
 import pytest
 
 from cardinal.analysis.gist import first_sentence
-from cardinal.analysis.source import Source, analyse
+from cardinal.analysis.source import FileText, analyse
 
 CLIENT = dedent('''\
     """Talks to the bank."""
@@ -22,7 +22,7 @@ CLIENT = dedent('''\
 
 
 def by_name(path, text):
-    analysis = analyse(Source(path, text))
+    analysis = analyse(FileText(path, text))
     return {
         row[0].name: row
         for row in zip(analysis.entries, analysis.texts, analysis.profiles, strict=True)

@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from cardinal.analysis.source import Source, analyse_buffer
+from cardinal.analysis.source import FileText, analyse_buffer
 from cardinal.engine.snapshots import Snapshot
 from tests.graph.support import Index, clean
 
@@ -84,7 +84,7 @@ class InlineWorker:
 
 class Project(Index):
     def snapshot(self, buffers=()):
-        opened = {p: analyse_buffer(Source(p, clean(text))) for p, text in dict(buffers).items()}
+        opened = {p: analyse_buffer(FileText(p, clean(text))) for p, text in dict(buffers).items()}
         return Snapshot(SimpleNamespace(db=self.db, statistics=None), self.root, opened)
 
     def edited(self, path, old, new):

@@ -3,9 +3,9 @@
 import re
 from textwrap import dedent
 
-from cardinal.analysis.source import Source, analyse, analyse_buffer
-from cardinal.graph.linker import Linker
-from cardinal.graph.view import Graph
+from cardinal.analysis.source import FileText, analyse, analyse_buffer
+from cardinal.graph.graph import Graph
+from cardinal.linking.linker import Linker
 from cardinal.store import files as stored_files
 from cardinal.store.database import connect, transaction
 from cardinal.store.schema import create_schema
@@ -46,7 +46,7 @@ class Index:
                 text = self.texts[path] = clean(text)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text(text, encoding="utf-8")
-                analysis = analyse(Source(path, text))
+                analysis = analyse(FileText(path, text))
                 stored_files.save_file(self.db, Vocabulary(), path, "", "", analysis)
 
     def link(self):
@@ -60,7 +60,7 @@ class Index:
         return self.graph()
 
     def graph(self, buffers=()):
-        opened = {p: analyse_buffer(Source(p, clean(text))) for p, text in dict(buffers).items()}
+        opened = {p: analyse_buffer(FileText(p, clean(text))) for p, text in dict(buffers).items()}
         return Graph(self.db, self.root, opened)
 
 
@@ -80,7 +80,7 @@ def marks(files, mark):
 
 def cursor_target(graph, files):
     (cursor,) = marks(files, "$0")
-    hit = graph.hit(*cursor)
+    hit = graph.occurrence_at(*cursor)
     assert hit is not None, f"nothing at {cursor}"
     return hit.target
 

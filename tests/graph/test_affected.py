@@ -1,6 +1,6 @@
 import pytest
 
-from cardinal.graph.runnable import holds_tests
+from cardinal.linking.runnable import holds_tests
 from tests.graph.support import Index, cursor_target
 
 

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from cardinal.graph.linker import Linker
+from cardinal.linking.linker import Linker
 from cardinal.store import links, links_keys
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
@@ -64,7 +64,7 @@ def test_imports_alone_count_dependents_through_a_barrel(tmp_path):
         }
     )
     index.linker.link_imports()
-    assert index.graph().standings(["tax.ts"])["tax.ts"].dependents == 2
+    assert index.graph().file_stats(["tax.ts"])["tax.ts"].dependents == 2
     assert links.pending(index.db) == (0, 3)
 
 
@@ -98,8 +98,8 @@ def test_bodies_are_read_in_real_workers(tmp_path):
 
 def test_front_ends_can_read_without_loading_a_parser():
     code = (
-        "import sys, cardinal.graph.view, cardinal.graph.languages.python,"
-        " cardinal.graph.languages.script; sys.exit('tree_sitter' in sys.modules)"
+        "import sys, cardinal.graph.graph, cardinal.languages.python.resolver,"
+        " cardinal.languages.javascript.resolver; sys.exit('tree_sitter' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
@@ -191,7 +191,7 @@ def random_text(rng, path):
 
 
 def contents(index):
-    """Every edge and standing, with paths in place of ids."""
+    """Every edge and statistic, with paths in place of ids."""
     paths = {0: "", **dict(index.db.execute("SELECT file_id, path FROM link_files"))}
     queries = (
         "SELECT target_id, source_id, flags FROM link_edges",

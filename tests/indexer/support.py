@@ -42,7 +42,7 @@ _CONTENTS = {
     " LEFT JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id",
     "uses": "SELECT s.path, t.path, name, owner, kind, spans FROM link_uses"
     " LEFT JOIN files s ON s.id = source_id LEFT JOIN files t ON t.id = target_id",
-    "standings": "SELECT path, imports, unresolved, dependents, depth, is_core FROM link_files",
+    "file_stats": "SELECT path, imports, unresolved, dependents, depth, is_core FROM link_files",
 }
 
 

@@ -6,7 +6,7 @@ import time
 import pytest
 
 import cardinal
-from cardinal.analysis.source import Source, analyse
+from cardinal.analysis.source import FileText, analyse
 from cardinal.engine import Engine, upkeep
 from cardinal.indexer.changes import compare_all, compare_some
 from cardinal.store import files
@@ -84,7 +84,7 @@ def test_two_saves_may_share_size_and_times(tmp_path, monkeypatch, seconds_later
     listing = FileSet(write_files(tmp_path, {"a.py": ""}), Settings()).walk()
     status, db = listing.files["a.py"], empty_index()
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + seconds_later * 1e9)
-    files.save_file(db, Vocabulary(), "a.py", "", stamp_of(status), analyse(Source("a.py", "")))
+    files.save_file(db, Vocabulary(), "a.py", "", stamp_of(status), analyse(FileText("a.py", "")))
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + 3600e9)
     assert ("a.py" in compare_all(db, listing).to_read) == is_read_again
 
@@ -93,7 +93,7 @@ def test_a_rename_that_changes_only_case_calls_for_a_walk(tmp_path):
     """Where case does not count, the old name still leads to the file."""
     policy, db = FileSet(write_files(tmp_path, {"Tax.py": ""}), Settings()), empty_index()
     assert list(compare_some(db, policy, [str(tmp_path / "Tax.py")]).to_read) == ["Tax.py"]
-    files.save_file(db, Vocabulary(), "tax.py", "", "", analyse(Source("tax.py", "")))
+    files.save_file(db, Vocabulary(), "tax.py", "", "", analyse(FileText("tax.py", "")))
     assert compare_some(db, policy, [str(tmp_path / "Tax.py")]) is None
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from cardinal.analysis.source import Source, analyse
-from cardinal.graph.view import Graph
+from cardinal.analysis.source import FileText, analyse
+from cardinal.graph.graph import Graph
 from cardinal.search.corpus import Corpus, Statistics
 from cardinal.search.searcher import Searcher
 from cardinal.store import files
@@ -20,7 +20,7 @@ class Project:
         db, vocabulary = empty_index(), Vocabulary()
         for path in sources:
             text = read_source(root, path)
-            analysis = analyse(Source(path, text))
+            analysis = analyse(FileText(path, text))
             files.save_file(db, vocabulary, path, digest_of(text), "", analysis)
         vocabulary.save(db)
         self.corpus = Corpus(db, root, {}, Statistics.current(db, None), Graph(db, root, {}))

@@ -9,24 +9,24 @@ from cardinal.store.records import Analysis, Buffer
 from cardinal.syntax.facts import Outline
 
 
-class Source(NamedTuple):
+class FileText(NamedTuple):
     path: str
     text: str
 
 
-def analyse(source: Source) -> Analysis:
-    from cardinal.graph.facts import module_facts
+def analyse(source: FileText) -> Analysis:
+    from cardinal.linking.facts import module_facts
 
     return _analyse(source, module_facts)[1]
 
 
-def analyse_buffer(source: Source) -> Buffer:
-    from cardinal.graph.facts import buffer_facts
+def analyse_buffer(source: FileText) -> Buffer:
+    from cardinal.linking.facts import buffer_facts
 
     return Buffer(*source, *_analyse(source, buffer_facts))
 
 
-def analyse_as_text(source: Source) -> Buffer:
+def analyse_as_text(source: FileText) -> Buffer:
     """For a file that defeats its grammar. Parses nothing, so it is safe in any process."""
     from cardinal.analysis.entries import analysis_of
     from cardinal.syntax.languages import language_of
@@ -36,7 +36,7 @@ def analyse_as_text(source: Source) -> Buffer:
     return Buffer(*source, windows, analysis_of(*source, language_of(*source), windows))
 
 
-def _analyse(source: Source, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
+def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
     from cardinal.analysis.entries import analysis_of
     from cardinal.cards.locate import mentions_cards
     from cardinal.syntax.languages import CODE_LANGUAGES, language_of

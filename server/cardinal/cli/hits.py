@@ -123,8 +123,8 @@ def print_row(row: Row, explain: bool = False) -> None:
     if hit.is_core:
         heading.append(paint(f"[core, {counted(hit.dependents or 0, 'dependent')}]", "yellow"))
     elif hit.dependents is not None:
-        standing = counted(hit.dependents, "dependent") if hit.dependents else "leaf"
-        heading.append(paint(f"[{standing}]", "dim"))
+        label = counted(hit.dependents, "dependent") if hit.dependents else "leaf"
+        heading.append(paint(f"[{label}]", "dim"))
     if hit.is_stale:
         heading.append(paint("[stale]", "red"))
     print("  ".join(heading))

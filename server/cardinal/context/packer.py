@@ -213,8 +213,8 @@ class Packer:
             cards = cards_in(self._corpus, path)
             hidden = (line for card in cards for line in card.comment)
             source = Source(self._text_of(path) or "", self._weights, hidden)
-            standing = self._corpus.graph.standings([path])[path]
-            warnings = [f"core module with {standing.dependents} dependents"] * standing.is_core
+            stats = self._corpus.graph.file_stats([path])[path]
+            warnings = [f"core module with {stats.dependents} dependents"] * stats.is_core
             if any(hit.is_stale for hit in self._hits if hit.path == path):
                 warnings.append("changed since it was indexed, so the lines may be off")
             self._files[path] = _File(source, cards, tuple(warnings))

@@ -101,12 +101,14 @@ class Buffers:
         return document.buffer
 
     def _parse(self, path: str, text: str) -> Buffer:
-        from cardinal.analysis.source import Source, analyse_as_text, analyse_buffer
+        from cardinal.analysis.source import FileText, analyse_as_text, analyse_buffer
 
         started = time.monotonic()
         if started >= self._rests_until.get(path, 0):
             try:
-                return self.worker.call(analyse_buffer, Source(path, text), timeout=_PARSE_SECONDS)
+                return self.worker.call(
+                    analyse_buffer, FileText(path, text), timeout=_PARSE_SECONDS
+                )
             except WorkerError:
                 self._rests_until[path] = started + _REST_FACTOR * (time.monotonic() - started)
-        return analyse_as_text(Source(path, text))
+        return analyse_as_text(FileText(path, text))

@@ -19,7 +19,7 @@ from cardinal.search.results import Hit
 
 if TYPE_CHECKING:
     from cardinal.engine.facade import Engine
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
 
 _WEAK = "These matches are weak: nothing here resembles the task closely."
 _MATCHING_TESTS = 30

@@ -22,7 +22,7 @@ from cardinal.workspace.text import decode
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
 
 # With more changed definitions than this, a file is followed as a whole.
 _MAX_TARGETS_PER_FILE = 12

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardinal.graph.answers import Target
-from cardinal.graph.owners import Owners
+from cardinal.linking.owners import Owners
 from cardinal.syntax.links.facts import BufferFacts, Import
 from cardinal.workers.worker import Worker, WorkerError
 
@@ -40,7 +40,7 @@ class Comparison:
 
 class _Version:
     def __init__(self, path: str, text: str) -> None:
-        from cardinal.graph.facts import buffer_facts
+        from cardinal.linking.facts import buffer_facts
         from cardinal.syntax.outline import outline
         from cardinal.syntax.parse import parse
 

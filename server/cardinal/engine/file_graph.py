@@ -31,10 +31,10 @@ def file_graph(snapshot: Snapshot, under: str = ".", tests: bool = True) -> tupl
         if is_under(path, under) and (tests or role_of(path) != "test")
     }
     outside = {target for targets in imports.values() for target in targets} - imports.keys()
-    standings = snapshot.graph.standings([*imports, *sorted(outside)])
+    file_stats = snapshot.graph.file_stats([*imports, *sorted(outside)])
     return tuple(
         GraphFile(
             path, imports.get(path, ()), each.dependents, each.is_core, role_of(path) == "test"
         )
-        for path, each in standings.items()
+        for path, each in file_stats.items()
     )

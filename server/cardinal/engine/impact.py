@@ -12,7 +12,7 @@ from cardinal.graph.answers import AffectedTest, Coverage, Reached, Target, Use
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
 
 MAX_DEPTH = 1000
 
@@ -159,9 +159,9 @@ def first_in_each_file(uses: Iterable[Use]) -> tuple[Use, ...]:
 
 def core_among(graph: Graph, paths: Iterable[str]) -> tuple[CoreModule, ...]:
     return tuple(
-        CoreModule(path, standing.dependents or 0, graph.core_reason(path) or "")
-        for path, standing in graph.standings(paths).items()
-        if standing.is_core
+        CoreModule(path, stats.dependents or 0, graph.core_reason(path) or "")
+        for path, stats in graph.file_stats(paths).items()
+        if stats.is_core
     )
 
 

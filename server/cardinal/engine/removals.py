@@ -18,7 +18,7 @@ from cardinal.workspace.screening import Skip, read_source
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
 
 
 @dataclass(frozen=True, slots=True)

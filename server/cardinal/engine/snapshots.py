@@ -16,7 +16,7 @@ from cardinal.store.records import Buffer
 from cardinal.store.schema import empty_index
 
 if TYPE_CHECKING:
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
     from cardinal.search.corpus import Corpus, Statistics
 
 
@@ -32,7 +32,7 @@ class Snapshot:
 
     @cached_property
     def graph(self) -> Graph:
-        from cardinal.graph.view import Graph
+        from cardinal.graph.graph import Graph
 
         return Graph(self.db, self.root, self.buffers)
 

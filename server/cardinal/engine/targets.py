@@ -100,7 +100,7 @@ def _at(snapshot: Snapshot, path: str, line: int, column: int) -> Target:
     length = len((snapshot.text(path) or "").removesuffix("\n").split("\n"))
     if not 1 <= line <= length:
         raise UsageError(f"{path} has no line {line}. Give one from 1 to {length}.")
-    hit = snapshot.graph.hit(path, line, column - 1) if column else None
+    hit = snapshot.graph.occurrence_at(path, line, column - 1) if column else None
     return hit.target if hit and hit.via != "file" else snapshot.graph.enclosing(path, line)
 
 

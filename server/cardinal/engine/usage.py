@@ -14,7 +14,7 @@ from cardinal.workspace.roles import role_of
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-    from cardinal.graph.view import Graph
+    from cardinal.graph.graph import Graph
 
 _CALLS = ("call", "fixture")
 _RUNS_IT = ("calls", "reaches", "fixture")

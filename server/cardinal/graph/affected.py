@@ -9,9 +9,9 @@ from typing import Literal
 
 from cardinal.graph.answers import AffectedTest, Target
 from cardinal.graph.members import overridden
-from cardinal.graph.runnable import enclosing_test
-from cardinal.graph.snapshot import Snapshot
-from cardinal.graph.trails import Evidence, Trails
+from cardinal.graph.tables import LinkTables
+from cardinal.graph.trails import Trails, TrailsToTest
+from cardinal.linking.runnable import enclosing_test
 
 Effort = Literal["quick", "normal", "thorough"]
 
@@ -38,10 +38,10 @@ _NAMELESS = ((), ("index",), ("init",), ("mod",), ("main",), ("base",))
 
 
 class Ranker:
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._trails = Trails(snapshot)
-        self._nearest = Trails(snapshot, _BUDGETS["quick"] // 2)
+    def __init__(self, tables: LinkTables) -> None:
+        self._tables = tables
+        self._trails = Trails(tables)
+        self._nearest = Trails(tables, _BUDGETS["quick"] // 2)
 
     def rank(self, target: Target, effort: Effort) -> list[AffectedTest]:
         trails = self._nearest if effort == "quick" else self._trails
@@ -53,15 +53,15 @@ class Ranker:
             self._weigh_by_class(target, scores, _BUDGETS[effort] // 3)
         for path, weight in self._namesakes(target.path, found).items():
             scores[path] = _either(scores.get(path, 0), weight)
-            found.setdefault(path, Evidence())
+            found.setdefault(path, TrailsToTest())
         searched = _FILES_SEARCHED_FOR_NAMES // (4 if effort == "quick" else 1)
         named = self._named_tests(target, _best(scores, searched))
         for path, name in named.items():
             scores[path] = _either(scores[path], _NAMED_TEST / len(named) ** 0.5)
             if found[path].reason != "calls":
                 found[path].name = name
-        if self._snapshot.is_runnable(target.path):
-            scores[target.path], found[target.path] = 1.0, Evidence([1.0], "calls", target.name)
+        if self._tables.is_runnable(target.path):
+            scores[target.path], found[target.path] = 1.0, TrailsToTest([1.0], "calls", target.name)
         least = max(_FLOOR, min(_LISTED, _SHARE_OF_BEST * max(scores.values(), default=0)))
         return [
             AffectedTest(
@@ -78,22 +78,20 @@ class Ranker:
         starts = {(target.path, ""): _FILE_START}
         if target.kind not in ("function", "method"):
             prefix = target.name + "." if target.name else ""
-            for each in self._snapshot.definitions(target.path):
+            for each in self._tables.definitions(target.path):
                 if each.name.startswith(prefix):
                     starts[each.path, each.name] = _MEMBER_START
         return starts | {(target.path, target.name): 1.0}
 
-    def _direct_namesakes(self, target: Target, found: Iterable[str]) -> dict[str, Evidence]:
+    def _direct_namesakes(self, target: Target, found: Iterable[str]) -> dict[str, TrailsToTest]:
         """A short search of a widely used target can end before its own file's test."""
         missed = self._namesakes(target.path, ()).keys() - found
         rows = (
-            self._snapshot.uses_of(target.path, target.name or None, within=missed)
-            if missed
-            else []
+            self._tables.uses_of(target.path, target.name or None, within=missed) if missed else []
         )
         rows.sort(key=lambda row: (bool(enclosing_test(row.path, row.owner)), row.owner))
         return {
-            row.path: Evidence([_MEMBER_START], "calls", row.owner) for row in rows if row.owner
+            row.path: TrailsToTest([_MEMBER_START], "calls", row.owner) for row in rows if row.owner
         }
 
     def _weigh_by_class(self, target: Target, scores: dict[str, float], budget: int) -> None:
@@ -102,7 +100,7 @@ class Ranker:
         reaching = self._trails.search({(target.path, owner): 1.0}, budget) if owner else {}
         if not reaching:
             return
-        overrides = overridden(self._snapshot, (target.path, target.name))
+        overrides = overridden(self._tables, (target.path, target.name))
         share = _CLASS_SHARE_OF_OVERRIDE if overrides else _CLASS_SHARE
         for path in scores:
             by_class = _confidence(reaching[path].strengths) if path in reaching else 0
@@ -114,11 +112,11 @@ class Ranker:
         if not subject:
             return {}
         reached = set(reached)
-        family = self._snapshot.family(path)
+        family = self._tables.family(path)
         weights = {}
-        for test in self._snapshot.tests_matching(max(subject, key=len)):
+        for test in self._tables.tests_matching(max(subject, key=len)):
             words = _subject(test)
-            if words == subject and self._snapshot.family(test) == family:
+            if words == subject and self._tables.family(test) == family:
                 weights[test] = _SAME_NAME if test in reached else _SIMILAR_NAME
             elif test in reached and set(words) & set(subject):
                 weights[test] = _SIMILAR_NAME
@@ -129,11 +127,11 @@ class Ranker:
         own = _words(target.short_name)
         if not own:
             return {}
-        siblings = {each.short_name.lower() for each in self._snapshot.definitions(target.path)}
+        siblings = {each.short_name.lower() for each in self._tables.definitions(target.path)}
         rare = {word for word in own if sum(word in name for name in siblings) <= _MAX_SIBLINGS}
         wanted = rare or set(own)
         named: dict[str, str] = {}
-        for path, name in self._snapshot.names_containing(paths, max(sorted(wanted), key=len)):
+        for path, name in self._tables.names_containing(paths, max(sorted(wanted), key=len)):
             if path not in named and wanted.issubset(_words(enclosing_test(path, name))):
                 named[path] = name
         return named

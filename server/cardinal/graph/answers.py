@@ -41,7 +41,7 @@ class Target:
 
 
 @dataclass(frozen=True, slots=True)
-class Hit:
+class Occurrence:
     """What a position points at, and the range on that line that does the pointing."""
 
     target: Target
@@ -101,7 +101,7 @@ class AffectedTest:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class FileStats:
     """A file's place in the graph. None means unsupported, or not linked yet."""
 
     dependents: int | None = None

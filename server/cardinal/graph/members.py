@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from cardinal.graph.edges import Node
-from cardinal.graph.resolver import resolver_class
-from cardinal.graph.snapshot import Snapshot
+from cardinal.graph.tables import LinkTables
+from cardinal.linking.edges import Node
+from cardinal.linking.resolver import resolver_class
 from cardinal.syntax.links.well_known import STARTING
 
 _CONSTRUCTORS = frozenset(
@@ -18,24 +18,24 @@ def constructed_class(name: str) -> str | None:
     return owner if owner and (own in _CONSTRUCTORS or own == owner.rpartition(".")[2]) else None
 
 
-def overridden(snapshot: Snapshot, node: Node) -> list[Node]:
+def overridden(tables: LinkTables, node: Node) -> list[Node]:
     """The members of supertypes that `node` overrides, nearest first."""
     found = [node]
     for path, name in found:
-        bases = snapshot.overrides_in(path).get(name, ()) if "." in name else ()
+        bases = tables.overrides_in(path).get(name, ()) if "." in name else ()
         found += [base for base in bases if base not in found]
     return found[1:]
 
 
-def matches_by_name(snapshot: Snapshot, node: Node) -> bool:
+def matches_by_name(tables: LinkTables, node: Node) -> bool:
     """Whether a use that resolved to nothing could mean `node`, if the names agree."""
-    family = snapshot.family(node[0])
+    family = tables.family(node[0])
     return bool(family and node[1]) and (
         "." in node[1] or resolver_class(family).matches_free_names
     )
 
 
-def name_patterns(snapshot: Snapshot, name: str) -> list[str]:
+def name_patterns(tables: LinkTables, name: str) -> list[str]:
     """The starts of `name` from which some code builds a member's name, as with `visit_`."""
     marked = STARTING + name
-    return list(filter(marked.startswith, snapshot.patterns))
+    return list(filter(marked.startswith, tables.patterns))

@@ -13,10 +13,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardinal.graph.answers import Reason
-from cardinal.graph.edges import Node
 from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
-from cardinal.graph.paths import folder_of
-from cardinal.graph.snapshot import Snapshot
+from cardinal.graph.tables import LinkTables
+from cardinal.linking.edges import Node
+from cardinal.linking.paths import folder_of
 from cardinal.store.links_edges import KINDS
 
 _BY_KIND = {"call": 0.97, "fixture": 0.97, "reference": 0.85, "inherit": 0.6, "implement": 0.6}
@@ -58,7 +58,7 @@ class Step(NamedTuple):
 
 
 @dataclass(slots=True)
-class Evidence:
+class TrailsToTest:
     """The trails that end in one test file, and where a direct use or else the strongest does."""
 
     strengths: list[float] = field(default_factory=list)
@@ -74,17 +74,17 @@ class Evidence:
 
 
 class Trails:
-    def __init__(self, snapshot: Snapshot, max_users: int = -1) -> None:
+    def __init__(self, tables: LinkTables, max_users: int = -1) -> None:
         """`max_users` cuts short the list of any one thing's users."""
-        self._snapshot = snapshot
+        self._tables = tables
         self._max_users = max_users
         self._steps: dict[Node, list[Step]] = {}
 
-    def search(self, starts: Mapping[Node, float], budget: int) -> dict[str, Evidence]:
+    def search(self, starts: Mapping[Node, float], budget: int) -> dict[str, TrailsToTest]:
         """Follow trails until they fade, or about `budget` rows have been read."""
         best = dict(starts)
         queue = sorted((-strength, node) for node, strength in starts.items())
-        found: dict[str, Evidence] = {}
+        found: dict[str, TrailsToTest] = {}
         while queue and budget > 0:
             negated, node = heapq.heappop(queue)
             strength = -negated
@@ -105,20 +105,20 @@ class Trails:
                     best[step.user] = weakened
                     heapq.heappush(queue, (-weakened, step.user))
             for path, step in ends.items():
-                evidence = found.get(path) or found.setdefault(path, Evidence())
+                evidence = found.get(path) or found.setdefault(path, TrailsToTest())
                 evidence.add(step, strength * step.weight, node in starts)
         return found
 
     def _from_file(self, path: str) -> Iterator[Step]:
-        snapshot = self._snapshot
-        for source, is_runnable in snapshot.importers_of(path, self._max_users):
+        tables = self._tables
+        for source, is_runnable in tables.importers_of(path, self._max_users):
             if is_runnable:
                 yield Step((source, ""), _FILE_TO_TEST, "imports")
             else:
                 yield Step((source, ""), _FILE_TO_CODE)
         # pytest loads it, and its automatic fixtures, for every test below it.
         if path.rpartition("/")[2] == "conftest.py":
-            for test in snapshot.tests_below(folder_of(path)):
+            for test in tables.tests_below(folder_of(path)):
                 yield Step((test, ""), _FILE_TO_TEST, "fixture")
 
     def _from_definition(self, node: Node) -> Iterator[Step]:
@@ -139,22 +139,22 @@ class Trails:
 
     def _doubtful_users(self, node: Node) -> list[Step]:
         steps = []
-        for base in overridden(self._snapshot, node):
+        for base in overridden(self._tables, node):
             steps += self._users(base, _OVERRIDE)
-        if matches_by_name(self._snapshot, node):
+        if matches_by_name(self._tables, node):
             name = node[1].rpartition(".")[2]
-            shared = _NAME * self._snapshot.count_named(name) ** -_SHARING
+            shared = _NAME * self._tables.count_named(name) ** -_SHARING
             if shared > _WEAKEST:
                 steps += self._users(("", name), shared)
-            for pattern in name_patterns(self._snapshot, name):
+            for pattern in name_patterns(self._tables, name):
                 steps += self._users(("", pattern), _PATTERN)
         return steps
 
     def _users(self, node: Node, weight: float) -> list[Step]:
-        snapshot = self._snapshot
-        users = snapshot.owners_using(*node, self._max_users)
+        tables = self._tables
+        users = tables.owners_using(*node, self._max_users)
         may_differ = node[0] and any(KINDS[user.kind] == "reference" for user in users)
-        by_kind = _OF_CLASS if may_differ and snapshot.kind(*node) == "class" else _BY_KIND
+        by_kind = _OF_CLASS if may_differ and tables.kind(*node) == "class" else _BY_KIND
         steps = []
         for path, owner, code, guards, tests in users:
             kind = KINDS[code]
@@ -173,4 +173,4 @@ class Trails:
         return steps
 
     def _is_table(self, path: str, name: str) -> bool:
-        return "." not in name and self._snapshot.kind(path, name) in ("constant", "variable")
+        return "." not in name and self._tables.kind(path, name) in ("constant", "variable")

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardinal.graph.answers import Reached, Target
-from cardinal.graph.edges import Node
 from cardinal.graph.members import constructed_class
-from cardinal.graph.snapshot import Snapshot
+from cardinal.graph.tables import LinkTables
+from cardinal.linking.edges import Node
 from cardinal.store.links_edges import BINDING, KIND_CODES
 
 _CALL = KIND_CODES["call"]
 
 
-class Walk:
+class DependentsWalk:
     """From a file it follows edges between files, and from a definition those between definitions.
 
     Tests are neither listed nor walked through.
     """
 
-    def __init__(self, snapshot: Snapshot, target: Target, budget: int | None = None) -> None:
-        self._snapshot = snapshot
+    def __init__(self, tables: LinkTables, target: Target, budget: int | None = None) -> None:
+        self._tables = tables
         self._target = target
         self._budget = budget
         # Whether the budget, a number of edges, ran out before the walk did.
@@ -31,7 +31,7 @@ class Walk:
         start = (target.path, target.name)
         level = [start] + [
             (target.path, each.name)
-            for each in self._snapshot.definitions(target.path)
+            for each in self._tables.definitions(target.path)
             if target.name and each.name.startswith(target.name + ".")
         ]
         chains: dict[Node, tuple[Node, ...]] = {node: (node,) for node in level}
@@ -61,11 +61,11 @@ class Walk:
     def _users(self, node: Node) -> list[Node]:
         path, name = node
         if not name:
-            edges = self._snapshot.dependents_of(path)
+            edges = self._tables.dependents_of(path)
             return sorted((source, "") for source, is_test, _ in edges if not is_test)
-        rows = [row for row in self._snapshot.uses_of(path, name, False) if row.kind in BINDING]
+        rows = [row for row in self._tables.uses_of(path, name, False) if row.kind in BINDING]
         if built := constructed_class(name):
-            rows += [row for row in self._snapshot.uses_of(path, built, False) if row.kind == _CALL]
+            rows += [row for row in self._tables.uses_of(path, built, False) if row.kind == _CALL]
         # A class that names its own member, as to set an attribute on it, does not run it.
         users = {(row.path, row.owner) for row in rows} - {(path, name.rpartition(".")[0])}
         # A chain that ends in a definition says more than one that ends in an import.

@@ -9,9 +9,9 @@ import sqlite3
 from collections.abc import Collection
 from pathlib import Path
 
-from cardinal.graph.linker import Linker
 from cardinal.indexer.changes import Changes
 from cardinal.indexer.text_stage import TextJob
+from cardinal.linking.linker import Linker
 from cardinal.store import links
 from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
 from cardinal.store.files import compact_some

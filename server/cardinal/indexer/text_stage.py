@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from pathlib import Path
 
-from cardinal.analysis.source import Source, analyse, analyse_as_text
+from cardinal.analysis.source import FileText, analyse, analyse_as_text
 from cardinal.indexer.changes import Changes
 from cardinal.store import files
 from cardinal.store.database import transaction
@@ -76,7 +76,7 @@ class TextJob:
                 due = time.monotonic() + _COMMIT_SECONDS
         self._commit()
 
-    def _read(self) -> Iterator[Source]:
+    def _read(self) -> Iterator[FileText]:
         """The files whose text is new. The others are settled on the way."""
         stamps = self._changes.to_read
         for path in sorted(stamps, key=lambda p: (p not in self._first, role_of(p) != "source", p)):
@@ -89,7 +89,7 @@ class TextJob:
                 "SELECT digest, stamp, failure FROM files WHERE path = ?", (path,)
             ).fetchone()
             if not stored or stored[0] != digest_of(text) or (stored[2] and self._retry_failures):
-                yield Source(path, text)
+                yield FileText(path, text)
                 continue
             self._unsettled.discard(path)
             if stored[1] != stamps[path]:
@@ -102,7 +102,7 @@ class TextJob:
         if self._db.execute("SELECT * FROM skipped WHERE path = ?", (path,)).fetchone() != row:
             self._write(files.skip_file, *row)
 
-    def _save(self, source: Source, result: Analysis | WorkerError) -> None:
+    def _save(self, source: FileText, result: Analysis | WorkerError) -> None:
         failure = None
         if isinstance(result, WorkerError):
             failure = f"parsing failed: {result}"

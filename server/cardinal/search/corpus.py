@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from cardinal.graph.view import Graph
+from cardinal.graph.graph import Graph
 from cardinal.store import files
 from cardinal.store.database import get_meta, transaction
 from cardinal.store.records import FILE_KIND, Buffer, Entry

@@ -25,7 +25,7 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
         if (is_stale := staleness[file.path]) is None:
             continue
         entry = candidate.entry()
-        standing = corpus.graph.standings([file.path])[file.path]
+        stats = corpus.graph.file_stats([file.path])[file.path]
         hits.append(
             Hit(
                 path=file.path,
@@ -47,9 +47,9 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
                 char_bytes=file.char_bytes,
                 score=round(score, 4),
                 similarity=None if similarity is None else round(min(max(similarity, 0), 1), 4),
-                dependents=standing.dependents,
-                depth=standing.depth,
-                is_core=standing.is_core,
+                dependents=stats.dependents,
+                depth=stats.depth,
+                is_core=stats.is_core,
                 is_stale=is_stale,
                 signals=signals,
             )

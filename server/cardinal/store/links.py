@@ -1,7 +1,7 @@
 """The graph's tables, and the bookkeeping that keeps them right as files change.
 
 Everything that must be linked again is recorded in the transaction that made it so. The work is
-done by `cardinal.graph.linker`, which can therefore be killed at any moment.
+done by `cardinal.linking.linker`, which can therefore be killed at any moment.
 """
 
 from __future__ import annotations
@@ -71,7 +71,7 @@ CREATE INDEX link_uses_target ON link_uses (target_id, name, source_id, kind);
 CREATE INDEX link_uses_source ON link_uses (source_id, kind);
 
 CREATE TABLE link_summary (
-    stale INTEGER NOT NULL,  -- Whether edges changed since the standings were computed.
+    stale INTEGER NOT NULL,  -- Whether edges changed since the files' statistics were computed.
     sources INTEGER NOT NULL,
     core_threshold INTEGER NOT NULL,
     chosen_threshold INTEGER  -- The workspace's own, if it has set one.

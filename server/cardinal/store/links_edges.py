@@ -37,7 +37,7 @@ class Places(NamedTuple):
 def replace_edges(
     db: sqlite3.Connection, source_id: int, stage: int, flags: Mapping[int, int]
 ) -> bool:
-    """Set one stage's flags on a file's edges. Returns whether that affects any standing."""
+    """Set one stage's flags on a file's edges. Returns whether any file's statistics change."""
     query = "SELECT target_id, flags FROM link_edges WHERE source_id = ?"
     old: dict[int, int] = dict(db.execute(query, (source_id,)))
     changed = False

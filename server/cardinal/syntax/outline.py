@@ -65,7 +65,7 @@ def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     from cardinal.syntax.definitions.walk import Walk
 
     module = _SHARED_RULES.get(parsed.grammar, parsed.grammar)
-    rules = import_module(f"cardinal.syntax.definitions.{module}").RULES
+    rules = import_module(f"cardinal.languages.{module}.definitions").RULES
     walk = Walk(parsed, lines, rules)
     walk.run()
     if parsed.tree.root_node.has_error:

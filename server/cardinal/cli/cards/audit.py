@@ -63,8 +63,8 @@ def _facts(engine: Engine) -> dict[str, FileFacts]:
     with engine.snapshot() as snapshot:
         counts = {path: rest for path, *rest in snapshot.db.execute(_COUNTS)}
         return {
-            path: FileFacts(standing.dependents or 0, standing.is_core, *counts[path])
-            for path, standing in snapshot.graph.standings(counts).items()
+            path: FileFacts(stats.dependents or 0, stats.is_core, *counts[path])
+            for path, stats in snapshot.graph.file_stats(counts).items()
         }
 
 

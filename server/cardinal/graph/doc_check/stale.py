@@ -15,16 +15,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from cardinal.graph import values as v
 from cardinal.graph.doc_check.history import former_names
 from cardinal.graph.doc_check.problems import DocProblem
-from cardinal.graph.evaluator import Evaluator
-from cardinal.graph.languages.docs import COMPOUND, HISTORY, DocsResolver
-from cardinal.graph.paths import folder_of, join, upward
-from cardinal.graph.project import Project
-from cardinal.graph.values import Values
+from cardinal.languages.docs.citations import Mention, mentions
+from cardinal.languages.docs.resolver import COMPOUND, HISTORY, DocsResolver
+from cardinal.linking import values as v
+from cardinal.linking.evaluator import Evaluator
+from cardinal.linking.paths import folder_of, join, upward
+from cardinal.linking.project import Project
+from cardinal.linking.values import Values
 from cardinal.syntax.languages import CODE_LANGUAGES, language_of
-from cardinal.syntax.mentions import Mention, mentions
 from cardinal.syntax.outline import markup_of
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source

@@ -70,7 +70,7 @@ def _on_use(place: Place, line: int, column: int) -> Section | None:
     hit = None
     if engine := place.view.folder.engine:
         with suppress(CardinalError), engine.snapshot() as snapshot:
-            hit = snapshot.graph.hit(place.path, line, column)
+            hit = snapshot.graph.occurrence_at(place.path, line, column)
     if hit is None or hit.via == "file":
         return None
     target = hit.target

@@ -51,9 +51,9 @@ def register(server: Server) -> None:
 
 def lenses_of(view: View, path: str) -> list[types.CodeLens]:
     used = sorted(view.graph.most_used(_WIDELY_USED, path), key=lambda pair: pair[0].line)
-    standing = view.graph.standings([path])[path]
-    if standing.is_core:
-        used.insert(0, (Target(path), standing.dependents or 0))
+    stats = view.graph.file_stats([path])[path]
+    if stats.is_core:
+        used.insert(0, (Target(path), stats.dependents or 0))
     is_eager = sum(count for _, count in used) <= _EAGER_DEPENDENTS
     return [
         types.CodeLens(

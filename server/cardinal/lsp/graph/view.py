@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from cardinal.engine.snapshots import Snapshot
-from cardinal.graph.answers import Hit, Target, Use
+from cardinal.graph.answers import Occurrence, Target, Use
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines
 from cardinal.lsp.server import Server
@@ -44,9 +44,9 @@ class View:
             self._lines[path] = self._server.lines(self.folder, path)
         return self._lines[path]
 
-    def hit(self, path: str, position: types.Position) -> Hit | None:
+    def hit(self, path: str, position: types.Position) -> Occurrence | None:
         line, column = self.lines(path).locate(position)
-        return self.graph.hit(path, line, max(0, column - self._mark(path, line)))
+        return self.graph.occurrence_at(path, line, max(0, column - self._mark(path, line)))
 
     def range(self, path: str, line: int, column: int = 0, end_column: int = 0) -> types.Range:
         start, end = self._columns(path, line, column, end_column)

@@ -2,7 +2,7 @@
 
 `cart.total()` after `cart = shop.Cart()` becomes `member(call(member(name("shop"), "Cart")),
 "total")`: extractors replace local variables with what they hold, so only names of file scope
-remain. `cardinal.graph.evaluator` gives expressions their meaning.
+remain. `cardinal.linking.evaluator` gives expressions their meaning.
 
 Expressions are plain nested tuples, which hash, compare and serialise quickly.
 """

@@ -101,7 +101,7 @@ class BufferFacts:
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class SourceFile:
     """What an extractor reads. `parsed` is None only for documents."""
 
     path: str

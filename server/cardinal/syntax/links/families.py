@@ -1,12 +1,12 @@
 """Languages that import one another form a family, which has one extractor and one resolver.
 
-A family exists once `cardinal.syntax.links.FAMILY` does. That module defines:
+A family exists once `cardinal.languages.FAMILY.links` does. That module defines:
 
-- `read_surface(source: Source) -> Surface`
-- `read_body(source: Source) -> Body`
+- `read_surface(source: SourceFile) -> Surface`
+- `read_body(source: SourceFile) -> Body`
 - `read_manifest(path: str, text: str) -> Surface | None`, if the family has manifests below
 
-and `cardinal.graph.languages.FAMILY` defines `RESOLVER`, a subclass of `Resolver`.
+and `cardinal.languages.FAMILY.resolver` defines `RESOLVER`, a subclass of `Resolver`.
 """
 
 from __future__ import annotations
@@ -23,7 +23,7 @@ DOCS = "docs"
 
 # Any other language with a grammar is a family of its own name.
 _FAMILIES = {
-    **dict.fromkeys(("typescript", "javascript", "vue", "svelte", "astro"), "script"),
+    **dict.fromkeys(("typescript", "javascript", "vue", "svelte", "astro"), "javascript"),
     **dict.fromkeys(("c", "cpp"), "c"),
     **dict.fromkeys(("markdown", "rst"), DOCS),
 }
@@ -36,7 +36,7 @@ _MANIFESTS = re.compile(
     r"|(GNU)?[Mm]akefile(\.am)?|meson\.build)"
     r"|(?P<python>pyproject\.toml|setup\.cfg)"
     # A tsconfig may extend a JSON file of any name.
-    r"|(?P<script>.*\.jsonc?)"
+    r"|(?P<javascript>.*\.jsonc?)"
 )
 
 
@@ -53,9 +53,9 @@ def manifest_family(path: str) -> str | None:
 
 
 def extractor(family: str) -> ModuleType:
-    return importlib.import_module(f"{__package__}.{family}")
+    return importlib.import_module(f"cardinal.languages.{family}.links")
 
 
 @cache
 def _exists(family: str) -> bool:
-    return importlib.util.find_spec(f"{__package__}.{family}") is not None
+    return importlib.util.find_spec(f"cardinal.languages.{family}.links") is not None

@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
-from cardinal.syntax.links.facts import Body, Reference, Source, Span, UseKind, span_of
+from cardinal.syntax.links.facts import Body, Reference, SourceFile, Span, UseKind, span_of
 
 # Each level costs a few of Python's stack frames. Long chains of operators are not levels.
 _MAX_DEPTH = 120
@@ -60,7 +60,7 @@ class BodyReader:
 
     READERS: ClassVar[Mapping[str, Callable[[Any, Node], Expression | None]]]
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         assert source.parsed is not None
         self.parsed = source.parsed
         self.text = source.parsed.text

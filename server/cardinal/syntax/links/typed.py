@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
-from cardinal.syntax.links.facts import Source, UseKind
+from cardinal.syntax.links.facts import SourceFile, UseKind
 from cardinal.syntax.links.packages import FIELD_MARK
 from cardinal.syntax.links.scopes import BodyReader, Local, Scope
 
@@ -30,7 +30,7 @@ def scoped(
 
 
 class TypedReader(BodyReader):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         # The objects whose members are in scope, innermost first, and the type around this code.
         self.owners: tuple[Expression, ...] = ()

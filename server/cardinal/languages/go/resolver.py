@@ -1,0 +1,93 @@
+"""Go's modules and packages. A package is a `PACKAGE` value, named by its key."""
+
+from __future__ import annotations
+
+from cardinal.linking import values as v
+from cardinal.linking.memo import remembered
+from cardinal.linking.paths import folder_of, join, upward
+from cardinal.linking.scoped import ScopedResolver, nearest
+from cardinal.linking.values import EXTERNAL, Values
+from cardinal.syntax.links.packages import go_module_key, go_package_key
+
+
+class GoResolver(ScopedResolver):
+    def resolve(self, path: str, specifier: str) -> Values:
+        return self._resolve(folder_of(path), specifier)
+
+    def free_name(self, path: str, name: str) -> Values:
+        if found := self._in_own_package(path, name, name):
+            return found
+        if imported := self._imports_by_name(path).get(name):
+            return imported
+        for specifier in self.project.trait(path, "dot imports"):
+            found = self.evaluator.member(self.evaluator.resolve(path, specifier), name)
+            if found and found != EXTERNAL:
+                return found
+        return EXTERNAL
+
+    def own_member(self, path: str, type_name: str, name: str) -> Values:
+        own = super().own_member(path, type_name, name)
+        return own or self._in_own_package(path, name, f"{type_name}.{name}", with_tests=True)
+
+    @staticmethod
+    def unit(path: str) -> str:
+        return folder_of(path)
+
+    def _in_own_package(
+        self, path: str, name: str, qualified_name: str, with_tests: bool = False
+    ) -> Values:
+        folder, package = folder_of(path), self.project.trait(path, "package")
+        with_tests = with_tests or path.endswith("_test.go")
+        return tuple(
+            v.definition(each, qualified_name)
+            for each in self._definers(go_package_key(folder, package), name, qualified_name)
+            if with_tests or not each.endswith("_test.go")
+        )
+
+    @remembered
+    def _definers(self, key: str, name: str, qualified_name: str) -> tuple[str, ...]:
+        paths = [
+            path for path, found in self.project.definitions_named(name) if found == qualified_name
+        ]
+        files = self._files(key) if paths else ()
+        return tuple(path for path in paths if path in files)
+
+    @remembered
+    def _files(self, key: str) -> frozenset[str]:
+        return frozenset(self.project.providers(key))
+
+    @remembered
+    def _imports_by_name(self, path: str) -> dict[str, Values]:
+        """The project's packages that a file imports, by the name that each gives itself."""
+        found: dict[str, Values] = {}
+        for specifier in self.project.trait(path, "imports"):
+            for package in self.evaluator.resolve(path, specifier):
+                if package.form == v.PACKAGE:
+                    found[self.project.trait(min(self._files(package.name)), "package")] = (
+                        package,
+                    )
+        return found
+
+    @remembered
+    def _resolve(self, folder: str, specifier: str) -> Values:
+        if specifier.startswith("."):
+            return self._package(join(folder, specifier))
+        for module in filter(None, upward(specifier)):
+            for manifest in nearest(folder + "/", self.project.providers(go_module_key(module))):
+                home = join(folder_of(manifest), self.project.trait(manifest, module))
+                return self._package(join(home, "." + specifier.removeprefix(module)))
+        own = self.project.first_existing(join(above, "go.mod") for above in upward(folder))
+        if own is not None:
+            return self._package(join(folder_of(own), f"vendor/{specifier}")) or EXTERNAL
+        # Without a manifest, the root's own name is the only clue to its import path.
+        _, is_below_root, rest = f"/{specifier}/".rpartition(f"/{self.project.root_name}/")
+        return (
+            self._package(rest.rstrip("/")) if is_below_root and "." in specifier else ()
+        ) or EXTERNAL
+
+    def _package(self, folder: str) -> Values:
+        key = go_package_key(folder)
+        return (v.package("go", key),) if self._files(key) else ()
+
+
+RESOLVER = GoResolver

@@ -1,0 +1,1 @@
+"""Turns each file's facts into edges. What is here holds for every language."""

@@ -1,0 +1,102 @@
+"""Each file's place in the graph: its dependents, its depth, and whether it is core."""
+
+from __future__ import annotations
+
+import math
+import sqlite3
+from collections.abc import Iterator, Mapping, Sequence
+
+from cardinal.linking.resolver import resolver_class
+from cardinal.store.links_edges import USED
+from cardinal.syntax.links.families import DOCS
+
+MIN_CORE_DEPENDENTS = 10
+
+
+def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
+    """Recompute every file's statistics, and write those that changed."""
+    files = db.execute(
+        "SELECT file_id, files.path, family, role, dependents, reach, depth, is_core"
+        " FROM link_files JOIN files ON id = file_id WHERE family NOT IN ('', ?)",
+        (DOCS,),
+    ).fetchall()
+    units = {row[0]: resolver_class(row[2]).unit(row[1]) for row in files if row[3] != "test"}
+    sources = len({units[row[0]] for row in files if row[3] == "source"})
+    (chosen,) = db.execute("SELECT chosen_threshold FROM link_summary").fetchone()
+    threshold = chosen or max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
+
+    dependents: dict[int, list[int]] = {row[0]: [] for row in files}
+    users: dict[int, set[str]] = {}
+    for target, source, flags in db.execute("SELECT target_id, source_id, flags FROM link_edges"):
+        if source in units and target in dependents:
+            dependents[target].append(source)
+            if flags & USED:
+                users.setdefault(target, set()).add(units[source])
+
+    above = _reach_and_depth(dependents)
+    changes = []
+    for file_id, path, family, _, *old in files:
+        resolver = resolver_class(family)
+        if resolver.needs_uses and not uses_linked and old[0] is None:
+            continue  # A count from imports alone would be a false zero.
+        others = users.get(file_id, set()) - {resolver.unit(path)}
+        new = [len(dependents[file_id]), *above[file_id], len(others) >= threshold]
+        if new != old:
+            changes.append((*new, file_id))
+    db.executemany(
+        "UPDATE link_files SET dependents = ?, reach = ?, depth = ?, is_core = ? WHERE file_id = ?",
+        changes,
+    )
+    withheld = not uses_linked and any(resolver_class(row[2]).needs_uses for row in files)
+    db.execute(
+        "UPDATE link_summary SET stale = ?, sources = ?, core_threshold = ?",
+        (withheld, sources, threshold),
+    )
+
+
+def _reach_and_depth(dependents: Mapping[int, Sequence[int]]) -> dict[int, tuple[int, int]]:
+    """How many files lie above each file, and the longest chain of them. A cycle is one step."""
+    result: dict[int, tuple[int, int]] = {}
+    # One bit for each file, itself included.
+    reached: dict[int, int] = {}
+    for component in _components(dependents):
+        bits = ((1 << len(component)) - 1) << len(reached)
+        depth = 0
+        for above in {each for member in component for each in dependents[member]}:
+            if above in reached:
+                bits |= reached[above]
+                depth = max(depth, result[above][1] + 1)
+        reached.update(dict.fromkeys(component, bits))
+        result.update(dict.fromkeys(component, (bits.bit_count() - 1, depth)))
+    return result
+
+
+def _components(successors: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
+    """Tarjan's strongly connected components, each after all those that it leads to."""
+    order: dict[int, int] = {}
+    lowest: dict[int, int] = {}
+    waiting: list[int] = []
+    for root in successors:
+        trail = [] if root in order else [(root, iter(successors[root]), len(waiting))]
+        while trail:
+            node, remaining, start = trail[-1]
+            if node not in order:
+                order[node] = lowest[node] = len(order)
+                waiting.append(node)
+            for successor in remaining:
+                if successor not in order:
+                    trail.append((successor, iter(successors[successor]), len(waiting)))
+                    break
+                if successor in lowest:
+                    lowest[node] = min(lowest[node], lowest[successor])
+            else:
+                trail.pop()
+                if lowest[node] < order[node]:
+                    parent = trail[-1][0]
+                    lowest[parent] = min(lowest[parent], lowest[node])
+                    continue
+                component = waiting[start:]
+                del waiting[start:]
+                for member in component:
+                    del lowest[member]
+                yield component

@@ -1,0 +1,159 @@
+"""Everything that linking may ask about a project. Each question is noted in `consulted`.
+
+Resolvers must learn about other files only through these methods, and cache only through
+`cardinal.linking.memo.remembered`. That is what makes an incremental index equal a fresh one.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from cardinal.store import links
+from cardinal.store import links_keys as keys
+from cardinal.store.links import NO_SHAPES, NO_SURFACE, ShapeTables, SurfaceTables
+from cardinal.syntax.links.expressions import Expression
+from cardinal.syntax.links.facts import BufferFacts
+
+_CACHED_FILES = 1024
+_CACHED_PATHS = 32768
+
+
+class Project:
+    """The stored facts, with those in `overlay` in place of their files'.
+
+    Make a new one when the facts change. Lists of paths are sorted, so that no answer depends on
+    the order of indexing. The root folder is "".
+    """
+
+    def __init__(
+        self,
+        db: sqlite3.Connection,
+        root_name: str,
+        overlay: Mapping[str, BufferFacts] | None = None,
+        with_shapes: bool = True,
+    ) -> None:
+        self.root_name = root_name
+        self.consulted: set[int] = set()
+        self._db = db
+        self._overlay = overlay or {}
+        self._with_shapes = with_shapes
+        self._row = lru_cache(_CACHED_PATHS)(self._load_row)
+        self._surface = lru_cache(_CACHED_FILES)(self._load_surface)
+        self._shapes = lru_cache(_CACHED_FILES)(self._load_shapes)
+
+    def exists(self, path: str) -> bool:
+        self.consulted.add(keys.key(keys.PATH, path))
+        return path in self._overlay or self._row(path) is not None
+
+    def first_existing(self, paths: Iterable[str]) -> str | None:
+        return next((path for path in paths if self.exists(path)), None)
+
+    def family(self, path: str) -> str:
+        """The file's family; "" if it has none, or does not exist."""
+        self.consulted.add(keys.key(keys.PATH, path))
+        if path in self._overlay:
+            return self._overlay[path].module.family
+        row = self._row(path)
+        return row[1] if row else ""
+
+    def has_folder(self, folder: str) -> bool:
+        """Whether any indexed file lies below `folder`."""
+        self.consulted.add(keys.key(keys.FOLDER, folder))
+        overlaid = any(path.startswith(folder + "/") for path in self._overlay)
+        return not folder or overlaid or links.has_folder(self._db, folder)
+
+    def files_in(self, folder: str) -> list[str]:
+        """The files directly inside `folder`."""
+        self.consulted.add(keys.key(keys.LISTING, folder))
+        prefix = folder + "/" if folder else ""
+        found = self._paths(
+            "link_files WHERE path > ?1 AND path < ?1 || char(1114111) AND path = ?1 || basename",
+            prefix,
+        )
+        return sorted(found | {p for p in self._overlay if p.rpartition("/")[0] == folder})
+
+    def files_named(self, basename: str) -> list[str]:
+        self.consulted.add(keys.key(keys.BASENAME, basename))
+        found = self._paths("link_files WHERE basename = ?", basename)
+        return sorted(found | {p for p in self._overlay if p.rpartition("/")[2] == basename})
+
+    def providers(self, key: str) -> list[str]:
+        """The files that list `key` in `Surface.provides`."""
+        self.consulted.add(keys.key(keys.PROVIDERS, key))
+        found = self._paths("link_providers WHERE key = ?", key) - self._overlay.keys()
+        return sorted(found | {p for p in self._overlay if key in self._surface(p).provides})
+
+    def definitions_named(self, name: str) -> list[tuple[str, str]]:
+        """The path and qualified name of every definition whose own name is `name`."""
+        self.consulted.add(keys.key(keys.DEFINERS, name))
+        rows = self._db.execute(
+            "SELECT path, qualified_name FROM entries JOIN link_files USING (file_id)"
+            " WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND family NOT IN ('', 'docs')"
+            " AND kind NOT IN ('file', 'window')",
+            (name,),
+        )
+        found = {(path, qualified) for path, qualified in rows if path not in self._overlay}
+        for path in self._overlay:
+            defined = self._surface(path).definitions
+            found.update((path, each) for each in defined if each.rpartition(".")[2] == name)
+        return sorted(found)
+
+    def kind(self, path: str, qualified_name: str) -> str | None:
+        """The kind of a definition in the file's outline, or None if there is no such one."""
+        self.consulted.add(keys.entry_key(keys.SURFACE, path, qualified_name))
+        return self._surface(path).definitions.get(qualified_name)
+
+    def binding(self, path: str, name: str) -> Expression | None:
+        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        return self._surface(path).bindings.get(name)
+
+    def export(self, path: str, name: str) -> Expression | None:
+        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        return self._surface(path).exports.get(name)
+
+    def trait(self, path: str, name: str, default: Any = None) -> Any:
+        self.consulted.add(keys.key(keys.PATH, path))
+        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        return self._surface(path).traits.get(name, default)
+
+    def value(self, path: str, qualified_name: str) -> Expression | None:
+        """An entry of `Body.values`. There are none while imports are being linked."""
+        if not self._with_shapes:
+            return None
+        self.consulted.add(keys.entry_key(keys.SHAPE, path, qualified_name))
+        return self._shapes(path).values.get(qualified_name)
+
+    def bases(self, path: str, qualified_name: str) -> tuple[Expression, ...] | None:
+        """An entry of `Body.bases`. There are none while imports are being linked."""
+        if not self._with_shapes:
+            return None
+        self.consulted.add(keys.entry_key(keys.SHAPE, path, qualified_name))
+        return self._shapes(path).bases.get(qualified_name)
+
+    def file_id(self, path: str) -> int | None:
+        row = self._row(path)
+        return row[0] if row else None
+
+    def _paths(self, source: str, argument: str) -> set[str]:
+        return {row[0] for row in self._db.execute(f"SELECT path FROM {source}", (argument,))}
+
+    def _load_row(self, path: str) -> tuple[int, str] | None:
+        query = "SELECT file_id, family FROM link_files WHERE path = ?"
+        row = self._db.execute(query, (path,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def _load_surface(self, path: str) -> SurfaceTables:
+        if path in self._overlay:
+            return links.surface_tables(self._overlay[path].module.surface)
+        row = self._row(path)
+        return links.load_surface(self._db, row[0]) if row else NO_SURFACE
+
+    def _load_shapes(self, path: str) -> ShapeTables:
+        if path in self._overlay:
+            body = self._overlay[path].body
+            return ShapeTables(body.values, body.bases)
+        row = self._row(path)
+        return links.load_shapes(self._db, row[0]) if row else NO_SHAPES

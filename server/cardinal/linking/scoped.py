@@ -1,0 +1,56 @@
+"""What the resolvers for `syntax.links.typed` share."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardinal.linking import values as v
+from cardinal.linking.paths import folder_of, shared_depth
+from cardinal.linking.resolver import Resolver
+from cardinal.linking.values import Value, Values
+from cardinal.syntax.links.expressions import Expression
+from cardinal.syntax.links.packages import FIELD_MARK
+
+TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
+
+
+class ScopedResolver(Resolver):
+    """Gives each `special(WORD, ...)` to the method `special_WORD`."""
+
+    needs_uses = True
+
+    def special(self, path: str, *payload: Any) -> Values:
+        found: Values = getattr(self, f"special_{payload[0]}")(path, *payload[1:])
+        return found
+
+    def special_scoped(
+        self, path: str, sort: str, owners: tuple[Expression, ...], name: str, otherwise: Expression
+    ) -> Values:
+        evaluator = self.evaluator
+        for owner in owners:
+            objects = evaluator.evaluate(path, owner)
+            for spelling in (name + FIELD_MARK, name) if sort == "field" else (name,):
+                members = evaluator.member(objects, spelling)
+                if found := tuple(each for each in members if self._fits(each, sort)):
+                    return found
+        return evaluator.evaluate(path, otherwise)
+
+    def _fits(self, member: Value, sort: str) -> bool:
+        if member.form != v.DEFINITION:
+            return member.form == v.PACKAGE
+        kind = self.project.kind(member.path, member.name)
+        if sort == "type":
+            return kind in TYPE_KINDS or self.project.bases(member.path, member.name) is not None
+        # A constructor bears the name of its type, and does not hide it.
+        owner, _, name = member.name.rpartition(".")
+        return kind != "method" or (sort == "any" and owner.rpartition(".")[2] != name)
+
+
+def nearest(path: str, candidates: Sequence[str]) -> list[str]:
+    """The candidates that share the most folders with `path`, as its own subproject's files do."""
+    if len(candidates) < 2:
+        return list(candidates)
+    depths = [shared_depth(folder_of(path), folder_of(each)) for each in candidates]
+    deepest = max(depths)
+    return [each for each, depth in zip(candidates, depths, strict=True) if depth == deepest]
