@@ -39,7 +39,7 @@ def fit(cases, like):
     # Telling a description from a topic is a choice between two rows: the cues, and nothing.
     readings = []
     for case in cases:
-        if case.route.kind != "symbol":
+        if case.plan.kind != "symbol":
             cues = np.array([case.signals.cues.get(cue, 1.0) for cue in like.cues])
             is_intent = case.kind == "intents"
             readings.append((np.array([cues, 0 * cues]), np.array([is_intent, not is_intent])))

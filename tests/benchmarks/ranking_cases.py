@@ -24,8 +24,8 @@ class Case:
     suite: str
     kind: str
     project: str
-    route: object
-    evidence: object
+    plan: object
+    retrieved: object
     signals: object
     shown: np.ndarray
     # A row for each candidate and a column for each target: whether it covers that target.
@@ -36,8 +36,8 @@ class Case:
         """NDCG@10, with each target credited at the first row that covers it."""
         if self.signals is None:
             return 0.0
-        ranking = rank(self.signals, self.shown, weights, self.route.kind == "symbol")
-        chances = rows.with_name_first(self.route, self.evidence, ranking.chances)
+        ranking = rank(self.signals, self.shown, weights, self.plan.kind == "symbol")
+        chances = rows.with_name_first(self.plan, self.retrieved, ranking.chances)
         order = [row for row in np.argsort(-chances, kind="stable")[:CUTOFF] if chances[row]]
         top = self.covers[order]
         places = {int(column.argmax()) for column in top.T if column.any()}
@@ -55,17 +55,17 @@ def cases_of(path, with_vectors):
 
 def case_of(suite, query, corpus, semantics):
     kind = next((kind for kind in KINDS if suite["name"].endswith(kind)), "topics")
-    route, evidence = Searcher(corpus, semantics).gather(query["query"])
-    candidates, targets = evidence.candidates, [*query["relevant"], *query.get("secondary", ())]
-    signals = measure(corpus, route, evidence) if candidates else None
+    plan, retrieved = Searcher(corpus, semantics).gather(query["query"])
+    candidates, targets = retrieved.candidates, [*query["relevant"], *query.get("secondary", ())]
+    signals = measure(corpus, plan, retrieved) if candidates else None
     return Case(
         suite["name"],
         kind,
         suite["name"].removesuffix(f"-{kind}"),
-        route,
-        evidence,
+        plan,
+        retrieved,
         signals,
-        rows.showable(evidence, signals, None) if candidates else None,
+        rows.showable(retrieved, signals, None) if candidates else None,
         np.array([[_covers(each, target, kind) for target in targets] for each in candidates]),
         np.array([any(each.file.path == t["path"] for t in targets) for each in candidates]),
     )

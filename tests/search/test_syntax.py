@@ -3,7 +3,7 @@ import random
 import pytest
 
 from cardinal.errors import UsageError
-from cardinal.search.syntax import Condition, Filter, Query, parse_query
+from cardinal.search.syntax import Condition, Filter, ParsedQuery, parse_query
 
 SOURCES = {
     "net/client.py": '''
@@ -36,7 +36,7 @@ def shop(project):
 
 
 def test_every_piece_of_syntax_is_told_from_text():
-    assert parse_query('retry "a b" +must -not -"c d" pre* -path:"my dir/" is:test') == Query(
+    assert parse_query('retry "a b" +must -not -"c d" pre* -path:"my dir/" is:test') == ParsedQuery(
         text="retry a b must",
         prefixes=("pre",),
         conditions=(

@@ -20,9 +20,9 @@ class PlacedCard(NamedTuple):
 
 def cards_in(corpus: Corpus, path: str) -> list[PlacedCard]:
     found = []
-    for shelf in corpus.shelves:
-        where = Where("f.path = ?", (path,)) & shelf.visible
-        rows = shelf.db.execute(
+    for index in corpus.indexes:
+        where = Where("f.path = ?", (path,)) & index.visible
+        rows = index.db.execute(
             "SELECT summary, e.lead_line, e.end_line FROM files f"
             " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = c.entry_id"
             f" WHERE {where.sql} ORDER BY c.rowid",
@@ -46,7 +46,7 @@ def hit_at(corpus: Corpus, place: Place) -> Hit | None:
         "f.path = ? AND e.kind != 'file' AND ? BETWEEN e.lead_line AND e.end_line",
         (place.path, place.line),
     )
-    for shelf in corpus.shelves:
-        for candidate in shelf.load(shelf.ids(around, "e.id DESC", 1)):
+    for index in corpus.indexes:
+        for candidate in index.load(index.ids(around, "e.id DESC", 1)):
             return next(iter(hits_of(corpus, [(candidate, 0.0, None, ())], 1)), None)
     return None

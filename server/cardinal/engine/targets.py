@@ -135,10 +135,10 @@ def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
 
 def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
     found = []
-    for shelf in snapshot.corpus.shelves:
+    for index in snapshot.corpus.indexes:
         query = "SELECT entry_id FROM cards WHERE card_id = ?"
-        for each in shelf.load(row[0] for row in shelf.db.execute(query, (card_id,))):
-            if shelf is not snapshot.corpus.stored or each.file.path not in snapshot.buffers:
+        for each in index.load(row[0] for row in index.db.execute(query, (card_id,))):
+            if index is not snapshot.corpus.stored or each.file.path not in snapshot.buffers:
                 path, name = each.file.path, each.entry().qualified_name
                 found.append(snapshot.graph.target(path, name) or Target(path))
     return list(dict.fromkeys(found))

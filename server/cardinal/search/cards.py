@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 
-from cardinal.search.corpus import Corpus, Shelf, Where, among
-from cardinal.search.planner import Route
+from cardinal.search.corpus import Corpus, EntryIndex, Where, among
+from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
-from cardinal.search.syntax import Query
+from cardinal.search.syntax import ParsedQuery
 
 # Scores run from 0 to 1, but for a card that the query names, which beats any other evidence.
 NAMED = 4.0
@@ -17,32 +17,32 @@ _HOP_SHARE = 0.25
 
 
 def score_cards(
-    corpus: Corpus, shelf: Shelf, query: Query, route: Route, scope: Where
+    corpus: Corpus, index: EntryIndex, query: ParsedQuery, plan: QueryPlan, scope: Where
 ) -> dict[int, float]:
     """Scores by the ID of the entry that a card describes."""
-    if not shelf.db.execute("SELECT 1 FROM cards").fetchone():
+    if not index.db.execute("SELECT 1 FROM cards").fetchone():
         return {}
     from cardinal.cards.lexicon import alias_targets
 
-    scores = _by_words(corpus, shelf, route)
+    scores = _by_words(corpus, index, plan)
     tokens = [token.strip("`'\",;:?()").lower() for token in query.text.split()]
     named = among("card_id", [*tokens, *alias_targets(corpus.root, query.text)])
-    for (entry_id,) in shelf.db.execute(
+    for (entry_id,) in index.db.execute(
         f"SELECT entry_id FROM cards WHERE {named.sql}", named.values
     ):
         scores[entry_id] = NAMED
     seeds = sorted(scores.items(), key=lambda pair: -pair[1])[:_SEEDS]
     for seed, score in seeds:
-        for neighbour in _related(shelf, seed):
+        for neighbour in _related(index, seed):
             scores[neighbour] = max(scores.get(neighbour, 0), _HOP_SHARE * min(score, 1))
-    return {each: scores[each] for each in shelf.ids(among("e.id", scores) & scope, "")}
+    return {each: scores[each] for each in index.ids(among("e.id", scores) & scope, "")}
 
 
-def _by_words(corpus: Corpus, shelf: Shelf, route: Route) -> dict[int, float]:
+def _by_words(corpus: Corpus, index: EntryIndex, plan: QueryPlan) -> dict[int, float]:
     """The share of the query that each card covers, squared: one word in common is little."""
-    terms = [term for term in route.terms if not term.is_joined]
+    terms = [term for term in plan.terms if not term.is_joined]
     weights = [term.weight * corpus.entry_rarity(term.forms[0]) for term in terms]
-    rows = shelf.db.execute(
+    rows = index.db.execute(
         "SELECT id, t.card FROM (SELECT rowid AS id FROM entry_search WHERE entry_search MATCH ?"
         " ORDER BY rank LIMIT ?) JOIN profiles t USING (id)",
         ("card : " + any_of([form] for term in terms for form in term.forms), _MATCHES),
@@ -57,14 +57,14 @@ def _by_words(corpus: Corpus, shelf: Shelf, route: Route) -> dict[int, float]:
     return scores
 
 
-def _related(shelf: Shelf, entry_id: int) -> set[int]:
+def _related(index: EntryIndex, entry_id: int) -> set[int]:
     """The entries whose cards this entry's cards point to, or are pointed to by."""
     related: set[int] = set()
-    cards = shelf.db.execute("SELECT card_id, summary FROM cards WHERE entry_id = ?", (entry_id,))
+    cards = index.db.execute("SELECT card_id, summary FROM cards WHERE entry_id = ?", (entry_id,))
     for card_id, summary in cards.fetchall():
         relations = json.loads(summary)["relations"]
         targets = among("card_id", (relation.partition(">")[2] for relation in relations))
-        rows = shelf.db.execute(
+        rows = index.db.execute(
             f"SELECT entry_id FROM cards WHERE {targets.sql} OR instr(summary, ?)",
             (*targets.values, f'>{card_id}"'),
         )

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from cardinal.search import cards, symbols
-from cardinal.search.corpus import Candidate, Corpus, Shelf, Where, among
-from cardinal.search.planner import Route
+from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
+from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
 from cardinal.search.semantics import Neighbourhood, Semantics
-from cardinal.search.syntax import Query
+from cardinal.search.syntax import ParsedQuery
 from cardinal.store import vectors
 from cardinal.store.database import get_meta
 from cardinal.store.geometry import cosines, scan
@@ -29,12 +29,12 @@ _EXACT_SCAN_ENTRIES = 8_000
 
 
 @dataclass(slots=True)
-class Evidence:
+class Retrieved:
     """What the channels found."""
 
     candidates: list[Candidate] = field(default_factory=list)
     channels: list[str] = field(default_factory=list)
-    matches: dict[Candidate, symbols.Match] = field(default_factory=dict)
+    matches: dict[Candidate, symbols.NameMatch] = field(default_factory=dict)
     card_scores: dict[Candidate, float] = field(default_factory=dict)
     similarities: dict[Candidate, float] = field(default_factory=dict)
     # Candidates that only lend their file's signals to the others, and may not be returned.
@@ -47,60 +47,60 @@ class Evidence:
 
 def gather(
     corpus: Corpus,
-    query: Query,
-    route: Route,
+    query: ParsedQuery,
+    plan: QueryPlan,
     scope: Where,
     semantics: Semantics | None,
     neighbourhood: Callable[[], Neighbourhood | None],
     breadth: int,
-) -> Evidence:
+) -> Retrieved:
     """`breadth` multiplies each channel's share, for a long list of results."""
-    evidence = Evidence(scope=scope, semantics=semantics)
+    retrieved = Retrieved(scope=scope, semantics=semantics)
     near = None
-    for shelf in corpus.shelves:
-        matches = _symbols(shelf, query, route, scope)
-        card_scores = cards.score_cards(corpus, shelf, query, route, scope)
-        by_text = _definitions(corpus, shelf, route, scope, breadth * _DEFINITIONS)
+    for index in corpus.indexes:
+        matches = _symbols(index, query, plan, scope)
+        card_scores = cards.score_cards(corpus, index, query, plan, scope)
+        by_text = _definitions(corpus, index, plan, scope, breadth * _DEFINITIONS)
         found = {
             "symbols": list(matches),
             "cards": list(card_scores),
-            "definitions": _best(shelf, route, "e.id", by_text, breadth * KEPT),
-            "files": _files(corpus, shelf, route, scope, breadth * _FILES),
+            "definitions": _best(index, plan, "e.id", by_text, breadth * KEPT),
+            "files": _files(corpus, index, plan, scope, breadth * _FILES),
         }
-        if not route.terms and query.filters:
-            found["filters"] = shelf.ids(scope, limit=breadth * _DEFINITIONS)
+        if not plan.terms and query.filters:
+            found["filters"] = index.ids(scope, limit=breadth * _DEFINITIONS)
         # These load while the indexer is still looking for neighbours.
-        loaded = _with_file_rows(shelf, {each for ids in found.values() for each in ids}, [])
+        loaded = _with_file_rows(index, {each for ids in found.values() for each in ids}, [])
         if near := usable(corpus, neighbourhood()):
             # Keys beyond those asked for are vectors that Chroma does not hold yet, in no order.
             is_ordered = len(near.keys) <= breadth * NEIGHBOURS
-            if shelf is corpus.stored and not scope.values and is_ordered:
-                found["vectors"] = _best(shelf, route, "e.vector_key", near.keys, breadth * KEPT)
+            if index is corpus.stored and not scope.values and is_ordered:
+                found["vectors"] = _best(index, plan, "e.vector_key", near.keys, breadth * KEPT)
             else:
-                found["vectors"] = neighbours(corpus, shelf, near, scope, breadth * NEIGHBOURS)
-            loaded = _with_file_rows(shelf, set(found["vectors"]), loaded)
+                found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
+            loaded = _with_file_rows(index, set(found["vectors"]), loaded)
         else:
             # Without neighbours, there is time to rank all that text has found.
-            loaded = _with_file_rows(shelf, set(by_text), loaded)
-        evidence.channels += [n for n, ids in found.items() if ids and n not in evidence.channels]
+            loaded = _with_file_rows(index, set(by_text), loaded)
+        retrieved.channels += [n for n, ids in found.items() if ids and n not in retrieved.channels]
 
         file_rows = {each.id for each in loaded if each.is_file}
         allowed = (
-            set(shelf.ids(among("e.id", file_rows) & scope, "")) if scope.values else file_rows
+            set(index.ids(among("e.id", file_rows) & scope, "")) if scope.values else file_rows
         )
         for candidate in loaded:
-            evidence.candidates.append(candidate)
+            retrieved.candidates.append(candidate)
             if candidate.id in matches:
-                evidence.matches[candidate] = matches[candidate.id]
+                retrieved.matches[candidate] = matches[candidate.id]
             if candidate.id in card_scores:
-                evidence.card_scores[candidate] = card_scores[candidate.id]
+                retrieved.card_scores[candidate] = card_scores[candidate.id]
             if candidate.id in file_rows and candidate.id not in allowed:
-                evidence.outside.add(candidate)
-    evidence.candidates.sort(key=lambda c: (c.file.path, c.start_line, c.id))
+                retrieved.outside.add(candidate)
+    retrieved.candidates.sort(key=lambda c: (c.file.path, c.start_line, c.id))
     if near and semantics:
-        evidence.vector = near.vector
-        evidence.similarities = similarities(corpus, semantics, near.vector, evidence.candidates)
-    return evidence
+        retrieved.vector = near.vector
+        retrieved.similarities = similarities(corpus, semantics, near.vector, retrieved.candidates)
+    return retrieved
 
 
 def usable(corpus: Corpus, near: Neighbourhood | None) -> Neighbourhood | None:
@@ -109,17 +109,17 @@ def usable(corpus: Corpus, near: Neighbourhood | None) -> Neighbourhood | None:
 
 
 def neighbours(
-    corpus: Corpus, shelf: Shelf, near: Neighbourhood, scope: Where, count: int
+    corpus: Corpus, index: EntryIndex, near: Neighbourhood, scope: Where, count: int
 ) -> list[int]:
     embedded = Where("e.vector_key IS NOT NULL") & scope
-    if shelf is not corpus.stored:
-        return shelf.ids(embedded, "", _EXACT_SCAN_ENTRIES)
+    if index is not corpus.stored:
+        return index.ids(embedded, "", _EXACT_SCAN_ENTRIES)
     keys = near.keys
-    if scope.values and len(passed := shelf.ids(among("e.vector_key", keys) & scope, "")) < count:
-        rows = shelf.select("e.vector_key", embedded, "", _EXACT_SCAN_ENTRIES + 1)
+    if scope.values and len(passed := index.ids(among("e.vector_key", keys) & scope, "")) < count:
+        rows = index.select("e.vector_key", embedded, "", _EXACT_SCAN_ENTRIES + 1)
         if len(rows) <= _EXACT_SCAN_ENTRIES or len(passed) < count // 4:
             if len(rows) > _EXACT_SCAN_ENTRIES:
-                rows = shelf.select("e.vector_key", embedded)
+                rows = index.select("e.vector_key", embedded)
             wanted = among("key", (row[0] for row in rows))
             stored = corpus.db.execute(
                 f"SELECT key, vector FROM vectors WHERE {wanted.sql}", wanted.values
@@ -127,8 +127,8 @@ def neighbours(
             keys = scan(stored, near.vector, count)
     # Copies of one file share their keys, and only so many are worth ranking.
     holders, most = among("e.vector_key", keys) & scope, _COPIES * len(keys)
-    ids = shelf.ids(holders, "", most + 1)
-    return ids if len(ids) <= most else shelf.ids(holders, limit=most)
+    ids = index.ids(holders, "", most + 1)
+    return ids if len(ids) <= most else index.ids(holders, limit=most)
 
 
 def similarities(
@@ -145,7 +145,7 @@ def vectors_of(
     unsaved = {
         each: each.vector_key
         for each in candidates
-        if each.file.shelf is not corpus.stored and each.vector_key is not None
+        if each.file.index is not corpus.stored and each.vector_key is not None
     }
     if unsaved:
         # Most of a buffer reads as its stored file does, and so has its vectors already.
@@ -155,29 +155,35 @@ def vectors_of(
     return found
 
 
-def _best(shelf: Shelf, route: Route, column: str, ranked: Sequence[int], count: int) -> list[int]:
+def _best(
+    index: EntryIndex, plan: QueryPlan, column: str, ranked: Sequence[int], count: int
+) -> list[int]:
     """The first `count` entries by `column`'s place in `ranked`, and the first of wanted roles."""
     places = {value: place for place, value in enumerate(ranked)}
-    rows = shelf.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
+    rows = index.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
     rows.sort(key=lambda row: (places[row[0]], row[1:]))
-    wanted = [row for row in rows if route.distance_to(row[4]) == 0]
+    wanted = [row for row in rows if plan.distance_to(row[4]) == 0]
     return [row[3] for row in (*rows[:count], *wanted[:count])]
 
 
-def _symbols(shelf: Shelf, query: Query, route: Route, scope: Where) -> dict[int, symbols.Match]:
-    found: dict[int, symbols.Match] = {}
-    for name in route.names:
-        limit = 60 if route.kind == "symbol" else 10
-        exact = symbols.named(shelf, name, scope, limit)
-        if route.kind == "symbol" and not exact:
-            exact = symbols.nearly_named(shelf, name, scope, query.is_open)
+def _symbols(
+    index: EntryIndex, query: ParsedQuery, plan: QueryPlan, scope: Where
+) -> dict[int, symbols.NameMatch]:
+    found: dict[int, symbols.NameMatch] = {}
+    for name in plan.names:
+        limit = 60 if plan.kind == "symbol" else 10
+        exact = symbols.named(index, name, scope, limit)
+        if plan.kind == "symbol" and not exact:
+            exact = symbols.nearly_named(index, name, scope, query.is_open)
         found |= exact
-    return found | symbols.files_named(shelf, query.text, scope)
+    return found | symbols.files_named(index, query.text, scope)
 
 
-def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
-    expression = _expression(route, corpus.entries_with)
-    where = scope & shelf.visible
+def _definitions(
+    corpus: Corpus, index: EntryIndex, plan: QueryPlan, scope: Where, limit: int
+) -> list[int]:
+    expression = _expression(plan, corpus.entries_with)
+    where = scope & index.visible
     if not where.values:
         # Without the joins, FTS5 answers from its own tables.
         query = "SELECT rowid FROM entry_search WHERE entry_search MATCH ?"
@@ -187,8 +193,8 @@ def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit
             f" CROSS JOIN files f ON f.id = e.file_id WHERE entry_search MATCH ? AND ({where.sql})"
         )
     order = " ORDER BY bm25(entry_search, 4, 1, 1, 4) LIMIT ?"
-    ids = [row[0] for row in shelf.db.execute(query + order, (expression, *where.values, limit))]
-    every_term = any_of([form] for term in route.terms for form in term.forms)
+    ids = [row[0] for row in index.db.execute(query + order, (expression, *where.values, limit))]
+    every_term = any_of([form] for term in plan.terms for form in term.forms)
     if scope.values and len(ids) < limit and every_term != expression:
         # Inside a narrow scope, the common terms may be the only ones that match. They have so many
         # rows that listing the scope is quicker than testing each.
@@ -196,19 +202,21 @@ def _definitions(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit
             "SELECT rowid FROM entry_search WHERE entry_search MATCH ? AND +rowid IN (SELECT e.id"
             f" FROM entries e JOIN files f ON f.id = e.file_id WHERE {where.sql}){order}"
         )
-        ids += [row[0] for row in shelf.db.execute(query, (every_term, *where.values, limit))]
+        ids += [row[0] for row in index.db.execute(query, (every_term, *where.values, limit))]
     return ids
 
 
-def _files(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int) -> list[int]:
-    where = scope & shelf.visible
+def _files(
+    corpus: Corpus, index: EntryIndex, plan: QueryPlan, scope: Where, limit: int
+) -> list[int]:
+    where = scope & index.visible
     ids: list[int] = []
-    rows = shelf.db.execute(
+    rows = index.db.execute(
         "SELECT f.entry_id, f.role FROM (SELECT rowid, bm25(file_search) AS score"
         " FROM file_search WHERE file_search MATCH ? ORDER BY score LIMIT ?) s"
         " CROSS JOIN files f ON f.id = s.rowid LEFT JOIN entries e ON e.id = f.entry_id"
         f" WHERE {where.sql} ORDER BY score",
-        (_expression(route, corpus.files_with), -1 if scope.values else 10 * limit, *where.values),
+        (_expression(plan, corpus.files_with), -1 if scope.values else 10 * limit, *where.values),
     )
     # Tests and docs repeat a feature's words more than its code does, and must not crowd it out.
     others = 0
@@ -221,17 +229,17 @@ def _files(corpus: Corpus, shelf: Shelf, route: Route, scope: Where, limit: int)
     return ids
 
 
-def _with_file_rows(shelf: Shelf, ids: set[int], loaded: list[Candidate]) -> list[Candidate]:
+def _with_file_rows(index: EntryIndex, ids: set[int], loaded: list[Candidate]) -> list[Candidate]:
     """`loaded`, with the entries that it lacks and their files' own."""
     files = {each.file for each in loaded}
-    added = shelf.load(ids - {each.id for each in loaded}, files)
+    added = index.load(ids - {each.id for each in loaded}, files)
     lacking = {each.file for each in added} - files - {each.file for each in added if each.is_file}
-    return [*loaded, *added, *shelf.load([file.entry_id for file in lacking], lacking)]
+    return [*loaded, *added, *index.load([file.entry_id for file in lacking], lacking)]
 
 
-def _expression(route: Route, holders: Callable[[str], int]) -> str:
+def _expression(plan: QueryPlan, holders: Callable[[str], int]) -> str:
     found: set[str] = set()
-    for term in route.terms:
+    for term in plan.terms:
         own = [form for form in (*term.forms, *term.other_forms) if holders(form)]
         # The project may have another word for one that it lacks.
         found.update(own or islice((form for form, _ in term.related if holders(form)), 2))

@@ -45,7 +45,7 @@ class Statistics:
 
 
 @dataclass(slots=True, eq=False)
-class File:
+class IndexedFile:
     id: int
     path: str
     language: str
@@ -57,7 +57,7 @@ class File:
     term_total: int
     entry_id: int
     term_counts: str
-    shelf: Shelf
+    index: EntryIndex
 
     def count(self, term: str) -> int:
         at = self.term_counts.find(f" {term}:")
@@ -71,7 +71,7 @@ class File:
 class Candidate:
     """As much of an entry as ranking needs. A search loads hundreds, and shows a few."""
 
-    file: File
+    file: IndexedFile
     id: int
     kind: str
     is_file: bool
@@ -89,11 +89,11 @@ class Candidate:
 
     def entry(self) -> Entry:
         query = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id = ?"
-        return Entry._make(self.file.shelf.db.execute(query, (self.id,)).fetchone())
+        return Entry._make(self.file.index.db.execute(query, (self.id,)).fetchone())
 
     def gist(self) -> str:
         query = "SELECT gist FROM profiles WHERE id = ?"
-        return str(self.file.shelf.db.execute(query, (self.id,)).fetchone()[0])
+        return str(self.file.index.db.execute(query, (self.id,)).fetchone()[0])
 
     @property
     def is_definition(self) -> bool:
@@ -117,7 +117,7 @@ def among(column: str, values: Iterable[object]) -> Where:
     return Where(f"{column} IN (SELECT value FROM json_each(?))", (json.dumps(list(values)),))
 
 
-class Shelf:
+class EntryIndex:
     """One database of entries. Buffers get a small one too, so the same SQL serves both."""
 
     def __init__(self, db: sqlite3.Connection, hidden: Iterable[str] = ()) -> None:
@@ -141,7 +141,7 @@ class Shelf:
         rows = self.db.execute(f"SELECT * FROM terms WHERE {wanted.sql}", wanted.values)
         return {term: (entries, files) for term, entries, files in rows}
 
-    def load(self, ids: Iterable[int], known: Iterable[File] = ()) -> list[Candidate]:
+    def load(self, ids: Iterable[int], known: Iterable[IndexedFile] = ()) -> list[Candidate]:
         """In the order of their IDs. Those that lie in a `known` file share that object."""
         if not (ids := list(ids)):
             return []
@@ -161,7 +161,7 @@ class Shelf:
                 f" WHERE {wanted.sql}",
                 wanted.values,
             )
-            by_id |= {row[0]: File(*row, self) for row in found}  # type: ignore[call-arg]
+            by_id |= {row[0]: IndexedFile(*row, self) for row in found}  # type: ignore[call-arg]
         return [Candidate(by_id[r[0]], r[1], r[2], r[2] == FILE_KIND, *r[3:]) for r in rows]
 
 
@@ -179,11 +179,11 @@ class Corpus:
         self.root = root
         self.buffers = buffers
         self.statistics = statistics
-        self.stored = Shelf(db, list(buffers))
+        self.stored = EntryIndex(db, list(buffers))
 
     @cached_property
-    def shelves(self) -> Sequence[Shelf]:
-        return [self.stored, _shelve(self.buffers.values())] if self.buffers else [self.stored]
+    def indexes(self) -> Sequence[EntryIndex]:
+        return [self.stored, _index_of(self.buffers.values())] if self.buffers else [self.stored]
 
     def entries_with(self, term: str) -> int:
         return self._holders(term)[0]
@@ -201,12 +201,12 @@ class Corpus:
         """The words that start with `prefix`. Some may have lost their last use."""
         query = "SELECT word FROM words WHERE word >= ? AND word < ? LIMIT ?"
         bounds = (prefix, prefix + _LAST_CHARACTER, limit)
-        return sorted({row[0] for shelf in self.shelves for row in shelf.db.execute(query, bounds)})
+        return sorted({row[0] for index in self.indexes for row in index.db.execute(query, bounds)})
 
     def known_words(self, words: Iterable[str]) -> list[str]:
         wanted = among("word", words)
         query = f"SELECT word FROM words WHERE {wanted.sql}"
-        return sorted({row[0] for s in self.shelves for row in s.db.execute(query, wanted.values)})
+        return sorted({row[0] for s in self.indexes for row in s.db.execute(query, wanted.values)})
 
     def recall(self, terms: Iterable[str]) -> None:
         """Look many terms up at once, which is quicker than asking about each."""
@@ -220,7 +220,7 @@ class Corpus:
         stored = self.statistics.holders[term]
         # A buffer mostly repeats its stored file, so it counts only for terms that are new.
         if stored is _UNHELD and self.buffers:
-            return self.shelves[-1].holders([term]).get(term, _UNHELD)
+            return self.indexes[-1].holders([term]).get(term, _UNHELD)
         return stored
 
 
@@ -229,7 +229,7 @@ def _rarity(holders: int, total: int) -> float:
     return math.log(1 + (max(0, total - holders) + 0.5) / (holders + 0.5))
 
 
-def _shelve(buffers: Iterable[Buffer]) -> Shelf:
+def _index_of(buffers: Iterable[Buffer]) -> EntryIndex:
     from cardinal.store.schema import empty_index
     from cardinal.store.vocabulary import Vocabulary
 
@@ -239,4 +239,4 @@ def _shelve(buffers: Iterable[Buffer]) -> Shelf:
             analysis = dataclasses.replace(buffer.analysis, links=None)
             files.save_file(db, vocabulary, buffer.path, "", "", analysis)
         vocabulary.save(db)
-    return Shelf(db)
+    return EntryIndex(db)

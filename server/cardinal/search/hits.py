@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from cardinal.search.corpus import Candidate, Corpus, File
+from cardinal.search.corpus import Candidate, Corpus, IndexedFile
 from cardinal.search.results import Hit
 from cardinal.workspace.identity import digest_of, stamp_of
 from cardinal.workspace.screening import Skip, read_source
@@ -59,7 +59,7 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
     return tuple(hits)
 
 
-def _is_stale(corpus: Corpus, file: File) -> bool | None:
+def _is_stale(corpus: Corpus, file: IndexedFile) -> bool | None:
     """None when the file has gone."""
     if file.path in corpus.buffers:
         return False

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cardinal.search.corpus import Candidate, Corpus, File
-from cardinal.search.planner import Route
+from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.planner import QueryPlan
 from cardinal.words.bags import hash_of
 from cardinal.words.terms import terms_of
 from cardinal.workspace.roles import module_name
@@ -32,15 +32,19 @@ _NO_LETTER = re.compile(r"[\W\d_]")
 _ABOVE_ANY_HASH = 2**32
 
 
-class Matching:
+class TermMatcher:
     """In each table, a row is a candidate or a file, and a column is a term."""
 
     def __init__(
-        self, corpus: Corpus, route: Route, candidates: Sequence[Candidate], files: Sequence[File]
+        self,
+        corpus: Corpus,
+        plan: QueryPlan,
+        candidates: Sequence[Candidate],
+        files: Sequence[IndexedFile],
     ) -> None:
-        self._corpus, self._route = corpus, route
+        self._corpus, self._plan = corpus, plan
         self._candidates, self._files = candidates, files
-        terms = route.terms
+        terms = plan.terms
         self._rarity = np.array([t.weight * corpus.entry_rarity(t.forms[0]) for t in terms])
         self._is_word = np.array([not term.is_joined for term in terms], bool)
         self._is_present = np.array([corpus.files_with(t.forms[0]) > 0 for t in terms], bool)
@@ -88,7 +92,7 @@ class Matching:
         """The share of each name that the query holds, times the share of the query in the name."""
         weights = (self._rarity * self._is_word * self._is_present).tolist()
         whole = max(sum(weights), 1e-9)
-        typed = {*self._columns, *terms_of(" ".join(self._route.words))}
+        typed = {*self._columns, *terms_of(" ".join(self._plan.words))}
         fits = np.zeros(len(self._candidates))
         touched = {
             row: own
@@ -106,13 +110,13 @@ class Matching:
 
     def files(self) -> Numbers:
         """How much each file says about the terms. Unlike in BM25, repeats go on counting."""
-        terms = self._route.terms
+        terms = self._plan.terms
         rarity = np.array([t.weight * self._corpus.file_rarity(t.forms[0]) for t in terms])
         return _total(np.log1p(self._in_files), rarity)
 
     def focus(self) -> Numbers:
         """How much likelier the query is in each file's wording than in the project's."""
-        holders = [max(self._corpus.entries_with(t.forms[0]), 1) for t in self._route.terms]
+        holders = [max(self._corpus.entries_with(t.forms[0]), 1) for t in self._plan.terms]
         usual = _SMOOTHING_TERMS * 1.5 * np.array(holders) / max(1, self._corpus.statistics.terms)
         dilution = np.log1p(np.array([file.term_total for file in self._files]) / _SMOOTHING_TERMS)
         odds = np.log1p(self._in_files / usual) - dilution[:, None]
@@ -127,13 +131,13 @@ class Matching:
         for file in self._files:
             name = _NO_LETTER.sub("", module_name(file.path).lower())
             spelled: set[int] = set()
-            for word in [word for word in self._route.words if word[:3] in name]:
+            for word in [word for word in self._plan.words if word[:3] in name]:
                 least = max(3, min(_SHORTEST_START, len(word), len(name)))
                 if word[:least] in name and len(word) >= least:
                     length = next(n for n in range(len(word), 0, -1) if word[:n] in name)
                     at = name.index(word[:length])
                     spelled.update(range(at, at + length))
-            shares.append(1.0 if name in self._route.words else len(spelled) / max(1, len(name)))
+            shares.append(1.0 if name in self._plan.words else len(spelled) / max(1, len(name)))
         return np.square(shares)
 
     @property

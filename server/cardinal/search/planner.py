@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from cardinal.search import spelling
 from cardinal.search.corpus import Corpus
-from cardinal.search.syntax import Query
+from cardinal.search.syntax import ParsedQuery
 from cardinal.words.related import is_english, other_forms, related
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import TOKEN, joined_of, stem, words_of
@@ -56,7 +56,7 @@ class Term:
 
 
 @dataclass(frozen=True, slots=True)
-class Route:
+class QueryPlan:
     kind: str
     terms: tuple[Term, ...]
     # What may name a definition. For a symbol query, the whole of it.
@@ -76,7 +76,7 @@ class Route:
         return _ROLE_DISTANCES.get(self.kind, {}).get(role, float(role != "source"))
 
 
-def plan(corpus: Corpus, query: Query) -> Route:
+def plan_query(corpus: Corpus, query: ParsedQuery) -> QueryPlan:
     only_name = _ONLY_A_NAME.fullmatch(query.text)
     kind = "symbol" if only_name and not query.prefixes else _kind_of(query.text)
     names = [only_name[1]] if only_name else _names_in(query.text)
@@ -104,7 +104,7 @@ def plan(corpus: Corpus, query: Query) -> Route:
         present = (term for term in terms if corpus.files_with(term.forms[0]))
         terms = sorted(present, key=lambda term: corpus.files_with(term.forms[0]))[:_MAX_TERMS]
     last_token = TOKEN.findall(query.text)[-1:]
-    return Route(
+    return QueryPlan(
         kind,
         tuple(terms),
         tuple(names[:_MAX_TERMS]),
@@ -140,7 +140,9 @@ def _names_in(text: str) -> list[str]:
     )
 
 
-def _guess(corpus: Corpus, query: Query, word: str, is_last: bool, is_name: bool) -> list[str]:
+def _guess(
+    corpus: Corpus, query: ParsedQuery, word: str, is_last: bool, is_name: bool
+) -> list[str]:
     """What a word that the project lacks may have been meant as."""
     if is_last and query.is_open and (completed := spelling.completions(corpus, word)):
         return completed

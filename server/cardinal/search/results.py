@@ -48,7 +48,7 @@ class Hit:
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class PlanSummary:
     """How a query was understood."""
 
     kind: str
@@ -63,7 +63,7 @@ class Plan:
 @dataclass(frozen=True, slots=True)
 class Answer:
     hits: tuple[Hit, ...]
-    plan: Plan
+    plan: PlanSummary
     # Whether vectors took part.
     semantic: bool = False
     # Whether even the best hit has little to do with the query.

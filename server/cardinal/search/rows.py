@@ -6,91 +6,95 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardinal.search.cards import NAMED
-from cardinal.search.channels import Evidence, similarities
-from cardinal.search.corpus import Candidate, Corpus, File, Where
-from cardinal.search.matching import Matching, Numbers
-from cardinal.search.planner import Route
+from cardinal.search.channels import Retrieved, similarities
+from cardinal.search.corpus import Candidate, Corpus, IndexedFile, Where
+from cardinal.search.matching import Numbers, TermMatcher
+from cardinal.search.planner import QueryPlan
 from cardinal.search.signals import Signals
-from cardinal.search.symbols import Match
+from cardinal.search.symbols import NameMatch
 from cardinal.search.weights import FILE_ROW_MARGIN
 
-_MAX_STAND_INS = 200
+_MAX_COMPARED_MEMBERS = 200
 _ON_ITS_OWN = ("class", "interface", "struct", "enum", "trait", "type")
 
 
-def showable(evidence: Evidence, signals: Signals, threshold: float | None) -> NDArray[np.bool_]:
+def showable(retrieved: Retrieved, signals: Signals, threshold: float | None) -> NDArray[np.bool_]:
     """All candidates but those outside the filters, below the threshold, or giving way."""
-    cosines = evidence.similarities
+    cosines = retrieved.similarities
     least = threshold if threshold and cosines else None
     passing = [
-        each not in evidence.outside and (least is None or cosines.get(each, 0) >= least)
-        for each in evidence.candidates
+        each not in retrieved.outside and (least is None or cosines.get(each, 0) >= least)
+        for each in retrieved.candidates
     ]
-    closest: dict[File, float] = {}
+    closest: dict[IndexedFile, float] = {}
     for each, passes, meaning in zip(
-        evidence.candidates, passing, signals.columns["meaning"].tolist(), strict=True
+        retrieved.candidates, passing, signals.columns["meaning"].tolist(), strict=True
     ):
         if passes and not each.is_file:
             closest[each.file] = max(meaning, closest.get(each.file, -1.0))
     giving_way = [
         each.is_file
-        and not _is_asked_for(evidence, each)
+        and not _is_asked_for(retrieved, each)
         and closest.get(each.file, -2.0) + FILE_ROW_MARGIN >= cosines.get(each, -1.0)
-        for each in evidence.candidates
+        for each in retrieved.candidates
     ]
     return np.array([a and not b for a, b in zip(passing, giving_way, strict=True)], bool)
 
 
-def with_name_first(route: Route, evidence: Evidence, chances: Numbers) -> Numbers:
+def with_name_first(plan: QueryPlan, retrieved: Retrieved, chances: Numbers) -> Numbers:
     """Lift the candidate that the query names, by a card's ID or as a whole, above all others."""
 
     def claim(row: int) -> tuple[float, ...]:
-        each = evidence.candidates[row]
-        closeness = evidence.matches.get(each, 0)
-        is_wanted = route.distance_to(each.file.role) == 0
+        each = retrieved.candidates[row]
+        closeness = retrieved.matches.get(each, 0)
+        is_wanted = plan.distance_to(each.file.role) == 0
         # A type comes before its constructor.
         is_type = each.kind in _ON_ITS_OWN
-        is_card = evidence.card_scores.get(each) == NAMED
-        return is_card, closeness == Match.EXACT, is_wanted, closeness, is_type, chances[row]
+        is_card = retrieved.card_scores.get(each) == NAMED
+        return is_card, closeness == NameMatch.EXACT, is_wanted, closeness, is_type, chances[row]
 
     def is_named(each: Candidate) -> bool:
-        if evidence.card_scores.get(each) == NAMED:
+        if retrieved.card_scores.get(each) == NAMED:
             return True
-        if route.kind != "symbol" or each not in evidence.matches:
+        if plan.kind != "symbol" or each not in retrieved.matches:
             return False
-        if evidence.matches[each] < Match.OTHER_CASE:
-            return not route.is_known_name
+        if retrieved.matches[each] < NameMatch.OTHER_CASE:
+            return not plan.is_known_name
         # A plain word is a topic too, and a test's helper of that name does not answer it.
-        return route.holds_code or route.distance_to(each.file.role) == 0 or each.is_file
+        return plan.holds_code or plan.distance_to(each.file.role) == 0 or each.is_file
 
-    rows = [row for row, each in enumerate(evidence.candidates) if chances[row] and is_named(each)]
+    rows = [row for row, each in enumerate(retrieved.candidates) if chances[row] and is_named(each)]
     claims = {row: claim(row) for row in rows}
     best, lifted = max(claims.values(), default=None), chances.copy()
     lifted[[row for row in rows if claims[row] == best]] = 2 * chances.max()
     return lifted
 
 
-def stand_in(
-    corpus: Corpus, route: Route, evidence: Evidence, file_row: Candidate, threshold: float | None
+def best_definition_in(
+    corpus: Corpus,
+    plan: QueryPlan,
+    retrieved: Retrieved,
+    file_row: Candidate,
+    threshold: float | None,
 ) -> Candidate:
     """The definition that a file's row gives way to, among those that no channel brought up."""
-    if _is_asked_for(evidence, file_row):
+    if _is_asked_for(retrieved, file_row):
         return file_row
     file = file_row.file
-    inside = Where("e.file_id = ? AND e.kind != 'file'", (file.id,)) & evidence.scope
-    members = file.shelf.load(file.shelf.ids(inside, "e.start_line", _MAX_STAND_INS), [file])
+    inside = Where("e.file_id = ? AND e.kind != 'file'", (file.id,)) & retrieved.scope
+    members = file.index.load(file.index.ids(inside, "e.start_line", _MAX_COMPARED_MEMBERS), [file])
     if not members:
         return file_row
-    if file_row in evidence.similarities and evidence.semantics and evidence.vector:
-        cosines = similarities(corpus, evidence.semantics, evidence.vector, members)
-        least = max(evidence.similarities[file_row] - FILE_ROW_MARGIN, threshold or -1.0)
+    if file_row in retrieved.similarities and retrieved.semantics and retrieved.vector:
+        cosines = similarities(corpus, retrieved.semantics, retrieved.vector, members)
+        least = max(retrieved.similarities[file_row] - FILE_ROW_MARGIN, threshold or -1.0)
         close = {each: cosine for each, cosine in cosines.items() if cosine >= least}
-        evidence.similarities |= close
+        retrieved.similarities |= close
         return max(close, key=close.__getitem__, default=file_row)
-    bm25 = Matching(corpus, route, members, [file]).entries()[0]
+    bm25 = TermMatcher(corpus, plan, members, [file]).entries()[0]
     return members[int(bm25.argmax())] if bm25.any() else file_row
 
 
-def _is_asked_for(evidence: Evidence, file_row: Candidate) -> bool:
+def _is_asked_for(retrieved: Retrieved, file_row: Candidate) -> bool:
     """Whether the query names the file itself, or matches its card."""
-    return file_row in evidence.matches or evidence.card_scores.get(file_row, 0) >= 0.2
+    return file_row in retrieved.matches or retrieved.card_scores.get(file_row, 0) >= 0.2

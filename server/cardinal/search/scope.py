@@ -9,7 +9,7 @@ from typing import get_args
 from cardinal.errors import UsageError
 from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.spelling import expand_prefix
-from cardinal.search.syntax import Condition, Filter, Query
+from cardinal.search.syntax import Condition, Filter, ParsedQuery
 from cardinal.store.records import FILE_KIND
 from cardinal.syntax.facts import Kind
 from cardinal.syntax.languages import LANGUAGES, language_of
@@ -26,7 +26,7 @@ _KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const":
 _ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
 
 
-def scope_of(corpus: Corpus, query: Query) -> Where:
+def scope_of(corpus: Corpus, query: ParsedQuery) -> Where:
     """Filters of one kind widen each other, as in `lang:go lang:rust`. All others narrow."""
     where = Where()
     alternatives: dict[str, list[Where]] = {}
@@ -102,13 +102,13 @@ def _path_filter(corpus: Corpus, value: str) -> Where:
         holds = Where(f"instr(lower(f.path), lower(?)) {position}", (start,))
         # A short list of paths lets SQLite start from them, and not test every entry.
         query = f"SELECT path FROM files f WHERE {holds.sql} LIMIT {_LISTED_PATHS}"
-        listed = [row[0] for s in corpus.shelves for row in s.db.execute(query, holds.values)]
+        listed = [row[0] for s in corpus.indexes for row in s.db.execute(query, holds.values)]
         return among("f.path", listed) if len(listed) < _LISTED_PATHS else holds
     # Brackets are literal, since frameworks put them in folder names.
     pattern = re.sub(r"[\[\]!#]", r"\\\g<0>", start)
     pattern = f"/{pattern}" if start != value else f"**/{pattern}"
     rules = Rules([pattern, f"{pattern.rstrip('/')}/**"], "path:", ignore_case=True)
-    paths = (row[0] for s in corpus.shelves for row in s.db.execute("SELECT path FROM files"))
+    paths = (row[0] for s in corpus.indexes for row in s.db.execute("SELECT path FROM files"))
     return among("f.path", (path for path in paths if rules.match(path, is_folder=False)))
 
 

@@ -17,13 +17,13 @@ import numpy as np
 
 from cardinal.errors import Cancelled
 from cardinal.search import rows
-from cardinal.search.channels import KEPT, NEIGHBOURS, Evidence, gather
+from cardinal.search.channels import KEPT, NEIGHBOURS, Retrieved, gather
 from cardinal.search.corpus import Corpus
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
-from cardinal.search.planner import Route, plan
+from cardinal.search.planner import QueryPlan, plan_query
 from cardinal.search.ranking import Ranking, rank
-from cardinal.search.results import Answer, Plan
+from cardinal.search.results import Answer, PlanSummary
 from cardinal.search.scope import scope_of
 from cardinal.search.semantics import Semantics
 from cardinal.search.signals import Signals, measure
@@ -52,32 +52,32 @@ class Searcher:
         check_query(typed)
         check_options(limit, threshold)
         # Up to `KEPT` results share their candidates, so a shorter list is the head of a longer.
-        route, evidence = self.gather(typed, breadth=1 + (limit - 1) // KEPT)
-        terms = tuple(form for term in route.terms for form in term.forms[:3])
-        shown = Plan(route.kind, tuple(evidence.channels), terms, route.corrections)
-        if not evidence.candidates:
+        plan, retrieved = self.gather(typed, breadth=1 + (limit - 1) // KEPT)
+        terms = tuple(form for term in plan.terms for form in term.forms[:3])
+        shown = PlanSummary(plan.kind, tuple(retrieved.channels), terms, plan.corrections)
+        if not retrieved.candidates:
             return Answer((), shown)
         self._stop_if_cancelled()
-        semantic = bool(evidence.similarities)
-        signals = measure(self._corpus, route, evidence)
+        semantic = bool(retrieved.similarities)
+        signals = measure(self._corpus, plan, retrieved)
         ranking = rank(
             signals,
-            rows.showable(evidence, signals, threshold),
+            rows.showable(retrieved, signals, threshold),
             WITH_VECTORS if semantic else TEXT_ONLY,
-            is_name=route.kind == "symbol",
+            is_name=plan.kind == "symbol",
         )
-        strength = resemblance(signals, semantic) if route.terms else 1.0
-        ranked = self._in_order(route, evidence, ranking, strength, threshold, limit, explain)
+        strength = resemblance(signals, semantic) if plan.terms else 1.0
+        ranked = self._in_order(plan, retrieved, ranking, strength, threshold, limit, explain)
         hits = hits_of(self._corpus, ranked, limit)
         shown = replace(shown, vagueness=round(ranking.vagueness, 2))
         return Answer(hits, shown, semantic, bool(hits) and strength < _WEAK)
 
-    def gather(self, typed: str, breadth: int = 1) -> tuple[Route, Evidence]:
+    def gather(self, typed: str, breadth: int = 1) -> tuple[QueryPlan, Retrieved]:
         self._stop_if_cancelled()
         query = parse_query(typed)
         scope = scope_of(self._corpus, query)
         if not (query.text or query.prefixes or any(not each.negated for each in query.filters)):
-            return plan(self._corpus, query), Evidence()
+            return plan_query(self._corpus, query), Retrieved()
         # The model works in the indexer while the text channels work here.
         count = breadth * NEIGHBOURS * (3 if scope.values else 1)
         is_wordy = any(map(str.isalnum, query.text))
@@ -86,35 +86,35 @@ class Searcher:
             if self._semantics and is_wordy
             else lambda: None
         )
-        route = plan(self._corpus, query)
+        plan = plan_query(self._corpus, query)
         self._stop_if_cancelled()
-        return route, gather(self._corpus, query, route, scope, self._semantics, pending, breadth)
+        return plan, gather(self._corpus, query, plan, scope, self._semantics, pending, breadth)
 
     def _in_order(
         self,
-        route: Route,
-        evidence: Evidence,
+        plan: QueryPlan,
+        retrieved: Retrieved,
         ranking: Ranking,
         strength: float,
         threshold: float | None,
         limit: int,
         explain: bool,
     ) -> Iterator[Ranked]:
-        chances = rows.with_name_first(route, evidence, ranking.chances)
+        chances = rows.with_name_first(plan, retrieved, ranking.chances)
         # The best score says how well the query was met, so that folders can be compared.
         scores = (strength * (chances / max(chances.max(), 1e-300)) ** _SCORE_POWER).round(4)
         # The candidates are in the order of path and line, which a stable sort keeps for ties.
         order = [row for row in np.argsort(-scores, kind="stable").tolist() if chances[row]]
-        present = {(each.file, each.id) for each in evidence.candidates}
+        present = {(each.file, each.id) for each in retrieved.candidates}
         for at in range(0, len(order), limit):
             batch = order[at : at + limit]
             explanations = ranking.shares(batch) if explain else [()] * len(batch)
             for row, shares in zip(batch, explanations, strict=True):
-                each = evidence.candidates[row]
-                if each.is_file and route.terms:
-                    other = rows.stand_in(self._corpus, route, evidence, each, threshold)
+                each = retrieved.candidates[row]
+                if each.is_file and plan.terms:
+                    other = rows.best_definition_in(self._corpus, plan, retrieved, each, threshold)
                     each = each if (other.file, other.id) in present else other
-                yield each, float(scores[row]), evidence.similarities.get(each), shares
+                yield each, float(scores[row]), retrieved.similarities.get(each), shares
 
     def _stop_if_cancelled(self) -> None:
         if self._cancelled and self._cancelled():

@@ -7,7 +7,7 @@ from cardinal.search.channels import NEIGHBOURS, neighbours, similarities, usabl
 from cardinal.search.corpus import Candidate, Corpus, Where
 from cardinal.search.hits import hits_of
 from cardinal.search.limits import check_options
-from cardinal.search.results import Answer, Plan
+from cardinal.search.results import Answer, PlanSummary
 from cardinal.search.scope import any_of
 from cardinal.search.semantics import Semantics
 from cardinal.store.files import load_texts
@@ -37,21 +37,21 @@ def similar(
         near = usable(corpus, semantics.nearest(stored or subject.gist(), count)())
 
     file = subject.file
-    terms = set(load_texts(file.shelf.db, file.id)[subject.id - file.entry_id].body.split())
+    terms = set(load_texts(file.index.db, file.id)[subject.id - file.entry_id].body.split())
     corpus.recall(terms)
     shared = (term for term in sorted(terms) if corpus.entries_with(term) > 1)
     telling = sorted(shared, key=corpus.entries_with)[:_TELLING_TERMS]
     scope = _others(subject)
     candidates: list[Candidate] = []
-    for shelf in corpus.shelves:
+    for index in corpus.indexes:
         holds = Where(
             "e.id IN (SELECT rowid FROM entry_search WHERE entry_search MATCH ?"
             " ORDER BY rank LIMIT ?)",
             (any_of([term] for term in telling), 2 * count),
         )
-        ids = shelf.ids(holds & scope, "")
-        ids += neighbours(corpus, shelf, near, scope, count // 2) if near else []
-        candidates += shelf.load(set(ids))
+        ids = index.ids(holds & scope, "")
+        ids += neighbours(corpus, index, near, scope, count // 2) if near else []
+        candidates += index.load(set(ids))
     cosines = similarities(corpus, semantics, near.vector, candidates) if near and semantics else {}
 
     ranked, own = [], body_hashes(subject.hashes, subject.uses)
@@ -70,15 +70,17 @@ def similar(
         ranked.append((each, score, cosines.get(each), parts))
     ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].start_line))
     hits = hits_of(corpus, ranked, limit)
-    plan = Plan("similar", ("definitions", "vectors") if near else ("definitions",), tuple(telling))
+    plan = PlanSummary(
+        "similar", ("definitions", "vectors") if near else ("definitions",), tuple(telling)
+    )
     is_weak = bool(hits) and hits[0].score < (_WEAK_SCORE if cosines else _WEAK_OVERLAP)
     return Answer(hits, plan, bool(cosines), is_weak)
 
 
 def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
     """The innermost entry around the line."""
-    for shelf in corpus.shelves:
-        entries = shelf.load(shelf.ids(Where("f.path = ?", (path,))))
+    for index in corpus.indexes:
+        entries = index.load(index.ids(Where("f.path = ?", (path,))))
         if entries:
             file = next(each for each in entries if each.is_file)
             if line is None:

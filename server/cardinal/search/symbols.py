@@ -7,7 +7,7 @@ from enum import IntEnum
 from string import ascii_lowercase, digits
 
 from cardinal.errors import UsageError
-from cardinal.search.corpus import Candidate, Corpus, Shelf, Where, among
+from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
 from cardinal.search.hits import hits_of
 from cardinal.search.limits import check_options
 from cardinal.search.results import Hit
@@ -21,7 +21,7 @@ _SLIP_CHARS = range(4, 61)
 _PER_NAME = 60
 
 
-class Match(IntEnum):
+class NameMatch(IntEnum):
     """How closely a definition answers to a name. Higher is closer."""
 
     INSIDE = 1
@@ -31,37 +31,39 @@ class Match(IntEnum):
     EXACT = 5
 
 
-def named(shelf: Shelf, name: str, scope: Where, limit: int = _PER_NAME) -> dict[int, Match]:
+def named(
+    index: EntryIndex, name: str, scope: Where, limit: int = _PER_NAME
+) -> dict[int, NameMatch]:
     """The entries with this name. A qualifier must be the end of their type's or module's name."""
     qualifiers, last = _split(name)
     return _matches(
-        shelf, qualifiers, last, Where("e.name = ? COLLATE NOCASE", (last,)) & scope, limit
+        index, qualifiers, last, Where("e.name = ? COLLATE NOCASE", (last,)) & scope, limit
     )
 
 
-def files_named(shelf: Shelf, text: str, scope: Where) -> dict[int, Match]:
+def files_named(index: EntryIndex, text: str, scope: Where) -> dict[int, NameMatch]:
     """The files whose paths end in `text`, as in `utils/html.py`."""
     path = text.replace("\\", "/").removeprefix("./")
     if " " in path:
         return {}
     has_name = Where("e.name = ? COLLATE NOCASE AND e.kind = 'file'", (path.rpartition("/")[2],))
-    rows = shelf.select("e.id, f.path", has_name & scope, _SOURCE_FIRST)
+    rows = index.select("e.id, f.path", has_name & scope, _SOURCE_FIRST)
     ends = ((row, f"/{found}".lower().endswith(f"/{path}".lower())) for row, found in rows)
-    return dict.fromkeys([row for row, fits in ends if fits][:_PER_NAME], Match.EXACT)
+    return dict.fromkeys([row for row, fits in ends if fits][:_PER_NAME], NameMatch.EXACT)
 
 
-def nearly_named(shelf: Shelf, name: str, scope: Where, is_open: bool) -> dict[int, Match]:
+def nearly_named(index: EntryIndex, name: str, scope: Where, is_open: bool) -> dict[int, NameMatch]:
     qualifiers, last = _split(name)
-    found: dict[int, Match] = {}
+    found: dict[int, NameMatch] = {}
     if len(last) in _SLIP_CHARS:
         spellings = among(
             "e.name COLLATE NOCASE", slips(last.lower(), f"{ascii_lowercase}{digits}_")
         )
-        found |= _matches(shelf, qualifiers, last, spellings & scope, _PER_NAME)
+        found |= _matches(index, qualifiers, last, spellings & scope, _PER_NAME)
     if is_open and len(last) > 1:
         bounds = (last, f"{last}\U0010ffff")
         starts = Where("e.name COLLATE NOCASE BETWEEN ? AND ?", bounds)
-        found |= _matches(shelf, qualifiers, last, starts & scope, _PER_NAME)
+        found |= _matches(index, qualifiers, last, starts & scope, _PER_NAME)
     return found
 
 
@@ -70,8 +72,8 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
     name = name.encode("utf-8", "replace").decode().strip().removesuffix("()")
     if not name:
         raise UsageError("The name is empty. Give one such as `total` or `Cart.total`.")
-    ranked: list[tuple[Match, Candidate]] = []
-    for shelf in corpus.shelves:
+    ranked: list[tuple[NameMatch, Candidate]] = []
+    for index in corpus.indexes:
         found = {}
         if partial:
             qualifiers, last = _split(name)
@@ -80,12 +82,12 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
                 " WHERE instr(lower(name), lower(?)))",
                 (last,),
             )
-            found = _matches(shelf, qualifiers, last, holds & under(folder), limit)
-            found |= nearly_named(shelf, name, under(folder), is_open=True)
-        found |= named(shelf, name, under(folder), limit)
-        ranked += [(found[each.id], each) for each in shelf.load(found)]
-    if not partial and any(match is Match.EXACT for match, _ in ranked):
-        ranked = [(match, each) for match, each in ranked if match is Match.EXACT]
+            found = _matches(index, qualifiers, last, holds & under(folder), limit)
+            found |= nearly_named(index, name, under(folder), is_open=True)
+        found |= named(index, name, under(folder), limit)
+        ranked += [(found[each.id], each) for each in index.load(found)]
+    if not partial and any(match is NameMatch.EXACT for match, _ in ranked):
+        ranked = [(match, each) for match, each in ranked if match is NameMatch.EXACT]
     ranked.sort(
         key=lambda pair: (
             -pair[0],
@@ -104,10 +106,10 @@ def _split(name: str) -> tuple[list[str], str]:
 
 
 def _matches(
-    shelf: Shelf, qualifiers: list[str], last: str, where: Where, limit: int
-) -> dict[int, Match]:
+    index: EntryIndex, qualifiers: list[str], last: str, where: Where, limit: int
+) -> dict[int, NameMatch]:
     # A qualifier is checked here, so the cut must wait until then.
-    rows = shelf.select(
+    rows = index.select(
         "e.id, e.name, e.qualified_name, f.path",
         where & _IS_DEFINITION,
         _SOURCE_FIRST,
@@ -126,10 +128,10 @@ def _qualifies(qualifiers: list[str], qualified_name: str, path: str) -> bool:
     return all(qualifier in place for qualifier in qualifiers)
 
 
-def _match(typed: str, name: str) -> Match:
+def _match(typed: str, name: str) -> NameMatch:
     if typed.lower() == name.lower():
-        return Match.EXACT if typed == name else Match.OTHER_CASE
+        return NameMatch.EXACT if typed == name else NameMatch.OTHER_CASE
     if name.lower().startswith(typed.lower()):
-        return Match.START
+        return NameMatch.START
     is_inside = typed.lower() in name.lower() and len(name) > len(typed) + 1
-    return Match.INSIDE if is_inside else Match.SLIP
+    return NameMatch.INSIDE if is_inside else NameMatch.SLIP

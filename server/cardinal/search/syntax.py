@@ -44,7 +44,7 @@ class Filter:
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class ParsedQuery:
     # What the user is looking for: everything but filters, exclusions and prefixes.
     text: str
     prefixes: tuple[str, ...] = ()
@@ -54,7 +54,7 @@ class Query:
     is_open: bool = False
 
 
-def parse_query(typed: str) -> Query:
+def parse_query(typed: str) -> ParsedQuery:
     typed = typed.encode("utf-8", "replace").decode()
     is_pasted = _PASTED.search(_QUOTED.sub("", typed)) is not None
     prefixes: list[str] = []
@@ -82,4 +82,4 @@ def parse_query(typed: str) -> Query:
 
     text = " ".join(_PIECE.sub(take, typed).split())
     is_open = bool(text) and text[-1].isalnum() and typed.endswith(text.split()[-1])
-    return Query(text, tuple(prefixes), tuple(conditions), tuple(filters), is_open)
+    return ParsedQuery(text, tuple(prefixes), tuple(conditions), tuple(filters), is_open)
