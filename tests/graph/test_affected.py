@@ -135,22 +135,22 @@ def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path
 
 
 @pytest.mark.parametrize(
-    ("path", "family", "definitions", "expected"),
+    ("path", "definitions", "expected"),
     [
-        ("tests/test_a.py", "python", {}, True),
-        ("testing/a_test.go", "go", {}, True),
-        ("tests/collect.py", "python", {"T.test_a": "method", "test_b": "function"}, True),
-        ("tests/models.py", "python", {"Book": "class"}, False),
-        ("tests/conftest.py", "python", {"test_a": "function", "test_b": "function"}, False),
-        ("test/rules/semi.js", "script", {}, True),
-        ("test/utils.js", "script", {"it works": "test"}, True),
-        ("test/utils.js", "script", {}, False),
-        ("test/fixtures/a.test.js", "script", {}, False),
-        ("src/a.js", "script", {"it works": "test"}, False),
+        ("tests/test_a.py", {}, True),
+        ("testing/a_test.go", {}, True),
+        ("tests/collect.py", {"T.test_a": "method", "test_b": "function"}, True),
+        ("tests/models.py", {"Book": "class"}, False),
+        ("tests/conftest.py", {"test_a": "function", "test_b": "function"}, False),
+        ("test/rules/semi.js", {}, True),
+        ("test/utils.js", {"it works": "test"}, True),
+        ("test/utils.js", {}, False),
+        ("test/fixtures/a.test.js", {}, False),
+        ("src/a.js", {"it works": "test"}, False),
     ],
 )
-def test_which_files_a_runner_can_be_given(path, family, definitions, expected):
-    assert holds_tests(path, family, definitions) == expected
+def test_which_files_a_runner_can_be_given(path, definitions, expected):
+    assert holds_tests(path, definitions) == expected
 
 
 def test_a_quick_search_of_a_widely_used_function_finds_its_own_test(tmp_path):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from cardinal.syntax.languages import BY_EXTENSION, CODE_LANGUAGES, language_of
+from cardinal.languages import LANGUAGES, language_of
 from cardinal.syntax.outline import outline
 from tests.syntax.outlines import listed, outline_of
 
@@ -34,8 +34,8 @@ def test_language(path, text, language):
 def test_the_manual_lists_every_extension_that_has_a_grammar():
     page = (Path(__file__).parents[2] / "docs/languages.md").read_text("utf-8")
     table = page[page.index("| Language |") : page.index("\n\nA `.h` file")]
-    named = set(re.findall(r"`\.([\w+]+)`", table))
-    assert named == {name for name, language in BY_EXTENSION.items() if language in CODE_LANGUAGES}
+    named = set(re.findall(r"`(\.[\w+.]+)`", table))
+    assert named == {end for each in LANGUAGES.values() if each.grammars for end in each.endings}
 
 
 def test_markdown_splits_at_headings_outside_code():

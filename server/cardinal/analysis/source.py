@@ -29,7 +29,7 @@ def analyse_buffer(source: FileText) -> Buffer:
 def analyse_as_text(source: FileText) -> Buffer:
     """For a file that defeats its grammar. Parses nothing, so it is safe in any process."""
     from cardinal.analysis.entries import analysis_of
-    from cardinal.syntax.languages import language_of
+    from cardinal.languages import language_of
     from cardinal.syntax.outline import outline
 
     windows = outline(*source, None)
@@ -39,7 +39,7 @@ def analyse_as_text(source: FileText) -> Buffer:
 def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
     from cardinal.analysis.entries import analysis_of
     from cardinal.cards.locate import mentions_cards
-    from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+    from cardinal.languages import language_of
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
@@ -48,7 +48,7 @@ def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline,
     found = outline(*source, parsed)
     cards = []
     # A card that a document quotes describes nothing.
-    is_prose = language not in CODE_LANGUAGES and source.path.endswith((".md", ".rst", ".txt"))
+    is_prose = source.path.endswith((".md", ".rst", ".txt")) and parsed is None
     if not is_prose and mentions_cards(source.text):
         from cardinal.cards.summary import summaries
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Container
 
 from cardinal.cards.model import CLOSERS
-from cardinal.syntax.languages import language_of
+from cardinal.languages import language_of
 
 # Path parts that say where code is kept, not what it is about.
 _FILLERS = frozenset({"src", "lib", "app", "pkg", "internal", "index", "init", "main", "mod"})

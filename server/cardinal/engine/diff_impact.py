@@ -13,8 +13,7 @@ from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.removals import former_uses
 from cardinal.engine.revisions import former_contents
 from cardinal.graph.answers import AffectedTest, Reached, Target, Use
-from cardinal.syntax.languages import language_of
-from cardinal.syntax.links.families import DOCS, family_of
+from cardinal.languages import DOCS, family_of, language_of
 from cardinal.workers.worker import Worker
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, screen

@@ -30,11 +30,11 @@ from cardinal.errors import CardinalError
 from cardinal.indexer.client import unwritable
 from cardinal.indexer.shared_vectors import ServerError
 from cardinal.indexer.status import counts
+from cardinal.languages import GRAMMARS
 from cardinal.store import chroma
 from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import empty_index
-from cardinal.syntax.languages import CODE_LANGUAGES
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree
@@ -44,7 +44,6 @@ from cardinal.workspace.user import UserSettings, config_file, home_folder, load
 
 # Those with native code, which are the ones that break.
 _PACKAGES = ("numpy", "onnxruntime", "tokenizers", "chromadb", "watchfiles", "psutil", "Stemmer")
-_COMPONENTS = frozenset({"vue", "svelte", "astro"})
 _REINSTALL = "Install Cardinal again."
 _LOAD_SECONDS = 120.0
 _LEAST_FREE_BYTES = 200_000_000
@@ -115,7 +114,7 @@ def _sqlite() -> str:
 
 
 def _grammars(worker: Worker) -> str:
-    grammars = sorted(CODE_LANGUAGES - _COMPONENTS | {"tsx"})
+    grammars = sorted(GRAMMARS)
     for grammar in grammars:
         try:
             worker.call(_try_grammar, grammar)
@@ -242,11 +241,9 @@ def _load_package(name: str) -> None:
 
 
 def _try_grammar(grammar: str) -> None:
-    from tree_sitter import Parser
+    from cardinal.syntax.grammars import parser_for
 
-    from cardinal.syntax.grammars import load_grammar
-
-    Parser(load_grammar(grammar)).parse(b"x")
+    parser_for(grammar).parse(b"x")
 
 
 def _try_model(user: UserSettings) -> Check:

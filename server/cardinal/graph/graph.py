@@ -25,12 +25,12 @@ from cardinal.graph.members import constructed_class, matches_by_name, name_patt
 from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.tables import LinkTables, Row
 from cardinal.graph.transitive import DependentsWalk
+from cardinal.languages import DOCS
 from cardinal.languages.docs.resolver import HISTORY
 from cardinal.linking.resolver import resolver_class
 from cardinal.store import links
 from cardinal.store.links_edges import BINDING, IMPORTED, KIND_CODES, KINDS, USED, unpack_spans
 from cardinal.syntax.links.facts import BufferFacts
-from cardinal.syntax.links.families import DOCS
 
 if TYPE_CHECKING:
     from cardinal.store.records import Buffer
@@ -268,7 +268,7 @@ class Graph:
         """The rows that count as uses of a target, and whether they are certain."""
         node = (target.path, target.name)
         yield *node, BINDING, True
-        if built := constructed_class(target.name):
+        if built := constructed_class(target.path, target.name):
             yield target.path, built, _CALLS, True
         elif possible:
             yield *node, _OVERRIDES, False

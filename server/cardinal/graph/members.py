@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 from cardinal.graph.tables import LinkTables
+from cardinal.languages import language_for
 from cardinal.linking.edges import Node
 from cardinal.linking.resolver import resolver_class
 from cardinal.syntax.links.well_known import STARTING
 
-_CONSTRUCTORS = frozenset(
-    {"__init__", "__new__", "__post_init__", "constructor", "initialize", "__construct"}
-)
 
-
-def constructed_class(name: str) -> str | None:
+def constructed_class(path: str, name: str) -> str | None:
     """The class whose calls run `name`, if that is a constructor."""
     owner, _, own = name.rpartition(".")
-    return owner if owner and (own in _CONSTRUCTORS or own == owner.rpartition(".")[2]) else None
+    constructors = (owner.rpartition(".")[2], *language_for(path).constructors)
+    return owner if owner and own in constructors else None
 
 
 def overridden(tables: LinkTables, node: Node) -> list[Node]:

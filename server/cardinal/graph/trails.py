@@ -15,6 +15,7 @@ from typing import NamedTuple
 from cardinal.graph.answers import Reason
 from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
 from cardinal.graph.tables import LinkTables
+from cardinal.languages import language_for
 from cardinal.linking.edges import Node
 from cardinal.linking.paths import folder_of
 from cardinal.store.links_edges import KINDS
@@ -116,8 +117,8 @@ class Trails:
                 yield Step((source, ""), _FILE_TO_TEST, "imports")
             else:
                 yield Step((source, ""), _FILE_TO_CODE)
-        # pytest loads it, and its automatic fixtures, for every test below it.
-        if path.rpartition("/")[2] == "conftest.py":
+        # The runner loads it, with its automatic fixtures, for every test below it.
+        if path.rpartition("/")[2] in language_for(path).testing.setup_files:
             for test in tables.tests_below(folder_of(path)):
                 yield Step((test, ""), _FILE_TO_TEST, "fixture")
 
@@ -125,7 +126,7 @@ class Trails:
         path, name = node
         owner, _, short_name = name.rpartition(".")
         steps = self._users(node, 1.0)
-        if constructed_class(name):
+        if constructed_class(path, name):
             yield Step((path, owner), _CONSTRUCTOR)
         else:
             steps += self._doubtful_users(node)

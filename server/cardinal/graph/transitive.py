@@ -64,7 +64,7 @@ class DependentsWalk:
             edges = self._tables.dependents_of(path)
             return sorted((source, "") for source, is_test, _ in edges if not is_test)
         rows = [row for row in self._tables.uses_of(path, name, False) if row.kind in BINDING]
-        if built := constructed_class(name):
+        if built := constructed_class(path, name):
             rows += [row for row in self._tables.uses_of(path, built, False) if row.kind == _CALL]
         # A class that names its own member, as to set an attribute on it, does not run it.
         users = {(row.path, row.owner) for row in rows} - {(path, name.rpartition(".")[0])}

@@ -2,30 +2,41 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING
 
+from cardinal.languages import DOCS, family_of, language_of, manifest_family
 from cardinal.linking.runnable import holds_tests
 from cardinal.syntax.facts import Outline
 from cardinal.syntax.links.facts import Body, BufferFacts, ModuleFacts, SourceFile, checksum_of
-from cardinal.syntax.links.families import DOCS, extractor, family_of, manifest_family
-from cardinal.syntax.outline import markup_of
 
 if TYPE_CHECKING:
     from cardinal.syntax.tree import Parsed
+
+
+def extractor(family: str) -> ModuleType:
+    """The module `links` in a family's folder. It defines:
+
+    - `read_surface(source: SourceFile) -> Surface`
+    - `read_body(source: SourceFile) -> Body`
+    - `read_manifest(path: str, text: str) -> Surface | None`, if the family has manifests
+    """
+    return import_module(f"cardinal.languages.{family}.links")
 
 
 def module_facts(
     path: str, text: str, parsed: Parsed | None, outline: Outline
 ) -> ModuleFacts | None:
     """A file's imports and exports, or a manifest's settings. None for any other file."""
-    family = family_of(parsed.language if parsed else markup_of(path, text) or "")
+    family = family_of(parsed.language if parsed else language_of(path, text))
     if family and (parsed or family == DOCS):
         surface = extractor(family).read_surface(SourceFile(path, text, parsed, outline))
         if family != DOCS:
             for definition in outline.definitions:
                 if definition.kind != "window":
                     surface.definitions.setdefault(definition.qualified_name, definition.kind)
-        is_runnable = family != DOCS and holds_tests(path, family, surface.definitions)
+        is_runnable = family != DOCS and holds_tests(path, surface.definitions)
         return ModuleFacts(family, checksum_of(text), surface, is_runnable)
     if family := manifest_family(path):
         read_manifest = getattr(extractor(family), "read_manifest", None)

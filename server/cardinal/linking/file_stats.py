@@ -6,9 +6,9 @@ import math
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 
+from cardinal.languages import DOCS
 from cardinal.linking.resolver import resolver_class
 from cardinal.store.links_edges import USED
-from cardinal.syntax.links.families import DOCS
 
 MIN_CORE_DEPENDENTS = 10
 

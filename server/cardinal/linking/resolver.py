@@ -1,4 +1,4 @@
-"""What a family of languages must tell the linker. See `syntax.links.families` for the set-up."""
+"""What a family of languages must tell the linker. Its `resolver` module has the `RESOLVER`."""
 
 from __future__ import annotations
 

@@ -5,33 +5,34 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 
+from cardinal.languages import language_for
 from cardinal.workspace.roles import role_of
 
-_TEST_FILE = re.compile(
-    r"test_|tests?\.py$|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$"
-)
-_TEST_FUNCTION = re.compile(r"(^|\.)test(_|[A-Z])[^.]*$")
-_PYTHON_TEST = re.compile(r"(?:[^.]*\.)*?test[^.]*|[^.]*Test[^.]*")
-_DATA = re.compile(r"(^|/)_*(fixtures?|mocks?|snapshots?|test[-_]?data)_*/|\.(h|hpp|d\.ts)$", re.I)
+_TEST_FILE = re.compile(r"test_|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$")
+_DATA = re.compile(r"(^|/)_*(fixtures?|mocks?|snapshots?|test[-_]?data)_*/", re.I)
 _HELPER = re.compile(r"helper|util|support|common|setup|config|mock|fixture|base", re.I)
 
 
-def holds_tests(path: str, family: str, definitions: Mapping[str, str]) -> bool:
+def holds_tests(path: str, definitions: Mapping[str, str]) -> bool:
     """Whether it makes sense to give this file to a test runner."""
-    name = path.rpartition("/")[2]
-    if role_of(path) != "test" or _DATA.search(path) or name == "conftest.py":
+    name, language = path.rpartition("/")[2], language_for(path)
+    testing = language.testing
+    if role_of(path) != "test" or _DATA.search(path):
         return False
-    if _TEST_FILE.match(name) or "test" in definitions.values():
+    if name in testing.setup_files or name.lower().endswith(language.header_endings):
+        return False
+    if _TEST_FILE.match(name) or testing.names_file(name) or "test" in definitions.values():
         return True
-    if family == "python":
-        return sum(bool(_TEST_FUNCTION.search(each)) for each in definitions) > 1
+    if testing.functions:
+        return sum(bool(re.search(testing.functions, each)) for each in definitions) > 1
     # Elsewhere a runner takes every file in the tests' folder.
     return not _HELPER.search(path)
 
 
 def enclosing_test(path: str, name: str) -> str:
     """What a runner can select of a definition in a test file: its test, its class, or ""."""
-    if not path.endswith(".py"):
+    selectable = language_for(path).testing.selectable
+    if not selectable:
         return name
-    test = _PYTHON_TEST.match(name)
+    test = re.match(selectable, name)
     return test[0] if test else ""

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from cardinal.errors import UsageError
+from cardinal.languages import LANGUAGES, language_named
 from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.spelling import expand_prefix
 from cardinal.search.syntax import Condition, Filter, ParsedQuery
 from cardinal.store.records import FILE_KIND
 from cardinal.syntax.facts import Kind
-from cardinal.syntax.languages import LANGUAGES, language_of
 from cardinal.words.terms import joined_of, terms_of
 from cardinal.workspace.ignore import Rules
 from cardinal.workspace.roles import Role
@@ -21,7 +21,6 @@ KINDS = (FILE_KIND, *get_args(Kind))
 ROLES = get_args(Role)
 
 _LISTED_PATHS = 1000
-_LANGUAGE_NAMES = {"c++": "cpp", "c#": "csharp", "golang": "go", "bash": "shell"}
 _KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const": "constant"}
 _ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
 
@@ -113,11 +112,8 @@ def _path_filter(corpus: Corpus, value: str) -> Where:
 
 
 def _language(name: str) -> str:
-    name = _LANGUAGE_NAMES.get(name, name)
-    by_extension = language_of(f"file.{name.lstrip('.')}")
-    if name not in LANGUAGES and by_extension != "text":
-        return by_extension
-    return _choice("lang", name, sorted({*LANGUAGES, "text"}))
+    language = language_named(name)
+    return _choice("lang", language.name if language else name, sorted(LANGUAGES))
 
 
 def _choice(name: str, value: str, choices: Sequence[str]) -> str:

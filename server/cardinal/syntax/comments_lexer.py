@@ -11,8 +11,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
+from cardinal.languages import CODE_LANGUAGES, language_of
 from cardinal.syntax.comments import Declaration, Region
-from cardinal.syntax.languages import CODE_LANGUAGES, language_of
 
 MARKUP_LANGUAGES = frozenset({"html", "xml", "markdown", "vue", "svelte", "astro"})
 MAX_SIGNATURE = 500

@@ -4,20 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from importlib import import_module
 from typing import TYPE_CHECKING
 
+from cardinal.languages import GRAMMARS, LANGUAGES, language_for, load
 from cardinal.syntax.doc_comments import leading_comment
 from cardinal.syntax.facts import Definition, Outline
-from cardinal.syntax.languages import COMPONENT_LANGUAGES, language_of
-from cardinal.syntax.sections import looks_like_rst, markdown_outline, rst_outline
 from cardinal.syntax.windows import windows
 
 if TYPE_CHECKING:
     from cardinal.syntax.tree import Parsed
 
-# Grammars whose rules are in a module of another name.
-_SHARED_RULES = {"typescript": "javascript", "tsx": "javascript", "cpp": "c"}
 # Fewer lines of code than this between definitions are found through their file.
 _MIN_LOOSE_LINES = 8
 _NOT_CODE = ("#", "/", "*", "--", "}")
@@ -29,20 +25,10 @@ def outline(path: str, text: str, parsed: Parsed | None) -> Outline:
     if parsed is not None:
         found = _code_outline(parsed, lines)
         return _mended_outline(parsed, text, found) if parsed.tree.root_node.has_error else found
-    markup = markup_of(path, text)
-    if markup == "markdown":
-        return markdown_outline(lines)
-    if markup == "rst":
-        return rst_outline(lines)
+    if sections := language_for(path, text).sections:
+        document: Outline = load(sections)(lines)
+        return document
     return Outline("", tuple(windows(lines, 1, len(lines))))
-
-
-def markup_of(path: str, text: str) -> str | None:
-    """`markdown` or `rst` for a document in either, else None."""
-    language = language_of(path)
-    if language in ("markdown", "rst"):
-        return language
-    return "rst" if path.lower().endswith(".txt") and looks_like_rst(text) else None
 
 
 def _mended_outline(parsed: Parsed, text: str, found: Outline) -> Outline:
@@ -50,7 +36,7 @@ def _mended_outline(parsed: Parsed, text: str, found: Outline) -> Outline:
     from cardinal.syntax.mending import mend
     from cardinal.syntax.parse import parse
 
-    mended = None if parsed.language in COMPONENT_LANGUAGES else mend(parsed.path, text)
+    mended = None if LANGUAGES[parsed.language].is_embedded else mend(parsed.path, text)
     reparsed = mended and parse(parsed.path, mended)
     if not mended or not reparsed:
         return found
@@ -64,8 +50,7 @@ def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     from cardinal.syntax.definitions.salvage import salvage
     from cardinal.syntax.definitions.walk import Walk
 
-    module = _SHARED_RULES.get(parsed.grammar, parsed.grammar)
-    rules = import_module(f"cardinal.languages.{module}.definitions").RULES
+    rules = load(GRAMMARS[parsed.grammar].rules)
     walk = Walk(parsed, lines, rules)
     walk.run()
     if parsed.tree.root_node.has_error:
@@ -90,7 +75,7 @@ def _preface_end(parsed: Parsed) -> int:
         end = node.end_point[0] + bool(node.end_point[1])
         has_node = cursor.goto_next_sibling()
     # A component's markup may come before its script.
-    return 0 if parsed.language in COMPONENT_LANGUAGES else end
+    return 0 if LANGUAGES[parsed.language].is_embedded else end
 
 
 def _loose_code(lines: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[Definition]:

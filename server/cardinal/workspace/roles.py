@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from typing import Literal
 
+from cardinal.languages import language_for
+
 Role = Literal["source", "test", "example", "docs", "config", "generated", "vendored"]
 
 # These stand for their folder, and their own names say nothing.
@@ -16,11 +18,7 @@ _TEST_FOLDER = re.compile(
     r"|__mocks__|__fixtures__|[\w.]+\.(unit)?tests?)/",
     re.I,
 )
-_TEST_FILE = re.compile(
-    r"(^|/)(test_[^/]*|conftest\.py|tests?\.\w+)$"
-    r"|[-_.](tests?|spec|unittest)\.\w+$"
-    r"|[a-z0-9](Tests?|Spec|IT)\.(java|kt|cs|php|swift|scala)$"
-)
+_TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+)$|[-_.](tests?|spec|unittest)\.\w+$")
 # Below these folders the path spells a package, such as `com/example`, and not a purpose.
 _PACKAGE_PATH = re.compile(r"(?<=src/main/).*/")
 _EXAMPLE = re.compile(r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|docs?_src)/", re.I)
@@ -58,7 +56,7 @@ def role_of(path: str, text: str = "") -> Role:
         return "vendored"
     # A `test` folder directly inside a package can be a library for writing tests, but nothing in
     # the path tells the two apart.
-    if _TEST_FOLDER.search(path) or (_TEST_FILE.search(path) and not _DOCS_FILE.search(path)):
+    if _TEST_FOLDER.search(path) or (_is_named_as_test(path) and not _DOCS_FILE.search(path)):
         return "test"
     if _GENERATED.search(path) or _GENERATED_MARK.search(text, 0, 400):
         return "generated"
@@ -69,3 +67,8 @@ def role_of(path: str, text: str = "") -> Role:
     if _EXAMPLE.search(path) or _DOCS_FOLDER.search(path):
         return "example"
     return "source"
+
+
+def _is_named_as_test(path: str) -> bool:
+    name, testing = path.rpartition("/")[2], language_for(path).testing
+    return bool(_TEST_FILE.search(path)) or name in testing.setup_files or testing.names_file(name)

@@ -10,7 +10,7 @@ from cardinal.cards.deck import Deck
 from cardinal.cards.jsontext import json_lines
 from cardinal.cards.model import Card, Span
 from cardinal.cards.vocabulary import LEXICON_PATH, REGISTRY_PATH
-from cardinal.syntax.languages import language_of
+from cardinal.languages import language_of
 
 _C_FAMILY = ("c", "cpp")
 

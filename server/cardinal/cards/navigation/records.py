@@ -10,7 +10,7 @@ from typing import Any
 from cardinal.cards.model import Card
 from cardinal.cards.navigation.network import Edge, Lookup, Network, Node
 from cardinal.cards.vocabulary import KEYS, SCALAR_KEYS
-from cardinal.syntax.languages import COMPONENT_LANGUAGES, language_of
+from cardinal.languages import LANGUAGES, language_of
 
 # Characters to a token, as llmnav counts them.
 _ASCII_PER_TOKEN, _OTHERS_PER_TOKEN = 4, 1.8
@@ -27,7 +27,7 @@ def estimate_tokens(text: str) -> int:
 
 def location_json(card: Card) -> dict[str, Any]:
     attached, language = card.declaration, language_of(card.path)
-    language = "javascript" if language in COMPONENT_LANGUAGES else language
+    language = LANGUAGES[language].family if LANGUAGES[language].is_embedded else language
     hidden = "module" if language in ("javascript", "typescript") else "private"
     return {
         "path": card.path,

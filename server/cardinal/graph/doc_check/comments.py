@@ -80,7 +80,7 @@ def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]
     constructors = {
         (home, owner): group
         for (home, name), group in groups.items()
-        if (owner := constructed_class(name))
+        if (owner := constructed_class(group[0].path, name))
     }
     for key, group in groups.items():
         first = group[0]
@@ -128,7 +128,7 @@ def _needs_doc(entry: _Entry) -> bool:
         entry.is_override
         or entry.name.startswith(("_", "~", "operator"))
         or entry.name in ("main", "default")
-        or constructed_class(entry.qualified_name)
+        or constructed_class(entry.path, entry.qualified_name)
         or _INHERITS_DOC.search(entry.signature)
         or _PRIVATE_PATH.search(entry.path)
         or (exported and not exported.search(entry.signature))

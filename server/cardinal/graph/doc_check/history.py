@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from cardinal.syntax.languages import CODE_LANGUAGES, language_of
+from cardinal.languages import CODE_LANGUAGES, language_of
 from cardinal.workspace.git import GitError, git, work_tree
 from cardinal.workspace.roles import role_of
 

@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from cardinal.graph.doc_check.history import former_names
 from cardinal.graph.doc_check.problems import DocProblem
+from cardinal.languages import CODE_LANGUAGES, language_for, language_of
 from cardinal.languages.docs.citations import Mention, mentions
 from cardinal.languages.docs.resolver import COMPOUND, HISTORY, DocsResolver
 from cardinal.linking import values as v
@@ -24,8 +25,6 @@ from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.paths import folder_of, join, upward
 from cardinal.linking.project import Project
 from cardinal.linking.values import Values
-from cardinal.syntax.languages import CODE_LANGUAGES, language_of
-from cardinal.syntax.outline import markup_of
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -82,11 +81,10 @@ class _Checker:
 
     def _documents(self) -> Iterator[_Document]:
         for path in self._paths:
-            is_document = language_of(path) in ("markdown", "rst") or path.endswith(".txt")
-            if is_document and role_of(path) == "docs" and not HISTORY.search(path):
+            if role_of(path) == "docs" and not HISTORY.search(path):
                 text = self._text(path)
-                if markup := markup_of(path, text):
-                    yield _Document(path, text, list(mentions(markup, text.split("\n"))))
+                if (language := language_for(path, text)).sections:
+                    yield _Document(path, text, list(mentions(language.name, text.split("\n"))))
 
     def _check(self, document: _Document, entries: set[str]) -> Iterator[DocProblem]:
         path, lines = document.path, document.text.split("\n")

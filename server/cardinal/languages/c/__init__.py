@@ -1,1 +1,36 @@
 """C and C++."""
+
+from cardinal.languages.record import Claim, Grammar, Language
+
+_CPP_MARK = (
+    r"\n[ \t]*(?:namespace\b[\w: ]*\s*\{|template ?<|class \w[\w :,<>]*\s*[{;]|using \w+ ?[ =:]"
+    r"|(?:public|private|protected):|enum class |# ?include <[a-z_]+>|(?:inline )?constexpr )"
+)
+
+C = Language(
+    "c",
+    endings=(".c", ".h"),
+    grammars=(Grammar("c", "tree_sitter_c:language", "cardinal.languages.c.definitions:RULES"),),
+    parse="cardinal.languages.c.parsing:parse_c",
+    family="c",
+    manifests=(
+        *("CMakeLists.txt", "compile_commands.json", "compile_flags.txt", "meson.build"),
+        *("Makefile", "makefile", "GNUmakefile", "Makefile.am"),
+    ),
+    header_endings=(".h",),
+)
+CPP = Language(
+    "cpp",
+    endings=(
+        *(".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),
+        *(".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cuh"),
+    ),
+    claim=Claim(".h", _CPP_MARK),
+    grammars=(
+        Grammar("cpp", "tree_sitter_cpp:language", "cardinal.languages.c.definitions:RULES"),
+    ),
+    parse="cardinal.languages.c.parsing:parse_cpp",
+    family="c",
+    header_endings=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+)
+LANGUAGES = (C, CPP)

@@ -1,1 +1,17 @@
 """C#."""
+
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+
+GRAMMAR = Grammar(
+    "csharp", "tree_sitter_c_sharp:language", "cardinal.languages.csharp.definitions:RULES"
+)
+CSHARP = Language(
+    "csharp",
+    endings=(".cs", ".csx"),
+    grammars=(GRAMMAR,),
+    aliases=("c#",),
+    family="csharp",
+    manifests=("*.csproj",),
+    testing=TEST_CLASS_FILES,
+)
+LANGUAGES = (CSHARP,)

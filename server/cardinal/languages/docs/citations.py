@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from cardinal.syntax.sections import fenced_rows
+from cardinal.languages.docs.sections import fenced_rows
 
 # link: a path that the document links to or includes. path: one that it only names.
 # entry: a name that a directive describes. api: one in a cross-reference. call: one with `()` after

@@ -1,1 +1,14 @@
 """Java."""
+
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+
+GRAMMAR = Grammar("java", "tree_sitter_java:language", "cardinal.languages.java.definitions:RULES")
+JAVA = Language(
+    "java",
+    endings=(".java",),
+    grammars=(GRAMMAR,),
+    family="java",
+    runtime="jvm",
+    testing=TEST_CLASS_FILES,
+)
+LANGUAGES = (JAVA,)

@@ -1,1 +1,44 @@
 """JavaScript and TypeScript, and the scripts of components."""
+
+from cardinal.languages.record import Grammar, Language
+
+_RULES = "cardinal.languages.javascript.definitions:RULES"
+_JAVASCRIPT = Grammar("javascript", "tree_sitter_javascript:language", _RULES)
+_TYPESCRIPT = Grammar("typescript", "tree_sitter_typescript:language_typescript", _RULES)
+_TSX = Grammar("tsx", "tree_sitter_typescript:language_tsx", _RULES)
+
+JAVASCRIPT = Language(
+    "javascript",
+    endings=(".js", ".jsx", ".mjs", ".cjs"),
+    interpreters=("node",),
+    grammars=(_JAVASCRIPT, _TSX),
+    parse="cardinal.languages.javascript.parsing:parse_javascript",
+    family="javascript",
+    # A tsconfig may extend a JSON file of any name.
+    manifests=("*.json", "*.jsonc"),
+    constructors=("constructor",),
+)
+TYPESCRIPT = Language(
+    "typescript",
+    endings=(".ts", ".tsx", ".mts", ".cts"),
+    grammars=(_TYPESCRIPT, _TSX),
+    parse="cardinal.languages.javascript.parsing:parse_typescript",
+    family="javascript",
+    header_endings=(".d.ts",),
+    constructors=("constructor",),
+)
+
+
+def _component(name: str) -> Language:
+    return Language(
+        name,
+        endings=(f".{name}",),
+        grammars=(_JAVASCRIPT, _TYPESCRIPT, _TSX),
+        parse="cardinal.languages.javascript.components:parse",
+        is_embedded=True,
+        family="javascript",
+        constructors=("constructor",),
+    )
+
+
+LANGUAGES = (JAVASCRIPT, TYPESCRIPT, *map(_component, ("vue", "svelte", "astro")))

@@ -1,1 +1,18 @@
 """Kotlin."""
+
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+
+GRAMMAR = Grammar(
+    "kotlin", "tree_sitter_kotlin:language", "cardinal.languages.kotlin.definitions:RULES"
+)
+KOTLIN = Language(
+    "kotlin",
+    endings=(".kt", ".kts"),
+    grammars=(GRAMMAR,),
+    parse="cardinal.languages.kotlin.parsing:parse",
+    family="kotlin",
+    runtime="jvm",
+    constructors=("constructor",),
+    testing=TEST_CLASS_FILES,
+)
+LANGUAGES = (KOTLIN,)

@@ -1,1 +1,16 @@
 """PHP."""
+
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+
+GRAMMAR = Grammar("php", "tree_sitter_php:language_php", "cardinal.languages.php.definitions:RULES")
+PHP = Language(
+    "php",
+    endings=(".php", ".phtml"),
+    grammars=(GRAMMAR,),
+    interpreters=("php",),
+    family="php",
+    manifests=("composer.json",),
+    constructors=("__construct",),
+    testing=TEST_CLASS_FILES,
+)
+LANGUAGES = (PHP,)

@@ -1,1 +1,24 @@
 """Python."""
+
+from cardinal.languages.record import Grammar, Language, Testing
+
+GRAMMAR = Grammar(
+    "python", "tree_sitter_python:language", "cardinal.languages.python.definitions:RULES"
+)
+PYTHON = Language(
+    "python",
+    endings=(".py", ".pyi", ".pyw"),
+    grammars=(GRAMMAR,),
+    interpreters=("python",),
+    family="python",
+    manifests=("pyproject.toml", "setup.cfg"),
+    header_endings=(".pyi",),
+    constructors=("__init__", "__new__", "__post_init__"),
+    testing=Testing(
+        files=r"^tests?\.py$",
+        setup_files=("conftest.py",),
+        functions=r"(^|\.)test(_|[A-Z])[^.]*$",
+        selectable=r"(?:[^.]*\.)*?test[^.]*|[^.]*Test[^.]*",
+    ),
+)
+LANGUAGES = (PYTHON,)

@@ -1,1 +1,15 @@
 """Ruby."""
+
+from cardinal.languages.record import Grammar, Language
+
+GRAMMAR = Grammar("ruby", "tree_sitter_ruby:language", "cardinal.languages.ruby.definitions:RULES")
+RUBY = Language(
+    "ruby",
+    endings=(".rb", ".rake", ".gemspec", ".ru"),
+    grammars=(GRAMMAR,),
+    file_names=("gemfile", "rakefile", "guardfile", "podfile", "vagrantfile"),
+    interpreters=("ruby",),
+    family="ruby",
+    constructors=("initialize",),
+)
+LANGUAGES = (RUBY,)

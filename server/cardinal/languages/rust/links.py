@@ -98,7 +98,7 @@ class _Reader(TypedReader):
         self.visit_others(node, name)
 
     def foreign_block(self, node: Node) -> None:
-        """An `extern` block, or a macro around items that `syntax.macros` has made into one."""
+        """An `extern` block, or a macro around items that `parsing` has made into one."""
         if call := _MACRO_CALL.match(self.parsed.source, node.start_byte):
             name = call[1].decode()
             line, column, _ = self.span(node)

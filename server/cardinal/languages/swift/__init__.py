@@ -1,1 +1,15 @@
 """Swift."""
+
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+
+GRAMMAR = Grammar(
+    "swift", "tree_sitter_swift:language", "cardinal.languages.swift.definitions:RULES"
+)
+SWIFT = Language(
+    "swift",
+    endings=(".swift",),
+    grammars=(GRAMMAR,),
+    constructors=("init",),
+    testing=TEST_CLASS_FILES,
+)
+LANGUAGES = (SWIFT,)

@@ -11,11 +11,10 @@ from lsprotocol import types
 from cardinal.engine.impact import first_in_each_file
 from cardinal.errors import CardinalError
 from cardinal.graph.answers import Target
+from cardinal.languages import DOCS, family_of, language_of
 from cardinal.lsp import markdown
 from cardinal.lsp.graph.view import View, in_file
 from cardinal.lsp.server import Server
-from cardinal.syntax.languages import language_of
-from cardinal.syntax.links.families import DOCS, family_of
 from cardinal.workspace.roles import FOLDER_FILES
 
 Section = tuple[str, types.Range | None]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
-from tree_sitter import Parser, Point, Range, Tree
+from tree_sitter import Point, Range, Tree
 
-from cardinal.syntax.components import blank
+from cardinal.syntax.blanking import blank
+from cardinal.syntax.grammars import parser_for
 
 # Formatters put a primary constructor on a line of its own, where it passes for a call.
 _LATE_CONSTRUCTOR = re.compile(
@@ -16,7 +17,8 @@ _LATE_CONSTRUCTOR = re.compile(
 )
 
 
-def parse_kotlin(parser: Parser, source: bytes) -> Tree:
+def parse(path: str, source: bytes) -> tuple[str, Tree]:
+    parser = parser_for("kotlin")
     tree, visible = parser.parse(source), bytearray(source)
     if tree.root_node.has_error and (breaks := _breaks_before_constructors(source)):
         for at in breaks:
@@ -31,7 +33,7 @@ def parse_kotlin(parser: Parser, source: bytes) -> Tree:
     annotations = _annotations_on_expressions(tree)
     for span in annotations:
         visible[span] = blank(bytes(visible[span]))
-    return parser.parse(bytes(visible)) if annotations else tree
+    return "kotlin", parser.parse(bytes(visible)) if annotations else tree
 
 
 def _breaks_before_constructors(source: bytes) -> list[int]:

@@ -1,17 +1,14 @@
-"""Rewrite macros that would derail a grammar. Every byte keeps its position."""
+"""Parse C and C++ without the macros that would derail them. Every byte keeps its position."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 
-from cardinal.syntax.components import blank
+from tree_sitter import Tree
 
-_RUST_ITEM_MACRO = re.compile(
-    rb"(?m)^[ \t]*+((?!\w*quote)[\w:]{4,}! ?)\{(?=\s*(?://.*\s*|/\*(?s:.*?)\*/\s*)*+"
-    rb"(?:#!?\[|(?:pub|fn|async|unsafe|impl|mod|use|struct|enum|trait|type|const|static)\b"
-    rb"|macro_rules!|\w+! ?\{))"
-)
+from cardinal.syntax.blanking import blank
+from cardinal.syntax.grammars import parser_for
 
 _COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
 _LITERAL = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
@@ -46,13 +43,12 @@ _LAST_TOKENS = re.compile(rb"\w+|\S")
 _STATEMENT = re.compile(rb"\b(?:if|else|for|while|return|case)\b|=")
 
 
-def open_rust_macros(source: bytes) -> bytes:
-    """Turn `cfg_io! { items }` into `extern { items }`, whose items the grammar parses."""
-    visible = bytearray(source)
-    for macro in _RUST_ITEM_MACRO.finditer(source):
-        if len(macro[1]) >= len(b"extern"):
-            visible[macro.start(1) : macro.end(1)] = b"extern".ljust(len(macro[1]))
-    return bytes(visible)
+def parse_c(path: str, source: bytes) -> tuple[str, Tree]:
+    return "c", parser_for("c").parse(hide_c_macros(source))
+
+
+def parse_cpp(path: str, source: bytes) -> tuple[str, Tree]:
+    return "cpp", parser_for("cpp").parse(hide_c_macros(source))
 
 
 @dataclass(slots=True)

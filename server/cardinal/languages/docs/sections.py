@@ -21,7 +21,6 @@ _DECORATION = re.compile(
     r"\{ ?#[^{}]*\}|</?(?:a|img|span|code|br|sup)\b[^<>]*>|`|\*\*|:[\w:]+:(?=`)"
 )
 _ADORNMENT = re.compile(r"""([-=~^"'`#*+_.:])\1+[ \t]*$""")
-_RST_MARK = re.compile(r"^\.\. (?:[\w:-]+::|_[^\n:]+:)|:\w+:`|``\w|^[=~^]{4,}$", re.M)
 _PROSE = re.compile(r"(?:[*`_]{0,2}|\[|:[\w:]+:`~?)\w")
 
 
@@ -32,11 +31,6 @@ class _Heading(NamedTuple):
     after: int
     level: int
     title: str
-
-
-def looks_like_rst(text: str) -> bool:
-    """Whether a `.txt` file is reStructuredText, as in many Sphinx projects."""
-    return _RST_MARK.search(text, 0, 20_000) is not None
 
 
 def markdown_outline(lines: Sequence[str]) -> Outline:

@@ -4,6 +4,12 @@ from __future__ import annotations
 
 import re
 
+from tree_sitter import Tree
+
+from cardinal.languages import language_of
+from cardinal.syntax.blanking import blank
+from cardinal.syntax.grammars import parser_for
+
 # A comment is matched too, so that a script inside one is passed over.
 _SCRIPT = re.compile(
     rb"<!--.*?(?:-->|\Z)"
@@ -14,12 +20,11 @@ _SCRIPT = re.compile(
 _FRONT_MATTER = re.compile(rb"\s*---[ \t]*\n(?P<code>.*?)(?:^---[ \t]*$|\Z)", re.S | re.M)
 _DATA_TYPE = re.compile(rb"""\btype\s*=\s*["']?(?!["']|module|\w+/(java|type)script)""")
 _LANG = re.compile(rb"""\blang\s*=\s*["']?(\w+)""")
-_TO_BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
-def blank(source: bytes) -> bytes:
-    """Spaces in place of everything but line ends, so that what follows keeps its position."""
-    return source.translate(_TO_BLANKS)
+def parse(path: str, source: bytes) -> tuple[str, Tree]:
+    grammar, visible = script_blocks(language_of(path), source)
+    return grammar, parser_for(grammar).parse(visible)
 
 
 def script_blocks(language: str, source: bytes) -> tuple[str, bytes]:

@@ -1,0 +1,84 @@
+"""What a language's folder says about it. Records are plain data, so that listing them is cheap.
+
+A hook is named as `module:function`, and is imported when it is first needed. A pattern is the text
+of a regular expression.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+
+class Grammar(NamedTuple):
+    """A tree-sitter grammar."""
+
+    name: str
+    # Its wheel's module, and the function there that returns it.
+    loader: str
+    # The `Rules` that find definitions in its trees.
+    rules: str
+
+
+class Claim(NamedTuple):
+    """An ending that belongs to another language or to none, unless the text shows this mark."""
+
+    ending: str
+    mark: str
+
+
+class Testing(NamedTuple):
+    """What tests look like, beyond the conventions of all languages, such as a `tests` folder."""
+
+    # Found in the name of a file of tests, wherever it lies.
+    files: str = ""
+    # Files that the runner loads for every test below their folder.
+    setup_files: tuple[str, ...] = ()
+    # Found in a test's qualified name, where the runner goes by names. Elsewhere a test is a
+    # definition of the kind `test`, or anything in a file of tests.
+    functions: str = ""
+    # Matches as much of a qualified name as the runner can select, if that is not all of it.
+    selectable: str = ""
+
+    def names_file(self, name: str) -> bool:
+        return bool(self.files and re.search(self.files, name))
+
+
+# `CartTest.java`, where a file is named for its class.
+TEST_CLASS_FILES = Testing(files=r"[a-z0-9](Tests?|Spec|IT)\.\w+$")
+
+
+class Language(NamedTuple):
+    name: str
+    # In lower case and with their dot. The longest that fits a file wins, as `.blade.php` does.
+    endings: tuple[str, ...] = ()
+    # Whole names, in lower case. They win over endings.
+    file_names: tuple[str, ...] = ()
+    # Programs on a `#!` line, without a version.
+    interpreters: tuple[str, ...] = ()
+    claim: Claim | None = None
+    # What else `lang:` accepts. It also accepts any ending.
+    aliases: tuple[str, ...] = ()
+
+    # The grammars that may parse it, the usual one first. Code is what has a grammar.
+    grammars: tuple[Grammar, ...] = ()
+    # A hook `(path, source: bytes) -> (grammar's name, Tree)`, to choose among the grammars or to
+    # prepare the source for one. Every node must keep its position in the file.
+    parse: str = ""
+    # Whether the code lies within other text, as in a template. `parse` then blanks that text.
+    is_embedded: bool = False
+    # For a document, a hook `(lines) -> Outline` that splits it into sections.
+    sections: str = ""
+
+    # Languages that import one another form a family, which has dependents. Its name is that of the
+    # folder with its `links` and `resolver`. Embedded code has the family of its host language.
+    family: str = ""
+    # Families on one runtime can call each other.
+    runtime: str = ""
+    # The files that the family's `read_manifest` gets: whole names, or endings as `*.csproj`.
+    manifests: tuple[str, ...] = ()
+    # Endings of files that only declare what other files implement.
+    header_endings: tuple[str, ...] = ()
+    # Methods that a call of their class runs. One that has its class's name always counts.
+    constructors: tuple[str, ...] = ()
+    testing: Testing = Testing()
