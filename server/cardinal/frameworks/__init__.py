@@ -1,0 +1,1 @@
+"""What frameworks reach by names in strings. Each file recognises the idioms of one."""

@@ -1,0 +1,442 @@
+"""Find a file's calls, decorators and assignments, and take them apart, alike in every language.
+
+    for call in Code(source, body).calls("get", "post"):
+        call.receiver.name, call.argument(0, "path").value, call.keyword("name").expression
+
+A search runs a regular expression over the source and then looks at the nodes that it hit, so a
+file without those names costs one scan. Whatever is absent is an empty `Term`, which is false and
+has only empty parts. `cardinal.frameworks.literals` gives strings their values.
+"""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from tree_sitter import Node
+
+from cardinal.languages import family_of, load
+from cardinal.syntax.facts import Definition
+from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.expressions import UNKNOWN, Expression
+from cardinal.syntax.links.facts import Body, SourceFile, Span, span_of
+from cardinal.syntax.links.shapes import OTHER, Form, Shape, Shapes
+
+_RECEIVERS = frozenset({"self", "this", "cls", "$this", "static"})
+_WORD = re.compile(r"[$@]?\w+")
+# How far a call or an assignment can lie above its name, and how many variables are followed.
+_MAX_HEIGHT = 5
+_MAX_STEPS = 8
+
+
+class Code:
+    """One parsed file, with the references that its language's reader found."""
+
+    def __init__(self, source: SourceFile, body: Body) -> None:
+        assert source.parsed is not None
+        self.source = source
+        self.path = source.path
+        self.parsed = source.parsed
+        self.body = body
+        self.family = family_of(source.parsed.language) or ""
+        self.shapes: Shapes = load(f"cardinal.languages.{self.family}.shapes:SHAPES")
+        self.nothing = Term(self, None)
+        self._assignments: dict[str, list[Term]] = {}
+
+    def mentions(self, *words: str) -> bool:
+        """Whether any of `words` stands anywhere in the text. It is the cheapest test."""
+        return any(word in self.source.text for word in words)
+
+    def names(self, *names: str) -> list[Term]:
+        """Each place where one of `names` stands in code, in order."""
+        return self.matching(_any_of(names))
+
+    def matching(self, pattern: re.Pattern[bytes]) -> list[Term]:
+        """The nodes whose whole text `pattern` matches."""
+        find = self.parsed.tree.root_node.descendant_for_byte_range
+        found = []
+        for match in pattern.finditer(self.parsed.source):
+            node = find(*match.span())
+            if node is not None and node.byte_range == match.span() and node.type in self.shapes:
+                found.append(Term(self, node))
+        return found
+
+    def calls(self, *names: str) -> list[Term]:
+        """The calls of functions and methods of these names, and the objects made of such types."""
+        return [call for name in self.names(*names) if (call := name.called).form == "call"]
+
+    def decorators(self, *names: str) -> list[Term]:
+        """The decorators, annotations and attributes of these names."""
+        return [call for name in self.names(*names) if (call := name.called).form == "decorator"]
+
+    def assignments(self, name: str) -> list[Term]:
+        """The assignments and additions to a variable or a member of this name."""
+        if name not in self._assignments:
+            found = (each.assignment for each in self.names(name)) if name else ()
+            self._assignments[name] = [each for each in found if each]
+        return self._assignments[name]
+
+    def members(self, owner: Definition | None) -> list[Definition]:
+        """The definitions directly in `owner`, or at the top level."""
+        return self._members.get(owner, [])
+
+    def owner(self, definition: Definition | None) -> Definition | None:
+        if definition is None or definition.parent is None:
+            return None
+        return self.source.outline.definitions[definition.parent]
+
+    @cached_property
+    def definitions(self) -> list[Definition]:
+        return [each for each in self.source.outline.definitions if each.kind != "window"]
+
+    @cached_property
+    def references(self) -> dict[tuple[int, int], Expression]:
+        """By line and column."""
+        uses = reversed(self.body.references)
+        return {each.span[:2]: each.expression for each in uses if each.kind != "override"}
+
+    @cached_property
+    def by_name_position(self) -> list[Definition]:
+        return sorted(self.definitions, key=_name_position)
+
+    @cached_property
+    def by_line(self) -> dict[int, Definition]:
+        """The innermost definition around each line."""
+        return {
+            line: each
+            for each in self.definitions
+            for line in range(each.lead_line, each.end_line + 1)
+        }
+
+    @cached_property
+    def _members(self) -> dict[Definition | None, list[Definition]]:
+        found: dict[Definition | None, list[Definition]] = {}
+        for each in self.definitions:
+            found.setdefault(self.owner(each), []).append(each)
+        return found
+
+
+class Term:
+    """A piece of code. Parentheses, casts and `await` around it are passed over."""
+
+    def __init__(self, code: Code, node: Node | None) -> None:
+        shape = _shape(code, node)
+        while shape.form == "wrapper":
+            node = shape.parts[0]
+            shape = _shape(code, node)
+        self.code = code
+        self.node = node
+        self.shape = shape
+        self.form: Form = shape.form
+
+    def __bool__(self) -> bool:
+        return self.node is not None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self.node == other.node
+
+    def __hash__(self) -> int:
+        return hash(self.node)
+
+    @property
+    def text(self) -> str:
+        """The code as it is written."""
+        return self.code.parsed.text(self.node) if self.node else ""
+
+    @property
+    def start(self) -> int:
+        return self.node.start_byte if self.node else 0
+
+    @property
+    def span(self) -> Span:
+        """Where it is. For a string or a symbol, that is within its quotes."""
+        assert self.node is not None
+        line, column, length = span_of(self.code.parsed, self.node)
+        written = self.text[:length] if self.form == "string" else ""
+        if opening := re.match(r"""[\w$@:]{0,2}(\"\"\"|'''|["'`])|:""", written):
+            closing = len(opening[1]) if opening[1] and written.endswith(opening[1]) else 0
+            if (inner := length - opening.end() - closing) > 0:
+                return line, column + opening.end(), inner
+        return line, column, length
+
+    def holds(self, other: Term) -> bool:
+        """Whether `other` lies within this."""
+        return self.node is not None and self.node.start_byte <= other.start < self.node.end_byte
+
+    # The parts of names, members and calls.
+
+    @cached_property
+    def callee(self) -> Term:
+        return Term(self.code, self.shape.callee)
+
+    @cached_property
+    def label(self) -> Term:
+        """The `b` of `b`, `a.b` and `a.b(c)`, a pair's key, or the target of an assignment."""
+        if self.callee.form in ("name", "member"):
+            return self.callee.label
+        return Term(self.code, self.shape.name)
+
+    @property
+    def name(self) -> str:
+        """The text of `label`, without any quotes."""
+        label = self.label
+        if label.form == "string":
+            return "".join(piece for piece in label.shape.pieces if isinstance(piece, str))
+        return label.text
+
+    @cached_property
+    def receiver(self) -> Term:
+        """The `a` of `a.b`, `a.b(c)` and `a[b]`."""
+        if self.callee.form == "member":
+            return self.callee.receiver
+        return Term(self.code, self.shape.owner)
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it has no receiver but the object that the code belongs to."""
+        return not self.receiver or self.receiver.text in _RECEIVERS
+
+    @cached_property
+    def parts(self) -> list[Term]:
+        return [Term(self.code, part) for part in self.shape.parts]
+
+    @cached_property
+    def arguments(self) -> list[Term]:
+        """The positional arguments of a call, or the keys of a subscript."""
+        return [part for part in self.parts if part.form != "pair"]
+
+    @cached_property
+    def pairs(self) -> list[Term]:
+        """A call's keyword arguments, or the entries of a map."""
+        return [part for part in self.parts if part.form == "pair"]
+
+    def argument(self, position: int, *keywords: str) -> Term:
+        """The argument at a position, which may count from the end, or else by a keyword."""
+        if -len(self.arguments) <= position < len(self.arguments):
+            return self.arguments[position]
+        return self.keyword(*keywords)
+
+    def keyword(self, *names: str) -> Term:
+        """A keyword argument of a call, or an entry of a map."""
+        for part in self.parts:
+            if part.form == "pair" and part.name in names:
+                return part.parts[0]
+            if self.form == "map" and part.form in ("name", "function") and part.name in names:
+                return part  # JavaScript's `{ url }` and `{ handler() {} }`.
+        return self.code.nothing
+
+    def option(self, *names: str) -> Term:
+        """A keyword argument, or an entry of a map that is given as an argument."""
+        maps = (each.value for each in reversed(self.arguments) if each.value.form == "map")
+        found = (each.keyword(*names) for each in maps)
+        return self.keyword(*names) or next(filter(None, found), self.code.nothing)
+
+    @property
+    def items(self) -> list[Term]:
+        """The items of a list, or of lists that are added up. Anything else is a list of one."""
+        found: list[Term] = []
+        pending = [self] if self else []
+        while pending and len(pending) < 256:
+            written = pending.pop()
+            held = written.value
+            if held.form == "list":
+                found += held.parts
+            elif held.form == "sum" and any(p.value.form == "list" for p in held.parts):
+                pending += [part for part in reversed(held.parts) if not part.value.holds(held)]
+            else:
+                found.append(written)
+        return found
+
+    @property
+    def block(self) -> Term:
+        """A call's block, or else the last function among its arguments."""
+        functions = (each for each in reversed(self.arguments) if each.form == "function")
+        return Term(self.code, self.shape.block) or next(functions, self.code.nothing)
+
+    @property
+    def parameters(self) -> list[str]:
+        """The names of a function's parameters."""
+        names = [part.child_by_field_name("name") or part for part in self.shape.parts]
+        words = (_WORD.search(self.code.parsed.text(name)) for name in names)
+        return [word[0] for word in words if word]
+
+    # What lies around it.
+
+    def ancestors(self, limit: int = -1) -> Iterator[Term]:
+        """The terms around this one, innermost first, among at most `limit` levels of nodes."""
+        node = self.node
+        while limit and node is not None and (node := node.parent) is not None:
+            limit -= 1
+            if _shape(self.code, node).form not in ("other", "wrapper"):
+                yield Term(self.code, node)
+
+    @cached_property
+    def parent(self) -> Term:
+        """The term of which this is a part: the call of an argument, the member of an owner."""
+        around = next(self.ancestors(_MAX_HEIGHT), self.code.nothing)
+        nodes = around.shape.owner, around.shape.name, around.shape.callee, around.shape.block
+        is_part = self in around.parts or any(self == Term(self.code, node) for node in nodes)
+        return around if is_part else self.code.nothing
+
+    @property
+    def called(self) -> Term:
+        """The call or decorator whose name this is."""
+        found = self.code.nothing
+        for around in self.ancestors(_MAX_HEIGHT):
+            if around.label != self:
+                break
+            found = around if around.form in ("call", "decorator") else found
+        return found
+
+    @property
+    def assignment(self) -> Term:
+        """The assignment whose target this names."""
+        for around in self.ancestors(3):
+            if around.form in ("assignment", "addition"):
+                return around if self in (around.label, around.label.label) else self.code.nothing
+        return self.code.nothing
+
+    @property
+    def chain(self) -> list[Term]:
+        """The calls up to this one in `a().b().c()`, from the first."""
+        found = [self]
+        while found[-1].receiver.form == "call":
+            found.append(found[-1].receiver)
+        return found[::-1]
+
+    @property
+    def followers(self) -> list[Term]:
+        """The calls after this one in `a().b().c()`."""
+        found = [self]
+        while (around := found[-1].parent).receiver == found[-1]:
+            following = around.label.called
+            if following.form != "call":
+                break
+            found.append(following)
+        return found[1:]
+
+    @cached_property
+    def function(self) -> Term:
+        """The innermost function or block around it."""
+        functions = (each for each in self.ancestors() if each.form == "function")
+        return next(functions, self.code.nothing)
+
+    @property
+    def definition(self) -> Definition | None:
+        """The innermost definition that it stands in."""
+        return self.code.by_line.get(self.node.start_point[0] + 1) if self.node else None
+
+    @property
+    def class_(self) -> Definition | None:
+        """The innermost class or module that it stands in."""
+        found = self.definition
+        while found and found.kind not in ("class", "module", "interface", "struct", "trait"):
+            found = self.code.owner(found)
+        return found
+
+    @property
+    def decorated(self) -> Definition | None:
+        """The definition that this decorator stands above."""
+        line, column, _ = self.span
+        ordered = self.code.by_name_position
+        at = bisect_left(ordered, (line, column), key=_name_position)
+        return ordered[at] if at < len(ordered) and ordered[at].lead_line <= line else None
+
+    # What it stands for.
+
+    @cached_property
+    def value(self) -> Term:
+        """What a variable, a constant or a field of this file holds here, or else this term."""
+        found = self
+        for _ in range(_MAX_STEPS):
+            assigned = found.last_assignment
+            if assigned.form != "assignment":
+                break
+            found = assigned.parts[0]
+        return found
+
+    @property
+    def last_assignment(self) -> Term:
+        """The assignment or addition that gives a name or a member the value that it has here."""
+        if self.form == "name":
+            return self.variable(self.name)
+        owner = self.receiver.text if self.form == "member" else ""
+        own = self.class_ if owner in _RECEIVERS else None
+        found = [
+            each
+            for each in (self.code.assignments(self.name) if owner else ())
+            if not each.holds(self)
+            and (each.label.text == self.text or (each.label.form == "name" and not each.function))
+            and (each.class_ == own if own else _belongs(each, owner, self.text))
+        ]
+        return found[0] if len(found) == 1 else self.code.nothing
+
+    def variable(self, name: str) -> Term:
+        """The last assignment to the variable `name` that is in scope here."""
+        assigned = [each for each in self.code.assignments(name) if each.label.form == "name"]
+        scope = self.function if assigned else self.code.nothing
+        while assigned:
+            here = [each for each in assigned if each.function == scope and not each.holds(self)]
+            if not scope:
+                here = [each for each in here if _encloses(each.class_, self)]
+            before = [each for each in here if each.start < self.start]
+            # A function may run after all the code around it.
+            if found := before or (here if scope != self.function else []):
+                return found[-1]
+            if not scope or name in scope.parameters:
+                break
+            scope = scope.function
+        return self.code.nothing
+
+    @property
+    def expression(self) -> Expression:
+        """What the linker makes of it."""
+        return self._expression(_MAX_STEPS * 2)
+
+    def _expression(self, steps: int) -> Expression:
+        if self.shape.expression is not UNKNOWN or not steps or not self:
+            return self.shape.expression
+        if self.form == "list":
+            return x.items(x.union(part._expression(steps // 2) for part in self.parts))
+        if self.form == "member" and self.name == "class":
+            return self.receiver._expression(steps - 1)
+        named = self.label if self.form in ("name", "member", "call", "decorator", "map") else None
+        found = self.code.references.get(named.span[:2], UNKNOWN) if named else UNKNOWN
+        if self.form in ("call", "decorator", "map"):
+            return x.call(found)
+        if found is UNKNOWN and (assigned := self.last_assignment).form == "assignment":
+            return assigned.parts[0]._expression(steps - 1)
+        return found
+
+
+def definition_span(definition: Definition) -> Span:
+    return definition.name_line, definition.name_column, len(definition.name)
+
+
+def _name_position(definition: Definition) -> tuple[int, int]:
+    return definition.name_line, definition.name_column
+
+
+def _encloses(owner: Definition | None, term: Term) -> bool:
+    return owner is None or owner.lead_line <= term.span[0] <= owner.end_line
+
+
+def _belongs(assignment: Term, owner: str, written: str) -> bool:
+    """Whether it assigns to the member that is `written` so, perhaps in the class `owner`."""
+    if assignment.label.text == written:
+        return True
+    return assignment.class_ is not None and assignment.class_.name == owner.rpartition(".")[2]
+
+
+def _shape(code: Code, node: Node | None) -> Shape:
+    reader = code.shapes.get(node.type) if node is not None else None
+    return reader(code.parsed, node) if reader and node else OTHER
+
+
+@cache
+def _any_of(names: tuple[str, ...]) -> re.Pattern[bytes]:
+    """A pattern that starts with its letters is much faster than one that starts with `\\b`."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return re.compile(f"(?:{'|'.join(map(re.escape, longest_first))})(?!\\w)".encode())

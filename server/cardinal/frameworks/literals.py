@@ -1,0 +1,155 @@
+"""The values of strings, with a hole wherever only running the code would tell."""
+
+from __future__ import annotations
+
+import re
+
+from tree_sitter import Node
+
+from cardinal.frameworks.calls import Term
+from cardinal.syntax.links.shapes import Variable
+
+HOLE = "\0"
+
+_PERCENT = re.compile(r"%(?:\((\w+)\))?[-+#0-9.]{0,8}([a-zA-Z%])")
+_BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
+_HOLES = re.compile(HOLE + "{2,}")
+_FORMATTERS = frozenset({"Sprintf", "sprintf", "format", "Format", "formatted"})
+# Calls that give back their receiver, and calls that give back their argument.
+_SAME_RECEIVER = frozenset({"freeze", "to_s", "to_sym", "dup", "toString", "ToString", "strip"})
+_SAME_ARGUMENT = frozenset({"str", "String", "encodeURI", "create", "Uri", "URI"})
+_PATH_JOINER = re.compile(r"(?i)(url|uri|path)\w{0,12}join|join\w{0,12}(url|uri|path)s?$|^ujoin$")
+_PATH_MODULES = frozenset({"path", "posixpath", "posix", "File", "URI", "url", "filepath"})
+# Variables that are built from variables could otherwise take exponential time.
+_MAX_TERMS = 200
+
+
+def text_of(term: Term) -> str | None:
+    """A string's value with its holes, or None if nothing says that `term` is a string."""
+    found = _Reading().text(term)
+    return found if found is None else _HOLES.sub(HOLE, found)
+
+
+def constant(term: Term) -> str:
+    """The value of a string or a symbol that is wholly known, or else ""."""
+    found = text_of(term) if term else None
+    return found if found and HOLE not in found else ""
+
+
+def constants(term: Term) -> list[str]:
+    """The known strings of a list, or of a single value."""
+    return [found for each in term.items if (found := constant(each))]
+
+
+def pattern_of(term: Term) -> str:
+    """The same as `text_of`, but "" for an absent term and a hole for an unknown one."""
+    found = text_of(term) if term else ""
+    return HOLE if found is None else found
+
+
+def join_paths(*parts: str) -> str:
+    """The parts with one slash between each two. A slash at either end is kept."""
+    joined = ""
+    for part in parts:
+        joined = f"{joined.rstrip('/')}/{part.lstrip('/')}" if joined and part else joined or part
+    return joined
+
+
+class _Reading:
+    def __init__(self) -> None:
+        self._left = _MAX_TERMS
+
+    def text(self, term: Term) -> str | None:
+        self._left -= 1
+        if self._left < 0:
+            return None
+        match term.form:
+            case "string":
+                return "".join(self._piece(term, piece) for piece in term.shape.pieces)
+            case "sum":
+                return _concatenated([self.text(part) for part in term.parts])
+            case "format":
+                return self._percent(self.text(term.receiver), term.parts[0].items, term.parts[0])
+            case "name" | "member":
+                return self._assigned(term.last_assignment)
+            case "call":
+                return self._call(term)
+        return None
+
+    def _filled(self, term: Term) -> str:
+        found = self.text(term)
+        return HOLE if found is None else found
+
+    def _piece(self, term: Term, piece: str | Node | Variable) -> str:
+        if isinstance(piece, Variable):
+            return self._assigned(term.variable(piece.name)) or HOLE
+        return piece if isinstance(piece, str) else self._filled(Term(term.code, piece))
+
+    def _assigned(self, assignment: Term) -> str | None:
+        if assignment.form == "addition":
+            return _concatenated([self.text(assignment.label), self.text(assignment.parts[0])])
+        return self.text(assignment.parts[0]) if assignment else None
+
+    def _call(self, call: Term) -> str | None:
+        name, arguments = call.name, call.arguments
+        if name in _SAME_RECEIVER and not arguments:
+            return self.text(call.receiver)
+        if name in _SAME_ARGUMENT and arguments:
+            return (
+                self.text(arguments[0]) if name != "create" or call.receiver.text == "URI" else None
+            )
+        if name in _FORMATTERS:
+            template = self.text(call.receiver)
+            if template is None and arguments:
+                template, arguments = self.text(arguments[0]), arguments[1:]
+            uses_braces = template is not None and _BRACES.search(template)
+            return (self._braces if uses_braces else self._percent)(template, arguments, call)
+        if name == "URL" and arguments:
+            return self.text(arguments[0])
+        if name.lower() in ("join", "joinpath") and call.receiver.name not in _PATH_MODULES:
+            return self._joined(call)
+        if name.lower() in ("join", "joinpath") or _PATH_JOINER.search(name):
+            parts = [self.text(each) for each in arguments]
+            known = _concatenated(parts) is not None
+            return join_paths(*(HOLE if p is None else p for p in parts)) if known else None
+        return None
+
+    def _joined(self, call: Term) -> str | None:
+        """`"/".join(parts)` or `parts.join("/")`."""
+        for separator, listed in (
+            (call.receiver, call.argument(0)),
+            (call.argument(0), call.receiver),
+        ):
+            if separator.form == "string" and listed.value.form == "list":
+                return self._filled(separator).join(map(self._filled, listed.items))
+        return None
+
+    def _percent(self, template: str | None, arguments: list[Term], named: Term) -> str | None:
+        rest = iter(arguments)
+
+        def fill(field: re.Match[str]) -> str:
+            if field[2] == "%":
+                return "%"
+            return self._filled(
+                named.keyword(field[1]) if field[1] else next(rest, named.code.nothing)
+            )
+
+        return None if template is None else _PERCENT.sub(fill, template)
+
+    def _braces(self, template: str | None, arguments: list[Term], named: Term) -> str | None:
+        rest, nothing = iter(arguments), named.code.nothing
+
+        def fill(field: re.Match[str]) -> str:
+            if field[1] is None:
+                return field[0][0]
+            if field[1].isascii() and field[1].isdecimal() and len(field[1]) < 3:
+                return self._filled(next(iter(arguments[int(field[1]) :]), nothing))
+            return self._filled(named.keyword(field[1]) if field[1] else next(rest, nothing))
+
+        return None if template is None else _BRACES.sub(fill, template)
+
+
+def _concatenated(parts: list[str | None]) -> str | None:
+    if all(part is None for part in parts):
+        return None
+    return "".join(HOLE if part is None else part for part in parts)
