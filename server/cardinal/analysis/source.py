@@ -52,6 +52,6 @@ def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline,
     if not is_prose and mentions_cards(source.text):
         from cardinal.cards.summary import summaries
 
-        cards = summaries(*source, parsed)
+        cards = summaries(*source, parsed, found)
     links = link_facts(*source, parsed, found)
     return found, analysis_of(*source, language, found, cards, links)

@@ -6,13 +6,11 @@ import re
 from collections.abc import Container
 
 from cardinal.cards.model import CLOSERS
-from cardinal.languages import language_of
+from cardinal.languages import language_for
 
 # Path parts that say where code is kept, not what it is about.
 _FILLERS = frozenset({"src", "lib", "app", "pkg", "internal", "index", "init", "main", "mod"})
 _PATH_SEGMENTS = 2
-_MARKUP = ("vue", "svelte", "html", "xml", "markdown")
-_OPENERS = {"python": "#", "ruby": "#", "shell": "#", "sql": "--", "go": "//", "rust": "//"}
 
 
 def draft_id(path: str, name: str = "", taken: Container[str] = ()) -> str:
@@ -31,18 +29,20 @@ def draft_id(path: str, name: str = "", taken: Container[str] = ()) -> str:
     return id
 
 
-def draft_card(path: str, scope: str, id: str, indent: str = "", role: str = "") -> str:
+def draft_card(
+    path: str, scope: str, id: str, indent: str = "", role: str = "", in_code: bool = False
+) -> str:
     """A card with the required keys, in the comment style that is usual for the file."""
-    language = language_of(path)
-    is_markup = scope != "symbol" and language in _MARKUP
-    opener = "<!--" if is_markup else _OPENERS.get(language, "/*")
+    language = language_for(path)
+    notation = language.notation
+    is_markup = language.is_markup and scope != "symbol" and not in_code
+    opener = "<!--" if is_markup else notation.card_opener
     body = [f"id={id}", f"role={role}", "stability=implementation"]
     if opener in CLOSERS:
         lines = [f"{opener} llmnav/1 {scope}", *body, CLOSERS[opener]]
     else:
         lines = [f"{opener} {line}" for line in (f"llmnav/1 {scope}", *body, "/llmnav")]
-    # Go would take an adjoining card for part of the documentation.
-    gap = "\n" if language == "go" or scope != "symbol" else ""
+    gap = "\n" if notation.sets_cards_off or scope != "symbol" else ""
     return "".join(f"{indent}{line}\n" for line in lines) + gap
 
 

@@ -18,11 +18,13 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardinal.cards.model import CLOSERS
+from cardinal.cards.declarations import Declarations
+from cardinal.cards.model import CLOSERS, Declaration
 from cardinal.cards.vocabulary import KEYS
-from cardinal.syntax.comments import Declaration, Surroundings, surroundings
+from cardinal.syntax.regions import Regions
 
 if TYPE_CHECKING:
+    from cardinal.syntax.facts import Outline
     from cardinal.syntax.tree import Parsed
 
 # How far below a symbol card its declaration may begin.
@@ -54,6 +56,10 @@ _LOOK_BACK = 400
 # A card without a closer ends once this many lines in a row are not fields.
 _MAX_GAP = 2
 _MAX_REPARSES = 8
+# Above this, a tree costs more memory and time than its precision is worth.
+_MAX_TREE_CHARACTERS = 2_000_000
+# A decorator or an attribute.
+_DECORATOR = r"@[\w.:]+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+\))?|#?\[(?:[^][]|\[[^][]*\])*+\]"
 
 
 class _Header(NamedTuple):
@@ -108,14 +114,20 @@ def mentions_cards(text: str) -> bool:
     return _MENTION.search(text) is not None
 
 
-def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = True) -> Layout:
-    """Lay out the cards of `text`, which has LF line ends."""
+def locate(
+    path: str,
+    text: str,
+    parsed: Parsed | None = None,
+    outline: Outline | None = None,
+    use_tree: bool = True,
+) -> Layout:
+    """Lay out the cards of `text`, which has LF line ends. A tree or an outline is reused."""
     mentions = {at: _header(text, at) for at in _mentions(text)}
     if not mentions:
         return Layout()
     headers = [header for header in mentions.values() if header]
-    around = surroundings(path, text, parsed, use_tree=use_tree)
-    cards = _visible(text, headers, around)
+    code = Declarations(path, text, parsed or _parse(path, text, use_tree), outline)
+    cards = _visible(text, headers, code.regions)
 
     # A card in another language's comment style, or without its closer, is code to the grammar.
     # Its quotes could hide later cards and break the declaration below, so it is blanked out.
@@ -126,19 +138,27 @@ def locate(path: str, text: str, parsed: Parsed | None = None, use_tree: bool = 
         if blanked == visible_text:
             break
         visible_text = blanked
-        around = surroundings(path, visible_text, use_tree=use_tree)
-        cards = _visible(text, headers, around)
+        code = Declarations(path, visible_text, _parse(path, visible_text, use_tree))
+        cards = _visible(text, headers, code.regions)
 
     by_start = {card.start: card for card in cards}
     placements = tuple(
-        Placement(*card[:-1], _attach(text, card.end, by_start, around))
+        Placement(*card[:-1], _attach(text, card.end, by_start, code))
         if card.scope == "symbol"
         else card
         for card in cards
     )
     others = (at for at, header in mentions.items() if header is None)
-    near_misses = tuple(at for at in others if _is_near_miss(text, at, placements, around))
+    near_misses = tuple(at for at in others if _is_near_miss(text, at, placements, code.regions))
     return Layout(placements, near_misses)
+
+
+def _parse(path: str, text: str, use_tree: bool) -> Parsed | None:
+    if not use_tree or len(text) > _MAX_TREE_CHARACTERS:
+        return None
+    from cardinal.syntax.parse import parse
+
+    return parse(path, text)
 
 
 def _mentions(text: str) -> Iterator[int]:
@@ -216,7 +236,7 @@ def _line_end(text: str, offset: int) -> int:
     return len(text) if end < 0 else end
 
 
-def _visible(text: str, headers: list[_Header], around: Surroundings) -> dict[Placement, bool]:
+def _visible(text: str, headers: list[_Header], regions: Regions) -> dict[Placement, bool]:
     """The cards that nothing hides, each with whether the language sees it as a comment."""
     cards: dict[Placement, bool] = {}
     taken, can_hold = 0, False
@@ -224,7 +244,7 @@ def _visible(text: str, headers: list[_Header], around: Surroundings) -> dict[Pl
         overlaps = header.start < taken
         if overlaps and not (can_hold and header.opener in CLOSERS):
             continue
-        region = around.region_at(header.start)
+        region = regions.at(header.start)
         if region is not None and region.start < header.start:
             continue
         card = (_block_card if header.opener in CLOSERS else _line_card)(text, header)
@@ -249,7 +269,7 @@ def _blank(text: str, cards: list[Placement]) -> str:
 
 
 def _attach(
-    text: str, end: int, cards: dict[int, Placement], around: Surroundings
+    text: str, end: int, cards: dict[int, Placement], code: Declarations
 ) -> Declaration | None:
     """The declaration below the card that ends at `end`, past comments and decorators."""
     at = end
@@ -262,10 +282,12 @@ def _attach(
             at = _line_end(text, at)
         elif text.startswith("/*", at) and (close := text.find("*/", at + 2)) >= 0:
             at = close + 2
-        elif declaration := around.declaration_at(at):
+        elif (region := code.regions.at(at)) and region.kind == "comment":
+            at = region.end
+        elif declaration := code.at(at):
             return declaration
-        elif (after := around.preamble_end(at)) and after > at:
-            at = after
+        elif decorator := re.compile(_DECORATOR).match(text, at):
+            at = decorator.end()
         elif text[at] == "#":
             at = _line_end(text, at)
         else:
@@ -278,12 +300,12 @@ def _skip_space(text: str, offset: int) -> int:
     return space.end() if space else offset
 
 
-def _is_near_miss(text: str, at: int, cards: tuple[Placement, ...], around: Surroundings) -> bool:
+def _is_near_miss(text: str, at: int, cards: tuple[Placement, ...], regions: Regions) -> bool:
     if not re.compile(_NEAR_HEADER).match(text, at):
         return False
     line_start = text.rfind("\n", 0, at) + 1
     if not re.search(_NEAR_OPENER, text[max(line_start, at - _LOOK_BACK) : at]):
         return False
-    region = around.region_at(at)
+    region = regions.at(at)
     is_comment = region is not None and region.kind == "comment"
     return is_comment and not any(card.start <= at < card.end for card in cards)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardinal.cards.vocabulary import LIST_KEYS, SCALAR_KEYS
-from cardinal.syntax.comments import Declaration
 
 CLOSERS = {"/*": "*/", "<!--": "-->"}
 
@@ -82,6 +81,21 @@ class Field(NamedTuple):
 class Relation(NamedTuple):
     type: Word
     target: Word
+
+
+class Declaration(NamedTuple):
+    """What a symbol card belongs to."""
+
+    name: str
+    kind: str
+    # From below the decorators up to the body, on one line.
+    signature: str
+    # The lines on which the signature opens and the body closes.
+    line: int
+    end_line: int
+    exported: bool
+    # The type of a method that is declared outside it, as in Go.
+    receiver: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

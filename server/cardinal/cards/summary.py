@@ -9,6 +9,7 @@ from cardinal.cards.locate import locate
 from cardinal.cards.parser import parse_cards
 
 if TYPE_CHECKING:
+    from cardinal.syntax.facts import Outline
     from cardinal.syntax.tree import Parsed
 
 
@@ -30,9 +31,9 @@ class CardSummary:
     declaration_line: int | None
 
 
-def summaries(path: str, text: str, parsed: Parsed | None) -> list[CardSummary]:
+def summaries(path: str, text: str, parsed: Parsed | None, outline: Outline) -> list[CardSummary]:
     """The cards that have an ID, valid or not. Without `parsed`, no grammar is run."""
-    layout = locate(path, text, parsed, use_tree=parsed is not None)
+    layout = locate(path, text, parsed, outline, use_tree=parsed is not None)
     return [
         CardSummary(
             id=card.id,

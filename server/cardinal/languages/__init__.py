@@ -12,7 +12,7 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from cardinal.languages.record import Grammar, Language
+from cardinal.languages.record import ANY_NOTATION, Grammar, Language
 
 # Each of these folders defines `LANGUAGES`. Their order means nothing.
 FOLDERS = (
@@ -33,7 +33,7 @@ FOLDERS = (
     "swift",
 )
 
-TEXT = Language("text")
+TEXT = Language("text", notation=ANY_NOTATION)
 # The family of documents, which cite code and do not depend on it.
 DOCS = "docs"
 

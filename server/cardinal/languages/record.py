@@ -48,6 +48,44 @@ class Testing(NamedTuple):
 TEST_CLASS_FILES = Testing(files=r"[a-z0-9](Tests?|Spec|IT)\.\w+$")
 
 
+# Pieces of a `Notation`. In them `.` also matches a line end, and `^` and `$` match on every line.
+BLOCK_COMMENT = r"/\*.*?\*/"
+SLASH_COMMENT = r"//[^\n]*"
+HASH_COMMENT = r"(?<!\S)#[^\n]*"
+DASH_COMMENT = r"--[^\n]*"
+QUOTED = r""""(?:\\.|[^"\\\n])*+"|'(?:\\.|[^'\\\n])*+'"""
+TRIPLE_QUOTED = r"""\"{3}(?:\\.|[^\\])*?"{3}|'{3}(?:\\.|[^\\])*?'{3}"""
+_TEMPLATE = r"`(?:\\.|[^`\\])*+`"
+_HEREDOC = r"""<<[-~]?['"]?(?P<tag>[A-Za-z_]\w*)\b.*?\n[ \t]*(?P=tag)$"""
+
+
+class Notation(NamedTuple):
+    """How comments and strings are written, for cards and for code that does not parse."""
+
+    # Patterns that match one whole comment, and one whole string.
+    comment: str = f"{BLOCK_COMMENT}|{SLASH_COMMENT}"
+    string: str = f"{TRIPLE_QUOTED}|{QUOTED}|{_TEMPLATE}"
+    # Whether those hold only in its scripts, with tags and `<!-- -->` around them.
+    has_tags: bool = False
+    # False if the grammar loses track of strings, as one for a language of many dialects does.
+    has_sound_grammar: bool = True
+    # What opens a drafted card: `/*`, `//`, `#` or `--`.
+    card_opener: str = "/*"
+    # Whether a blank line must keep a card out of the documentation below it.
+    sets_cards_off: bool = False
+    # Matches the head of a declaration that other files may use, where the outline has none.
+    public: str = r"(?![^(]*\b(?:private|fileprivate|protected)\b)"
+
+
+SCRIPT_NOTATION = Notation(HASH_COMMENT, f"{TRIPLE_QUOTED}|{_HEREDOC}|{QUOTED}", card_opener="#")
+STYLE_NOTATION = Notation(f"{BLOCK_COMMENT}|(?<!:){SLASH_COMMENT}", QUOTED)
+MARKUP_NOTATION = Notation(has_tags=True, public="export")
+ANY_NOTATION = Notation(
+    rf"(?<!\S)(?:{BLOCK_COMMENT}|{SLASH_COMMENT}|--(?=\s|llmnav)[^\n]*)|{HASH_COMMENT}|<!--.*?-->",
+    f"{TRIPLE_QUOTED}|{QUOTED}",
+)
+
+
 class Language(NamedTuple):
     name: str
     # In lower case and with their dot. The longest that fits a file wins, as `.blade.php` does.
@@ -69,6 +107,7 @@ class Language(NamedTuple):
     is_embedded: bool = False
     # For a document, a hook `(lines) -> Outline` that splits it into sections.
     sections: str = ""
+    notation: Notation = Notation()
 
     # Languages that import one another form a family, which has dependents. Its name is that of the
     # folder with its `links` and `resolver`. Embedded code has the family of its host language.
@@ -79,6 +118,12 @@ class Language(NamedTuple):
     manifests: tuple[str, ...] = ()
     # Endings of files that only declare what other files implement.
     header_endings: tuple[str, ...] = ()
+    # Whether a folder is one module, whatever its files, as a Go package is.
+    has_folder_modules: bool = False
     # Methods that a call of their class runs. One that has its class's name always counts.
     constructors: tuple[str, ...] = ()
     testing: Testing = Testing()
+
+    @property
+    def is_markup(self) -> bool:
+        return self.is_embedded or self.notation.has_tags

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cardinal.syntax.comments_lexer import Lexed
+from cardinal.syntax.lexer import Lexer
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _MARK = re.compile(r'[][(){}"]')
@@ -26,7 +26,7 @@ class _Mark(NamedTuple):
 
 def mend(path: str, text: str) -> str | None:
     """`text` with its brackets in pairs, or None if they seem to be so already."""
-    bare = Lexed(path, text).code()
+    bare = Lexer(path, text).code()
     if '"' not in bare and all(bare.count(a) == bare.count(b) for a, b in _CLOSERS.items()):
         return None
     code, lines = bare.split("\n"), text.split("\n")

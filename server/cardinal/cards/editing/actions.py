@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardinal.cards.deck import Deck
+from cardinal.cards.declarations import can_have_card
 from cardinal.cards.drafts import draft_card, draft_id
 from cardinal.cards.editing.mentions import cards_of_definition, mentions_in
 from cardinal.cards.findings import Fix
@@ -18,7 +19,6 @@ from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.syntax.facts import Definition, Outline
 from cardinal.workers.pool import Pool
 
-_UNNAMED_KINDS = ("window", "section", "test")
 # The lines that must stay first in a file.
 _OPENING = re.compile(r"(?:#!(?!\[).*\n)?(?:#.*coding[:=].*\n|<\?(?:php|xml).*\n|---\n)?")
 
@@ -40,7 +40,8 @@ def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:
     opening = _OPENING.match(text)
     top = opening[0].count("\n") + 1 if opening else 1
     for scope in sorted(wanted - present - {"symbol"}):
-        card = draft_card(path, scope, draft_id(path, "", {*deck.by_id, *deck.registry.records}))
+        id = draft_id(path, "", {*deck.by_id, *deck.registry.records})
+        card = draft_card(path, scope, id, in_code=text.startswith("---"))
         yield Fix(f"Add a {scope} card", (Edit(Span(top, 0, top, 0), card),))
 
 
@@ -112,8 +113,7 @@ def _outline(path: str, text: str) -> Outline:
 
 
 def _opens_on(definition: Definition, line: int) -> bool:
-    is_named = definition.kind not in _UNNAMED_KINDS
-    return is_named and definition.start_line <= line <= definition.name_line
+    return can_have_card(definition) and definition.start_line <= line <= definition.name_line
 
 
 def _first_sentence(doc: str, limit: int) -> str:

@@ -10,9 +10,7 @@ from cardinal.cards.deck import Deck
 from cardinal.cards.jsontext import json_lines
 from cardinal.cards.model import Card, Span
 from cardinal.cards.vocabulary import LEXICON_PATH, REGISTRY_PATH
-from cardinal.languages import language_of
-
-_C_FAMILY = ("c", "cpp")
+from cardinal.languages import language_for
 
 
 class Mention(NamedTuple):
@@ -62,15 +60,23 @@ def cards_of_definition(deck: Deck, path: str, lead_line: int, name_line: int) -
 
 
 def cards_of_counterpart(deck: Deck, path: str, name: str) -> list[Card]:
-    """The cards on a C or C++ function's prototype, given its definition, or the reverse."""
-    stem = PurePosixPath(path).stem
+    """The cards on a function's prototype in a header, given its definition, or the reverse."""
     return [
         card
-        for file in (deck.carded if language_of(path) in _C_FAMILY else ())
-        if file.path != path and PurePosixPath(file.path).stem == stem
-        for card in (file.cards if language_of(file.path) in _C_FAMILY else ())
+        for file in deck.carded
+        if _are_counterparts(path, file.path)
+        for card in file.cards
         if card.declaration and card.declaration.name.rpartition("::")[2] == name
     ]
+
+
+def _are_counterparts(*paths: str) -> bool:
+    """Whether these are a header and a source of one name."""
+    if len({PurePosixPath(path).name.partition(".")[0] for path in paths}) > 1:
+        return False
+    languages = list(map(language_for, paths))
+    is_header = {path.endswith(e.header_endings) for path, e in zip(paths, languages, strict=True)}
+    return len(is_header) == 2 and languages[0].family == languages[1].family
 
 
 def _on_card(card: Card, own_prefix: str) -> Iterator[Mention]:

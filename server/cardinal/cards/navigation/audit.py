@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardinal.cards.deck import Deck
+from cardinal.languages import language_for
 from cardinal.workspace.roles import role_of
 
 Priority = Literal["high", "medium", "low"]
@@ -94,11 +95,12 @@ def audit(deck: Deck, facts: Mapping[str, FileFacts]) -> Audit:
 
 
 def _unit(path: str) -> str:
-    return f"{posixpath.dirname(path)}/" if path.endswith(".go") else path
+    return f"{posixpath.dirname(path)}/" if language_for(path).has_folder_modules else path
 
 
 def _judge(path: str, size: int, facts: FileFacts) -> Candidate | None:
-    if role_of(path) != "source" or path.endswith((".d.ts", ".pyi")):
+    is_header = path.endswith(language_for(path).header_endings)
+    if role_of(path) != "source" or (is_header and not facts.dependents):
         return None
     is_entry_point, is_large = bool(_ENTRY_POINT.search(path)), size >= _LARGE_BYTES
     # A file that only passes names on has nothing of its own to describe.

@@ -1,17 +1,19 @@
 """C and C++."""
 
-from cardinal.languages.record import Claim, Grammar, Language
+from cardinal.languages.record import QUOTED, Claim, Grammar, Language, Notation
 
 _CPP_MARK = (
     r"\n[ \t]*(?:namespace\b[\w: ]*\s*\{|template ?<|class \w[\w :,<>]*\s*[{;]|using \w+ ?[ =:]"
     r"|(?:public|private|protected):|enum class |# ?include <[a-z_]+>|(?:inline )?constexpr )"
 )
+_NOTATION = Notation(string=QUOTED, public=r"(?![^(]*\bstatic\b)")
 
 C = Language(
     "c",
     endings=(".c", ".h"),
     grammars=(Grammar("c", "tree_sitter_c:language", "cardinal.languages.c.definitions:RULES"),),
     parse="cardinal.languages.c.parsing:parse_c",
+    notation=_NOTATION,
     family="c",
     manifests=(
         *("CMakeLists.txt", "compile_commands.json", "compile_flags.txt", "meson.build"),
@@ -30,6 +32,7 @@ CPP = Language(
         Grammar("cpp", "tree_sitter_cpp:language", "cardinal.languages.c.definitions:RULES"),
     ),
     parse="cardinal.languages.c.parsing:parse_cpp",
+    notation=_NOTATION,
     family="c",
     header_endings=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
 )

@@ -1,6 +1,6 @@
 """C#."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language, Notation
 
 GRAMMAR = Grammar(
     "csharp", "tree_sitter_c_sharp:language", "cardinal.languages.csharp.definitions:RULES"
@@ -9,6 +9,7 @@ CSHARP = Language(
     "csharp",
     endings=(".cs", ".csx"),
     grammars=(GRAMMAR,),
+    notation=Notation(public=r"[^(]*\bpublic\b"),
     aliases=("c#",),
     family="csharp",
     manifests=("*.csproj",),

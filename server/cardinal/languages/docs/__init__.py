@@ -1,6 +1,6 @@
 """Markdown and reStructuredText."""
 
-from cardinal.languages.record import Claim, Language
+from cardinal.languages.record import ANY_NOTATION, MARKUP_NOTATION, Claim, Language
 
 # Many Sphinx projects keep their pages in `.txt` files.
 _RST_MARK = r"\n\.\. (?:[\w:-]+::|_[^\n:]+:)|:\w+:`|``\w|\n[=~^]{4,}(?:\n|$)"
@@ -9,6 +9,7 @@ MARKDOWN = Language(
     "markdown",
     endings=(".md", ".markdown", ".mdx"),
     sections="cardinal.languages.docs.sections:markdown_outline",
+    notation=MARKUP_NOTATION,
     family="docs",
 )
 RST = Language(
@@ -16,6 +17,7 @@ RST = Language(
     endings=(".rst",),
     claim=Claim(".txt", _RST_MARK),
     sections="cardinal.languages.docs.sections:rst_outline",
+    notation=ANY_NOTATION,
     family="docs",
 )
 LANGUAGES = (MARKDOWN, RST)

@@ -1,12 +1,16 @@
 """Go."""
 
-from cardinal.languages.record import Grammar, Language
+from cardinal.languages.record import QUOTED, Grammar, Language, Notation
 
 GRAMMAR = Grammar("go", "tree_sitter_go:language", "cardinal.languages.go.definitions:RULES")
 GO = Language(
     "go",
     endings=(".go",),
     grammars=(GRAMMAR,),
+    notation=Notation(
+        string=f"{QUOTED}|`[^`]*`", card_opener="//", sets_cards_off=True, public="[A-Z]"
+    ),
+    has_folder_modules=True,
     aliases=("golang",),
     family="go",
     manifests=("go.mod", "go.work"),

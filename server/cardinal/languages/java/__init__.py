@@ -1,12 +1,13 @@
 """Java."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language, Notation
 
 GRAMMAR = Grammar("java", "tree_sitter_java:language", "cardinal.languages.java.definitions:RULES")
 JAVA = Language(
     "java",
     endings=(".java",),
     grammars=(GRAMMAR,),
+    notation=Notation(public=r"[^(]*\bpublic\b"),
     family="java",
     runtime="jvm",
     testing=TEST_CLASS_FILES,

@@ -1,11 +1,12 @@
 """JavaScript and TypeScript, and the scripts of components."""
 
-from cardinal.languages.record import Grammar, Language
+from cardinal.languages.record import Grammar, Language, Notation
 
 _RULES = "cardinal.languages.javascript.definitions:RULES"
 _JAVASCRIPT = Grammar("javascript", "tree_sitter_javascript:language", _RULES)
 _TYPESCRIPT = Grammar("typescript", "tree_sitter_typescript:language_typescript", _RULES)
 _TSX = Grammar("tsx", "tree_sitter_typescript:language_tsx", _RULES)
+_NOTATION = Notation(public=r"export|module\.exports")
 
 JAVASCRIPT = Language(
     "javascript",
@@ -13,6 +14,7 @@ JAVASCRIPT = Language(
     interpreters=("node",),
     grammars=(_JAVASCRIPT, _TSX),
     parse="cardinal.languages.javascript.parsing:parse_javascript",
+    notation=_NOTATION,
     family="javascript",
     # A tsconfig may extend a JSON file of any name.
     manifests=("*.json", "*.jsonc"),
@@ -23,6 +25,7 @@ TYPESCRIPT = Language(
     endings=(".ts", ".tsx", ".mts", ".cts"),
     grammars=(_TYPESCRIPT, _TSX),
     parse="cardinal.languages.javascript.parsing:parse_typescript",
+    notation=_NOTATION,
     family="javascript",
     header_endings=(".d.ts",),
     constructors=("constructor",),
@@ -36,6 +39,7 @@ def _component(name: str) -> Language:
         grammars=(_JAVASCRIPT, _TYPESCRIPT, _TSX),
         parse="cardinal.languages.javascript.components:parse",
         is_embedded=True,
+        notation=_NOTATION,
         family="javascript",
         constructors=("constructor",),
     )

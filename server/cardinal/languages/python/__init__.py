@@ -1,6 +1,6 @@
 """Python."""
 
-from cardinal.languages.record import Grammar, Language, Testing
+from cardinal.languages.record import SCRIPT_NOTATION, Grammar, Language, Testing
 
 GRAMMAR = Grammar(
     "python", "tree_sitter_python:language", "cardinal.languages.python.definitions:RULES"
@@ -9,6 +9,7 @@ PYTHON = Language(
     "python",
     endings=(".py", ".pyi", ".pyw"),
     grammars=(GRAMMAR,),
+    notation=SCRIPT_NOTATION,
     interpreters=("python",),
     family="python",
     manifests=("pyproject.toml", "setup.cfg"),

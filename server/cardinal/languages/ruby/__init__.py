@@ -1,12 +1,13 @@
 """Ruby."""
 
-from cardinal.languages.record import Grammar, Language
+from cardinal.languages.record import SCRIPT_NOTATION, Grammar, Language
 
 GRAMMAR = Grammar("ruby", "tree_sitter_ruby:language", "cardinal.languages.ruby.definitions:RULES")
 RUBY = Language(
     "ruby",
     endings=(".rb", ".rake", ".gemspec", ".ru"),
     grammars=(GRAMMAR,),
+    notation=SCRIPT_NOTATION,
     file_names=("gemfile", "rakefile", "guardfile", "podfile", "vagrantfile"),
     interpreters=("ruby",),
     family="ruby",

@@ -1,12 +1,13 @@
 """Rust."""
 
-from cardinal.languages.record import Grammar, Language
+from cardinal.languages.record import Grammar, Language, Notation
 
 GRAMMAR = Grammar("rust", "tree_sitter_rust:language", "cardinal.languages.rust.definitions:RULES")
 RUST = Language(
     "rust",
     endings=(".rs",),
     grammars=(GRAMMAR,),
+    notation=Notation(card_opener="//", public=r"pub\s"),
     parse="cardinal.languages.rust.parsing:parse",
     family="rust",
     manifests=("Cargo.toml",),

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from tree_sitter import Node
 
-from cardinal.syntax.comments_lexer import Lexed
 from cardinal.syntax.definitions.walk import TYPE_KINDS, Draft, Walk
+from cardinal.syntax.lexer import Lexer
 
 _HEAD = (
     r"^[ \t]*(?:(?:@?\w+|pub\(\w+\)) ){0,6}?(?P<keyword>%s)\*? "
@@ -33,7 +33,7 @@ def salvage(walk: Walk) -> None:
         if head is None or not _is_in_broken_code(root, (row, len(text) - len(text.lstrip()))):
             continue
         # Recovery can take a closing quote for an opening one, so the lexer finds the strings.
-        code = code or Lexed(walk.parsed.path, "\n".join(walk.lines)).code().split("\n")
+        code = code or Lexer(walk.parsed.path, "\n".join(walk.lines)).code().split("\n")
         if not heads.match(code[row]):
             continue
         kind = "method" if head["owner"] else keywords[head["keyword"]]
