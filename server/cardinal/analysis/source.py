@@ -30,9 +30,9 @@ def analyse_as_text(source: FileText) -> Buffer:
     """For a file that defeats its grammar. Parses nothing, so it is safe in any process."""
     from cardinal.analysis.entries import analysis_of
     from cardinal.languages import language_of
-    from cardinal.syntax.outline import outline
+    from cardinal.syntax.windows import plain_outline
 
-    windows = outline(*source, None)
+    windows = plain_outline(source.text.split("\n"))
     return Buffer(*source, windows, analysis_of(*source, language_of(*source), windows))
 
 

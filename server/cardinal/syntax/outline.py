@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from cardinal.languages import GRAMMARS, LANGUAGES, language_for, load
 from cardinal.syntax.doc_comments import leading_comment
 from cardinal.syntax.facts import Definition, Outline
-from cardinal.syntax.windows import windows
+from cardinal.syntax.windows import plain_outline, windows
 
 if TYPE_CHECKING:
     from cardinal.syntax.tree import Parsed
@@ -28,7 +28,7 @@ def outline(path: str, text: str, parsed: Parsed | None) -> Outline:
     if sections := language_for(path, text).sections:
         document: Outline = load(sections)(lines)
         return document
-    return Outline("", tuple(windows(lines, 1, len(lines))))
+    return plain_outline(lines)
 
 
 def _mended_outline(parsed: Parsed, text: str, found: Outline) -> Outline:

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from cardinal.syntax.facts import Definition
+from cardinal.syntax.facts import Definition, Outline
 
 # A window ends at the first blank line past the target, and at the limit in any case.
 _TARGET_LINES = 30
 _MAX_LINES = 60
 _MAX_CHARACTERS = 6000
 _MAX_SIGNATURE = 120
+
+
+def plain_outline(lines: Sequence[str]) -> Outline:
+    return Outline("", tuple(windows(lines, 1, len(lines))))
 
 
 def windows(lines: Sequence[str], first: int, last: int) -> Iterator[Definition]:

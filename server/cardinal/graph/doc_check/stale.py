@@ -25,6 +25,7 @@ from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.paths import folder_of, join, upward
 from cardinal.linking.project import Project
 from cardinal.linking.values import Values
+from cardinal.workers.pool import Pool
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -55,6 +56,15 @@ def stale_mentions(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]:
     return _Checker(db, root).problems()
 
 
+def read_document(source: tuple[str, str]) -> _Document | None:
+    """In a worker: the mentions in a file, given its path and text, if it is a document."""
+    path, text = source
+    language = language_for(path, text)
+    if not language.sections:
+        return None
+    return _Document(path, text, list(mentions(language.name, text.split("\n"))))
+
+
 class _Checker:
     def __init__(self, db: sqlite3.Connection, root: Path) -> None:
         self._root = root
@@ -66,7 +76,7 @@ class _Checker:
         self._doubtful: list[tuple[str, DocProblem]] = []
 
     def problems(self) -> Iterator[DocProblem]:
-        documents = list(self._documents())
+        documents = self._documents()
         # A missing entry is reported where it is described, and not at each reference to it.
         entries = {
             mention.text.rpartition(".")[2]
@@ -79,12 +89,12 @@ class _Checker:
         former = former_names(self._root, {name for name, _ in self._doubtful})
         yield from (problem for name, problem in self._doubtful if name in former)
 
-    def _documents(self) -> Iterator[_Document]:
-        for path in self._paths:
-            if role_of(path) == "docs" and not HISTORY.search(path):
-                text = self._text(path)
-                if (language := language_for(path, text)).sections:
-                    yield _Document(path, text, list(mentions(language.name, text.split("\n"))))
+    def _documents(self) -> list[_Document]:
+        paths = [p for p in self._paths if role_of(p) == "docs" and not HISTORY.search(p)]
+        with Pool() as pool:
+            results = pool.map(read_document, [(path, self._text(path)) for path in paths])
+            found = [each for _, each in results if isinstance(each, _Document)]
+        return sorted(found, key=lambda document: document.path)
 
     def _check(self, document: _Document, entries: set[str]) -> Iterator[DocProblem]:
         path, lines = document.path, document.text.split("\n")

@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
-from cardinal.languages.docs.sections import fenced_rows
-
 # link: a path that the document links to or includes. path: one that it only names.
 # entry: a name that a directive describes. api: one in a cross-reference. call: one with `()` after
 # it. name: any other.
@@ -61,9 +59,12 @@ def mentions(markup: str, lines: Sequence[str]) -> Iterator[Mention]:
     if markup == "rst":
         yield from _rst_mentions(lines)
         return
-    fenced = fenced_rows(lines)
+    # Front ends import this module for its types, and only workers parse.
+    from cardinal.languages.docs.markdown import read_blocks
+
+    verbatim = read_blocks(lines).verbatim
     for row, line in enumerate(lines):
-        if row not in fenced:
+        if row not in verbatim:
             yield from _inline(_MARKDOWN, row, line, "")
 
 
