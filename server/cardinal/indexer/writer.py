@@ -22,6 +22,7 @@ from cardinal.indexer.watcher import Watcher
 from cardinal.store import vectors
 from cardinal.store.cleanup import reclaim
 from cardinal.store.database import check_text_index, is_intact, transaction
+from cardinal.store.earlier_formats import cache_earlier_vectors
 from cardinal.store.location import Location
 from cardinal.workers.pool import Pool
 from cardinal.workers.priority import lower_thread
@@ -82,6 +83,8 @@ class Writer:
     def _step(self) -> bool:
         """Do one bounded piece of work. Returns whether more is ready."""
         if self.live is None:
+            if self._location.generation() is None:
+                cache_earlier_vectors(self._location, self._home)
             self._make_live(Generation.open(self._location, self.pool))
         assert self.live
         if self._damaged is self.live:

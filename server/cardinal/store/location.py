@@ -72,6 +72,12 @@ class Location:
         siblings = (Location(self.root, folder) for folder in folders if folder != self.folder)
         return [found for sibling in siblings if (found := sibling.generation())]
 
+    def earlier_generations(self) -> list[Path]:
+        """The live generations of this workspace's indexes in earlier formats."""
+        formats = range(1, INDEX_FORMAT)
+        folders = (each for number in formats for each in self.folder.parent.glob(f"v{number}-*"))
+        return [found for each in folders if (found := Location(self.root, each).generation())]
+
     def generations(self) -> list[Path]:
         return [path for path in self.folder.iterdir() if _GENERATION.fullmatch(path.name)]
 
