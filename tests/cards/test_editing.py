@@ -3,9 +3,10 @@ import pytest
 from cardinal.cards.drafts import draft_id
 from cardinal.cards.editing.actions import add_card, cards_for_coverage, redirects_to_follow
 from cardinal.cards.editing.completion import complete
-from cardinal.cards.editing.contracts import Baseline
-from cardinal.cards.editing.mentions import cards_of_counterpart, mentions_of
+from cardinal.cards.editing.contracts import CommittedCards
+from cardinal.cards.editing.occurrences import cards_of_counterpart, occurrences_of
 from cardinal.cards.editing.rename import rename
+from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.vocabulary import KEYS
 from cardinal.errors import UsageError
 from cardinal.workers.pool import Pool
@@ -90,16 +91,16 @@ def renamed(root, files, old, new):
 def test_renaming_rewrites_every_mention_and_records_the_redirect(tmp_path):
     files = renamed(tmp_path, RENAMED, "harbor.fee", "berth.dues")
     deck = deck_of(tmp_path, files)
-    assert deck.findings() == []
+    assert findings_of(deck) == []
     assert deck.resolve("older.fee").via == ("older.fee", "harbor.fee")
-    assert {mention.path for mention in mentions_of(deck, "harbor.fee")} == {IDS}
+    assert {occurrence.path for occurrence in occurrences_of(deck, "harbor.fee")} == {IDS}
     assert files["c.ts"] == RENAMED["c.ts"]
     assert '"query": "harbor.fee"' in files[".llmnav/eval/queries.jsonl"]
-    found = mentions_of(deck, "berth.dues")
+    found = occurrences_of(deck, "berth.dues")
     assert [covered(files[each.path], each.span) for each in found] == ["berth.dues"] * 7
 
     back = deck_of(tmp_path, renamed(tmp_path, files, "berth.dues", "harbor.fee"))
-    assert back.findings() == []
+    assert findings_of(back) == []
     assert back.resolve("berth.dues").id == "harbor.fee"
 
 
@@ -152,7 +153,7 @@ def test_a_drafted_card_is_valid_and_attached(tmp_path, pool, path, text, line, 
 
     drafted = applied(text, draft(text, line).edits)
     deck = deck_of(tmp_path, {path: drafted})
-    assert deck.findings() == []
+    assert findings_of(deck) == []
     assert deck.by_id[id].declaration.line == line + 5
     assert draft(drafted, line + 5) is None
     assert draft(text, line + 1) is None
@@ -176,7 +177,7 @@ def test_a_coverage_rule_is_met_by_its_draft(tmp_path, path, first, rest, opener
     drafted = applied(first + rest, fix.edits).replace("role=", "role=Moor each ship.")
     assert drafted.startswith(f"{first}{opener}llmnav/1 module")
     deck = deck_of(tmp_path, {path: drafted})
-    assert (deck.findings(), list(cards_for_coverage(deck, path, drafted))) == ([], [])
+    assert (findings_of(deck), list(cards_for_coverage(deck, path, drafted))) == ([], [])
 
 
 def test_a_prototypes_card_serves_its_definition(tmp_path):
@@ -198,7 +199,7 @@ def test_contracts_are_compared_with_head(tmp_path, pool):
         return [before for _, before in baseline.changes(deck_of(root, {"my fee.py": text}))]
 
     root = tmp_path / "sub"
-    baseline = Baseline(root, pool)
+    baseline = CommittedCards(root, pool)
     assert changes("fee(a, b='x')") == []
     commit_all(tmp_path)
     assert changes('fee(\n    a,\n    b="x",\n)') == []

@@ -9,6 +9,7 @@ from cardinal.cards.check import check
 from cardinal.cards.config import ConfigError
 from cardinal.cards.formatter import format_files
 from cardinal.cards.loader import Loader, load_deck
+from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.sources import MAX_FILE_BYTES
 from cardinal.errors import CardinalError, UsageError
 from tests.cards.support import card, deck_of, write
@@ -83,8 +84,8 @@ def test_an_oversized_file_stops_a_check(tmp_path):
         stream.truncate(MAX_FILE_BYTES + 1)
     with pytest.raises(CardinalError, match="excludeFiles"):
         check(tmp_path)
-    assert deck_of(tmp_path, {}).findings(for_editor=True) == []
-    (finding,) = deck_of(tmp_path, {"b.ts": card()}).findings(for_editor=True)
+    assert findings_of(deck_of(tmp_path, {}), for_editor=True) == []
+    (finding,) = findings_of(deck_of(tmp_path, {"b.ts": card()}), for_editor=True)
     assert finding.code == "CRD004"
 
 

@@ -9,6 +9,7 @@ import pytest
 
 from cardinal.cards.catalog import generate, module_names, prompt_prefix
 from cardinal.cards.reports import finding_line
+from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.scaffold import TASK, initialize
 from cardinal.errors import CardinalError
 from tests.cards.support import card, deck_of, write
@@ -147,6 +148,6 @@ def test_init_writes_nothing_if_a_file_cannot_be_merged(tmp_path):
 
 
 def test_the_problem_matcher_reads_checks_output(tmp_path):
-    (finding,) = deck_of(tmp_path, {"my dir/a.ts": card(stability="x")}).findings()
+    (finding,) = findings_of(deck_of(tmp_path, {"my dir/a.ts": card(stability="x")}))
     found = re.match(TASK["problemMatcher"]["pattern"]["regexp"], finding_line(finding))
     assert found.groups() == ("my dir/a.ts", "4", "11", "error", "LNV005", finding.message)

@@ -4,11 +4,11 @@ import pytest
 
 from cardinal.cards.lexicon import alias_targets
 from cardinal.cards.navigation import records
-from cardinal.cards.navigation.audit import FileFacts, audit
+from cardinal.cards.navigation.audit import AuditFacts, audit
 from cardinal.cards.navigation.context import build_context
-from cardinal.cards.navigation.evaluation import Query, evaluate, parse_queries
-from cardinal.cards.navigation.network import Network
-from cardinal.cards.navigation.query import Ranker
+from cardinal.cards.navigation.evaluation import EvalQuery, evaluate, parse_queries
+from cardinal.cards.navigation.graph import CardGraph
+from cardinal.cards.navigation.query import CardRanker
 from cardinal.errors import CardinalError, UsageError
 from tests.cards.support import card, deck_of, write
 
@@ -41,16 +41,16 @@ FILES = {
 
 
 @pytest.fixture
-def network(tmp_path):
-    return Network(deck_of(tmp_path, FILES), {"crane.ts": ["fee.ts"]})
+def graph(tmp_path):
+    return CardGraph(deck_of(tmp_path, FILES), {"crane.ts": ["fee.ts"]})
 
 
-def ranked(network, query, top=5):
-    return [match.card.id for match in Ranker(network).rank(query, top)]
+def ranked(graph, query, top=5):
+    return [match.card.id for match in CardRanker(graph).rank(query, top)]
 
 
-def test_a_query_is_stemmed_and_passes_a_share_one_hop(network):
-    first, *neighbours = Ranker(network).rank("moorings prices")
+def test_a_query_is_stemmed_and_passes_a_share_one_hop(graph):
+    first, *neighbours = CardRanker(graph).rank("moorings prices")
     assert first.card.id == "harbor.fee"
     assert [(each.card.id, each.reasons) for each in neighbours] == [
         ("tide.table", ("graph-out:policy@1.00",)),
@@ -59,24 +59,26 @@ def test_a_query_is_stemmed_and_passes_a_share_one_hop(network):
     assert neighbours[0].score == pytest.approx(0.08 * first.score, abs=0.001)
 
 
-def test_ids_and_aliases_come_first(network):
-    assert ranked(network, "tide.tests")[0] == "tide.tests"
-    assert ranked(network, "old.fee", top=0) == ["harbor.fee"]
-    assert ranked(network, "raise the ART")[0] == "harbor.fee"
-    assert ranked(network, "满潮时")[0] == "tide.table"
-    assert ranked(network, "start") == []
+def test_ids_and_aliases_come_first(graph):
+    assert ranked(graph, "tide.tests")[0] == "tide.tests"
+    assert ranked(graph, "old.fee", top=0) == ["harbor.fee"]
+    assert ranked(graph, "raise the ART")[0] == "harbor.fee"
+    assert ranked(graph, "满潮时")[0] == "tide.table"
+    assert ranked(graph, "start") == []
     with pytest.raises(UsageError, match="empty"):
-        ranked(network, " ")
+        ranked(graph, " ")
 
 
 def test_the_exact_word_outranks_another_form_of_it(tmp_path):
     files = {"a.ts": card("a.mooring", role="Tie up."), "b.ts": card("b.x", role="List moorings.")}
-    assert ranked(Network(deck_of(tmp_path, files)), "moorings fees") == ["b.x", "a.mooring"]
+    assert ranked(CardGraph(deck_of(tmp_path, files)), "moorings fees") == ["b.x", "a.mooring"]
 
 
 def test_two_aliases_lift_a_card_once_and_two_letters_match_no_id(tmp_path):
     lexicon = '{"aliases": {"zig": "harbor.fee", "zag": "harbor.fee"}}'
-    ranker = Ranker(Network(deck_of(tmp_path, {"a.ts": card(), ".llmnav/lexicon.json": lexicon})))
+    ranker = CardRanker(
+        CardGraph(deck_of(tmp_path, {"a.ts": card(), ".llmnav/lexicon.json": lexicon}))
+    )
     assert [match.score for match in ranker.rank("zig zag")] == [500]
     assert ranker.rank("rb") == []
 
@@ -103,71 +105,71 @@ def test_alias_targets_follow_the_file(tmp_path):
         ("harbor.fe", None, "missing"),
     ],
 )
-def test_lookups(network, id, name, state):
-    lookup = network.find(id)
-    resolved = records.lookup_json(lookup, network)["resolvedFrom"]
+def test_lookups(graph, id, name, state):
+    lookup = graph.find(id)
+    resolved = records.lookup_json(lookup, graph)["resolvedFrom"]
     assert (lookup.node and lookup.node.name, resolved and resolved["state"]) == (name, state)
     assert bool(lookup.failure) == (name is None)
 
 
-def test_context_walks_both_ways_within_its_limits(network):
+def test_context_walks_both_ways_within_its_limits(graph):
     near = ("harbor.fee", "tide.table", "crane.lift", "ledger/book.post")
-    context = build_context(network, "old.fee")
+    context = build_context(graph, "old.fee")
     assert context.included == near
     assert "loc fee.ts#berthFee:8\nsig export function berthFee(days: number)" in context.text
     assert context.text.endswith(
         "-[calls confidence=0.80 provenance=generated-index]-> port/harbor.fee"
     )
-    assert build_context(network, "harbor.fee", depth=99).included == (*near, "tide.tests")
-    assert build_context(network, "harbor.fee", max_edges=1).included == near[:2]
-    assert build_context(network, "harbor.fee", depth=-1).included == near[:1]
-    small = build_context(network, "harbor.fee", depth=2, budget=1)
+    assert build_context(graph, "harbor.fee", depth=99).included == (*near, "tide.tests")
+    assert build_context(graph, "harbor.fee", max_edges=1).included == near[:2]
+    assert build_context(graph, "harbor.fee", depth=-1).included == near[:1]
+    small = build_context(graph, "harbor.fee", depth=2, budget=1)
     assert small.budget == 128 >= records.estimate_tokens(small.text) > 100
     with pytest.raises(CardinalError, match=r"harbor\.fee and tide\.table"):
-        build_context(network, "old.split")
+        build_context(graph, "old.split")
 
 
 def test_a_root_card_over_the_budget_is_cut(tmp_path):
-    network = Network(deck_of(tmp_path, {"a.ts": card(role="潮" * 400)}))
-    text = build_context(network, "harbor.fee", budget=128).text
+    graph = CardGraph(deck_of(tmp_path, {"a.ts": card(role="潮" * 400)}))
+    text = build_context(graph, "harbor.fee", budget=128).text
     assert "@harbor.fee" in text
     assert records.estimate_tokens(text) <= 128
 
 
-def test_evaluation_ranks_ids_and_paths(network):
+def test_evaluation_ranks_ids_and_paths(graph):
     queries = [
-        Query("dock price", ("old.fee",)),
-        Query("dock price", ("tide.table",)),
-        Query("lifting", ("crane.ts",)),
-        Query("nothing", ("crane.lift", "sub/")),
+        EvalQuery("dock price", ("old.fee",)),
+        EvalQuery("dock price", ("tide.table",)),
+        EvalQuery("lifting", ("crane.ts",)),
+        EvalQuery("nothing", ("crane.lift", "sub/")),
     ]
     found = {"lifting": ["crane.ts"], "nothing": ["subway.ts"]}
-    result = evaluate(network, queries, found)
+    result = evaluate(graph, queries, found)
     assert [case.rank for case in result.cases] == [1, 2, 1, None]
     assert (result.recall_at_1, result.recall_at_5, result.ok) == (0.5, 0.75, False)
     assert result.mean_reciprocal_rank == 0.625
-    assert evaluate(network, queries[:1], {}).ok
-    assert evaluate(network, [], {}).ok
+    assert evaluate(graph, queries[:1], {}).ok
+    assert evaluate(graph, [], {}).ok
 
 
 def test_faulty_queries_are_named_by_line():
     text = '# note\n{"query": "a", "expected": ["a.b"]}\n{"query": "a", "expected": []}\n[1]\nno'
     queries, errors = parse_queries("q", text)
-    assert queries == [Query("a", ("a.b",))]
+    assert queries == [EvalQuery("a", ("a.b",))]
     assert [error[:4] for error in errors] == ["q:3:", "q:4:", "q:5:"]
 
 
 def test_audit_puts_core_modules_first(tmp_path):
     facts = {
-        "busy.py": FileFacts(9, False, 40, 40),
-        "core.py": FileFacts(10, True, 1, 1),
-        "leaf.py": FileFacts(1, False, 1, 1),
-        "barrel.ts": FileFacts(5),
-        "tests/helper.py": FileFacts(20, False, 3, 3),
-        "carded.py": FileFacts(30, True, 3, 3),
-        "waived.py": FileFacts(30, True, 3, 3),
-        "pkg/a.go": FileFacts(1, False, 1, 1),
-        "pkg/b.go": FileFacts(4, False, 1, 1),
+        "busy.py": AuditFacts(9, False, 40, 40),
+        "core.py": AuditFacts(10, True, 1, 1),
+        "leaf.py": AuditFacts(1, False, 1, 1),
+        "barrel.ts": AuditFacts(5),
+        "tests/helper.py": AuditFacts(20, False, 3, 3),
+        "carded.py": AuditFacts(30, True, 3, 3),
+        "waived.py": AuditFacts(30, True, 3, 3),
+        "pkg/a.go": AuditFacts(1, False, 1, 1),
+        "pkg/b.go": AuditFacts(4, False, 1, 1),
     }
     waivers = [
         {"path": p, "reason": "Reviewed by us."} for p in ("waived.py", "carded.py", "no.py")

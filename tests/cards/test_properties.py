@@ -9,7 +9,7 @@ from cardinal.cards.deck import CardFile
 from cardinal.cards.formatter import splice
 from cardinal.cards.graph_inputs import parse_graph_input
 from cardinal.cards.lexicon import Lexicon
-from cardinal.cards.locate import Source, locate_source, with_lf
+from cardinal.cards.locate import StoredText, locate_stored, with_lf
 from cardinal.cards.registry import Registry
 from cardinal.cards.sources import stored_text
 from cardinal.cards.vocabulary import KEYS
@@ -57,8 +57,8 @@ quickly = settings(max_examples=300, deadline=None, database=None)
 
 
 def read(path, text):
-    source = Source(path, 0, text)
-    return CardFile.of(*source, locate_source(source), CONFIG)
+    source = StoredText(path, 0, text)
+    return CardFile.of(*source, locate_stored(source), CONFIG)
 
 
 def formatted(path, data):

@@ -9,6 +9,7 @@ import pytest
 from cardinal.cards.config import ConfigError, config_schema, parse_config
 from cardinal.cards.explanations import explanation_uri
 from cardinal.cards.findings import CODES
+from cardinal.cards.rules.repository import findings_of
 from tests.cards.support import applied, card, covered, deck_of
 
 PACKAGE = Path(__file__).parents[2] / "server/cardinal"
@@ -23,7 +24,7 @@ def dispositions(*paths):
 
 
 def shown(root, files):
-    return deck_of(root, files).findings(for_editor=True)
+    return findings_of(deck_of(root, files), for_editor=True)
 
 
 @pytest.mark.parametrize(
@@ -84,7 +85,7 @@ def test_one_mistake_gives_one_finding(tmp_path, text, code, marked, is_fixable)
 
 def test_check_keeps_llmnavs_line_and_echoes(tmp_path):
     text = card("a.b", "rel=test>a.b", "rel=polcy>a.b", "colour=teal")
-    found = deck_of(tmp_path, {"a.ts": text}).findings()
+    found = findings_of(deck_of(tmp_path, {"a.ts": text}))
     assert sorted((f.reported_span.line, f.span.line, f.code) for f in found) == [
         (1, 6, "LNV010"),
         (4, 5, "LNV005"),
@@ -94,7 +95,7 @@ def test_check_keeps_llmnavs_line_and_echoes(tmp_path):
 
 def test_an_unclosed_card_spares_the_code_in_check_too(tmp_path):
     text = card().replace("*/\n", "") + CODE * 20
-    assert sorted(f.code for f in deck_of(tmp_path, {"a.ts": text}).findings()) == [
+    assert sorted(f.code for f in findings_of(deck_of(tmp_path, {"a.ts": text}))) == [
         "LNV010",
         "LNV011",
     ]
@@ -104,7 +105,7 @@ def test_a_card_that_opens_inside_another_is_reported(tmp_path):
     text = card(opener="#", role="Explain what /* llmnav/1 file */ means.")
     deck = deck_of(tmp_path, {"a.ts": text, "b.py": text.replace("harbor", "port")})
     assert [len(deck.cards_in(path)) for path in ("a.ts", "b.py")] == [2, 1]
-    assert [(f.path, f.span.line) for f in deck.findings() if f.code == "LNV011"] == [("a.ts", 3)]
+    assert [(f.path, f.span.line) for f in findings_of(deck) if f.code == "LNV011"] == [("a.ts", 3)]
 
 
 def test_files_that_llmnav_accepts_are_accepted(tmp_path):
@@ -113,7 +114,7 @@ def test_files_that_llmnav_accepts_are_accepted(tmp_path):
     config = {"excludeFiles": ["old\\*"], "graph": {"indexFiles": ["g.json"]}}
     files = {".llmnav/config.json": json.dumps(config), "g.json": json.dumps(graph)}
     deck = deck_of(tmp_path, {**files, "old/a.ts": card("X")})
-    assert deck.findings() == []
+    assert findings_of(deck) == []
     (read,) = deck.graph_inputs[0].references
     assert (read.source, read.confidence) == ("r/a.b", 0.8)
 
@@ -135,7 +136,7 @@ def test_prose_about_cards_is_no_near_miss(tmp_path):
 
 def test_only_crd_codes_can_be_disabled(tmp_path):
     deck = deck_of(tmp_path, {"a.ts": card(scope="modul"), "b.ts": card(stability="x")})
-    assert [f.code for f in deck.findings(disabled={"CRD001", "LNV005"})] == ["LNV005"]
+    assert [f.code for f in findings_of(deck, disabled={"CRD001", "LNV005"})] == ["LNV005"]
 
 
 @pytest.mark.parametrize(

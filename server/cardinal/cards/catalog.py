@@ -26,7 +26,7 @@ from cardinal.cards.deck import Deck
 from cardinal.cards.jsontext import JsonText, to_json
 from cardinal.cards.model import Card
 from cardinal.cards.navigation import records
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.registry import record_line
 from cardinal.cards.scaffold import INSTRUCTIONS
 from cardinal.cards.sources import append_lines, has_link, read_control_file
@@ -39,18 +39,18 @@ _PACKAGE = {"package:agent-protocol": INSTRUCTIONS}
 
 
 @dataclass(frozen=True, slots=True)
-class Generation:
+class CatalogUpdate:
     # Nothing is generated unless it is ok.
     report: Report
     # The files that were written or removed, or would be.
     changed: tuple[str, ...]
 
 
-def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) -> Generation:
+def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) -> CatalogUpdate:
     """Register new IDs and bring the catalogs up to date."""
     report = check_deck(deck, disabled=disabled)
     if not report.ok:
-        return Generation(report, ())
+        return CatalogUpdate(report, ())
     if has_link(deck.root, CATALOG_FOLDER):
         raise CardinalError(f"{CATALOG_FOLDER} lies behind a link. Make it a plain folder.")
     unordered = sorted(deck.by_id.keys() - _locked_order(deck))
@@ -66,22 +66,22 @@ def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) 
             append_lines(deck.root, path, additions[path])
         if stale:
             _swap_in(deck.root / CATALOG_FOLDER, files)
-    return Generation(report, (*(f"{CATALOG_FOLDER}/{name}" for name in stale), *sorted(grown)))
+    return CatalogUpdate(report, (*(f"{CATALOG_FOLDER}/{name}" for name in stale), *sorted(grown)))
 
 
 def catalog_files(deck: Deck) -> dict[str, str]:
     """Each file's text, by its path in the catalog folder."""
-    network, cards = Network(deck), _ordered_cards(deck)
+    graph, cards = CardGraph(deck), _ordered_cards(deck)
     core, module_texts = _catalogs(deck, cards)
     head = _head(deck)
-    graph = {
-        "nodes": [records.node_json(network.node(key)) for key in network.keys],
-        "edges": [records.edge_json(edge) for edge in network.stated_edges],
+    graph_json = {
+        "nodes": [records.node_json(graph.node(key)) for key in graph.keys],
+        "edges": [records.edge_json(edge) for edge in graph.stated_edges],
     }
     rows = ({**records.fields_json(c), "location": records.location_json(c)} for c in cards)
     files = {
         "cards.jsonl": "".join(to_json(row, compact=True) for row in rows),
-        "graph.json": to_json(head | graph),
+        "graph.json": to_json(head | graph_json),
         "repo-core.txt": core,
         **{f"modules/{name}.txt": text for name, text in module_texts.items()},
         "prompt-prefix.json": to_json(head | _bundle(_PACKAGE, core, module_texts)),

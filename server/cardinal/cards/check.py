@@ -20,6 +20,7 @@ from cardinal.cards.config import ConfigError
 from cardinal.cards.deck import Deck
 from cardinal.cards.findings import Finding
 from cardinal.cards.loader import load_deck
+from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.sources import is_within, requested_paths
 from cardinal.errors import CardinalError
 
@@ -64,7 +65,7 @@ def check_deck(deck: Deck, paths: Sequence[str] = (), disabled: Collection[str] 
         raise CardinalError("\n".join(refusals))
     findings = (
         finding
-        for finding in deck.findings(disabled=disabled)
+        for finding in findings_of(deck, disabled=disabled)
         if finding.path in chosen or finding.path not in deck.files
     )
     return Report.of(findings, sum(len(deck.files[path].cards) for path in chosen))

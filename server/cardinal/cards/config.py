@@ -22,8 +22,8 @@ from cardinal.cards.shapes import (
     Items,
     Key,
     Number,
-    Record,
-    Text,
+    Object,
+    String,
     fold,
     is_safe_path,
     to_finding,
@@ -62,40 +62,40 @@ def _is_reason(text: str) -> bool:
 
 def _additions(pattern: str, taken: Sequence[str]) -> Items:
     wanted = "a lower-case name that is not built in or reserved"
-    return Items(Text(wanted, pattern, lambda name: name not in taken))
+    return Items(String(wanted, pattern, lambda name: name not in taken))
 
 
-_TEXTS = Items(Text())
+_TEXTS = Items(String())
 _STABILITIES = Items(Choice(words.STABILITIES))
-_COVERAGE_RULE = Record(
+_COVERAGE_RULE = Object(
     {
-        "name": Key(Text(), "Names the rule in messages."),
-        "match": Key(Items(Text(), False), "Globs of the files that need a card.", None, True),
+        "name": Key(String(), "Names the rule in messages."),
+        "match": Key(Items(String(), False), "Globs of the files that need a card.", None, True),
         "scope": Key(Choice(words.SCOPES), "The scope that the card must have."),
         "requiredFields": Key(Items(Choice(words.KEYS)), "Keys that some card there must fill."),
     }
 )
-_DISPOSITION = Record(
+_DISPOSITION = Object(
     {
         "path": Key(
-            Text('one exact path inside the repository, without "./"', accepts=_is_exact_path),
+            String('one exact path inside the repository, without "./"', accepts=_is_exact_path),
             "The file that needs no card.",
             is_required=True,
         ),
         "reason": Key(
-            Text("12 to 280 characters", accepts=_is_reason),
+            String("12 to 280 characters", accepts=_is_reason),
             "Why it needs none.",
             is_required=True,
         ),
     }
 )
-_BYTE_LIMITS = Record(
+_BYTE_LIMITS = Object(
     {
         scope: Key(Number(100), f"The most UTF-8 bytes in a {scope} card.", default)
         for scope, default in (("file", 400), ("module", 1200), ("symbol", 900))
     }
 )
-_LINT = Record(
+_LINT = Object(
     {
         "maxRoleLength": Key(Number(40), "The most characters in a role.", 180),
         "minSearchTerms": Key(Number(0), "The fewest phrases in a `search`.", 2),
@@ -126,10 +126,10 @@ _LINT = Record(
         "requireCanonicalFormatting": Key(Boolean(), "Whether cards must be formatted.", True),
     }
 )
-_GENERATION = Record(
+_GENERATION = Object(
     {
         "cacheDirectory": Key(
-            Text("a folder of its own below .llmnav/", accepts=_is_cache_folder),
+            String("a folder of its own below .llmnav/", accepts=_is_cache_folder),
             "Where llmnav keeps its cache. Cardinal leaves it alone.",
             ".llmnav/cache",
         ),
@@ -143,21 +143,21 @@ _GENERATION = Record(
         ),
     }
 )
-_EVALUATION = Record(
+_EVALUATION = Object(
     {
         "queryFile": Key(SAFE_PATH, "The queries that `eval` runs.", ".llmnav/eval/queries.jsonl"),
         "minimumRecallAt1": Key(SHARE, "The share that must be answered first.", 0.75),
         "minimumRecallAt5": Key(SHARE, "The share that must be answered in the top five.", 0.9),
     }
 )
-_SHAPE = Record(
+_SHAPE = Object(
     {
-        "$schema": Key(Text(), "The schema for editors.", "./schema/config.schema.json"),
+        "$schema": Key(String(), "The schema for editors.", "./schema/config.schema.json"),
         "version": Key(Number(1, 1), "The version of this format.", 1),
         "repositoryId": Key(REPOSITORY_ID, "Qualifies IDs across repositories.", "change-me"),
         "sourceRoots": Key(Items(PATH_OR_ROOT, False), "The folders and files to scan.", ["."]),
         "includeExtensions": Key(
-            Items(Text('an extension with its dot, such as ".ts"', r"\.[^/\\\s]*"), False),
+            Items(String('an extension with its dot, such as ".ts"', r"\.[^/\\\s]*"), False),
             "The extensions to scan, in lower case.",
             _EXTENSIONS.split(),
         ),
@@ -169,11 +169,11 @@ _SHAPE = Record(
         ),
         "coverageRules": Key(Items(_COVERAGE_RULE), "Files that must have cards.", []),
         "audit": Key(
-            Record({"dispositions": Key(Items(_DISPOSITION), "Files that need no card.", [])}),
+            Object({"dispositions": Key(Items(_DISPOSITION), "Files that need no card.", [])}),
             "Settings of `audit`.",
         ),
         "graph": Key(
-            Record({"indexFiles": Key(Items(SAFE_PATH), "Graphs made by other tools.", [])}),
+            Object({"indexFiles": Key(Items(SAFE_PATH), "Graphs made by other tools.", [])}),
             "Inputs to the card graph.",
         ),
         "lint": Key(_LINT, "Limits and vocabularies of `check`."),

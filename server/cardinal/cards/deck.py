@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -17,7 +17,6 @@ from cardinal.cards.model import Card
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.registry import Registry, Resolution
 from cardinal.cards.rules.file import file_findings, near_miss
-from cardinal.cards.rules.repository import repository_findings
 from cardinal.cards.vocabulary import CONFIG_PATH, CROSS_REPO, normalize
 
 
@@ -109,22 +108,3 @@ class Deck:
     def resolve(self, id: str) -> Resolution:
         """Follow the registry's redirects and replacements."""
         return self.registry.resolve(id, self.by_id)
-
-    def findings(
-        self, *, for_editor: bool = False, disabled: Collection[str] = ()
-    ) -> list[Finding]:
-        """The findings as `check` or an editor shows them. Only `CRD` codes can be disabled."""
-        unwanted = "check" if for_editor else "editor"
-        if for_editor and not self.is_in_use:
-            disabled = {*disabled, "CRD004"}
-        return [
-            finding
-            for finding in self._findings
-            if finding.only_in != unwanted
-            and not (finding.code in disabled and finding.code.startswith("CRD"))
-        ]
-
-    @cached_property
-    def _findings(self) -> tuple[Finding, ...]:
-        local = chain.from_iterable(file.findings for file in self.files.values())
-        return (*local, *repository_findings(self))

@@ -15,11 +15,11 @@ from cardinal.cards.shapes import (
     SHARE,
     Fault,
     Items,
+    JsonShape,
     Key,
     Number,
-    Record,
-    Shape,
-    Text,
+    Object,
+    String,
     to_finding,
 )
 from cardinal.cards.vocabulary import ID_PATTERN
@@ -27,35 +27,35 @@ from cardinal.cards.vocabulary import ID_PATTERN
 _DEFAULT_CONFIDENCE = 0.8
 
 
-def _required(shape: Shape) -> Key:
+def _required(shape: JsonShape) -> Key:
     return Key(shape, is_required=True)
 
 
-_ANY_ID = _required(Text("an ID, or repository/ID", rf"\s*(?:[a-z][a-z0-9-]*/)?{ID_PATTERN}\s*"))
-_DEFINITION = Record(
+_ANY_ID = _required(String("an ID, or repository/ID", rf"\s*(?:[a-z][a-z0-9-]*/)?{ID_PATTERN}\s*"))
+_DEFINITION = Object(
     {
         "id": _ANY_ID,
-        "symbol": _required(Text()),
+        "symbol": _required(String()),
         "path": _required(PATH_OR_ROOT),
         "line": Key(Number(1)),
-        "kind": Key(Text()),
+        "kind": Key(String()),
     }
 )
-_REFERENCE = Record(
+_REFERENCE = Object(
     {
         "from": _ANY_ID,
         "to": _ANY_ID,
-        "kind": _required(Text("lower-case letters, digits and hyphens", "[a-z][a-z0-9-]*")),
+        "kind": _required(String("lower-case letters, digits and hyphens", "[a-z][a-z0-9-]*")),
         "path": Key(PATH_OR_ROOT),
         "line": Key(Number(1)),
         "confidence": Key(SHARE, takes_null=True),
     }
 )
-_SHAPE = Record(
+_SHAPE = Object(
     {
         "schemaVersion": _required(Number(1, 1)),
         "repositoryId": _required(REPOSITORY_ID),
-        "generator": Key(Text()),
+        "generator": Key(String()),
         "definitions": _required(Items(_DEFINITION)),
         "references": _required(Items(_REFERENCE)),
     }

@@ -27,9 +27,9 @@ from cardinal.cards.lexicon import Lexicon
 from cardinal.cards.locate import (
     MAX_CARDS,
     Layout,
-    Source,
+    StoredText,
     locate,
-    locate_source,
+    locate_stored,
     mentions_cards,
     with_lf,
 )
@@ -192,7 +192,7 @@ class Loader:
         files: dict[str, CardFile],
         config: Config,
         buffers: Mapping[str, str],
-    ) -> Iterator[Source]:
+    ) -> Iterator[StoredText]:
         """Yield the files that need a parse. The others go straight into `files`."""
         for path in paths:
             source = self._read(path, buffers.get(path))
@@ -208,14 +208,14 @@ class Loader:
             else:
                 files[path] = CardFile.of(path, source.size, "", Layout(), config)
 
-    def _read(self, path: str, buffer: str | None) -> Source | CardFile | None:
+    def _read(self, path: str, buffer: str | None) -> StoredText | CardFile | None:
         """A file's new text; or its final form, if that is known already; or None if it is gone."""
         stamp = self._stamps.pop(path, None) if path in self._files else None
         if buffer is not None:
             self._stamps[path] = buffer
             if buffer == stamp:
                 return self._files[path]
-            return Source(path, len(buffer.encode("utf-8", "replace")), buffer)
+            return StoredText(path, len(buffer.encode("utf-8", "replace")), buffer)
         file = os.path.join(self._root, path)
         try:
             status = os.stat(file)
@@ -234,13 +234,13 @@ class Loader:
             return None
         except OSError as error:
             return _refused(path, f"cannot be read ({error.strerror})")
-        return Source(path, len(data), stored_text(data) or "")
+        return StoredText(path, len(data), stored_text(data) or "")
 
-    def _layouts(self, sources: Iterator[Source]) -> Iterator[tuple[Source, Layout]]:
+    def _layouts(self, sources: Iterator[StoredText]) -> Iterator[tuple[StoredText, Layout]]:
         if self._pool is None:
-            yield from ((source, locate_source(source)) for source in sources)
+            yield from ((source, locate_stored(source)) for source in sources)
             return
-        for source, layout in self._pool.map(locate_source, sources, _BATCH_FILES, _PARSE_SECONDS):
+        for source, layout in self._pool.map(locate_stored, sources, _BATCH_FILES, _PARSE_SECONDS):
             if isinstance(layout, WorkerError):
                 layout = locate(source.path, with_lf(source.text), use_tree=False)
             yield source, layout

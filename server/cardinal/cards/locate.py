@@ -91,7 +91,7 @@ class Layout(NamedTuple):
     near_misses: tuple[int, ...] = ()
 
 
-class Source(NamedTuple):
+class StoredText(NamedTuple):
     path: str
     # In bytes, on disk.
     size: int
@@ -106,7 +106,7 @@ def with_lf(stored: str) -> str:
     return stored.replace("\r\n", "\n") if "\n" in stored else stored.replace("\r", "\n")
 
 
-def locate_source(source: Source) -> Layout:
+def locate_stored(source: StoredText) -> Layout:
     return locate(source.path, with_lf(source.text))
 
 

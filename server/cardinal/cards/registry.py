@@ -17,7 +17,7 @@ STATES = ("active", "redirect", "replaced", "retired")
 _KEYS = ("id", "state", "to", "by")
 
 
-class Record(NamedTuple):
+class Registration(NamedTuple):
     id: str
     # As written, so possibly none of `STATES`.
     state: str
@@ -45,7 +45,7 @@ class Resolution:
 class Registry:
     def __init__(self, text: str = "") -> None:
         self.text = text
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, Registration] = {}
         # Faults that the file has by itself, whatever the cards say.
         self.faults: list[Finding] = []
         for document in json_lines(text):
@@ -66,7 +66,7 @@ class Registry:
         return Resolution("active" if record or id in card_ids else "missing", id, (), tuple(seen))
 
     @cached_property
-    def cyclic(self) -> list[Record]:
+    def cyclic(self) -> list[Registration]:
         """The records from which some trail of successors never ends."""
         waiting = {
             id: {target for target, _ in record.targets if target in self.records}
@@ -110,7 +110,7 @@ class Registry:
             message = f"{id} is already registered on line {first}. Keep one record."
             self.faults.append(registry_fault(message, document.span(("id",))))
         self.faults.extend(_state_faults(value, document))
-        self.records[id] = Record(id, str(value.get("state")), _targets(value), document)
+        self.records[id] = Registration(id, str(value.get("state")), _targets(value), document)
 
 
 def registry_fault(message: str, span: Span, suggestion: str | None = None) -> Finding:

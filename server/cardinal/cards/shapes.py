@@ -20,7 +20,7 @@ class Fault(NamedTuple):
     suggestion: str | None = None
 
 
-class Shape(Protocol):
+class JsonShape(Protocol):
     def faults(self, value: Any, trail: Trail) -> Iterator[Fault]: ...
 
     def schema(self) -> dict[str, Any]: ...
@@ -55,7 +55,7 @@ class Number(NamedTuple):
         return {"type": "integer" if self.is_whole else "number", "minimum": self.minimum, **limit}
 
 
-class Text(NamedTuple):
+class String(NamedTuple):
     """A string that is not blank. `pattern` must suit both Python and JSON Schema."""
 
     wanted: str = "a string that is not blank"
@@ -91,7 +91,7 @@ class Choice(NamedTuple):
 class Items(NamedTuple):
     """An array. Its strings must differ in more than letter case."""
 
-    item: Shape
+    item: JsonShape
     may_be_empty: bool = True
 
     def faults(self, value: Any, trail: Trail) -> Iterator[Fault]:
@@ -111,12 +111,12 @@ class Items(NamedTuple):
 
     def schema(self) -> dict[str, Any]:
         least = {} if self.may_be_empty else {"minItems": 1}
-        unique = {} if isinstance(self.item, Record) else {"uniqueItems": True}
+        unique = {} if isinstance(self.item, Object) else {"uniqueItems": True}
         return {"type": "array", "items": self.item.schema(), **unique, **least}
 
 
 class Key(NamedTuple):
-    shape: Shape
+    shape: JsonShape
     description: str = ""
     default: Any = None
     is_required: bool = False
@@ -124,7 +124,7 @@ class Key(NamedTuple):
     takes_null: bool = False
 
 
-class Record(NamedTuple):
+class Object(NamedTuple):
     """An object with no keys but these."""
 
     keys: Mapping[str, Key]
@@ -149,7 +149,7 @@ class Record(NamedTuple):
         """A valid `value` completed key by key. Arrays are not merged."""
         return {
             name: key.shape.with_defaults(value.get(name, {}))
-            if isinstance(key.shape, Record)
+            if isinstance(key.shape, Object)
             else value.get(name, key.default)
             for name, key in self.keys.items()
         }
@@ -175,9 +175,9 @@ def is_safe_path(path: str) -> bool:
     return not escapes and path not in (".", "./")
 
 
-SAFE_PATH = Text('a path inside the repository, with "/" and without ".."', accepts=is_safe_path)
+SAFE_PATH = String('a path inside the repository, with "/" and without ".."', accepts=is_safe_path)
 PATH_OR_ROOT = SAFE_PATH._replace(accepts=lambda path: path in (".", "./") or is_safe_path(path))
-REPOSITORY_ID = Text("up to 64 lower-case letters, digits and hyphens", "[a-z][a-z0-9-]{0,63}")
+REPOSITORY_ID = String("up to 64 lower-case letters, digits and hyphens", "[a-z][a-z0-9-]{0,63}")
 SHARE = Number(0, 1, is_whole=False)
 
 

@@ -17,6 +17,7 @@ from cardinal.cards.config import Config
 from cardinal.errors import CardinalError, UsageError
 from cardinal.workspace.paths import relative_path, typed_path
 from cardinal.workspace.text import detect_encoding
+from cardinal.workspace.walk import walk
 
 MAX_FILE_BYTES = 16 * 2**20
 _GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
@@ -75,7 +76,7 @@ class Selection:
                     " Name its target instead."
                 )
             if (self._root / top).is_dir():
-                found.update(self._below("" if top == "." else f"{top}/"))
+                found.update(self._below("" if top == "." else top))
             elif (self._root / top).is_file() and self._wants(top):
                 found.add(top)
         return found
@@ -102,22 +103,15 @@ class Selection:
         is_source = bool(stem) and dot + extension.lower() in config.extensions
         return is_source and not matches_glob(path, config.excluded_globs)
 
-    def _below(self, prefix: str) -> Iterator[str]:
-        pending = [prefix]
-        while pending:
-            folder = pending.pop()
+    def _enters(self, folder: str) -> bool:
+        return folder.rpartition("/")[2] not in self._config.excluded_folders
+
+    def _below(self, top: str) -> Iterator[str]:
+        for folder, entries, _ in walk(self._root, top, self._enters):
             self.folders.append(folder)
-            try:
-                with os.scandir(os.path.join(self._root, folder)) as listing:
-                    entries = list(listing)
-            except OSError:
-                continue
-            for entry in entries:
-                if entry.is_dir(follow_symlinks=False):
-                    if entry.name not in self._config.excluded_folders:
-                        pending.append(f"{folder}{entry.name}/")
-                elif self._wants(folder + entry.name) and entry.is_file(follow_symlinks=False):
-                    yield folder + entry.name
+            for path, entry in entries.items():
+                if self._wants(path) and entry.is_file(follow_symlinks=False):
+                    yield path
 
 
 def has_link(root: Path, path: str) -> bool:

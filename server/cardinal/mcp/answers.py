@@ -119,9 +119,9 @@ def calls(workspace: Workspace, asked: shapes.UsageInput) -> shapes.CallsOutput:
 def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutput:
     from cardinal.cards.loader import load_deck
     from cardinal.cards.navigation import records
-    from cardinal.cards.navigation.network import Network
+    from cardinal.cards.navigation.graph import CardGraph
 
-    lookup = Network(load_deck(workspace.engine.root)).find(asked.id)
+    lookup = CardGraph(load_deck(workspace.engine.root)).find(asked.id)
     if lookup.node is None:
         raise CardinalError(lookup.failure)
     if (card := lookup.node.card) is None:

@@ -12,6 +12,7 @@ from cardinal.workspace.git import work_tree
 from cardinal.workspace.ignore import Rule, Rules
 from cardinal.workspace.screening import reason_from_name
 from cardinal.workspace.settings import FILE_NAME, Settings
+from cardinal.workspace.walk import is_junction, walk
 
 _HISTORY_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj"})
 _CATALOGS = ("/.cardinal", "/.llmnav/cache", "/.llmnav/state")
@@ -73,29 +74,26 @@ class FileSet:
 
     def walk(self) -> Listing:
         listing = Listing()
-        pending = [""]
-        while pending:
-            folder = pending.pop()
+
+        def enters(folder: str) -> bool:
             scope = self._scope(folder)
-            if isinstance(scope, Exclusion):
-                if not scope.ignored:
-                    listing.skipped[_printable(folder) + "/"] = scope.reason
-                continue
-            try:
-                entries = list(os.scandir(self.root / folder))
-            except OSError as error:
+            if isinstance(scope, Exclusion) and not scope.ignored:
+                listing.skipped[_printable(folder) + "/"] = scope.reason
+            return isinstance(scope, _Scope)
+
+        for folder, entries, error in walk(self.root, "", enters):
+            scope = self._scope(folder)
+            assert isinstance(scope, _Scope)
+            if error:
                 listing.skipped[f"{folder or '.'}/"] = f"unreadable: {error.strerror}"
                 continue
             listing.folders.append(folder)
-            for entry in entries:
-                path = f"{folder}/{entry.name}" if folder else entry.name
+            for path, entry in entries.items():
                 try:
                     status = entry.stat(follow_symlinks=False)
                 except OSError:
                     continue  # Deleted since the folder was read.
-                if _is_real_folder(status):
-                    pending.append(path)
-                elif not (exclusion := self._judge_file(scope, path, status)):
+                if not (exclusion := self._judge_file(scope, path, status)):
                     listing.files[path] = status
                 elif not exclusion.ignored:
                     listing.skipped[_printable(path)] = exclusion.reason
@@ -228,9 +226,7 @@ def _with_rules(scope: _Scope, full: str, shown: str) -> _Scope:
 
 
 def _is_real_folder(status: os.stat_result) -> bool:
-    # A Windows junction is a folder to `lstat`, and can lead anywhere.
-    is_junction = getattr(status, "st_reparse_tag", 0) == 0xA0000003
-    return stat.S_ISDIR(status.st_mode) and not is_junction
+    return stat.S_ISDIR(status.st_mode) and not is_junction(status)
 
 
 def _parent(path: str) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cardinal.cards.deck import Deck
 from cardinal.cards.declarations import can_have_card
 from cardinal.cards.drafts import draft_card, draft_id
-from cardinal.cards.editing.mentions import cards_of_definition, mentions_in
+from cardinal.cards.editing.occurrences import cards_of_definition, occurrences_in
 from cardinal.cards.findings import Fix
 from cardinal.cards.locate import locate
 from cardinal.cards.model import Edit, Span
@@ -25,11 +25,11 @@ _OPENING = re.compile(r"(?:#!(?!\[).*\n)?(?:#.*coding[:=].*\n|<\?(?:php|xml).*\n
 
 def redirects_to_follow(deck: Deck, path: str, first_line: int, last_line: int) -> Iterator[Fix]:
     """A relation through a redirect is valid, so this is an offer and not a finding."""
-    for mention in mentions_in(deck, path) if path != REGISTRY_PATH else ():
-        if first_line <= mention.span.line <= last_line and not mention.is_definition:
-            end = deck.resolve(mention.id)
+    for occurrence in occurrences_in(deck, path) if path != REGISTRY_PATH else ():
+        if first_line <= occurrence.span.line <= last_line and not occurrence.is_definition:
+            end = deck.resolve(occurrence.id)
             if end.via and end.state == "active":
-                yield Fix(f"Follow the redirect to {end.id}", (Edit(mention.span, end.id),))
+                yield Fix(f"Follow the redirect to {end.id}", (Edit(occurrence.span, end.id),))
 
 
 def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:

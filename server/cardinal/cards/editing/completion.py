@@ -11,7 +11,7 @@ from cardinal.cards import vocabulary as words
 from cardinal.cards.deck import Deck
 from cardinal.cards.drafts import draft_id
 from cardinal.cards.model import Card, Span
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 
 _SCOPE = re.compile(r"(?:/\*|<!--|//|#|--)\s*llmnav/1 +(\w*)\Z")
 _REST_OF_WORD = re.compile(r"[\w./-]*")
@@ -116,8 +116,8 @@ def _effects(deck: Deck, after: str) -> Iterable[str]:
 
 def _targets(deck: Deck, card: Card, kind: str, span: Span) -> Iterator[Completion]:
     if kind == words.CROSS_REPO:
-        network = Network(deck)
-        external = (key for key in network.keys if network.node(key).is_external)
+        graph = CardGraph(deck)
+        external = (key for key in graph.keys if graph.node(key).is_external)
         for key in filter(words.QUALIFIED_ID.fullmatch, external):
             yield Completion(key, "id", "", key, span)
         return

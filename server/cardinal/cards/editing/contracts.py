@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.findings import Finding
-from cardinal.cards.locate import Source, locate_source
+from cardinal.cards.locate import StoredText, locate_stored
 from cardinal.cards.model import Card, Span
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.sources import stored_text
@@ -22,7 +22,7 @@ from cardinal.workspace.git import GitError, git
 _NAMED_DEPENDENTS = 5
 
 
-class Baseline:
+class CommittedCards:
     """The contracts as git's HEAD has them. Use it from one thread."""
 
     def __init__(self, root: Path, pool: Pool) -> None:
@@ -43,8 +43,8 @@ class Baseline:
             return []
         edited = [file for file in files if self._texts.get(file.path) not in ("", None, file.text)]
         unparsed = [f.path for f in edited if f.path not in self._signatures]
-        sources = [Source(path, 0, self._texts[path]) for path in unparsed]
-        for (path, _, text), layout in self._pool.map(locate_source, sources):
+        sources = [StoredText(path, 0, self._texts[path]) for path in unparsed]
+        for (path, _, text), layout in self._pool.map(locate_stored, sources):
             cards = () if isinstance(layout, WorkerError) else parse_cards(path, text, layout)
             self._signatures[path] = _signatures(cards)
         changed = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from cardinal.cards.deck import Deck
-from cardinal.cards.editing.mentions import mentions_of
+from cardinal.cards.editing.occurrences import occurrences_of
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.registry import record_line
 from cardinal.cards.vocabulary import ID, ID_ADVICE, REGISTRY_PATH, quote
@@ -15,13 +15,13 @@ def rename(deck: Deck, old: str, new: str) -> dict[str, list[Edit]]:
     if new == old:
         return {}
     _refuse_unless_free(deck, old, new)
-    mentions = mentions_of(deck, old)
-    if sum(mention.is_definition for mention in mentions) > 1:
+    occurrences = occurrences_of(deck, old)
+    if sum(occurrence.is_definition for occurrence in occurrences) > 1:
         raise UsageError(f"Several cards have the ID {old}. Edit all but one by hand first.")
     edits: dict[str, list[Edit]] = {}
-    for mention in mentions:
-        if mention.path != REGISTRY_PATH:
-            edits.setdefault(mention.path, []).append(Edit(mention.span, new))
+    for occurrence in occurrences:
+        if occurrence.path != REGISTRY_PATH:
+            edits.setdefault(occurrence.path, []).append(Edit(occurrence.span, new))
     # An ID that was never valid cannot be in anyone's notes, nor in the registry.
     if ID.fullmatch(old):
         edits[REGISTRY_PATH] = _registry_edits(deck, old, new)

@@ -22,7 +22,7 @@ _CORE_POINTS = 100
 
 
 @dataclass(frozen=True, slots=True)
-class FileFacts:
+class AuditFacts:
     """What the index knows about a file."""
 
     dependents: int = 0
@@ -32,12 +32,12 @@ class FileFacts:
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class AuditCandidate:
     path: str
     priority: Priority
     score: int
     reasons: tuple[str, ...]
-    facts: FileFacts
+    facts: AuditFacts
     is_entry_point: bool
     is_large: bool
 
@@ -55,7 +55,7 @@ class Disposition:
 class Audit:
     file_count: int
     carded_count: int
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[AuditCandidate, ...]
     dispositions: tuple[Disposition, ...]
 
     def reaches(self, priority: str) -> bool:
@@ -64,7 +64,7 @@ class Audit:
         return any(candidate.priority in levels for candidate in self.candidates)
 
 
-def audit(deck: Deck, facts: Mapping[str, FileFacts]) -> Audit:
+def audit(deck: Deck, facts: Mapping[str, AuditFacts]) -> Audit:
     """Judge the scanned files that `facts` covers. The others are ignored by git or the index."""
     carded = {card.path for card in deck.cards if card.scope != "symbol"}
     # In Go a folder is the module, so one module card covers it and one file stands for it.
@@ -98,7 +98,7 @@ def _unit(path: str) -> str:
     return f"{posixpath.dirname(path)}/" if language_for(path).has_folder_modules else path
 
 
-def _judge(path: str, size: int, facts: FileFacts) -> Candidate | None:
+def _judge(path: str, size: int, facts: AuditFacts) -> AuditCandidate | None:
     is_header = path.endswith(language_for(path).header_endings)
     if role_of(path) != "source" or (is_header and not facts.dependents):
         return None
@@ -118,4 +118,4 @@ def _judge(path: str, size: int, facts: FileFacts) -> Candidate | None:
         return None
     priority: Priority = "high" if facts.is_core else "medium" if score >= _MEDIUM_SCORE else "low"
     reasons = ("missing-module-card", *(reason for reason, earned in points.items() if earned))
-    return Candidate(path, priority, score, reasons, facts, is_entry_point, is_large)
+    return AuditCandidate(path, priority, score, reasons, facts, is_entry_point, is_large)

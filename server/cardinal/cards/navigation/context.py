@@ -5,43 +5,43 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from cardinal.cards.navigation.network import Edge, Network
+from cardinal.cards.navigation.graph import CardEdge, CardGraph
 from cardinal.cards.navigation.records import edge_id, edge_text, estimate_tokens, node_text
 from cardinal.errors import CardinalError
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class CardContext:
     id: str
     # The limits that applied, after clamping.
     depth: int
     budget: int
     max_edges: int
     included: tuple[str, ...]
-    edges: tuple[Edge, ...]
+    edges: tuple[CardEdge, ...]
     text: str
 
 
 def build_context(
-    network: Network, id: str, depth: int = 1, budget: int = 2500, max_edges: int = 24
-) -> Context:
+    graph: CardGraph, id: str, depth: int = 1, budget: int = 2500, max_edges: int = 24
+) -> CardContext:
     """Walk outwards from `id` in both directions. Cards come before edges in the budget."""
     depth, max_edges = max(0, min(depth, 8)), max(0, min(max_edges, 1000))
     budget = max(128, min(budget, 100_000))
-    lookup = network.find(id)
+    lookup = graph.find(id)
     if lookup.node is None:
         raise CardinalError(lookup.failure)
     root = lookup.node
-    keys, edges = _walk(network, root.key, depth, max_edges)
+    keys, edges = _walk(graph, root.key, depth, max_edges)
 
     text = _cut(f"llmnav-context/1 root={root.name} depth={depth}\n{node_text(root)}", budget)
     included = {root.key: root.name}
-    for node in map(network.node, keys[1:]):
+    for node in map(graph.node, keys[1:]):
         longer = f"{text}\n\n{node_text(node)}"
         if estimate_tokens(longer) > budget:
             break
         text, included[node.key] = longer, node.name
-    shown: list[Edge] = []
+    shown: list[CardEdge] = []
     for edge in edges:
         if edge.source in included and edge.target in included:
             longer = text + ("\n" if shown else "\n\n") + edge_text(edge)
@@ -49,10 +49,10 @@ def build_context(
                 break
             text = longer
             shown.append(edge)
-    return Context(root.name, depth, budget, max_edges, (*included.values(),), (*shown,), text)
+    return CardContext(root.name, depth, budget, max_edges, (*included.values(),), (*shown,), text)
 
 
-def context_json(context: Context) -> dict[str, Any]:
+def context_json(context: CardContext) -> dict[str, Any]:
     return {
         "id": context.id,
         "depth": context.depth,
@@ -64,11 +64,13 @@ def context_json(context: Context) -> dict[str, Any]:
     }
 
 
-def _walk(network: Network, root: str, depth: int, max_edges: int) -> tuple[list[str], list[Edge]]:
+def _walk(
+    graph: CardGraph, root: str, depth: int, max_edges: int
+) -> tuple[list[str], list[CardEdge]]:
     queue, depths = [root], {root: 0}
-    edges: dict[Edge, None] = {}
+    edges: dict[CardEdge, None] = {}
     for key in queue:
-        for edge in network.edges_at(key) if depths[key] < depth else ():
+        for edge in graph.edges_at(key) if depths[key] < depth else ():
             if len(edges) == max_edges:
                 return queue, list(edges)
             edges[edge] = None

@@ -10,14 +10,14 @@ from typing import NamedTuple
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.jsontext import json_lines
-from cardinal.cards.navigation.network import Network
-from cardinal.cards.navigation.query import Ranker
+from cardinal.cards.navigation.graph import CardGraph
+from cardinal.cards.navigation.query import CardRanker
 from cardinal.cards.sources import is_within
 
 _EXAMPLE = '{"query": "price a visit", "expected": ["harbor.fee"]}'
 
 
-class Query(NamedTuple):
+class EvalQuery(NamedTuple):
     text: str
     # Card IDs, or paths of files and folders.
     expected: tuple[str, ...]
@@ -44,7 +44,7 @@ class Evaluation:
     ok: bool
 
 
-def parse_queries(path: str, text: str) -> tuple[list[Query], list[str]]:
+def parse_queries(path: str, text: str) -> tuple[list[EvalQuery], list[str]]:
     """The queries of a JSONL file, and a message for each faulty line."""
     queries, errors = [], []
     for document in json_lines(text):
@@ -57,7 +57,7 @@ def parse_queries(path: str, text: str) -> tuple[list[Query], list[str]]:
         if is_list and all(
             isinstance(text, str) and text.strip() for text in (query, *record["expected"])
         ):
-            queries.append(Query(query, tuple(record["expected"])))
+            queries.append(EvalQuery(query, tuple(record["expected"])))
         else:
             errors.append(f"{path}:{document.span().line}: A line must look like {_EXAMPLE}.")
     return queries, errors
@@ -71,8 +71,8 @@ def is_path(deck: Deck, expected: str) -> bool:
 
 
 def evaluate(
-    network: Network,
-    queries: Sequence[Query],
+    graph: CardGraph,
+    queries: Sequence[EvalQuery],
     files_found: Mapping[str, Sequence[str]],
     top: int = 5,
 ) -> Evaluation:
@@ -80,7 +80,7 @@ def evaluate(
 
     A query that expects both gets the better of its two ranks.
     """
-    deck, ranker, top = network.deck, Ranker(network), max(5, min(top, 100))
+    deck, ranker, top = graph.deck, CardRanker(graph), max(5, min(top, 100))
     cases = []
     for query, expected in queries:
         paths = [posixpath.normpath(e.replace("\\", "/")) for e in expected if is_path(deck, e)]

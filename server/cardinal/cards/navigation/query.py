@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cardinal.cards.model import Card
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.navigation.records import card_json, location_json
 from cardinal.cards.vocabulary import normalize
 from cardinal.errors import UsageError
@@ -38,7 +38,7 @@ _MAX_RESULTS, _MAX_REASONS = 100, 6
 
 
 @dataclass(frozen=True, slots=True)
-class Match:
+class CardMatch:
     card: Card
     score: float
     reasons: tuple[str, ...]
@@ -57,12 +57,12 @@ class _Scores:
         return sorted(self.points, key=lambda id: (-self.points[id], id))[:count]
 
 
-class Ranker:
+class CardRanker:
     """Reads every card once, and then answers any number of queries."""
 
-    def __init__(self, network: Network) -> None:
-        self._network = network
-        self._deck = network.deck
+    def __init__(self, graph: CardGraph) -> None:
+        self._graph = graph
+        self._deck = graph.deck
         # For each word, its weighted count on each card that has it.
         self._postings: dict[str, dict[str, int]] = defaultdict(dict)
         for id, card in self._deck.by_id.items():
@@ -74,7 +74,7 @@ class Ranker:
         for word in self._postings:
             self._forms[stem(word)].append(word)
 
-    def rank(self, query: str, top: int = 5) -> list[Match]:
+    def rank(self, query: str, top: int = 5) -> list[CardMatch]:
         """The best cards. `top` is clamped to 1..100."""
         if not query.strip():
             raise UsageError("The query is empty. Say what the code does, or give a card's ID.")
@@ -83,7 +83,7 @@ class Ranker:
         self._score_words(query, scores)
         self._score_neighbours(scores)
         return [
-            Match(
+            CardMatch(
                 self._deck.by_id[id],
                 round(scores.points[id], 3),
                 tuple(scores.reasons[id])[:_MAX_REASONS],
@@ -127,13 +127,13 @@ class Ranker:
 
     def _score_neighbours(self, scores: _Scores) -> None:
         """One hop, and one share for each neighbour however many edges join the two."""
-        network = self._network
+        graph = self._graph
         for seed, points in [(id, scores.points[id]) for id in scores.best(_SEEDS)]:
-            key = network.key_of(seed)
+            key = graph.key_of(seed)
             shares: dict[str, tuple[float, str]] = {}
-            for edge in network.edges_at(key):
+            for edge in graph.edges_at(key):
                 is_out = edge.source == key
-                other = network.node(edge.beyond(key)).card
+                other = graph.node(edge.beyond(key)).card
                 share = _PASSED_ON * edge.confidence * (1 if is_out else _AGAINST_EDGE)
                 if other and other.id != seed and share > shares.get(other.id, (0,))[0]:
                     direction = "out" if is_out else "in"
@@ -142,10 +142,10 @@ class Ranker:
                 scores.add(id, points * share, reason)
 
 
-def match_json(match: Match, network: Network) -> dict[str, Any]:
+def match_json(match: CardMatch, graph: CardGraph) -> dict[str, Any]:
     card = match.card
     head = {"id": card.id, "score": match.score, "reasons": match.reasons, "role": card.role}
-    return {**head, "location": location_json(card), "card": card_json(card, network)}
+    return {**head, "location": location_json(card), "card": card_json(card, graph)}
 
 
 def _weighted_texts(card: Card) -> list[tuple[str, int]]:

@@ -8,7 +8,7 @@ import math
 from typing import Any
 
 from cardinal.cards.model import Card
-from cardinal.cards.navigation.network import Edge, Lookup, Network, Node
+from cardinal.cards.navigation.graph import CardEdge, CardGraph, CardLookup, CardNode
 from cardinal.cards.vocabulary import KEYS, SCALAR_KEYS
 from cardinal.languages import LANGUAGES, language_of
 
@@ -54,9 +54,9 @@ def fields_json(card: Card) -> dict[str, Any]:
     return {**fields, "scope": card.scope}
 
 
-def card_json(card: Card, network: Network) -> dict[str, Any]:
+def card_json(card: Card, graph: CardGraph) -> dict[str, Any]:
     fields, location, attached = fields_json(card), location_json(card), card.declaration
-    body = network.deck.text_of(card.path)
+    body = graph.deck.text_of(card.path)
     if attached:
         body = "\n".join(body.split("\n")[attached.line - 1 : attached.end_line])
     hashes = {
@@ -64,11 +64,11 @@ def card_json(card: Card, network: Network) -> dict[str, Any]:
         "structure": digest(json.dumps([card.path, attached and attached[:3]])),
         "body": digest(body),
     }
-    imports = list(network.imports.get(card.path, ()))
+    imports = list(graph.imports.get(card.path, ()))
     return {**fields, "imports": imports, "boundaries": [], "hashes": hashes, "location": location}
 
 
-def node_json(node: Node) -> dict[str, Any]:
+def node_json(node: CardNode) -> dict[str, Any]:
     repository, _, id = node.key.partition("/")
     definitions = [
         {
@@ -78,11 +78,11 @@ def node_json(node: Node) -> dict[str, Any]:
             "kind": each.kind,
             "provenance": {
                 "type": "generated-index",
-                "source": graph.path,
-                "generator": graph.generator,
+                "source": given.path,
+                "generator": given.generator,
             },
         }
-        for each, graph in node.definitions
+        for each, given in node.definitions
     ]
     return {
         "key": node.key,
@@ -96,11 +96,11 @@ def node_json(node: Node) -> dict[str, Any]:
     }
 
 
-def edge_id(edge: Edge) -> str:
+def edge_id(edge: CardEdge) -> str:
     return digest(json.dumps(edge))
 
 
-def edge_json(edge: Edge) -> dict[str, Any]:
+def edge_json(edge: CardEdge) -> dict[str, Any]:
     return {
         "id": edge_id(edge),
         "from": edge.source,
@@ -111,7 +111,7 @@ def edge_json(edge: Edge) -> dict[str, Any]:
     }
 
 
-def lookup_json(lookup: Lookup, network: Network) -> dict[str, Any]:
+def lookup_json(lookup: CardLookup, graph: CardGraph) -> dict[str, Any]:
     node, end = lookup.node, lookup.resolution
     resolved: dict[str, Any] | None = None
     if end:
@@ -126,7 +126,7 @@ def lookup_json(lookup: Lookup, network: Network) -> dict[str, Any]:
             "node": node and node_json(node),
         }
     return {
-        "card": card_json(node.card, network) if node and node.card else None,
+        "card": card_json(node.card, graph) if node and node.card else None,
         "node": node_json(node) if node and not node.card else None,
         "resolvedFrom": resolved,
     }
@@ -148,7 +148,7 @@ def meaning_text(card: Card) -> str:
     return "\n".join(lines)
 
 
-def node_text(node: Node) -> str:
+def node_text(node: CardNode) -> str:
     if card := node.card:
         signature = [f"sig {card.declaration.signature}"] if card.declaration else []
         return "\n".join([meaning_text(card), f"loc {place_text(card)}", *signature])
@@ -159,6 +159,6 @@ def node_text(node: Node) -> str:
     return "\n".join(lines if node.definitions else [*lines, "unresolved true"])
 
 
-def edge_text(edge: Edge) -> str:
+def edge_text(edge: CardEdge) -> str:
     label = f"{edge.kind} confidence={edge.confidence:.2f} provenance={edge.origin}"
     return f"graph {edge.source} -[{label}]-> {edge.target}"

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
-from typing import TYPE_CHECKING
 
+from cardinal.cards.deck import Deck
 from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.jsontext import JsonText
 from cardinal.cards.model import FILE_START, Card, Edit, Relation
@@ -24,14 +24,27 @@ from cardinal.cards.vocabulary import (
     quote,
 )
 
-if TYPE_CHECKING:
-    from cardinal.cards.deck import Deck
-
 # Each suggestion compares a target with every ID, so a mass of dead targets gets only some.
 _MAX_SUGGESTIONS = 30
 
 
-def repository_findings(deck: Deck) -> Iterator[Finding]:
+def findings_of(
+    deck: Deck, *, for_editor: bool = False, disabled: Collection[str] = ()
+) -> list[Finding]:
+    """All findings, as `check` or an editor shows them. Only `CRD` codes can be disabled."""
+    unwanted = "check" if for_editor else "editor"
+    if for_editor and not deck.is_in_use:
+        disabled = {*disabled, "CRD004"}
+    local = chain.from_iterable(file.findings for file in deck.files.values())
+    return [
+        finding
+        for finding in chain(local, _across_files(deck))
+        if finding.only_in != unwanted
+        and not (finding.code in disabled and finding.code.startswith("CRD"))
+    ]
+
+
+def _across_files(deck: Deck) -> Iterator[Finding]:
     yield from _duplicates(deck)
     yield from _registry(deck)
     yield from _relations(deck)

@@ -7,7 +7,7 @@ from typing import Any
 
 from cardinal.cards.jsontext import to_json
 from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation.audit import PRIORITIES, Audit, Candidate, FileFacts, audit
+from cardinal.cards.navigation.audit import PRIORITIES, Audit, AuditCandidate, AuditFacts, audit
 from cardinal.cards.sources import write_file
 from cardinal.cli.cards.common import card_root, print_lines
 from cardinal.cli.output import counted, print_json
@@ -59,11 +59,11 @@ def run(args: argparse.Namespace) -> int:
     return int(result.reaches(args.fail_on))
 
 
-def _facts(engine: Engine) -> dict[str, FileFacts]:
+def _facts(engine: Engine) -> dict[str, AuditFacts]:
     with engine.snapshot() as snapshot:
         counts = {path: rest for path, *rest in snapshot.db.execute(_COUNTS)}
         return {
-            path: FileFacts(stats.dependents or 0, stats.is_core, *counts[path])
+            path: AuditFacts(stats.dependents or 0, stats.is_core, *counts[path])
             for path, stats in snapshot.graph.file_stats(counts).items()
         }
 
@@ -96,7 +96,7 @@ def _details(result: Audit) -> dict[str, Any]:
     return {"candidates": list(map(_candidate, result.candidates)), "dispositions": dispositions}
 
 
-def _candidate(candidate: Candidate) -> dict[str, Any]:
+def _candidate(candidate: AuditCandidate) -> dict[str, Any]:
     rule = {"name": candidate.path, "match": [candidate.path], "scope": "module"}
     return {
         "path": candidate.path,

@@ -15,7 +15,7 @@ from cardinal.errors import CardinalError
 from cardinal.workspace.paths import find_root
 
 if TYPE_CHECKING:
-    from cardinal.cards.navigation.network import Network
+    from cardinal.cards.navigation.graph import CardGraph
 
 
 def card_root(args: argparse.Namespace) -> Path:
@@ -34,12 +34,12 @@ def disabled_codes(root: Path) -> frozenset[str]:
     return load_settings(root).disabled_codes
 
 
-def linked_network(deck: Deck) -> Network:
+def linked_graph(deck: Deck) -> CardGraph:
     """The card graph with the imports between the cards' files, which the index knows."""
-    from cardinal.cards.navigation.network import Network
+    from cardinal.cards.navigation.graph import CardGraph
 
     if len({card.path for card in deck.cards}) < 2:
-        return Network(deck)
+        return CardGraph(deck)
 
     from cardinal.cli.reading import read
     from cardinal.engine import Engine
@@ -49,10 +49,10 @@ def linked_network(deck: Deck) -> Network:
             return snapshot.graph.imports()
 
     try:
-        return Network(deck, read(deck.root, "text", imports))
+        return CardGraph(deck, read(deck.root, "text", imports))
     except CardinalError as error:
         warn(f"{error}\nAnswering from the cards alone, without the imports between their files.")
-        return Network(deck)
+        return CardGraph(deck)
 
 
 def print_lines(lines: Iterable[str], *, to_stderr: bool = False) -> None:

@@ -6,7 +6,7 @@ import argparse
 
 from cardinal.cards.loader import load_deck
 from cardinal.cards.navigation.context import build_context, context_json
-from cardinal.cli.cards.common import card_root, linked_network, print_lines
+from cardinal.cli.cards.common import card_root, linked_graph, print_lines
 from cardinal.cli.output import print_json
 
 
@@ -22,8 +22,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    network = linked_network(load_deck(card_root(args)))
-    context = build_context(network, args.id, args.depth, args.budget, args.max_edges)
+    graph = linked_graph(load_deck(card_root(args)))
+    context = build_context(graph, args.id, args.depth, args.budget, args.max_edges)
     if args.json:
         print_json(context_json(context))
     else:

@@ -10,10 +10,16 @@ from typing import Any
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation.evaluation import Evaluation, Query, evaluate, is_path, parse_queries
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.evaluation import (
+    EvalQuery,
+    Evaluation,
+    evaluate,
+    is_path,
+    parse_queries,
+)
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.sources import read_control_file
-from cardinal.cli.cards.common import card_root, linked_network, print_lines
+from cardinal.cli.cards.common import card_root, linked_graph, print_lines
 from cardinal.cli.output import print_json, warn
 from cardinal.cli.reading import read
 from cardinal.engine import Engine
@@ -39,8 +45,8 @@ def run(args: argparse.Namespace) -> int:
         result = Evaluation((), 0, 0, 0, ok=False)
     else:
         _warn_of_unknown(deck, queries)
-        network = linked_network(deck) if queries else Network(deck)
-        result = evaluate(network, queries, _files_found(deck, queries), args.top)
+        graph = linked_graph(deck) if queries else CardGraph(deck)
+        result = evaluate(graph, queries, _files_found(deck, queries), args.top)
     if args.json:
         print_json(_to_json(result, errors, deck))
     elif errors:
@@ -50,14 +56,14 @@ def run(args: argparse.Namespace) -> int:
     return int(not result.ok)
 
 
-def _warn_of_unknown(deck: Deck, queries: Sequence[Query]) -> None:
+def _warn_of_unknown(deck: Deck, queries: Sequence[EvalQuery]) -> None:
     """A misspelt expectation would otherwise pass for poor ranking."""
     for expected in dict.fromkeys(each for query in queries for each in query.expected):
         if deck.resolve(expected).id not in deck.by_id and not os.path.exists(deck.root / expected):
             warn(f"{expected} is expected, but it is neither a card's ID nor a path.")
 
 
-def _files_found(deck: Deck, queries: Sequence[Query]) -> dict[str, list[str]]:
+def _files_found(deck: Deck, queries: Sequence[EvalQuery]) -> dict[str, list[str]]:
     """The best files for each query that expects a path."""
     texts = [query.text for query in queries if any(is_path(deck, e) for e in query.expected)]
 

@@ -6,8 +6,8 @@ import argparse
 
 from cardinal.cards.loader import load_deck
 from cardinal.cards.navigation import records
-from cardinal.cards.navigation.query import Ranker, match_json
-from cardinal.cli.cards.common import card_root, linked_network, print_lines
+from cardinal.cards.navigation.query import CardRanker, match_json
+from cardinal.cli.cards.common import card_root, linked_graph, print_lines
 from cardinal.cli.output import print_json, warn
 
 
@@ -17,12 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    network = linked_network(load_deck(card_root(args)))
-    matches = Ranker(network).rank(" ".join(args.words), args.top)
+    graph = linked_graph(load_deck(card_root(args)))
+    matches = CardRanker(graph).rank(" ".join(args.words), args.top)
     if args.json:
-        print_json([match_json(match, network) for match in matches])
+        print_json([match_json(match, graph) for match in matches])
     elif not matches:
-        cause = "No card matches." if network.deck.cards else "This repository has no cards."
+        cause = "No card matches." if graph.deck.cards else "This repository has no cards."
         warn(f"{cause} `cardinal search` looks through all the code.")
     else:
         for rank, match in enumerate(matches, 1):

@@ -6,7 +6,7 @@ import argparse
 
 from cardinal.cards.loader import load_deck
 from cardinal.cards.navigation import records
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cli.cards.common import card_root, print_lines
 from cardinal.cli.output import print_json, warn
 
@@ -16,10 +16,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    network = Network(load_deck(card_root(args)))
-    lookup = network.find(args.id)
+    graph = CardGraph(load_deck(card_root(args)))
+    lookup = graph.find(args.id)
     if args.json:
-        print_json(records.lookup_json(lookup, network))
+        print_json(records.lookup_json(lookup, graph))
     elif node := lookup.node:
         redirect = [f"resolved {args.id} -> {node.name}", ""] if node.name != args.id else []
         print_lines([*redirect, *records.node_text(node).split("\n")])

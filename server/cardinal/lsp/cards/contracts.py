@@ -5,14 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 
 from cardinal.cards.deck import Deck
-from cardinal.cards.editing.contracts import Baseline, contract_notice
+from cardinal.cards.editing.contracts import CommittedCards, contract_notice
 from cardinal.cards.findings import Finding
 from cardinal.cards.model import Span
 from cardinal.engine import Engine
 from cardinal.errors import CardinalError
 
 
-def contract_notices(deck: Deck, baseline: Baseline, engine: Engine | None) -> list[Finding]:
+def contract_notices(deck: Deck, baseline: CommittedCards, engine: Engine | None) -> list[Finding]:
     notices = []
     for card, before in baseline.changes(deck):
         assert card.declaration

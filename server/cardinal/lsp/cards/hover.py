@@ -8,14 +8,14 @@ from contextlib import suppress
 from lsprotocol import types
 
 from cardinal.cards import vocabulary as words
-from cardinal.cards.editing.mentions import (
+from cardinal.cards.editing.occurrences import (
     card_at,
     cards_of_counterpart,
     cards_of_definition,
-    mention_at,
+    occurrence_at,
 )
 from cardinal.cards.model import Card, Span
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.errors import CardinalError
 from cardinal.lsp import markdown
 from cardinal.lsp.cards.sessions import Place, Sessions
@@ -37,15 +37,15 @@ def register(server: Server, sessions: Sessions) -> None:
 
 
 def _section(place: Place, line: int, column: int) -> Section | None:
-    if mention := mention_at(place.deck, place.path, line, column):
-        return _on_id(place, mention.id), mention.span
+    if occurrence := occurrence_at(place.deck, place.path, line, column):
+        return _on_id(place, occurrence.id), occurrence.span
     if card := card_at(place.deck, place.path, line):
         return _on_vocabulary(card, line, column)
     return _on_use(place, line, column) or _on_declaration(place, line, column)
 
 
 def _on_id(place: Place, id: str) -> str:
-    lookup = Network(place.deck).find(id)
+    lookup = CardGraph(place.deck).find(id)
     node = lookup.node
     if node is None:
         return markdown.escape(lookup.failure or "")

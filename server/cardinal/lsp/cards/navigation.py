@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from lsprotocol import types
 
-from cardinal.cards.editing.mentions import Mention, mention_at, mentions_of
+from cardinal.cards.editing.occurrences import IdOccurrence, occurrence_at, occurrences_of
 from cardinal.cards.editing.rename import rename
 from cardinal.cards.model import Edit
-from cardinal.cards.navigation.network import Network
+from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.sources import write_file
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.lsp.cards.client import can_create_files
@@ -20,13 +20,13 @@ AtPosition = (
 
 
 def register(server: Server, sessions: Sessions) -> None:
-    async def pointed_at(params: AtPosition) -> tuple[Place, Mention] | None:
+    async def pointed_at(params: AtPosition) -> tuple[Place, IdOccurrence] | None:
         place = await sessions.place(params.text_document.uri)
         if place is None:
             return None
         line, column = place.view.locate(place.path, params.position)
-        mention = await server.run(mention_at, place.deck, place.path, line, column)
-        return (place, mention) if mention else None
+        occurrence = await server.run(occurrence_at, place.deck, place.path, line, column)
+        return (place, occurrence) if occurrence else None
 
     @server.request(types.TEXT_DOCUMENT_DEFINITION)
     async def definition(params: types.DefinitionParams) -> list[types.Location] | None:
@@ -50,13 +50,13 @@ def register(server: Server, sessions: Sessions) -> None:
         found = await pointed_at(params)
         if found is None:
             return None
-        place, mention = found
-        edits = await server.run(rename, place.deck, mention.id, params.new_name.strip())
+        place, occurrence = found
+        edits = await server.run(rename, place.deck, occurrence.id, params.new_name.strip())
         return _workspace_edit(place, edits)
 
 
-def _definitions(place: Place, mention: Mention) -> list[types.Location]:
-    lookup = Network(place.deck).find(mention.id)
+def _definitions(place: Place, occurrence: IdOccurrence) -> list[types.Location]:
+    lookup = CardGraph(place.deck).find(occurrence.id)
     if lookup.node:
         cards = [lookup.node.card]
     else:
@@ -65,15 +65,17 @@ def _definitions(place: Place, mention: Mention) -> list[types.Location]:
     return [place.view.location(card.path, card.id_span) for card in cards if card]
 
 
-def _references(place: Place, mention: Mention, with_definition: bool) -> list[types.Location]:
+def _references(
+    place: Place, occurrence: IdOccurrence, with_definition: bool
+) -> list[types.Location]:
     """Relations that reach the card through a redirect count too."""
     deck = place.deck
-    id = mention.id if mention.id in deck.by_id else deck.resolve(mention.id).id
+    id = occurrence.id if occurrence.id in deck.by_id else deck.resolve(occurrence.id).id
     former = [each for each in deck.registry.records if each != id and deck.resolve(each).id == id]
     return [
         place.view.location(found.path, found.span)
         for each in (id, *former)
-        for found in mentions_of(deck, each)
+        for found in occurrences_of(deck, each)
         if with_definition or not found.is_definition
     ]
 

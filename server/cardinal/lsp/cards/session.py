@@ -18,10 +18,11 @@ from contextlib import suppress
 from typing import Any
 
 from cardinal.cards.config import ConfigError
-from cardinal.cards.editing.contracts import Baseline, git_folders
+from cardinal.cards.editing.contracts import CommittedCards, git_folders
 from cardinal.cards.findings import CONFIG, Finding
 from cardinal.cards.loader import Loader
 from cardinal.cards.model import FILE_START
+from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.errors import CardinalError
 from cardinal.indexer.watcher import Watcher
@@ -52,7 +53,7 @@ class Session:
         self._loop = asyncio.get_running_loop()
         self.pool = Pool(_PARSERS)
         self._loader = Loader(folder.root, self.pool)
-        self._baseline = Baseline(folder.root, self.pool)
+        self._baseline = CommittedCards(folder.root, self.pool)
         self._watcher = Watcher(folder.root, self._on_disk_change)
         self._view: View | None = None
         self._loading: asyncio.Task[None] | None = None
@@ -159,7 +160,7 @@ class Session:
         try:
             buffers = {path: _stored_text(document) for path, document in documents.items()}
             deck = self._loader.load(buffers, changed)
-            found: Sequence[Finding] = deck.findings(for_editor=True, disabled=self._disabled())
+            found: Sequence[Finding] = findings_of(deck, for_editor=True, disabled=self._disabled())
         except ConfigError as error:
             found = error.findings
         except CardinalError as error:

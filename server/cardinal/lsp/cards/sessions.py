@@ -42,7 +42,7 @@ class Sessions:
     async def view(self, uri: str, *, in_code: bool = False) -> tuple[View, str] | None:
         """The current view and the file's path in it, or None if there is nothing to say.
 
-        An open source file that never mentions a card gets None, so that typing in it costs
+        An open source file that never occurrences a card gets None, so that typing in it costs
         nothing. A feature that also works `in_code` gets a view there, once the first scan is done.
         """
         found = self._owner(uri)

@@ -13,7 +13,7 @@ from cardinal.cards.vocabulary import LEXICON_PATH, REGISTRY_PATH
 from cardinal.languages import language_for
 
 
-class Mention(NamedTuple):
+class IdOccurrence(NamedTuple):
     id: str
     path: str
     # Of the ID alone, without quotes or this repository's name.
@@ -21,11 +21,11 @@ class Mention(NamedTuple):
     is_definition: bool = False
 
 
-def mention_at(deck: Deck, path: str, line: int, column: int) -> Mention | None:
-    return next((m for m in mentions_in(deck, path) if m.span.holds(line, column)), None)
+def occurrence_at(deck: Deck, path: str, line: int, column: int) -> IdOccurrence | None:
+    return next((m for m in occurrences_in(deck, path) if m.span.holds(line, column)), None)
 
 
-def mentions_of(deck: Deck, id: str) -> list[Mention]:
+def occurrences_of(deck: Deck, id: str) -> list[IdOccurrence]:
     names = {id, f"{deck.config.repository_id}/{id}"}
     paths = [
         path
@@ -36,14 +36,21 @@ def mentions_of(deck: Deck, id: str) -> list[Mention]:
         )
     ]
     paths += [path for path, text in deck.texts.items() if id in text]
-    return [mention for path in paths for mention in mentions_in(deck, path) if mention.id == id]
+    return [
+        occurrence
+        for path in paths
+        for occurrence in occurrences_in(deck, path)
+        if occurrence.id == id
+    ]
 
 
-def mentions_in(deck: Deck, path: str) -> Iterator[Mention]:
+def occurrences_in(deck: Deck, path: str) -> Iterator[IdOccurrence]:
     for card in deck.cards_in(path):
         yield from _on_card(card, f"{deck.config.repository_id}/")
     for id, span in _in_json(deck, path):
-        yield Mention(id, path, Span(span.line, span.column + 1, span.line, span.end_column - 1))
+        yield IdOccurrence(
+            id, path, Span(span.line, span.column + 1, span.line, span.end_column - 1)
+        )
 
 
 def card_at(deck: Deck, path: str, line: int) -> Card | None:
@@ -79,13 +86,13 @@ def _are_counterparts(*paths: str) -> bool:
     return len(is_header) == 2 and languages[0].family == languages[1].family
 
 
-def _on_card(card: Card, own_prefix: str) -> Iterator[Mention]:
+def _on_card(card: Card, own_prefix: str) -> Iterator[IdOccurrence]:
     if card.id:
-        yield Mention(card.id, card.path, card.id_span, is_definition=True)
+        yield IdOccurrence(card.id, card.path, card.id_span, is_definition=True)
     for _, target in card.relations():
         if id := target.text.removeprefix(own_prefix):
             column = target.column + len(target.text) - len(id)
-            yield Mention(id, card.path, Span.of(target.line, column, id))
+            yield IdOccurrence(id, card.path, Span.of(target.line, column, id))
 
 
 def _in_json(deck: Deck, path: str) -> Iterator[tuple[str, Span]]:

@@ -17,7 +17,7 @@ from cardinal.cards.vocabulary import did_you_mean, nearest, quote
 _IMPORT_CONFIDENCE = 0.85
 
 
-class Edge(NamedTuple):
+class CardEdge(NamedTuple):
     # Node keys, as `repository/id`.
     source: str
     target: str
@@ -33,7 +33,7 @@ class Edge(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class CardNode:
     """A card, or something that only a relation or a graph input names."""
 
     key: str
@@ -47,11 +47,11 @@ class Node:
 
 
 @dataclass(frozen=True, slots=True)
-class Lookup:
+class CardLookup:
     """What an ID names. Without a `node`, `failure` says why."""
 
     id: str
-    node: Node | None = None
+    node: CardNode | None = None
     # Set when the registry led to the answer.
     resolution: Resolution | None = None
     # The node keys that the ID could mean.
@@ -59,7 +59,7 @@ class Lookup:
     failure: str | None = None
 
 
-class Network:
+class CardGraph:
     """`imports` maps a path to the paths that it imports. Without it, no edge is an import."""
 
     def __init__(self, deck: Deck, imports: Mapping[str, Sequence[str]] | None = None) -> None:
@@ -73,73 +73,77 @@ class Network:
         end = self.deck.resolve(local)
         return qualify(end.id if end.state == "active" else local, self._repository)
 
-    def node(self, key: str) -> Node:
+    def node(self, key: str) -> CardNode:
         repository, _, id = key.partition("/")
         is_external = repository != self._repository
         card = None if is_external else self.deck.by_id.get(id)
-        return Node(key, card, tuple(self._definitions.get(key, ())), is_external)
+        return CardNode(key, card, tuple(self._definitions.get(key, ())), is_external)
 
     @cached_property
     def keys(self) -> list[str]:
         cards = (f"{self._repository}/{id}" for id in self.deck.by_id)
         return sorted({*cards, *self._definitions, *self._incident})
 
-    def find(self, id: str) -> Lookup:
+    def find(self, id: str) -> CardLookup:
         """A card's own ID wins, then a redirect, this repository's node, and any other's."""
         deck = self.deck
         if id in deck.by_id:
-            return Lookup(id, self.node(f"{self._repository}/{id}"))
+            return CardLookup(id, self.node(f"{self._repository}/{id}"))
         local = id.removeprefix(f"{self._repository}/")
         end = deck.resolve(local)
         if end.state == "ambiguous":
-            return Lookup(id, resolution=end, failure=explain(id, end))
+            return CardLookup(id, resolution=end, failure=explain(id, end))
         if end.via and end.id in deck.by_id and end.state == "active":
-            return Lookup(id, self.node(self.key_of(local)), end)
+            return CardLookup(id, self.node(self.key_of(local)), end)
         found = tuple(key for key in self.keys if id in (key, key.partition("/")[2]))
         if (own := f"{self._repository}/{local}") in self._definitions:
             found = (own,)
         if len(found) > 1:
             failure = f"{quote(id)} is in several repositories. Name {' or '.join(found)}."
-            return Lookup(id, candidates=found, failure=failure)
+            return CardLookup(id, candidates=found, failure=failure)
         node = self.node(found[0]) if found else None
         # A dead relation makes a node, but does not make its ID exist.
         if node and (node.card or node.definitions or node.is_external):
-            return Lookup(id, node, candidates=found)
+            return CardLookup(id, node, candidates=found)
         near = nearest(local, deck.by_id) if end.state == "missing" else None
         advice = "Find one with `cardinal query`." if end.state == "missing" else ""
         advice += " For a task's context, use `cardinal ctx`." if " " in id.strip() else ""
-        return Lookup(id, failure=explain(local, end) + did_you_mean(near, advice))
+        return CardLookup(id, failure=explain(local, end) + did_you_mean(near, advice))
 
-    def edges_at(self, key: str) -> list[Edge]:
+    def edges_at(self, key: str) -> list[CardEdge]:
         """The edges into and out of a node, the surest first."""
         edges = {*self._incident.get(key, ()), *self._import_edges(key)}
         return sorted(edges, key=lambda edge: (-edge.confidence, edge.kind, edge.beyond(key), edge))
 
     @cached_property
-    def stated_edges(self) -> list[Edge]:
+    def stated_edges(self) -> list[CardEdge]:
         """Every edge but the imports, which are many and made on demand."""
         edges = set()
         for id, card in self.deck.by_id.items():
             source = f"{self._repository}/{id}"
             for kind, _, target in (relation.partition(">") for relation in card.get("rel")):
                 if kind and target:
-                    edges.add(Edge(source, self.key_of(target), kind, 1, "source-card", card.path))
-        for graph in self.deck.graph_inputs:
-            for each in graph.references:
+                    edges.add(
+                        CardEdge(source, self.key_of(target), kind, 1, "source-card", card.path)
+                    )
+        for given in self.deck.graph_inputs:
+            for each in given.references:
                 ends = self.key_of(each.source), self.key_of(each.target)
-                edges.add(Edge(*ends, each.kind, each.confidence, "generated-index", graph.path))
+                edges.add(
+                    CardEdge(*ends, each.kind, each.confidence, "generated-index", given.path)
+                )
         return sorted(edges)
 
-    def _import_edges(self, key: str) -> Iterator[Edge]:
+    def _import_edges(self, key: str) -> Iterator[CardEdge]:
         card = self.node(key).card
         if card is None:
             return
         for path in self.imports.get(card.path, ()):
             for other in self._keys_in(path) if path != card.path else ():
-                yield Edge(key, other, "imports", _IMPORT_CONFIDENCE, "local-import", card.path)
+                yield CardEdge(key, other, "imports", _IMPORT_CONFIDENCE, "local-import", card.path)
         for path in self._importers.get(card.path, ()):
             for other in self._keys_in(path) if path != card.path else ():
-                yield Edge(other, key, "imports", _IMPORT_CONFIDENCE, "local-import", path)
+                yield CardEdge(other, key, "imports", _IMPORT_CONFIDENCE, "local-import", path)
 
     def _keys_in(self, path: str) -> list[str]:
         return [f"{self._repository}/{card.id}" for card in self.deck.cards_in(path) if card.id]
@@ -153,8 +157,8 @@ class Network:
         return importers
 
     @cached_property
-    def _incident(self) -> dict[str, list[Edge]]:
-        incident: dict[str, list[Edge]] = {}
+    def _incident(self) -> dict[str, list[CardEdge]]:
+        incident: dict[str, list[CardEdge]] = {}
         for edge in self.stated_edges:
             for key in (edge.source, edge.target):
                 incident.setdefault(key, []).append(edge)
@@ -163,7 +167,7 @@ class Network:
     @cached_property
     def _definitions(self) -> dict[str, list[tuple[InputDefinition, GraphInput]]]:
         definitions: dict[str, list[tuple[InputDefinition, GraphInput]]] = {}
-        for graph in self.deck.graph_inputs:
-            for definition in graph.definitions:
-                definitions.setdefault(definition.key, []).append((definition, graph))
+        for given in self.deck.graph_inputs:
+            for definition in given.definitions:
+                definitions.setdefault(definition.key, []).append((definition, given))
         return definitions
