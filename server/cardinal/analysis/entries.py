@@ -88,6 +88,7 @@ def analysis_of(
         words=frozenset(word for word in vocabulary if not word.isdigit()),
         cards=placed,
         links=links,
+        fields=outline.fields,
     )
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from cardinal.errors import CardinalError, UsageError
 from cardinal.graph.answers import Target
 from cardinal.search.symbols import look_up
+from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.workspace.paths import relative_path
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ def _at(snapshot: Snapshot, path: str, line: int, column: int) -> Target:
     if not 1 <= line <= length:
         raise UsageError(f"{path} has no line {line}. Give one from 1 to {length}.")
     hit = snapshot.graph.occurrence_at(path, line, column - 1) if column else None
-    return hit.target if hit and hit.via != "file" else snapshot.graph.enclosing(path, line)
+    return hit.target if hit and hit.via != "file" else snapshot.graph.at_line(path, line)
 
 
 def _files(snapshot: Snapshot, typed: str) -> list[Target]:
@@ -146,6 +147,8 @@ def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
 
 def _definitions(snapshot: Snapshot, name: str, under: str) -> list[Target]:
     hits = look_up(snapshot.corpus, name, _MAX_CANDIDATES, under, partial=False)
+    # A name that a definition has means that one, however many fields share it.
+    hits = tuple(hit for hit in hits if hit.kind not in FIELD_KINDS) or hits
     # A stand-in in a test or an example does not make the real definition's name ambiguous.
     hits = tuple(hit for hit in hits if hit.role == "source") or hits
     # Nor does `Type.name` for a name that a top-level definition has in full, in the same file.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from cardinal.syntax.facts import Definition
+from cardinal.syntax.facts import FIELD_KINDS, FIELD_MARK, Definition, Field
 from cardinal.syntax.links.facts import UseKind
 
 # Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
@@ -35,9 +35,18 @@ class Target:
         place = (found.name_line, found.name_column, found.lead_line, found.end_line)
         return cls(path, found.qualified_name, found.kind, *place)
 
+    @classmethod
+    def of_field(cls, path: str, found: Field) -> Target:
+        place = (found.name_line, found.name_column, found.start_line, found.end_line)
+        return cls(path, found.qualified_name, found.kind, *place)
+
     @property
     def short_name(self) -> str:
-        return self.name.rpartition(".")[2]
+        return self.name.rpartition(".")[2].removesuffix(FIELD_MARK)
+
+    @property
+    def is_field(self) -> bool:
+        return self.kind in FIELD_KINDS
 
 
 @dataclass(frozen=True, slots=True)

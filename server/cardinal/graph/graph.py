@@ -21,7 +21,13 @@ from cardinal.graph.answers import (
     Target,
     Use,
 )
-from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
+from cardinal.graph.members import (
+    constructed_class,
+    field_spellings,
+    matches_by_name,
+    name_patterns,
+    overridden,
+)
 from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.tables import LinkTables, Row
 from cardinal.graph.transitive import DependentsWalk
@@ -82,9 +88,17 @@ class Graph:
         """The innermost definition around a line, or else the file."""
         return self.target(path, self._tables.owners(path).at(line)) or Target(path)
 
+    def at_line(self, path: str, line: int) -> Target:
+        """What a line declares, be it a field, or else the innermost definition around it."""
+        around = self.enclosing(path, line)
+        here = (f for f in self._tables.fields(path).values() if f.lead_line <= line <= f.end_line)
+        field = next(here, None)
+        is_inner = field is not None and (not around.name or around.line < field.lead_line)
+        return field if field and is_inner else around
+
     def occurrence_at(self, path: str, line: int, column: int) -> Occurrence | None:
         """A definition's name, a certain use or an import; elsewhere on line 1, the file."""
-        for each in self._tables.definitions(path):
+        for each in (*self._tables.definitions(path), *self._tables.fields(path).values()):
             end = each.column + len(each.short_name)
             if each.line == line and each.column <= column <= end and each.kind != "test":
                 return Occurrence(each, "definition", each.column, end)
@@ -116,12 +130,19 @@ class Graph:
             # Where an import names both a file and a definition, the definition says more.
             for use in _uses(sorted(rows, key=lambda row: not row.target_name), certain):
                 found.setdefault((use.path, use.line, use.column), use)
+        if target.is_field:
+            # An assignment such as `self.total = 0` may be what declares it.
+            found.pop((target.path, target.line, target.column), None)
         return [found[place] for place in sorted(found)]
 
     def outgoing(self, target: Target) -> list[Use]:
         """The uses that a file, or a definition with its members, makes of anything."""
         prefix = target.name + "."
         rows = self._tables.uses_in(target.path)
+        if target.is_field:
+            lines, own = range(target.lead_line, target.end_line + 1), (target.line, target.column)
+            uses = (use for use in _uses(rows) if use.line in lines)
+            return sorted((use for use in uses if (use.line, use.column) != own), key=_place)
         rows = [row for row in rows if not target.name or (row.owner + ".").startswith(prefix)]
         return sorted(_uses(rows), key=_place)
 
@@ -268,7 +289,7 @@ class Graph:
         """The rows that count as uses of a target, and whether they are certain."""
         node = (target.path, target.name)
         yield *node, BINDING, True
-        if built := constructed_class(target.path, target.name):
+        if not target.is_field and (built := constructed_class(target.path, target.name)):
             yield target.path, built, _CALLS, True
         elif possible:
             yield *node, _OVERRIDES, False
@@ -276,7 +297,8 @@ class Graph:
                 yield *base, _CALLS_AND_READS, False
             if matches_by_name(self._tables, node):
                 name = target.short_name
-                for pattern in (name, *name_patterns(self._tables, name)):
+                spellings = field_spellings(self._tables, target) if target.is_field else [name]
+                for pattern in (*spellings, *name_patterns(self._tables, name)):
                     yield "", pattern, BINDING, False
 
     def _same_family(self, path: str, other: str) -> bool:

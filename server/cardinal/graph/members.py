@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from cardinal.graph.answers import Target
 from cardinal.graph.tables import LinkTables
 from cardinal.languages import language_for
 from cardinal.linking.edges import Node
 from cardinal.linking.resolver import resolver_class
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.well_known import STARTING
 
 
@@ -31,6 +33,16 @@ def matches_by_name(tables: LinkTables, node: Node) -> bool:
     return bool(family and node[1]) and (
         "." in node[1] or resolver_class(family).matches_free_names
     )
+
+
+def field_spellings(tables: LinkTables, field: Target) -> list[str]:
+    """The names under which a use of a field is kept, if its object's type is not known."""
+    name = field.short_name
+    is_apart = (
+        field.kind == "field" and resolver_class(tables.family(field.path)).keeps_fields_apart
+    )
+    # Ruby assigns to an attribute by calling `name=`.
+    return [name + FIELD_MARK] if is_apart else [name + FIELD_MARK, name, name + "="]
 
 
 def name_patterns(tables: LinkTables, name: str) -> list[str]:

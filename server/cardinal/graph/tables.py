@@ -13,7 +13,8 @@ from cardinal.linking.edges import Edges, Node, link_file
 from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.owners import Owners
 from cardinal.linking.project import Project
-from cardinal.store.links_edges import KIND_CODES
+from cardinal.store import fields
+from cardinal.store.links_edges import KIND_CODES, unpack_spans
 from cardinal.syntax.links.facts import BufferFacts
 from cardinal.syntax.links.well_known import STARTING
 from cardinal.workspace.roles import role_of
@@ -88,6 +89,7 @@ class LinkTables:
         self._overrides: dict[str, dict[str, list[Node]]] = {}
         self._namesakes: dict[str, int] = {}
         self._definitions: dict[str, list[Target]] = {}
+        self._fields: dict[str, dict[str, Target]] = {}
 
     def file(self, path: str) -> File | None:
         if path not in self._files:
@@ -154,10 +156,20 @@ class LinkTables:
         return self._definitions[path]
 
     def definition(self, path: str, name: str) -> Target | None:
-        """The first with that qualified name. It is quicker than reading all of the file's."""
+        """The first with that qualified name, or else the field. It reads no more than it must."""
         is_known = path in self._definitions or path in self.buffers
         found = self.definitions(path) if is_known else self.stored_definitions(path, name)
-        return next((each for each in found if each.name == name), None)
+        return next((each for each in found if each.name == name), None) or self.fields(path).get(
+            name
+        )
+
+    def fields(self, path: str) -> dict[str, Target]:
+        """A file's fields by qualified name, as its buffer has them, or else the index."""
+        if path not in self._fields:
+            buffer = self.buffers.get(path)
+            found = buffer.outline.fields if buffer else fields.in_file(self.db, path)
+            self._fields[path] = {e.qualified_name: Target.of_field(path, e) for e in found}
+        return self._fields[path]
 
     def stored_definitions(self, path: str, name: str | None = None) -> list[Target]:
         rows = self.db.execute(
@@ -214,8 +226,14 @@ class LinkTables:
         """For each member in a file that overrides others, those."""
         if path not in self._overrides:
             overrides = self._overrides[path] = {}
-            for row in self.uses_in(path, kind=KIND_CODES["override"]):
-                overrides.setdefault(row.owner, []).append((row.target_path, row.target_name))
+            rows = self.uses_in(path, kind=KIND_CODES["override"])
+            # A field owns no lines, so only its place tells which rows are its own.
+            declared = (
+                {(f.line, f.column): name for name, f in self.fields(path).items()} if rows else {}
+            )
+            for row in rows:
+                for member in {declared.get(at[:2], row.owner) for at in unpack_spans(row.spans)}:
+                    overrides.setdefault(member, []).append((row.target_path, row.target_name))
         return self._overrides[path]
 
     @cached_property

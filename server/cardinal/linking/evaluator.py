@@ -7,6 +7,7 @@ from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.project import Project
 from cardinal.linking.resolver import Resolver, resolver_class
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
+from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 
@@ -84,6 +85,8 @@ class Evaluator:
                 return merge(self._parameter(each, node[2]) for each in held)
             case x.TYPE_ARGUMENT:
                 return self._type_argument(path, node[1], node[2], receiver)
+            case x.LABEL:
+                return self._labelled(self.evaluate(path, node[1], receiver), node[2])
             case x.SPECIAL:
                 return self.resolver_of(path).special(path, *node[1:])
         return EXTERNAL if node == x.EXTERNAL else ()
@@ -124,6 +127,13 @@ class Evaluator:
 
     def _held(self, path: str, node: Expression, receiver: Value | None) -> Values:
         return self.contents(self.evaluate(path, node, receiver))
+
+    def _labelled(self, owners: Values, name: str) -> Values:
+        return tuple(
+            each
+            for each in self.member(owners, name)
+            if each.form == v.DEFINITION and self.project.kind(each.path, each.name) in FIELD_KINDS
+        )
 
     def _is_type(self, found: Value) -> bool:
         return (
@@ -193,7 +203,7 @@ class Evaluator:
                 outside = True
             elif found:
                 return found
-        return EXTERNAL if outside else ()
+        return self.resolver_of(receiver.path).outside_member(receiver, name) if outside else ()
 
     def _field(self, record: Value, name: str) -> Values:
         node, receiver = record.detail

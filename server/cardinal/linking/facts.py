@@ -37,6 +37,7 @@ def module_facts(
                 if definition.kind != "window":
                     surface.definitions.setdefault(definition.qualified_name, definition.kind)
         is_runnable = family != DOCS and holds_tests(path, surface.definitions)
+        surface.definitions.update((each.qualified_name, each.kind) for each in outline.fields)
         return ModuleFacts(family, checksum_of(text), surface, is_runnable)
     if family := manifest_family(path):
         read_manifest = getattr(extractor(family), "read_manifest", None)

@@ -14,6 +14,7 @@ from typing import Any
 from cardinal.store import links
 from cardinal.store import links_keys as keys
 from cardinal.store.links import NO_SHAPES, NO_SURFACE, ShapeTables, SurfaceTables
+from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import BufferFacts
 
@@ -97,12 +98,15 @@ class Project:
         )
         found = {(path, qualified) for path, qualified in rows if path not in self._overlay}
         for path in self._overlay:
-            defined = self._surface(path).definitions
-            found.update((path, each) for each in defined if each.rpartition(".")[2] == name)
+            found.update(
+                (path, each)
+                for each, kind in self._surface(path).definitions.items()
+                if each.rpartition(".")[2] == name and kind not in FIELD_KINDS
+            )
         return sorted(found)
 
     def kind(self, path: str, qualified_name: str) -> str | None:
-        """The kind of a definition in the file's outline, or None if there is no such one."""
+        """The kind of a definition or field in the file's outline, or None if there is none."""
         self.consulted.add(keys.entry_key(keys.SURFACE, path, qualified_name))
         return self._surface(path).definitions.get(qualified_name)
 

@@ -27,6 +27,8 @@ class Resolver:
     names_are_imports = False
     # Whether a name that resolves to nothing is a possible use of every definition of that name.
     matches_free_names = False
+    # Whether a call never means a field, which only a name that ends in `FIELD_MARK` finds.
+    keeps_fields_apart = False
 
     def __init__(self, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -64,6 +66,10 @@ class Resolver:
         if self.project.kind(path, qualified) or self.project.value(path, qualified):
             return (values.definition(path, qualified),)
         return ()
+
+    def outside_member(self, receiver: Value, name: str) -> Values:
+        """A member that an object can only have from a library's class, which it extends."""
+        return values.EXTERNAL
 
     def container_member(self, container: Value, name: str) -> Values:
         """A method of a built-in list or mapping, made with `values.builtin`."""

@@ -9,8 +9,8 @@ from cardinal.linking import values as v
 from cardinal.linking.paths import folder_of, shared_depth
 from cardinal.linking.resolver import Resolver
 from cardinal.linking.values import Value, Values
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import FIELD_MARK
 
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
 
@@ -23,6 +23,16 @@ class ScopedResolver(Resolver):
     def special(self, path: str, *payload: Any) -> Values:
         found: Values = getattr(self, f"special_{payload[0]}")(path, *payload[1:])
         return found
+
+    def own_member(self, path: str, type_name: str, name: str) -> Values:
+        """A name that ends in `FIELD_MARK` finds only a field."""
+        own_member, plain = super().own_member, name.removesuffix(FIELD_MARK)
+        kind = self.project.kind(path, f"{type_name}.{plain}")
+        if plain == name:
+            is_hidden = kind == "field" and self.keeps_fields_apart
+            return () if is_hidden else own_member(path, type_name, name)
+        marked = own_member(path, type_name, name)
+        return marked or (() if kind == "method" else own_member(path, type_name, plain))
 
     def special_scoped(
         self, path: str, sort: str, owners: tuple[Expression, ...], name: str, otherwise: Expression

@@ -36,6 +36,9 @@ _SYMBOL_KINDS = {
     "module": types.SymbolKind.Module,
     "constant": types.SymbolKind.Constant,
     "variable": types.SymbolKind.Variable,
+    "field": types.SymbolKind.Field,
+    "property": types.SymbolKind.Property,
+    "enum_member": types.SymbolKind.EnumMember,
 }
 
 

@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterable
 
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.fields import FieldMatch
 from cardinal.search.results import Hit
 from cardinal.workspace.identity import digest_of, stamp_of
 from cardinal.workspace.screening import Skip, read_source
 
 # A candidate with its score, its similarity and its signals' shares.
-Ranked = tuple[Candidate, float, float | None, tuple[tuple[str, float], ...]]
+Ranked = tuple[Candidate | FieldMatch, float, float | None, tuple[tuple[str, float], ...]]
 
 
 def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, ...]:

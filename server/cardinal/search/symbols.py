@@ -8,11 +8,13 @@ from string import ascii_lowercase, digits
 
 from cardinal.errors import UsageError
 from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
+from cardinal.search.fields import FieldMatch, fields_named
 from cardinal.search.hits import hits_of
 from cardinal.search.limits import check_options
 from cardinal.search.results import Hit
 from cardinal.search.scope import under
 from cardinal.search.spelling import slips
+from cardinal.syntax.facts import FIELD_MARK
 
 _SEPARATOR = re.compile(r"\.|::|#|->|\\|/")
 _IS_DEFINITION = Where("e.kind NOT IN ('file', 'window', 'section')")
@@ -72,7 +74,7 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
     name = name.encode("utf-8", "replace").decode().strip().removesuffix("()")
     if not name:
         raise UsageError("The name is empty. Give one such as `total` or `Cart.total`.")
-    ranked: list[tuple[NameMatch, Candidate]] = []
+    ranked: list[tuple[NameMatch, Candidate | FieldMatch]] = []
     for index in corpus.indexes:
         found = {}
         if partial:
@@ -86,11 +88,13 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
             found |= nearly_named(index, name, under(folder), is_open=True)
         found |= named(index, name, under(folder), limit)
         ranked += [(found[each.id], each) for each in index.load(found)]
+        ranked += _fields(index, name, under(folder))
     if not partial and any(match is NameMatch.EXACT for match, _ in ranked):
         ranked = [(match, each) for match, each in ranked if match is NameMatch.EXACT]
     ranked.sort(
         key=lambda pair: (
             -pair[0],
+            isinstance(pair[1], FieldMatch),
             pair[1].file.role != "source",
             len(pair[1].name),
             pair[1].file.path,
@@ -98,6 +102,18 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
         )
     )
     return hits_of(corpus, ((each, float(match), None, ()) for match, each in ranked), limit)
+
+
+def _fields(index: EntryIndex, name: str, scope: Where) -> list[tuple[NameMatch, FieldMatch]]:
+    """Only a whole name finds a field, since a project has so many."""
+    qualifiers, last = _split(name.removesuffix(FIELD_MARK))
+    return [
+        (_match(spelling, each.name), each)
+        # PHP and Ruby put a sign before a field's name, and JavaScript may start one with it.
+        for spelling in dict.fromkeys((last, last.lstrip("$@"), "#" + last))
+        for each in fields_named(index, spelling, scope)
+        if _qualifies(qualifiers, each.field.qualified_name, each.file.path)
+    ]
 
 
 def _split(name: str) -> tuple[list[str], str]:

@@ -8,7 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Mapping
 
-from cardinal.store import links, vectors
+from cardinal.store import fields, links, vectors
 from cardinal.store.database import get_meta, set_meta
 from cardinal.store.records import Analysis, Entry, EntryText
 from cardinal.store.vocabulary import Vocabulary
@@ -121,6 +121,7 @@ def _insert_content(
             for position, card in analysis.cards
         ],
     )
+    fields.save(db, file_id, analysis.fields)
     vectors.request(db, analysis)
 
 
@@ -145,6 +146,7 @@ def _delete_content(db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int
     db.execute("DELETE FROM file_terms WHERE id = ?", (file_id,))
     db.execute("DELETE FROM entries WHERE file_id = ?", (file_id,))
     db.execute("DELETE FROM cards WHERE file_id = ?", (file_id,))
+    fields.forget(db, file_id)
     return [key for _, key in rows if key is not None]
 
 

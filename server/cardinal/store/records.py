@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from cardinal.cards.summary import CardSummary
-    from cardinal.syntax.facts import Outline
+    from cardinal.syntax.facts import Field, Outline
     from cardinal.workspace.roles import Role
 
 FILE_KIND = "file"
@@ -82,6 +82,7 @@ class Analysis:
     cards: tuple[tuple[int, CardSummary], ...]
     # The graph's facts, which only `store.links` looks into.
     links: Any
+    fields: tuple[Field, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from cardinal.store import links
+from cardinal.store import fields, links
 from cardinal.store.location import INDEX_FORMAT
 
 _SCHEMA = """
@@ -101,7 +101,8 @@ CREATE TABLE chroma_queue (key INTEGER PRIMARY KEY);
 
 def create_schema(db: sqlite3.Connection) -> None:
     db.executescript(
-        f"BEGIN; {_SCHEMA} {links.SCHEMA}; PRAGMA user_version = {INDEX_FORMAT}; COMMIT;"
+        f"BEGIN; {_SCHEMA} {fields.SCHEMA}; {links.SCHEMA};"
+        f" PRAGMA user_version = {INDEX_FORMAT}; COMMIT;"
     )
 
 

@@ -7,7 +7,7 @@ since `workspace.text.decode` has already turned CRLF and CR into it.
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Kind = Literal[
     "function",
@@ -27,6 +27,12 @@ Kind = Literal[
     "section",
     "window",
 ]
+# A field holds a value. A property is a field that code reaches as it does a method: it can be
+# overridden, or called. A constant is listed among the fields if it is too private to search for.
+FieldKind = Literal["field", "property", "enum_member", "constant"]
+FIELD_KINDS = frozenset({"field", "property", "enum_member"})
+# Ends the name of a field that a method could be mistaken for.
+FIELD_MARK = "#"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +60,27 @@ class Definition:
     public: bool = True
 
 
+class Field(NamedTuple):
+    """A member that holds a value. It has uses as a definition does, but its text is its type's.
+
+    So it is not ranked or embedded, and the uses on its lines belong to the definition around it.
+    """
+
+    name: str
+    # Ends in `FIELD_MARK` if a definition in the file has the same one.
+    qualified_name: str
+    kind: FieldKind
+    signature: str
+    start_line: int
+    end_line: int
+    name_line: int
+    name_column: int
+
+
 @dataclass(frozen=True, slots=True)
 class Outline:
     """A file's definitions in source order, so that a parent precedes its members."""
 
     doc: str = ""
     definitions: tuple[Definition, ...] = ()
+    fields: tuple[Field, ...] = ()

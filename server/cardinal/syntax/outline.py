@@ -60,7 +60,7 @@ def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
     taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
     loose = list(_loose_code(lines, [(1, _preface_end(parsed)), *taken, *walk.import_spans]))
-    return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions))
+    return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions), walk.fields())
 
 
 def _preface_end(parsed: Parsed) -> int:

@@ -134,14 +134,42 @@ def _type(
     walk: Walk, node: Node, scope: Scope, outer: Node | None = None, alias: Node | None = None
 ) -> None:
     name, body = node.child_by_field_name("name") or alias, node.child_by_field_name("body")
+    if name is None and body is not None and node.type == "enum_specifier":
+        _fields(walk, body, scope)
     if name is None or body is None:
         return
     scopes, name, label = _split(walk, name)
     kind = _TYPES[node.type]
     owner = _owner(walk, scopes)
     inner = walk.define(outer or node, name, kind, scope, body=body, label=label, owner=owner)
+    _fields(walk, body, inner)
     if kind != "enum" and walk.parsed.grammar == "cpp":
         walk.enter(body, inner._replace(all_public=kind != "class"), _members)
+
+
+def _fields(walk: Walk, body: Node, scope: Scope) -> None:
+    members = list(body.named_children)
+    for member in members:
+        if member.type == "enumerator":
+            walk.define_field(member, member.child_by_field_name("name"), scope, "enum_member")
+        elif member.type == "field_declaration":
+            for declarator in member.children_by_field_name("declarator"):
+                name, is_function = declared_name(declarator)
+                if name is not None and name.type == "field_identifier" and not is_function:
+                    walk.define_field(member, name, scope)
+            if inner := _anonymous_members(member):
+                members += inner.named_children
+
+
+def _anonymous_members(declaration: Node) -> Node | None:
+    """The body of a struct or union without any name, whose members are the enclosing type's."""
+    specifier = declaration.child_by_field_name("type")
+    if specifier is None or specifier.type not in ("struct_specifier", "union_specifier"):
+        return None
+    has_name = declaration.child_by_field_name("declarator") or specifier.child_by_field_name(
+        "name"
+    )
+    return None if has_name else specifier.child_by_field_name("body")
 
 
 def _members(walk: Walk, body: Node, scope: Scope) -> None:

@@ -14,7 +14,7 @@ from cardinal.syntax.facts import Outline
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, Reference, SourceFile, Surface
-from cardinal.syntax.links.packages import C_MANIFESTS, full_name
+from cardinal.syntax.links.packages import C_MANIFESTS, enumerator_key, full_name
 from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.typed import TypedReader
 from cardinal.syntax.tree import Parsed
@@ -33,6 +33,7 @@ _FLAG = re.compile(r"""(?:^|[\s"])-(?:I|isystem|iquote)(?:",\s*"|\s*)([^\s"]+)""
 # The project's root or the Makefile's own folder. The resolver tries each folder in between.
 _MAKE_FOLDER = re.compile(r"\$[({](?:(?:abs_)?(?:top_)?srcdir|CURDIR)[)}]")
 _TYPES = ("class_specifier", "struct_specifier", "union_specifier", "enum_specifier")
+_SCOPED_ENUM = re.compile(r"enum (class|struct)\b")
 _POINTERS = ("std::unique_ptr", "std::shared_ptr", "std::optional")
 
 
@@ -62,9 +63,24 @@ def read_surface(source: SourceFile) -> Surface:
             column = start - text.rfind("\n", 0, start) - 1
             surface.imports.append(Import(specifier, (line, column, len(specifier) - 1)))
     surface.traits["includes"] = [each.specifier for each in surface.imports]
+    _add_enumerators(surface, source.outline)
     if source.parsed and source.parsed.grammar == "cpp":
         _add_namespaces(surface, source.parsed, source.outline)
     return surface
+
+
+def _add_enumerators(surface: Surface, outline: Outline) -> None:
+    """Bind the members of each plain enum in the scope around it, where they are also visible."""
+    enums = {
+        each.qualified_name: each.signature for each in outline.definitions if each.kind == "enum"
+    }
+    for each in outline.fields:
+        owner = each.qualified_name.rpartition(".")[0]
+        if each.kind == "enum_member" and not _SCOPED_ENUM.search(enums.get(owner, "")):
+            around = owner.rpartition(".")[0] if owner in enums else owner
+            surface.bindings[full_name(around, each.name)] = x.definition(each.qualified_name)
+            if not around:
+                surface.provides.append(enumerator_key(each.name))
 
 
 def _add_namespaces(surface: Surface, parsed: Parsed, outline: Outline) -> None:
@@ -96,7 +112,8 @@ def _inner_namespace(parsed: Parsed, node: Node, outer: str) -> str:
 def read_body(source: SourceFile) -> Body:
     body = _Reader(source).read()
     seen = {reference.span[:2] for reference in body.references}
-    seen.update((each.name_line, each.name_column) for each in source.outline.definitions)
+    for declared in (source.outline.definitions, source.outline.fields):
+        seen.update((each.name_line, each.name_column) for each in declared)
     body.references += [
         Reference(x.special("global", "", (), name), span, "call" if is_called else "reference")
         for name, span, is_called in preprocessor_names(source)
@@ -177,10 +194,28 @@ class _Reader(TypedReader):
             name = name.named_child(0)
         if name is None:
             return UNKNOWN
-        # A field is no definition, so only a method's name is worth reporting.
         if is_called and self.parsed.grammar == "cpp":
             return self.use_member(owner, name, "call")
-        return x.member(x.bounded(owner), self.text(name))
+        return self.use_field(owner, name, "call" if is_called else "reference")
+
+    def member_initializer(self, node: Node) -> None:
+        """`total(0)` after a constructor's colon."""
+        if node.child(0).type == "field_identifier":
+            self.use_label(self.this(), node.child(0))
+        self.descend(node)
+
+    def designator(self, node: Node) -> None:
+        self.use_field(UNKNOWN, node.children[-1])
+
+    def _initializer(self, node: Node, value: Expression) -> None:
+        """Read `{ .total = 0 }`, which makes `value`."""
+        for part in operands(node):
+            designator = part.child(0) if part.type == "initializer_pair" else None
+            if designator is not None and designator.type == "field_designator":
+                self.use_field(value, designator.children[-1])
+                self.visit_others(part, designator)
+            else:
+                self.visit(part)
 
     def invocation(self, node: Node) -> Expression:
         callee = node.child_by_field_name("function")
@@ -208,7 +243,7 @@ class _Reader(TypedReader):
             if is_function and name is not None and (not self._in_body or self.scope.class_name):
                 self._function(node, declarator, name, declared)
                 return
-            initial = self._declarator(declarator, name)
+            initial = self._declarator(declarator, name, declared)
             if node.type == "type_definition":
                 self._alias(name, declared)
             elif name is not None and name.type == "qualified_identifier":
@@ -228,14 +263,19 @@ class _Reader(TypedReader):
         elif qualified_name and aliased != x.instance(x.definition(qualified_name)):
             self.body.bases.setdefault(qualified_name, (aliased,))
 
-    def _declarator(self, declarator: Node, name: Node | None) -> Expression:
+    def _declarator(
+        self, declarator: Node, name: Node | None, declared: Expression = UNKNOWN
+    ) -> Expression:
         """Read all of a declarator but its name, and return its initial value."""
         initial = UNKNOWN
         node: Node | None = declarator
         while node is not None and name is not None and node != name:
             inner = node.child_with_descendant(name)
             value = node.child_by_field_name("value")
-            initial = self.visit(value) if value else initial
+            if value is not None and value.type == "initializer_list":
+                self._initializer(value, declared)
+            elif value is not None:
+                initial = self.visit(value)
             self.visit_others(node, inner, value)
             node = inner
         return initial
@@ -335,5 +375,7 @@ class _Reader(TypedReader):
         "alias_declaration": alias,
         "using_declaration": using,
         "enumerator": enumerator,
+        "field_initializer": member_initializer,
+        "field_designator": designator,
         "namespace_definition": namespace,
     }

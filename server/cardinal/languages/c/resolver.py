@@ -10,7 +10,7 @@ from cardinal.linking.paths import folder_of, join, upward
 from cardinal.linking.scoped import ScopedResolver, nearest
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import C_MANIFESTS, enclosing
+from cardinal.syntax.links.packages import C_MANIFESTS, enclosing, enumerator_key
 
 _INCLUDE_FOLDERS = ("include", "inc", "includes")
 _SOURCE_FOLDERS = ("src", "lib", "source")
@@ -33,7 +33,7 @@ class CResolver(ScopedResolver):
             path, name, lambda home: home in around or home.rpartition(".")[2] in opened
         )
         if found or not self._definers(name, name):
-            return found or EXTERNAL
+            return found or self._enumerator(path, name) or EXTERNAL
         # The types of a call's arguments bring in their own namespaces.
         visible = self._find(path, name, lambda _: True)
         functions = tuple(
@@ -47,7 +47,8 @@ class CResolver(ScopedResolver):
         if own and self.project.kind(path, qualified) == "method":
             return self._with_implementations([path], self._definers(name, qualified), qualified)
         # A class in a source file has no prototypes in the outline, and its methods follow it.
-        return own
+        enumerator = None if own else self.project.binding(path, qualified)
+        return self.evaluator.evaluate(path, enumerator) if enumerator else own
 
     def special_inside(self, path: str, owner: Expression, written: str, name: str) -> Values:
         """`owner::name`, where an owner that is no type is taken for a namespace."""
@@ -56,7 +57,17 @@ class CResolver(ScopedResolver):
             return self.evaluator.member(types, name)
         # A macro may have opened the namespace, in which case the definition seems global.
         found = self._find(path, name, lambda home: home.rpartition(".")[2] == written)
-        return found or self._find(path, name, lambda home: not home) or EXTERNAL
+        found = found or self._find(path, name, lambda home: not home)
+        return found or self._enumerator(path, name) or EXTERNAL
+
+    def _enumerator(self, path: str, name: str) -> Values:
+        definers = self._enumerators(name)
+        visible = [path] if path in definers else self._visible(path, definers) if definers else []
+        return v.merge(self.evaluator.declared(each, name) for each in visible)
+
+    @remembered
+    def _enumerators(self, name: str) -> tuple[str, ...]:
+        return tuple(self.project.providers(enumerator_key(name)))
 
     def _find(self, path: str, name: str, is_in_scope: Callable[[str], bool]) -> Values:
         """The declarations of a name that `path` can see, and the definitions behind them."""

@@ -39,8 +39,15 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
         kind, body = _TYPES[node.type], node.child_by_field_name("body")
         public = _is_public(walk, node, name, scope)
         inner = walk.define(node, name, kind, scope, body=body, public=public)
-        if kind != "enum":
-            walk.enter(body, inner._replace(all_public=kind == "interface"))
+        walk.enter(body, inner._replace(all_public=kind == "interface"))
+        parameters = child_of_type(node, "parameter_list")
+        if parameters is not None and node.type == "record_declaration":
+            for each in parameters.named_children:
+                walk.define_field(each, each.child_by_field_name("name"), inner, "property")
+
+
+def _enum_member(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
 def _method(walk: Walk, node: Node, scope: Scope) -> None:
@@ -61,6 +68,8 @@ def _property(walk: Walk, node: Node, scope: Scope) -> None:
     name = node.child_by_field_name("name") or next(indexer, None)
     if name and _ACCESSOR_CODE.search(walk.source, name.end_byte, node.end_byte):
         _member(walk, node, name, scope)
+    else:
+        walk.define_field(node, node.child_by_field_name("name"), scope, "property")
 
 
 def _member(walk: Walk, node: Node, name: Node, scope: Scope, label: str = "") -> None:
@@ -72,13 +81,16 @@ def _member(walk: Walk, node: Node, name: Node, scope: Scope, label: str = "") -
 
 def _field(walk: Walk, node: Node, scope: Scope) -> None:
     variables = child_of_type(node, "variable_declaration")
-    if variables is None or not _is_public(walk, node, variables, scope):
+    if variables is None:
         return
     words = modifiers(walk, node, variables)
-    if b"const" in words or (b"static" in words and b"readonly" in words):
-        for declarator in variables.named_children[1:]:
-            if name := declarator.child_by_field_name("name"):
-                walk.define(node, name, "constant", scope)
+    is_constant = b"const" in words or (b"static" in words and b"readonly" in words)
+    for declarator in variables.named_children[1:]:
+        name = declarator.child_by_field_name("name")
+        if name and is_constant and _is_public(walk, node, variables, scope):
+            walk.define(node, name, "constant", scope)
+        else:
+            walk.define_field(node, name, scope, "constant" if is_constant else "field")
 
 
 RULES = Rules(
@@ -90,6 +102,8 @@ RULES = Rules(
         "property_declaration": _property,
         "indexer_declaration": _property,
         "field_declaration": _field,
+        "event_field_declaration": _field,
+        "enum_member_declaration": _enum_member,
     },
     containers=frozenset(
         {"namespace_declaration", "file_scoped_namespace_declaration", "declaration_list"}

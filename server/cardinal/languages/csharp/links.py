@@ -105,6 +105,14 @@ class _Reader(TypedReader):
     # What precedes the `?.` that is being read.
     _condition = UNKNOWN
 
+    def __init__(self, source: SourceFile) -> None:
+        super().__init__(source)
+        self._namesakes = {
+            each.name
+            for each in source.outline.fields
+            if f"{each.name} {each.name}" in each.signature.replace("?", "")
+        }
+
     def global_name(self, name: str) -> Expression:
         return x.special("global", self.namespace, name)
 
@@ -138,11 +146,23 @@ class _Reader(TypedReader):
             return UNKNOWN
         if node.type == "alias_qualified_name":
             return self.refer(x.special("global", "", self.text(name)), name)
-        owner = self._condition if left.type == "." else self._owner(left)
+        if left.type == "identifier" and self._is_named_as_its_type(self.text(left)):
+            label = self.text(left)
+            choices = (
+                self.free_name(label),
+                scoped("type", self.owners, label, self.global_name(label)),
+            )
+            owner = self.refer(x.special("object_or_type", *choices, self.text(name)), left)
+        else:
+            owner = self._condition if left.type == "." else self._owner(left)
         if name.type == "generic_name":
             self.visit_others(name, name.child(0))
             name = name.child(0)
         return self.use_member(owner, name)
+
+    def _is_named_as_its_type(self, name: str) -> bool:
+        """Whether it is a property such as `Status Status`, which does not hide the type."""
+        return name in self._namesakes and self.scope.find(name) is None
 
     def _owner(self, node: Node) -> Expression:
         return (
@@ -167,6 +187,9 @@ class _Reader(TypedReader):
         )
         value = self.value_of_type(made, "call")
         self.visit_others(node, made, initializer)
+        arguments = node.child_by_field_name("arguments")
+        for argument in operands(arguments) if arguments else ():
+            self.use_label(value, argument.child_by_field_name("name"))
         for part in initializer.named_children if initializer else []:
             left = (
                 part.child_by_field_name("left") if part.type == "assignment_expression" else None
@@ -177,6 +200,32 @@ class _Reader(TypedReader):
             else:
                 self.visit(part)
         return value
+
+    def copy(self, node: Node) -> Expression:
+        """`order with { Total = 0 }`."""
+        original, *changes = operands(node)
+        value = self._owner(original)
+        for change in changes:
+            self.use_member(value, change.child(0))
+            self.visit_others(change, change.child(0))
+        return value
+
+    def anonymous_object(self, node: Node) -> None:
+        for part in operands(node):
+            if part.next_sibling is None or part.next_sibling.type != "=":
+                self.visit(part)
+
+    def recursive_pattern(self, node: Node) -> None:
+        """`Order { Total: > 0 } large`. Without a type, only the names are known."""
+        written, name = node.child_by_field_name("type"), node.child_by_field_name("name")
+        value, clause = self.value_of_type(written), child_of_type(node, "property_pattern_clause")
+        for part in operands(clause) if clause else ():
+            key = part.child(0) if part.child_count > 1 else None
+            if key is not None and key.type == "identifier":
+                self.use_member(value, key)
+            self.visit_others(part, key)
+        self.visit_others(node, written, name, clause)
+        self.declare(name, value)
 
     def cast(self, node: Node) -> Expression:
         written = node.child_by_field_name("type") or node.child_by_field_name("right")
@@ -274,6 +323,9 @@ class _Reader(TypedReader):
         **dict.fromkeys(
             ("object_creation_expression", "implicit_object_creation_expression"), creation
         ),
+        "with_expression": copy,
+        "anonymous_object_creation_expression": anonymous_object,
+        "recursive_pattern": recursive_pattern,
         "conversion_operator_declaration": method,
         "parenthesized_expression": TypedReader.last,
         "type_parameter": TypedReader.type_parameter,

@@ -8,6 +8,7 @@ from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.paths import folder_of, upward
 from cardinal.linking.scoped import nearest
 from cardinal.linking.values import EXTERNAL, Values, merge
+from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.packages import DOTNET, GLOBAL_USINGS, PROJECTS, enclosing
 
 
@@ -32,6 +33,15 @@ class CSharpResolver(PackagedResolver):
         # A using brings in a namespace's types, and not the namespaces in it.
         found = tuple(each for each in self.members(path, used, name) if each.form == v.DEFINITION)
         return found or EXTERNAL
+
+    def special_object_or_type(
+        self, path: str, held: Expression, named: Expression, member: str
+    ) -> Values:
+        """What stands before `member`: the type if that is a constant, and else the object."""
+        types = self.evaluator.evaluate(path, named)
+        members = [each for each in self.evaluator.member(types, member) if each.path]
+        kinds = {self.project.kind(each.path, each.name) for each in members}
+        return types if kinds & {"enum_member", "constant"} else self.evaluator.evaluate(path, held)
 
     def own_member(self, path: str, type_name: str, name: str) -> Values:
         own_member = super().own_member

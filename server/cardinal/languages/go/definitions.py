@@ -56,6 +56,11 @@ def _types(walk: Walk, node: Node, scope: Scope) -> None:
         )
         if kind == "interface":
             walk.enter(shape, inner)
+        elif kind == "struct" and body is not None:
+            for field in body.named_children:
+                for field_name in field.children_by_field_name("name"):
+                    if field_name.is_named and walk.text(field_name) != "_":
+                        walk.define_field(field, field_name, inner)
 
 
 def _values(walk: Walk, node: Node, scope: Scope) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
@@ -19,6 +20,7 @@ _REPLACEMENT = re.compile(
     r"^\s*(?:replace\s+)?([^\s(/][^\s]*)(?:\s+v\S+)?\s*=>\s*(\.\.?/\S*)", re.M
 )
 _IGNORED = re.compile(r"^// ?(?:go:|\+)build ignore$", re.M)
+_CONTAINERS = ("slice_type", "array_type", "implicit_length_array_type", "map_type")
 
 
 def read_manifest(path: str, text: str) -> Surface:
@@ -92,23 +94,27 @@ class _Reader(TypedReader):
     def composite(self, node: Node) -> Expression:
         written, body = node.child_by_field_name("type"), node.child_by_field_name("body")
         value = self.value_of_type(written, "call")
-        if (
-            written
-            and body
-            and written.type in ("map_type", "array_type", "implicit_length_array_type")
-        ):
-            for element in body.named_children:
-                self.descend(element)
-        else:
-            self.visit(body)
+        has_fields = written is None or written.type not in _CONTAINERS
+        self.nested(lambda each: self._elements(each, value, has_fields), body)
         return value
 
-    def keyed_element(self, node: Node) -> None:
-        key = node.child(0)
-        # A bare key names a field, unless `composite` has seen that this is no struct.
-        self.visit_others(
-            node, key if key.child_count and key.child(0).type == "identifier" else None
-        )
+    def _elements(self, literal: Node, value: Expression, has_fields: bool) -> None:
+        for element in operands(literal):
+            *keys, last = operands(element) if element.type == "keyed_element" else [element]
+            for key in keys:
+                # A bare key names a field, unless the literal is known to be no struct.
+                if has_fields and key.child_count and key.child(0).type == "identifier":
+                    self.use_label(value, key)
+                else:
+                    self.visit(key)
+            if last.child_count and last.child(0).type == "literal_value":
+                item = x.bounded(x.element(value))
+                self.nested(partial(self._elements, value=item, has_fields=True), last.child(0))
+            else:
+                self.visit(last)
+
+    def untyped_literal(self, node: Node) -> None:
+        self._elements(node, UNKNOWN, has_fields=True)
 
     def short_declaration(self, node: Node) -> None:
         left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
@@ -221,7 +227,7 @@ class _Reader(TypedReader):
         **dict.fromkeys(("struct_type", "interface_type", "type_arguments"), TypedReader.block),
         **dict.fromkeys(("identifier", "type_identifier", "package_identifier"), identifier),
         **dict.fromkeys(("selector_expression", "qualified_type"), selector),
-        **dict.fromkeys(("slice_type", "array_type", "map_type", "channel_type"), container_type),
+        **dict.fromkeys((*_CONTAINERS, "channel_type"), container_type),
         **dict.fromkeys(
             ("pointer_type", "unary_expression", "parenthesized_expression"), TypedReader.last
         ),
@@ -245,6 +251,6 @@ class _Reader(TypedReader):
         "index_expression": subscript,
         "slice_expression": TypedReader.first,
         "composite_literal": composite,
-        "keyed_element": keyed_element,
+        "literal_value": untyped_literal,
         "type_switch_statement": type_switch,
     }

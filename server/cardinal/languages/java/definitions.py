@@ -29,6 +29,9 @@ def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
     kind = _DECLARATIONS[node.type]
     public = b"private" not in modifiers(walk, node, name)
     inner = walk.define(node, name, kind, scope, body=body, public=public)
+    components = node.child_by_field_name("parameters") if kind == "class" else None
+    for component in components.named_children if components else ():
+        walk.define_field(component, component.child_by_field_name("name"), inner, "property")
     if kind == "method":
         walk.search(body, inner)
     else:
@@ -45,6 +48,8 @@ def _field(walk: Walk, node: Node, scope: Scope) -> None:
         inner = scope
         if name and is_constant and b"private" not in words:
             inner = walk.define(node, name, "constant", scope)
+        else:
+            walk.define_field(node, name, scope, "constant" if is_constant else "field")
         walk.search(declarator, inner)
 
 
@@ -52,6 +57,8 @@ def _enum_constant(walk: Walk, node: Node, scope: Scope) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name and body:
         walk.enter(body, walk.define(node, name, "constant", scope, body=body))
+    else:
+        walk.define_field(node, name, scope, "enum_member")
 
 
 RULES = Rules(
@@ -67,4 +74,5 @@ RULES = Rules(
     attributes=frozenset({"annotation", "marker_annotation"}),
     imports=frozenset({"import_declaration", "package_declaration"}),
     keywords={"class": "class", "interface": "interface", "enum": "enum"},
+    keeps_fields_apart=True,
 )

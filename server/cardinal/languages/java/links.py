@@ -31,6 +31,7 @@ def read_surface(source: SourceFile) -> Surface:
                 path,
                 is_wildcard=b"*" in parsed.source[path.end_byte : node.end_byte],
             )
+    surface.traits["has accessors"] = b"lombok." in parsed.source
     surface.provides = provided(JVM, surface.traits["package"], source.outline)
     return surface
 
@@ -52,7 +53,14 @@ def read_body(source: SourceFile) -> Body:
     return _Reader(source).read()
 
 
+def _field(owner: Expression, name: str, otherwise: Expression = UNKNOWN) -> Expression:
+    return x.special("field", x.bounded(owner), name, otherwise)
+
+
 class _Reader(TypedReader):
+    # What the `switch` around this code tests.
+    _subject = UNKNOWN
+
     def identifier(self, node: Node) -> Expression:
         return self.use_as("field", node)
 
@@ -71,8 +79,22 @@ class _Reader(TypedReader):
         owner = self.visit(parts[0])
         if parts[-1].type == "this":
             return x.instance(owner)
-        found = scoped("field", (x.bounded(owner),), self.text(parts[-1]))
-        return UNKNOWN if owner is UNKNOWN else self.refer(found, parts[-1])
+        return self.refer(_field(owner, self.text(parts[-1])), parts[-1])
+
+    def switch(self, node: Node) -> None:
+        outer, self._subject = self._subject, self.field(node, "condition")
+        self.field(node, "body")
+        self._subject = outer
+
+    def case_label(self, node: Node) -> None:
+        """An enum's constant needs no qualifier here."""
+        for label in operands(node):
+            if label.type == "identifier":
+                name = self.text(label)
+                constant = scoped("field", self.owners, name, self.global_name(name))
+                self.refer(_field(self._subject, name, constant), label)
+            else:
+                self.visit(label)
 
     def invocation(self, node: Node) -> Expression:
         name, owner = node.child_by_field_name("name"), node.child_by_field_name("object")
@@ -117,7 +139,11 @@ class _Reader(TypedReader):
         self.visit_others(node, written, name, value, *declarators)
         for each in declarators or [node]:
             initial = self.field(each, "value")
-            self.declare(each.child_by_field_name("name"), x.first(declared, initial))
+            holds = x.first(declared, initial)
+            if self.scope.class_name:
+                # A record's accessor, or Lombok's, is a call of the field itself.
+                holds = x.union((holds, x.function((), declared)))
+            self.declare(each.child_by_field_name("name"), holds)
 
     def enhanced_for(self, node: Node) -> None:
         with self.inside():
@@ -199,6 +225,8 @@ class _Reader(TypedReader):
         **dict.fromkeys(("type_pattern", "record_pattern_component"), pattern),
         **dict.fromkeys(("parenthesized_expression", "annotated_type"), TypedReader.last),
         "package_declaration": package,
+        "switch_expression": switch,
+        "switch_label": case_label,
         "instanceof_expression": variables,
         "identifier": identifier,
         "type_identifier": type_identifier,

@@ -2,16 +2,23 @@
 
 from __future__ import annotations
 
+import re
+
 from cardinal.linking import values as v
 from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.values import EXTERNAL, Values
+from cardinal.syntax.facts import FIELD_MARK
+from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Import
 from cardinal.syntax.links.packages import JVM, full_name
+
+_ACCESSOR = re.compile(r"(?:get|set|is|with)([A-Z])(\w*)")
 
 
 class JavaResolver(PackagedResolver):
     family = "java"
     platform = JVM
+    keeps_fields_apart = True
 
     def resolve(self, path: str, specifier: str) -> Values:
         names = specifier.split(".")
@@ -31,6 +38,29 @@ class JavaResolver(PackagedResolver):
         return found + tuple(
             v.definition(each.path, each.name.partition(".")[0]) for each in nested
         )
+
+    def own_member(self, path: str, type_name: str, name: str) -> Values:
+        own = super().own_member(path, type_name, name)
+        accessor = None if own else _ACCESSOR.fullmatch(name)
+        if accessor is None or not self.project.trait(path, "has accessors"):
+            return own
+        # Lombok or Kotlin's compiler writes the method, so calling it uses the field.
+        field = accessor[1].lower() + accessor[2]
+        own_member = super().own_member
+        return own_member(path, type_name, field + FIELD_MARK) or (
+            own_member(path, type_name, name + FIELD_MARK) if name.startswith("is") else ()
+        )
+
+    def special_field(
+        self, path: str, owner: Expression, name: str, otherwise: Expression
+    ) -> Values:
+        """`owner.name` where no call follows: a field, a nested type or a package."""
+        found = self.special_scoped(path, "field", (owner,), name, otherwise)
+        if (found and found != EXTERNAL) or self.evaluator.contents(
+            self.evaluator.evaluate(path, owner)
+        ):
+            return found
+        return (v.definition("", name + FIELD_MARK),)
 
     def free_name(self, path: str, name: str) -> Values:
         if found := self.defined(path, full_name(self.project.trait(path, "package"), name)):

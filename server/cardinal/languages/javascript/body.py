@@ -118,6 +118,8 @@ class _Reader(DeclarationReader):
         # TypeScript declares its fields, and assigning to one does not make another.
         if owner[0] == x.RECEIVER and not qualified and self.parsed.grammar == "javascript":
             self._assign_field(owner[1], self.text(name), holds, node)
+            if self.field_at(name) and self.body.bases[owner[1]]:
+                self.refer(x.inherited(owner[1], self.text(name)), name, "override")
         return holds
 
     def _assign_field(self, class_name: str, name: str, holds: Expression, node: Node) -> None:

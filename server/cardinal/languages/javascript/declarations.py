@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from cardinal.languages.javascript.fields import FIELD_MODIFIERS, object_types
 from cardinal.languages.javascript.jsdoc import RESULT, JsDoc
 from cardinal.languages.javascript.nodes import key_text
 from cardinal.languages.javascript.values import ValueReader
@@ -14,8 +15,6 @@ from cardinal.syntax.links.scopes import Function, Local, Scope, operands
 
 _METHODS = ("method_definition", "method_signature", "abstract_method_signature")
 _FIELDS = ("public_field_definition", "field_definition")
-# A constructor's parameter with one of these is also a field.
-_FIELD_MARKS = ("accessibility_modifier", "readonly", "override_modifier")
 # A generic helper's overloads can be many, and say little.
 _MAX_PARAMETERS = 6
 
@@ -25,6 +24,8 @@ class DeclarationReader(ValueReader):
         super().__init__(source)
         is_documented = self.parsed.grammar == "javascript" and "/**" in source.text
         self._jsdoc = JsDoc(source.text) if is_documented else None
+        # The latest type alias, and the object types that it combines.
+        self._aliased: tuple[str, list[Node]] = ("", [])
 
     def documented(self, node: Node) -> dict[str, Expression]:
         """The types in the JSDoc comment that ends on the line above `node`'s."""
@@ -119,8 +120,11 @@ class DeclarationReader(ValueReader):
         for mark in parameter.children if parameter.start_byte < pattern.start_byte else ():
             if mark.type == "decorator":
                 self.visit(mark)
-            elif mark.type in _FIELD_MARKS:
-                self.hold(f"{self.scope.function.class_name}.{self.text(pattern)}", holds, True)
+            elif mark.type in FIELD_MODIFIERS:
+                class_name = self.scope.function.class_name
+                self.hold(f"{class_name}.{self.text(pattern)}", holds, True)
+                if self.body.bases.get(class_name):
+                    self.refer(x.inherited(class_name, self.text(pattern)), pattern, "override")
 
     def class_(self, node: Node, name: str = "") -> Expression:
         outer = self.scope
@@ -170,7 +174,8 @@ class DeclarationReader(ValueReader):
         self.visit(key)
         for decorator in member.children_by_field_name("decorator"):
             self.visit(decorator)
-        if has_bases and label != "constructor" and qualified in self.outlined:
+        is_listed = qualified in self.outlined or qualified in self.fields
+        if has_bases and label != "constructor" and is_listed:
             self.refer(x.inherited(class_name, label), key, "override")
         if member.type in _METHODS:
             self.function(member, UNKNOWN, qualified)
@@ -199,8 +204,21 @@ class DeclarationReader(ValueReader):
     def type_alias(self, node: Node) -> None:
         outer = self.scope
         name = self._enter_type(node)
-        self.body.bases[name] = (x.bounded(self.field(node, "value"), 400),)
+        aliased = node.child_by_field_name("value")
+        self._aliased = (name, object_types(aliased))
+        rest = x.bounded(self.visit(aliased), 400)
+        self.body.bases[name] = () if rest is UNKNOWN and self._aliased[1] else (rest,)
         self.scope = outer
+
+    def object_type(self, node: Node) -> Expression:
+        """The members of an alias's own object types are its fields, as an interface's are."""
+        name, shapes = self._aliased
+        if node not in shapes:
+            return super().object_type(node)
+        fields, others = self.signatures(node)
+        for label, holds in fields:
+            self.hold(f"{name}.{label}", holds)
+        return x.union(others)
 
     def enum(self, node: Node) -> None:
         self.field(node, "body")

@@ -6,6 +6,11 @@ import re
 
 from tree_sitter import Node
 
+from cardinal.languages.javascript.fields import (
+    define_implied_fields,
+    define_members,
+    define_property,
+)
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
 from cardinal.syntax.facts import Kind
 
@@ -47,8 +52,15 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
     inner = walk.define(outer or node, name, kind, scope, body=body)
     if kind == "function":
         walk.search(body, inner)
-    elif kind != "enum":
-        walk.enter(body, inner)
+    elif kind in ("enum", "type"):
+        define_members(walk, node, inner)
+    else:
+        walk.enter(body, inner, _class_body if kind == "class" else None)
+
+
+def _class_body(walk: Walk, body: Node, scope: Scope) -> None:
+    walk.read(body.named_children, scope)
+    define_implied_fields(walk, body, scope)
 
 
 def _function_expression(walk: Walk, node: Node, scope: Scope) -> None:
@@ -93,7 +105,7 @@ def _bind(
         kind: Kind = "class" if value.type == "class" else scope.function_kind
         inner = walk.define(span, name, kind, scope, body=body, label=label, public=public)
         if kind == "class":
-            walk.enter(body, inner)
+            walk.enter(body, inner, _class_body)
         else:
             walk.search(body, inner)
     elif otherwise is None:
@@ -142,7 +154,13 @@ def _field(walk: Walk, node: Node, scope: Scope) -> None:
     name = node.child_by_field_name("name") or node.child_by_field_name("property")
     if name is not None:
         value = node.child_by_field_name("value")
+        define_property(walk, node, scope)
         _bind(walk, node, name, value, scope, None, public=_is_public_member(walk, node, name))
+
+
+def _property_signature(walk: Walk, node: Node, scope: Scope) -> None:
+    define_property(walk, node, scope)
+    walk.search(node, scope)
 
 
 def _is_public_member(walk: Walk, node: Node, name: Node) -> bool:
@@ -305,6 +323,7 @@ RULES = Rules(
         "abstract_method_signature": _method,
         "field_definition": _field,
         "public_field_definition": _field,
+        "property_signature": _property_signature,
         "pair": _pair,
         "function_expression": _function_expression,
     },

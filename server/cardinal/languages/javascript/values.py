@@ -45,6 +45,8 @@ class ValueReader(AnnotationReader):
             return self.nested(lambda each: self.class_(each, name), node)
         if node is not None and node.type == "object":
             return self.nested(lambda each: self.object(each, x.bounded(expected)), node)
+        if node is not None and node.type == "array" and expected is not UNKNOWN:
+            return self.nested(lambda each: self.array(each, x.bounded(expected)), node)
         return self.visit(node)
 
     def bind(self, pattern: Node | None, holds: Expression, scope: Scope | None) -> None:
@@ -229,8 +231,8 @@ class ValueReader(AnnotationReader):
                     held = UNKNOWN
         return held
 
-    def array(self, node: Node) -> Expression:
-        return x.items(x.union([self.visit(each) for each in operands(node)]))
+    def array(self, node: Node, expected: Expression = UNKNOWN) -> Expression:
+        return x.items(x.union([self.expect(e, x.element(expected)) for e in operands(node)]))
 
     def spread(self, node: Node) -> Expression:
         return x.element(self.visit(node.children[-1]))
@@ -242,6 +244,7 @@ class ValueReader(AnnotationReader):
             if part.type == "spread_element":
                 fields.append(("", self.visit(part.children[-1])))
             elif key is None:
+                self.use_label(expected, part)
                 fields.append((self.text(part), self.visit(part)))
             else:
                 fields.append((key_text(self.parsed, key), self._property(part, key, expected)))
@@ -254,13 +257,18 @@ class ValueReader(AnnotationReader):
         declared = x.field(expected, key_text(self.parsed, key))
         if value.type in (*FUNCTIONS, "method_definition"):
             self.refer(declared, key, "override")
+        if key.type == "property_identifier":
+            self.use_label(expected, key)
         return self.expect(value, declared, self.defined_at(key) or "")
 
     def element(self, node: Node) -> None:
         """An opening JSX tag. A name in lower case is HTML's."""
         name = node.child_by_field_name("name")
+        props = UNKNOWN
         for part in operands(node):
             if part != name:
+                if part.type == "jsx_attribute":
+                    self.use_label(props, part.child(0))
                 self.visit(part)
             elif part.type != "identifier" or not self.text(part)[:1].islower():
-                self.use(part, "call")
+                props = x.parameter(self.use(part, "call"), 0)

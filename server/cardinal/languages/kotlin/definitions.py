@@ -19,9 +19,18 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
     kind: Kind = "type" if node.type == "type_alias" else "class"
     kind = "interface" if b"interface" in words else "enum" if b"enum" in words else kind
     body = child_of_type(node, "class_body", "enum_class_body")
-    walk.enter(
-        body, walk.define(node, name, kind, scope, body=body, public=b"private" not in words)
-    )
+    inner = walk.define(node, name, kind, scope, body=body, public=b"private" not in words)
+    constructor = child_of_type(node, "primary_constructor")
+    parameters = child_of_type(constructor, "class_parameters") if constructor else None
+    for parameter in parameters.named_children if parameters else ():
+        if any(child.type in ("val", "var") for child in parameter.children):
+            walk.define_field(parameter, child_of_type(parameter, "identifier"), inner, "property")
+    walk.enter(body, inner)
+
+
+def _enum_entry(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.define_field(node, child_of_type(node, "identifier"), scope, "enum_member")
+    walk.search(node, scope)
 
 
 def _function(walk: Walk, node: Node, scope: Scope) -> None:
@@ -48,6 +57,8 @@ def _property(walk: Walk, node: Node, scope: Scope) -> None:
         elif scope.place == "top" or (b"const" in words and public):
             kind = "constant" if b"val" in words else "variable"
             scope = walk.define(node, name, kind, scope, public=public)
+        else:
+            walk.define_field(node, name, scope, "property")
     walk.search(node, scope)
 
 
@@ -59,11 +70,13 @@ RULES = Rules(
         "function_declaration": _function,
         "secondary_constructor": _function,
         "property_declaration": _property,
+        "enum_entry": _enum_entry,
     },
     containers=frozenset({"companion_object", "class_body"}),
     nested=re.compile(rb"fun |class "),
     attributes=frozenset({"annotation"}),
     imports=frozenset({"import", "package_header", "file_annotation"}),
     keywords={"fun": "function", "class": "class", "interface": "interface", "object": "class"},
+    keeps_fields_apart=True,
     comments=CommentStyle(between=re.compile(r"\s*@(?!file:)[\w.:]+(?:\(.*\))?\s*$")),
 )

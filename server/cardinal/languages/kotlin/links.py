@@ -19,7 +19,7 @@ _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
 def read_surface(source: SourceFile) -> Surface:
     parsed = source.parsed
     assert parsed is not None
-    surface = Surface(traits={"package": "", "wildcards": []})
+    surface = Surface(traits={"package": "", "wildcards": [], "has accessors": True})
     root = parsed.tree.root_node
     for node in root.named_children:
         path = (
@@ -57,8 +57,11 @@ class _Reader(TypedReader):
             return EXTERNAL
         name = self.text(parts[-1])
         self.refer(x.special("extension", owner, name), parts[-1], kind)
-        self.use_member(owner, parts[-1], kind)
-        return x.special("navigation", owner, name)
+        if kind == "call":
+            self.use_member(owner, parts[-1], kind)
+            return x.special("navigation", owner, name)
+        self.refer(x.special("property", owner, name), parts[-1], kind)
+        return x.first(x.special("extension", owner, name), x.special("property", owner, name))
 
     def invocation(self, node: Node) -> Expression:
         callee = node.child(0)
@@ -66,13 +69,27 @@ class _Reader(TypedReader):
         if callee.type == "call_expression":
             return self.first(node)
         if callee.type != "navigation_expression":
-            return self.call(node, callee)
+            result = self.call(node, callee)
+            if self.text(callee)[:1].isupper():
+                self._named_arguments(node, result)
+            return result
         called = self.navigation(callee, "call")
         self.visit_others(node, callee)
+        if called is not EXTERNAL and called[-1] == "copy":
+            self._named_arguments(node, called[-2])
+            return x.first(x.call(called), called[-2])
         return x.call(called)
 
     def argument(self, node: Node) -> None:
-        self.visit(node.named_children[-1] if node.named_child_count else None)
+        parts = operands(node)
+        self.visit(parts[-1] if parts else None)
+
+    def _named_arguments(self, call: Node, made: Expression) -> None:
+        """A constructor's parameters, and those of `copy`, are often the class's properties."""
+        arguments = child_of_type(call, "value_arguments")
+        for argument in operands(arguments) if arguments else ():
+            if argument.child_count > 2 and argument.child(1).type == "=":
+                self.use_label(made, argument.child(0))
 
     def cast(self, node: Node) -> Expression:
         self.field(node, "left")

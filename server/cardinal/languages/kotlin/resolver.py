@@ -5,6 +5,7 @@ from __future__ import annotations
 from cardinal.languages.java.resolver import JavaResolver
 from cardinal.linking import values as v
 from cardinal.linking.values import EXTERNAL, Values
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.packages import RECEIVER_MARK
 
@@ -18,6 +19,15 @@ class KotlinResolver(JavaResolver):
         """`owner.name`, be it an extension or a member."""
         objects = self.evaluator.evaluate(path, owner)
         return self._extensions(path, objects, name) or self.evaluator.member(objects, name)
+
+    def special_property(self, path: str, owner: Expression, name: str) -> Values:
+        """`owner.name` where no call follows. It may be a field or a getter of Java's."""
+        objects = self.evaluator.evaluate(path, owner)
+        for spelling in (name + FIELD_MARK, name, f"get{name[:1].upper()}{name[1:]}"):
+            found = self.evaluator.member(objects, spelling)
+            if any(each.form in (v.DEFINITION, v.PACKAGE) for each in found):
+                return found
+        return found or (v.definition("", name),)
 
     def special_extension(self, path: str, owner: Expression, name: str) -> Values:
         return self._extensions(path, self.evaluator.evaluate(path, owner), name)

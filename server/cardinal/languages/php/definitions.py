@@ -29,14 +29,33 @@ def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
     inner = walk.define(node, name, kind, scope, body=body, public=public)
     if kind in ("function", "method"):
         walk.search(body, inner)
+        parameters = node.child_by_field_name("parameters")
+        for each in parameters.named_children if parameters else ():
+            if each.type == "property_promotion_parameter":
+                walk.define_field(each, each.child_by_field_name("name"), scope, skip=len("$"))
     else:
         walk.enter(body, inner)
 
 
 def _constants(walk: Walk, node: Node, scope: Scope) -> None:
     for element in node.named_children:
-        if element.type == "const_element" and b"private" not in modifiers(walk, node, element):
+        if element.type != "const_element":
+            continue
+        if b"private" in modifiers(walk, node, element):
+            walk.define_field(node, element.child(0), scope, "constant")
+        else:
             walk.define(node, element.child(0), "constant", scope)
+
+
+def _properties(walk: Walk, node: Node, scope: Scope) -> None:
+    for element in node.named_children:
+        if element.type == "property_element":
+            walk.define_field(node, element.child(0), scope, skip=len("$"))
+    walk.search(node, scope)
+
+
+def _enum_case(walk: Walk, node: Node, scope: Scope) -> None:
+    walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
 def _statement(walk: Walk, node: Node, scope: Scope) -> None:
@@ -58,6 +77,8 @@ RULES = Rules(
     readers={
         **dict.fromkeys(_DECLARATIONS, _declaration),
         "const_declaration": _constants,
+        "property_declaration": _properties,
+        "enum_case": _enum_case,
         "expression_statement": _statement,
     },
     containers=frozenset(
@@ -67,4 +88,5 @@ RULES = Rules(
     attributes=frozenset({"attribute_list"}),
     imports=frozenset({"namespace_use_declaration"}),
     keywords={"function": "function", "class": "class", "interface": "interface", "trait": "trait"},
+    keeps_fields_apart=True,
 )

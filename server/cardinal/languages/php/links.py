@@ -13,6 +13,7 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import child_of_type
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, UseKind, span_of
@@ -148,6 +149,8 @@ class _Reader(TypedReader):
         left, name = node.child(0), node.child_by_field_name("name") or operands(node)[-1]
         owner = self.type_of(left) if left.type in _NAMES else self.visit(left)
         arguments = node.child_by_field_name("arguments")
+        if node.type == "scoped_property_access_expression" and name.type == "variable_name":
+            return self.use_field(owner, name.children[-1])
         if name.type != "name":
             self.visit_others(node, left)
             return UNKNOWN
@@ -156,7 +159,7 @@ class _Reader(TypedReader):
             self.descend(arguments)
             return x.call(callee)
         if node.type != "class_constant_access_expression":
-            return x.member(x.bounded(owner), "$" + self.text(name))
+            return self.use_field(owner, name)
         return UNKNOWN if self.text(name) == "class" else self.use_member(owner, name)
 
     def invocation(self, node: Node) -> Expression:
@@ -166,6 +169,10 @@ class _Reader(TypedReader):
         made = child_of_type(node, *_NAMES)
         value = self.value_of_type(made, "call")
         self.visit_others(node, made)
+        arguments = child_of_type(node, "arguments")
+        for argument in operands(arguments) if arguments else ():
+            if name := argument.child_by_field_name("name"):
+                self.refer(x.label(value, self.text(name) + FIELD_MARK), name)
         return value
 
     def argument(self, node: Node) -> None:
@@ -177,7 +184,11 @@ class _Reader(TypedReader):
         if left and left.type == "variable_name":
             self.assign(self.scope, target, value)
         elif target.startswith("$this->") and target[7:].isidentifier():
-            self.hold(f"{self.type_name}.${target[7:]}", value)
+            self.visit(left)
+            # Assigning to a property that a base class declares does not make another.
+            is_own = f"{self.type_name}.{target[7:]}" in self.fields
+            if is_own or self.type_name not in self.body.bases:
+                self.hold_field(self.type_name, target[7:], value)
         else:
             self.visit(left)
         return value
@@ -189,17 +200,26 @@ class _Reader(TypedReader):
         if name is not None:
             self.scope.names[self.text(name)] = Local(declared)
             if node.type == "property_promotion_parameter":
-                self.hold(f"{self.type_name}.{self.text(name)}", declared)
+                self._declare_property(name, declared)
 
     def property(self, node: Node) -> None:
         written = node.child_by_field_name("type")
         declared = self.value_of_type(written)
-        self.visit_others(node, written)
-        for element in node.named_children:
-            if element.type == "property_element":
-                self.declare(element.child(0), declared)
+        elements = [each for each in node.named_children if each.type == "property_element"]
+        self.visit_others(node, written, *elements)
+        for element in elements:
+            self.visit_others(element, element.child(0))
+            self._declare_property(element.child(0), declared)
+
+    def _declare_property(self, variable: Node, declared: Expression) -> None:
+        name = variable.children[-1] if variable.child_count else variable
+        self.hold_field(self.type_name, self.text(name), declared)
+        if self.type_name in self.body.bases:
+            self.refer(x.inherited(self.type_name, self.text(name) + FIELD_MARK), name, "override")
 
     def constant(self, node: Node) -> None:
+        if node.type == "enum_case":
+            self.declare(node.child_by_field_name("name"), self.this())
         self.visit_others(node, node.child_by_field_name("name") or node.child(0))
 
     def method(self, node: Node) -> None:

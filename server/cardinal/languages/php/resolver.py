@@ -13,6 +13,7 @@ from cardinal.syntax.links.packages import COMPOSER, PHP
 class PhpResolver(PackagedResolver):
     family = "php"
     platform = PHP
+    keeps_fields_apart = True
 
     def resolve(self, path: str, specifier: str) -> Values:
         if specifier.startswith("./"):

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from tree_sitter import Node
 
 from cardinal.languages.python.annotations import GENERICS, context_manager
+from cardinal.languages.python.models import with_manager
 from cardinal.languages.python.surface import STATEMENTS, read_import
 from cardinal.languages.python.values import ValueReader, parameter_name
 from cardinal.syntax.links import expressions as x
@@ -50,6 +51,8 @@ class _Reader(ValueReader):
         if name and right and self._special_assignment(name, declared, right):
             return UNKNOWN
         holds = self.visit(right)
+        if self.scope.class_name and right and right.type == "call":
+            holds = with_manager(self.last_name(right.child(0)), holds, self.scope.class_name)
         typed = self.annotation(declared)
         # A bare `Final` says nothing of the type.
         is_typed = typed is not UNKNOWN and not (declared and self.text(declared).endswith("Final"))
@@ -266,7 +269,9 @@ class _Reader(ValueReader):
         return typed is not None and self.text(typed) == self.text(declared)
 
     def _fixture(self, name: Node) -> Expression:
-        return self.refer(x.special(self.text(name), self.scope.class_name), name, "fixture")
+        return self.refer(
+            x.special("fixture", self.text(name), self.scope.class_name), name, "fixture"
+        )
 
     def _qualify(self, name: Node) -> str:
         return self.defined_at(name) or f"{self.text(name)}@{name.start_point[0]}."

@@ -9,7 +9,12 @@ from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk
 from cardinal.syntax.doc_comments import HASH_STYLE, without_cards
-from cardinal.syntax.facts import Kind
+from cardinal.syntax.facts import FieldKind, Kind
+
+_ENUM = re.compile(r"\(.*(?:Enum|Flag|Choices)\b")
+_TUPLES = ("pattern_list", "tuple_pattern")
+# It only finds candidates, and the tree decides.
+_ASSIGNED = re.compile(rb"self\.(\w++)(?: ?[:,]| *+=[^=])")
 
 
 def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
@@ -29,24 +34,69 @@ def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
         doc=_docstring(walk, body.named_child(0)) if body and body.named_child_count else "",
     )
     if is_class:
-        walk.enter(body, inner)
+        walk.enter(body, inner, _class_body)
     else:
         walk.search(body, inner)
 
 
+def _class_body(walk: Walk, body: Node, scope: Scope) -> None:
+    """Read a class's members, and then the attributes that only its methods assign."""
+    members = body.named_children
+    walk.read(members, scope)
+    constructors = [
+        each for each in members if walk.source.startswith(b"def __init__", each.start_byte)
+    ]
+    seen: set[bytes] = set()
+    for part in (*constructors, body):
+        for match in _ASSIGNED.finditer(walk.source, part.start_byte, part.end_byte):
+            if match[1] in seen:
+                continue
+            name = body.descendant_for_byte_range(*match.span(1))
+            if statement := _assignment_to(name, match.start(), body):
+                seen.add(match[1])
+                walk.define_field(statement, name, scope)
+
+
+def _assignment_to(name: Node | None, start: int, class_body: Node) -> Node | None:
+    """The assignment to the attribute that begins at `start`, if it is in this very class."""
+    target = name.parent if name else None
+    if target is None or target.type != "attribute" or target.start_byte != start:
+        return None
+    statement = target.parent
+    if statement is not None and statement.type in _TUPLES:
+        target, statement = statement, statement.parent
+    if statement is None or statement.type != "assignment" or statement.child(0) != target:
+        return None
+    node = class_body.child_with_descendant(statement)
+    while node is not None and node != statement:
+        if node.type == "class_definition":
+            return None
+        node = node.child_with_descendant(statement)
+    return statement
+
+
+def _field_kind(scope: Scope, statement: Node) -> FieldKind:
+    has_value = statement.child(0).child_by_field_name("right") is not None
+    is_member = has_value and scope.parent and _ENUM.search(scope.parent.signature)
+    return "enum_member" if is_member else "field"
+
+
 def _assignment(walk: Walk, statement: Node, scope: Scope) -> None:
-    if scope.place != "top":
+    if scope.place == "local":
         return
     node: Node | None = statement.child(0)
     while node is not None and node.type == "assignment":
         left, node = node.child_by_field_name("left"), node.child_by_field_name("right")
-        is_tuple = left is not None and left.type in ("pattern_list", "tuple_pattern")
+        is_tuple = left is not None and left.type in _TUPLES
         for name in left.named_children if left and is_tuple else [left]:
             if name is None or name.type != "identifier":
                 continue
             label = walk.text(name)
             public = not label.startswith("_")
-            if public or label.isupper():
+            if scope.place == "type":
+                if not label.endswith("__"):
+                    walk.define_field(statement, name, scope, _field_kind(scope, statement))
+            elif public or label.isupper():
                 kind: Kind = "constant" if label.isupper() else "variable"
                 doc = _docstring(walk, statement.next_named_sibling)
                 walk.define(statement, name, kind, scope, public=public, doc=doc)

@@ -6,11 +6,13 @@ import builtins
 import sys
 from typing import Any
 
+from cardinal.languages.python import models
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, shared_depth, upward
 from cardinal.linking.resolver import Resolver
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
+from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Import
 from cardinal.syntax.links.well_known import PLUGINS, assigned_key, fixture_key
@@ -53,24 +55,34 @@ class PythonResolver(Resolver):
         return self._at(join(package, name))
 
     def own_member(self, path: str, type_name: str, name: str) -> Values:
-        if declared := super().own_member(path, type_name, name):
-            return declared
-        is_assigned = self.project.value(path, assigned_key(type_name, name)) is not None
-        return self._assigned(path, type_name, name) if is_assigned else ()
+        project = self.project
+        if project.value(path, assigned_key(type_name, name)) is not None:
+            return self._assigned(path, type_name, name)
+        return super().own_member(path, type_name, name)
+
+    def outside_member(self, receiver: Value, name: str) -> Values:
+        if name not in models.MANAGERS:
+            return EXTERNAL
+        return (Value(v.ITEMS, receiver.path, "", (receiver,)),)
 
     @remembered
     def _assigned(self, path: str, type_name: str, name: str) -> Values:
         # Assigning to a base class's property calls it, and does not hide it.
         above = self.evaluator.evaluate(path, x.inherited(type_name, name))
-        outlined = tuple(each for each in above if self.project.kind(each.path, each.name))
-        return outlined or (v.definition(path, assigned_key(type_name, name)),)
+        kinds = {each: self.project.kind(each.path, each.name) for each in above}
+        if properties := tuple(each for each in above if kinds[each] == "method"):
+            return properties
+        # Nor does it make a second field, so a use of it is also a use of the base's.
+        names = (assigned_key(type_name, name), f"{type_name}.{name}")
+        own = (v.definition(path, each) for each in names)
+        return (*own, *(each for each in above if kinds[each] in FIELD_KINDS))
 
     def container_member(self, container: Value, name: str) -> Values:
         if name == "copy":
             return v.builtin((container,))
         if container.form == v.ITEMS:
             takes_one = name in ("pop", "popleft", "get", "get_nowait", "__next__")
-            return v.builtin(container.detail) if takes_one else _plain_member(name)
+            return v.builtin(container.detail) if takes_one else _query_member(container, name)
         keys, held = container.detail
         if name in ("get", "pop", "setdefault"):
             return v.builtin(held)
@@ -80,8 +92,23 @@ class PythonResolver(Resolver):
         return _plain_member(name)
 
     def special(self, path: str, *payload: Any) -> Values:
+        if payload[0] == models.MODEL:
+            return self._model(path, payload[1])
+        return self._fixture(path, *payload[1:])
+
+    def _model(self, path: str, label: str) -> Values:
+        """The model that a relation names as `Order` or `shop.Order`."""
+        app, _, name = label.rpartition(".")
+        own = () if app else self.evaluator.lookup(path, name)
+        home = f"/{app}/models" if app else f"/{path.rpartition('models')[0]}models"
+        return own or tuple(
+            v.definition(each, name)
+            for each, qualified in self.project.definitions_named(name)
+            if qualified == name and home in f"/{each}"
+        )
+
+    def _fixture(self, path: str, name: str, class_name: str) -> Values:
         """The pytest fixture that a parameter asks for."""
-        name, class_name = payload
         own = self.project.value(path, fixture_key(name, class_name)) if class_name else None
         if own:
             return self.evaluator.evaluate(path, own)
@@ -210,6 +237,18 @@ class PythonResolver(Resolver):
 
     def _is_project(self, folder: str) -> bool:
         return any(self.project.exists(join(folder, name)) for name in _PROJECT_FILES)
+
+
+def _query_member(objects: Value, name: str) -> Values:
+    if name == models.MODEL:
+        return tuple(each for each in objects.detail if each.form == v.INSTANCE)
+    if name in models.SAME_OBJECTS:
+        return v.builtin((objects,))
+    if name in models.ONE_OBJECT:
+        return v.builtin(objects.detail)
+    if name in models.OBJECT_AND_FLAG:
+        return v.builtin((v.pair(objects.detail, EXTERNAL),))
+    return _plain_member(name)
 
 
 def _plain_member(name: str) -> Values:

@@ -8,10 +8,11 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.python.annotations import GENERICS, AnnotationReader
+from cardinal.languages.python.models import FIELD_QUERIES, MODEL, RELATIONS, related
 from cardinal.languages.python.surface import read_surface
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
-from cardinal.syntax.links.facts import SourceFile, UseKind
+from cardinal.syntax.links.facts import Reference, SourceFile, UseKind
 from cardinal.syntax.links.scopes import Function, Local, Scope, operands
 from cardinal.syntax.links.well_known import STARTING, assigned_key
 
@@ -25,6 +26,7 @@ _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "
 # The fixed start of an attribute's name in `getattr(self, "visit_" + kind)` and its like.
 _ATTRIBUTE_NAME = re.compile(r"""f?["']([A-Za-z_]\w*)(["']$)?""")
 _MAX_TUPLE = 6
+_MAX_RELATIONS = 3
 
 
 class ValueReader(AnnotationReader):
@@ -51,6 +53,8 @@ class ValueReader(AnnotationReader):
             return
         if target.type == "identifier":
             self.bind_name(self.text(target), holds, is_declared)
+            if self.scope.class_name:
+                self._override_field(self.scope.class_name, target)
         elif target.type in _SEQUENCE_TARGETS:
             for position, part in enumerate(operands(target)):
                 self._bind_part(part, x.first(x.field(holds, position), x.element(holds)))
@@ -68,7 +72,7 @@ class ValueReader(AnnotationReader):
             self.hold(name, holds, is_declared)
         elif scope.class_name:
             self.hold(f"{scope.class_name}.{name}", holds, is_declared)
-            scope.names[name] = Local(x.definition(f"{scope.class_name}.{name}"))
+            scope.names[name] = Local(x.definition(f"{scope.class_name}.{name}"), is_alias=True)
         elif scope.names.get(name) == Local(x.name(name), is_alias=True):
             self.hold(name, holds)  # It was declared `global`.
         elif is_declared:
@@ -77,6 +81,10 @@ class ValueReader(AnnotationReader):
             scope.names[name] = old._replace(holds=x.bounded(x.union((holds, old.holds))))
         else:
             self.assign(scope, name, holds)
+
+    def _override_field(self, class_name: str, name: Node) -> None:
+        if self.body.bases.get(class_name) and self.field_at(name):
+            self.refer(x.inherited(class_name, self.text(name)), name, "override")
 
     def _bind_part(self, part: Node | None, holds: Expression) -> None:
         self.nested(lambda node: self.bind(node, holds), part)
@@ -90,6 +98,7 @@ class ValueReader(AnnotationReader):
         field = f"{owner[1]}.{self.text(name)}" if owner[0] == x.RECEIVER else None
         if field and field not in self.outlined:
             key = field if field in self.body.values else assigned_key(owner[1], self.text(name))
+            self._override_field(owner[1], name)
             inherited = x.inherited(owner[1], self.text(name))
             self.hold(key, holds if is_declared else x.first(holds, inherited), is_declared)
 
@@ -122,14 +131,54 @@ class ValueReader(AnnotationReader):
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments = [self.visit(each) for each in nodes]
+        if nodes and name:
+            self._keywords(name, callee, nodes, arguments[0])
         if name in _COPIERS and arguments and self.text(function).removesuffix(name) in _LIBRARIES:
             return x.first(x.call(callee), arguments[0])
+        if name in RELATIONS and self.scope.class_name and nodes:
+            return related(name, self._related_model(nodes[0], arguments[0]))
+        if name == "get_object_or_404" and arguments:
+            return x.first(x.call(x.field(arguments[0], "get")), x.call(arguments[0]))
         if name == "__new__" and arguments:
             return x.call(arguments[0])
         is_shadowed = name not in _BUILTINS or name in self._file_names or self.scope.find(name)
         if function.type == "identifier" and not is_shadowed:
             return self._built_in(name, nodes, arguments)
         return UNKNOWN if callee is EXTERNAL else x.call(callee)
+
+    def _related_model(self, node: Node, value: Expression) -> Expression:
+        """The class that a relation's first argument names, perhaps in a string."""
+        if node.type != "string":
+            return value
+        name = self.text(node).strip("\"'")
+        return x.definition(self.scope.class_name) if name == "self" else x.special(MODEL, name)
+
+    def _keywords(
+        self, name: str, callee: Expression, nodes: list[Node], first: Expression
+    ) -> None:
+        """Report the keyword arguments that may name fields of the object that a call makes."""
+        if name[0].isupper() or name == "cls":
+            made = callee
+        elif name in ("replace", "evolve"):
+            made = first
+        elif name == "_replace" and callee[0] == x.MEMBER:
+            made = callee[1]
+        elif name in FIELD_QUERIES and callee[0] == x.MEMBER:
+            made = x.field(callee[1], MODEL)
+        else:
+            return
+        for node in nodes:
+            if node.type == "keyword_argument":
+                self._keyword(made, node.child(0), follows=name in FIELD_QUERIES)
+
+    def _keyword(self, made: Expression, key: Node, follows: bool) -> None:
+        """A query's `owner__name__in` follows a relation, and names a field at each step."""
+        line, column, _ = self.span(key)
+        for part in self.text(key).split("__")[:_MAX_RELATIONS] if follows else [self.text(key)]:
+            made = x.label(x.bounded(made), part)
+            if made is not UNKNOWN:
+                self.body.references.append(Reference(made, (line, column, len(part)), "reference"))
+            column += len(part) + 2
 
     def _built_in(self, name: str, nodes: list[Node], arguments: list[Expression]) -> Expression:
         if name in _PLAIN_RESULTS or not arguments:

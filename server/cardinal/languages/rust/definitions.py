@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk
 from cardinal.syntax.doc_comments import CommentStyle, leading_comment
-from cardinal.syntax.facts import Kind
+from cardinal.syntax.facts import FieldKind, Kind
 
 _ITEMS: dict[str, Kind] = {
     "function_item": "function",
@@ -61,6 +61,10 @@ def _item(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(body, inner._replace(public=scope.public))
     elif kind in ("function", "method"):
         walk.search(body, inner)
+    elif kind in ("struct", "enum") and body is not None:
+        for member in body.named_children:
+            member_kind: FieldKind = "enum_member" if kind == "enum" else "field"
+            walk.define_field(member, member.child_by_field_name("name"), inner, member_kind)
 
 
 def _implementation(walk: Walk, node: Node, scope: Scope) -> None:
@@ -88,5 +92,6 @@ RULES = Rules(
     attributes=frozenset({"attribute_item"}),
     imports=frozenset({"use_declaration", "extern_crate_declaration", "inner_attribute_item"}),
     keywords={"fn": "function", "struct": "struct", "enum": "enum", "trait": "trait"},
+    keeps_fields_apart=True,
     finish=_inner_doc,
 )

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from tree_sitter import Node
 
 from cardinal.languages.rust.definitions import implemented_type
 from cardinal.languages.rust.use_trees import PATH_WORDS, read_manifest, read_surface, uses_in
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Reference, SourceFile, UseKind
-from cardinal.syntax.links.packages import FIELD_MARK
 from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
 
@@ -69,8 +70,8 @@ class _Reader(TypedReader):
 
     def member(self, node: Node) -> Expression:
         name = node.child_by_field_name("field")
-        owner = x.bounded(self.field(node, "value"))
-        return x.member(owner, self.text(name) + FIELD_MARK) if name else UNKNOWN
+        owner = self.field(node, "value")
+        return self.use_field(owner, name) if name and name.type != "integer_literal" else UNKNOWN
 
     def invocation(self, node: Node) -> Expression:
         callee = node.child_by_field_name("function")
@@ -87,8 +88,26 @@ class _Reader(TypedReader):
 
     def construction(self, node: Node) -> Expression:
         value = self.value_of_type(node.child_by_field_name("name"), "call")
-        self.field(node, "body")
+        body = node.child_by_field_name("body")
+        for part in operands(body) if body else ():
+            if part.type in ("field_initializer", "shorthand_field_initializer"):
+                self._use_key(value, part.child_by_field_name("field") or part)
+        self.visit(body)
         return value
+
+    def _use_key(self, owner: Expression, key: Node) -> Expression:
+        """Report a field's name in a struct's literal or pattern."""
+        return self.refer(x.label(x.bounded(owner), self.text(key) + FIELD_MARK), key)
+
+    def _bind_fields(self, pattern: Node) -> None:
+        owner = self.value_of_type(pattern.child_by_field_name("type"))
+        for part in operands(pattern):
+            if part.type == "field_pattern" and (name := part.child_by_field_name("name")):
+                held = self._use_key(owner, name)
+                inner = part.child_by_field_name("pattern")
+                if inner is None:
+                    self.declare(name, held)
+                self.nested(partial(self.bind, holds=held), inner)
 
     def macro(self, node: Node) -> None:
         name = node.child_by_field_name("macro")
@@ -120,7 +139,7 @@ class _Reader(TypedReader):
             elif before.type == "::" or (before.type == "." and is_called):
                 value = self.use_member(value, token)
             elif before.type == ".":
-                value = x.member(x.bounded(value), self.text(token) + FIELD_MARK)
+                value = self.use_field(value, token)
             elif after.type == "::":
                 value = self.head(token)
             elif after.type == "!":
@@ -142,6 +161,8 @@ class _Reader(TypedReader):
             is_name = node.type in ("identifier", "shorthand_field_identifier")
             if is_name and not self.text(node)[:1].isupper():
                 self.declare(node)
+            elif node.type == "struct_pattern":
+                self._bind_fields(node)
             elif is_name or not node.type.endswith("_pattern"):
                 self.visit(node)
             else:
@@ -205,7 +226,7 @@ class _Reader(TypedReader):
             self.value_of_type(node.child_by_field_name("type")),
         )
         if name is not None and self.scope.class_name:
-            self.hold(f"{self.scope.class_name}.{self.text(name)}{FIELD_MARK}", value)
+            self.hold_field(self.scope.class_name, self.text(name), value)
 
     def constant(self, node: Node) -> None:
         name, written = node.child_by_field_name("name"), node.child_by_field_name("type")

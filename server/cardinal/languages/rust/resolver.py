@@ -19,6 +19,8 @@ _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 
 
 class RustResolver(ScopedResolver):
+    keeps_fields_apart = True
+
     def resolve(self, path: str, specifier: str) -> Values:
         scope, _, written = specifier.partition("|")
         head, *rest = written.split("::")

@@ -14,12 +14,13 @@ from typing import Literal, NamedTuple
 from tree_sitter import Node
 
 from cardinal.syntax.doc_comments import C_STYLE, CommentStyle, comment_above
-from cardinal.syntax.facts import Definition, Kind
+from cardinal.syntax.facts import FIELD_MARK, Definition, Field, FieldKind, Kind
 from cardinal.syntax.tree import Parsed
 
 # No person nests definitions deeper, and the limit bounds the length of qualified names.
 _MAX_DEPTH = 120
 _MAX_SIGNATURE = 300
+_MAX_FIELD_SIGNATURE = 100
 TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type"})
 _LOOSE_BRACKETS = re.compile(r"(?<=[(\[]) |,? (?=[)\]])")
 # What `hide_c_macros` takes from the front of a declaration.
@@ -82,6 +83,8 @@ class Rules:
     # Keywords that still announce a definition in code that does not parse.
     keywords: Mapping[str, Kind] = field(default_factory=dict)
     comments: CommentStyle = C_STYLE
+    # Whether a type may have a field and a method of one name.
+    keeps_fields_apart: bool = False
     # Runs once the walk is over.
     finish: Callable[[Walk], None] | None = None
 
@@ -103,6 +106,7 @@ class Walk:
         self._depth = 0
         self._attributes: list[Node] = []
         self._variables: set[str] = set()
+        self._fields: dict[str, Field] = {}
 
     def run(self) -> None:
         self.enter(self.parsed.tree.root_node, Scope())
@@ -121,6 +125,16 @@ class Walk:
         if self.rules.finish:
             self.rules.finish(self)
         return _freeze(self.drafts)
+
+    def fields(self) -> tuple[Field, ...]:
+        """In source order. Ask after `definitions`."""
+        defined = {draft.qualified_name for draft in self.drafts} if self._fields else ()
+        found = [
+            each._replace(qualified_name=name + FIELD_MARK) if name in defined else each
+            for name, each in self._fields.items()
+            if self.rules.keeps_fields_apart or name not in defined
+        ]
+        return tuple(sorted(found, key=lambda each: (each.name_line, each.name_column)))
 
     def read(self, nodes: list[Node], scope: Scope) -> None:
         """Pass each of these siblings to its reader."""
@@ -208,6 +222,33 @@ class Walk:
         if kind in ("function", "method", "test"):
             return Scope(draft, qualified_name + ".", "local", False)
         return Scope(draft, qualified_name + ".", "type" if kind in TYPE_KINDS else "top", public)
+
+    def define_field(
+        self, node: Node, name: Node | None, scope: Scope, kind: FieldKind = "field", skip: int = 0
+    ) -> None:
+        """Record the field that `node` declares in `scope`, unless the type has one of that name.
+
+        `skip` is the length of what precedes the name in its node, such as a symbol's colon.
+        """
+        if name is None or scope.place == "local":
+            return
+        label = self.text(name)[skip:].rstrip("\"'")
+        if not label or len(label) > _MAX_SIGNATURE or scope.prefix + label in self._fields:
+            return
+        line, column = self.parsed.position(name)
+        start = max(node.start_byte, name.start_byte - name.start_point[1])
+        head = self.source[start : min(node.end_byte, start + _MAX_FIELD_SIGNATURE)]
+        signature = " ".join(head.partition(b"\n")[0].decode("utf-8", "ignore").split())
+        self._fields[scope.prefix + label] = Field(
+            label,
+            scope.prefix + label,
+            kind,
+            signature.rstrip("({[,;= "),
+            node.start_point[0] + 1,
+            max(_last_line(node), line),
+            line,
+            column + skip,
+        )
 
     def define_at(self, name: str, kind: Kind, line: int, column: int, start_line: int) -> Draft:
         """Record a definition that was found in the text. It ends on its name's line, for now."""

@@ -33,6 +33,7 @@ PARAMETER: Final = 16
 RECORD: Final = 17
 TYPE_ARGUMENT: Final = 18
 SPECIAL: Final = 19
+LABEL: Final = 21
 
 # Nothing is known. A member of it may be any definition of that name.
 UNKNOWN: Final[Expression] = (0,)
@@ -65,6 +66,11 @@ def member(owner: Expression, text: str) -> Expression:
 def field(owner: Expression, key: int | str) -> Expression:
     """A member that is of interest only if `owner` is known, such as a position in a tuple."""
     return UNKNOWN if owner is UNKNOWN or owner is EXTERNAL else (MEMBER, owner, str(key))
+
+
+def label(owner: Expression, text: str) -> Expression:
+    """The field of `owner` that a key or a named argument stands for. Many stand for none."""
+    return UNKNOWN if owner is UNKNOWN or owner is EXTERNAL else (LABEL, owner, text)
 
 
 def call(callee: Expression) -> Expression:

@@ -14,13 +14,16 @@ JVM, DOTNET, PHP = "jvm", "dotnet", "php"
 # Keys of manifests, and of the C# files that have global usings.
 COMPOSER, C_MANIFESTS = "php-composer", "c-manifests"
 PROJECTS, GLOBAL_USINGS = "dotnet-projects", "dotnet-global-usings"
-# These end names in `Body.values`: a field that a method could be mistaken for, and the type that
-# an extension extends.
-FIELD_MARK, RECEIVER_MARK = "#", "#receiver"
+# Ends a name in `Body.values` that holds the type that an extension extends.
+RECEIVER_MARK = "#receiver"
 
 
 def crate_key(name: str) -> str:
     return f"rust-crate:{name.replace('-', '_')}"
+
+
+def enumerator_key(name: str) -> str:
+    return f"c-enumerator:{name}"
 
 
 def go_module_key(module: str) -> str:

@@ -72,6 +72,11 @@ class BodyReader:
             for each in source.outline.definitions
             if each.kind not in ("window", "test")
         }
+        self.fields = {each.qualified_name: each.kind for each in source.outline.fields}
+        self._field_at = {
+            (each.name_line, each.name_column): each.qualified_name
+            for each in source.outline.fields
+        }
         self._is_ascii = source.parsed.source.isascii()
         self._depth = 0
         self._guards = 0
@@ -137,6 +142,10 @@ class BodyReader:
         """The qualified name of the outline's definition that `name` names, if there is one."""
         return self._defined_at.get(self.span(name)[:2])
 
+    def field_at(self, name: Node) -> str | None:
+        """The qualified name of the outline's field that `name` declares, if there is one."""
+        return self._field_at.get(self.span(name)[:2])
+
     def refer(self, expression: Expression, node: Node, kind: UseKind = "reference") -> Expression:
         if expression is not UNKNOWN and expression is not x.EXTERNAL:
             expression = self._shared.setdefault(expression, expression)
@@ -156,6 +165,11 @@ class BodyReader:
 
     def use_member(self, owner: Expression, name: Node, kind: UseKind = "reference") -> Expression:
         return self.refer(x.member(x.bounded(owner, 160), self.text(name)), name, kind)
+
+    def use_label(self, owner: Expression, name: Node | None) -> None:
+        """Report a key or a named argument, which is a use if `owner` has a field of that name."""
+        if name is not None:
+            self.refer(x.label(x.bounded(owner, 160), self.text(name)), name)
 
     def assign(self, scope: Scope, name: str, holds: Expression) -> None:
         """Give a variable a value from here on. Within `branches` it may also keep its old one."""

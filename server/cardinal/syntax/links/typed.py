@@ -11,10 +11,10 @@ from typing import Literal
 
 from tree_sitter import Node
 
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import SourceFile, UseKind
-from cardinal.syntax.links.packages import FIELD_MARK
 from cardinal.syntax.links.scopes import BodyReader, Local, Scope
 
 # Which members a name can mean. Java keeps fields apart from methods, and all keep types apart.
@@ -128,12 +128,25 @@ class TypedReader(BodyReader):
         """Note a variable: a definition, a field or a local, as its place makes it."""
         if name is None:
             return
-        if qualified_name := self.defined_at(name):
+        if qualified_name := self.defined_at(name) or self.field_at(name):
             self.hold(qualified_name, holds)
+            is_virtual = self.fields.get(qualified_name, "property") == "property"
+            if is_virtual and self.scope.class_name in self.body.bases:
+                self.override(name)
         elif self.scope.class_name:
             self.hold(self.field_name(f"{self.scope.class_name}.{self.text(name)}"), holds)
         else:
             self.scope.names[self.text(name)] = Local(x.bounded(holds))
+
+    def use_field(self, owner: Expression, name: Node, kind: UseKind = "reference") -> Expression:
+        """Report a member that can only be a field, though a method may have the same name."""
+        found = x.member(x.bounded(owner, 160), self.text(name) + FIELD_MARK)
+        return self.refer(found, name, kind)
+
+    def hold_field(self, type_name: str, name: str, holds: Expression) -> None:
+        """Note what a field holds, where only `use_field` finds it if the outline lacks it."""
+        qualified_name = f"{type_name}.{name}"
+        self.hold(qualified_name + FIELD_MARK * (qualified_name not in self.fields), holds)
 
     def field_name(self, qualified_name: str) -> str:
         return qualified_name + FIELD_MARK * (qualified_name in self.outlined)
