@@ -45,7 +45,7 @@ def shown(root, files):
         (card("a.b", "owns=a", "owns=b"), "LNV005", "owns", True),
         (card("a.b", "owns=a | b"), "LNV010", "owns=a | b", True),
         (card("a.b", "effect=fs.read", "owns=a"), "LNV010", "owns", True),
-        (card("a.b", "owns=🚢|Tug|tug"), "LNV005", "tug", False),
+        (card("a.b", "owns=🚢|Tug|tug"), "LNV005", "tug", True),
         (card("a.b", "effect=fs.read|db.wirte(a)"), "LNV005", "db.wirte", True),
         (card("a.b", "effect=fs.read(a)"), "LNV005", "fs.read(a)", True),
         (card("a.b", "risk=migration|concurency"), "LNV005", "concurency", True),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardinal.cards.model import Card, Edit, Field, Span
+from cardinal.cards.model import Card, Edit, Field, Span, Word
 from cardinal.cards.vocabulary import KEY_RANKS, KEYS, REPEATED_KEYS, SCALAR_KEYS, quote
 
 
@@ -69,9 +69,8 @@ def removal(card: Card, field: Field) -> Edit:
     return Edit(Span(field.line, 0, field.line + 1, 0), "")
 
 
-def closing(card: Card) -> Edit:
-    """Add the terminator to a card that has none."""
-    _, _, line, column = card.span
-    terminator = card.indent + card.terminator
-    text = f"{terminator}\n" if column == 0 else f"\n{terminator}"
-    return Edit(Span(line, column, line, column), text)
+def item_removal(card: Card, word: Word) -> Edit:
+    """Drop one item of a list with its `|`, or its field if it is the only one there."""
+    field = next(field for field in card.fields if field.span.holds(word.line, word.column))
+    kept = [each.text for each in field.words() if each != word and each.text]
+    return Edit(field.value_span, "|".join(kept)) if kept else removal(card, field)

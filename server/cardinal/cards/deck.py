@@ -16,7 +16,8 @@ from cardinal.cards.locate import Layout, with_lf
 from cardinal.cards.model import Card
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.registry import Registry, Resolution
-from cardinal.cards.rules.file import file_findings, near_miss
+from cardinal.cards.rules.file import file_findings
+from cardinal.cards.rules.near_misses import near_miss
 from cardinal.cards.vocabulary import CONFIG_PATH, CROSS_REPO, normalize
 
 
@@ -43,8 +44,9 @@ class CardFile:
     @classmethod
     def of(cls, path: str, size: int, text: str, layout: Layout, config: Config) -> CardFile:
         cards = parse_cards(path, text, layout)
-        findings = file_findings(path, cards, config)
-        findings += [near_miss(path, with_lf(text), offset) for offset in layout.near_misses]
+        plain = with_lf(text)
+        findings = file_findings(path, plain, cards, config)
+        findings += [near_miss(path, plain, offset) for offset in layout.near_misses]
         ids = tuple((id, card) for card in cards if (id := card.id))
         relations = (relation.partition(">") for card in cards for relation in card.get("rel"))
         return cls(
@@ -84,6 +86,12 @@ class Deck:
         """The first card with each ID."""
         pairs = list(chain.from_iterable(file.ids for file in self.carded))
         return dict(reversed(pairs))
+
+    @cached_property
+    def taken_ids(self) -> frozenset[str]:
+        """What a card cannot be given: the IDs of the others, and those that have ended."""
+        ended = (id for id, record in self.registry.records.items() if record.state != "active")
+        return frozenset({*self.by_id, *ended})
 
     @cached_property
     def carded(self) -> tuple[CardFile, ...]:

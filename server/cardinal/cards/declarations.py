@@ -134,7 +134,7 @@ class Declarations:
 
 
 def _declaration_of(definition: Definition) -> Declaration:
-    owner = definition.qualified_name.removesuffix(definition.name).rstrip(".")
+    prefix = definition.qualified_name.removesuffix(definition.name)
     stands_outside = definition.kind == "method" and definition.parent is None
     return Declaration(
         definition.name,
@@ -143,7 +143,8 @@ def _declaration_of(definition: Definition) -> Declaration:
         definition.start_line,
         definition.end_line,
         definition.public,
-        owner if owner and stands_outside else None,
+        prefix[:-1] if prefix and stands_outside else None,
+        prefix,
     )
 
 

@@ -21,8 +21,12 @@ def draft_id(path: str, name: str = "", taken: Container[str] = ()) -> str:
     segments = list(dict.fromkeys(place + named)) or ["main"]
     if len(segments) == 1:
         segments.insert(0, "app")
-    id = base = ".".join([segments[0].replace("-", ""), *segments[1:]])
-    count = 1
+    return numbered_id(".".join([segments[0].replace("-", ""), *segments[1:]]), taken)
+
+
+def numbered_id(base: str, taken: Container[str]) -> str:
+    """`base`, with a number if that is what makes it free."""
+    id, count = base, 1
     while id in taken:
         count += 1
         id = f"{base}-{count}"

@@ -44,6 +44,8 @@ class Fix:
 
     title: str
     edits: tuple[Edit, ...]
+    # The ID that it gives a card. One file cannot tell whether that is free.
+    new_id: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,6 @@ This is the only step that needs a syntax tree, so it is the one that runs in a 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.cards.declarations import Declarations
@@ -33,6 +32,9 @@ MAX_CARDS = 10_000
 
 # The slash comes first because the regex engine searches fastest for a literal.
 _MENTION = re.compile(r"/(?<=(?i:llmnav)/)\d")
+_UNVERSIONED = re.compile(
+    r"(?m)llmnav(?:[ :-]?v?\d|/|/v\d)?[ \t]+(?:file|module|symbol)[ \t]*\r?$|llmnav\r?\n\W*id="
+)
 _BLOCK_HEADER = re.compile(r"(?i)llmnav/1\s+(file|module|symbol)(?![a-z0-9_])")
 _LINE_HEADER = re.compile(r"(?im)[ \t]*(//|#|--)[ \t]*llmnav/1[ \t]+(file|module|symbol)[ \t]*$")
 _LINE_BODIES = {
@@ -87,7 +89,7 @@ class Placement(NamedTuple):
 
 class Layout(NamedTuple):
     placements: tuple[Placement, ...] = ()
-    # Offsets of `llmnav/` in comments that were probably meant as cards.
+    # Offsets of `llmnav` in comments that were probably meant as cards.
     near_misses: tuple[int, ...] = ()
 
 
@@ -111,7 +113,7 @@ def locate_stored(source: StoredText) -> Layout:
 
 
 def mentions_cards(text: str) -> bool:
-    return _MENTION.search(text) is not None
+    return bool(_MENTION.search(text) or _UNVERSIONED.search(text))
 
 
 def locate(
@@ -161,8 +163,9 @@ def _parse(path: str, text: str, use_tree: bool) -> Parsed | None:
     return parse(path, text)
 
 
-def _mentions(text: str) -> Iterator[int]:
-    return (found.start() - len("llmnav") for found in _MENTION.finditer(text))
+def _mentions(text: str) -> list[int]:
+    versioned = (found.start() - len("llmnav") for found in _MENTION.finditer(text))
+    return sorted([*versioned, *(found.start() for found in _UNVERSIONED.finditer(text))])
 
 
 def _header(text: str, at: int) -> _Header | None:
@@ -301,7 +304,7 @@ def _skip_space(text: str, offset: int) -> int:
 
 
 def _is_near_miss(text: str, at: int, cards: tuple[Placement, ...], regions: Regions) -> bool:
-    if not re.compile(_NEAR_HEADER).match(text, at):
+    if not re.compile(_NEAR_HEADER).match(text, at) and not _UNVERSIONED.match(text, at):
         return False
     line_start = text.rfind("\n", 0, at) + 1
     if not re.search(_NEAR_OPENER, text[max(line_start, at - _LOOK_BACK) : at]):

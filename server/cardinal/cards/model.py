@@ -70,6 +70,10 @@ class Field(NamedTuple):
     def key_span(self) -> Span:
         return Span.of(self.line, self.column, self.key)
 
+    @property
+    def value_span(self) -> Span:
+        return Span.of(self.line, self.value_column, self.value)
+
     def words(self) -> Iterator[Word]:
         """The value, or each item of a pipe list, empty ones too."""
         column = self.value_column
@@ -96,6 +100,13 @@ class Declaration(NamedTuple):
     exported: bool
     # The type of a method that is declared outside it, as in Go.
     receiver: str | None = None
+    # What precedes the name in the outline, such as its class, with the final dot.
+    prefix: str = ""
+
+    @property
+    def qualified_name(self) -> str:
+        """Overloads share it."""
+        return self.prefix + self.name
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,7 @@ ID_ADVICE = "Use 2 to 6 lower-case segments joined by dots, such as billing.invo
 
 # Below this similarity, a suggestion is more often noise than the word that was meant.
 _NEAR_ENOUGH = 0.6
+_MAX_TYPOS = 2
 
 
 def normalize(text: str) -> str:
@@ -87,6 +88,12 @@ def nearest(word: str, choices: Collection[str]) -> str | None:
         return best[0]
     begun = [choice for choice in choices if len(word) > 1 and choice.lower().startswith(word)]
     return begun[0] if len(begun) == 1 else None
+
+
+def is_typo(word: str, meant: str) -> bool:
+    from rapidfuzz.distance import OSA
+
+    return OSA.distance(word, meant) <= _MAX_TYPOS
 
 
 def did_you_mean(choice: str | None, otherwise: str = "") -> str:

@@ -12,6 +12,7 @@ from cardinal.cards.drafts import draft_id
 from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.locate import REACH
 from cardinal.cards.model import Card, Edit, Field, Span, Word
+from cardinal.cards.rules.endings import ending_fix, stray_fixes
 from cardinal.cards.vocabulary import (
     KEY_RANKS,
     KEYS,
@@ -26,14 +27,15 @@ from cardinal.cards.vocabulary import (
 )
 
 
-def form_findings(card: Card, lint: Lint) -> list[Finding]:
+def form_findings(card: Card, lint: Lint, text: str) -> list[Finding]:
+    """`text` is that of the card's file, with LF line ends."""
     found: list[Finding] = []
     # Canonical text has known keys only, in order and unrepeated, which spares most cards the rest.
     is_canonical = canonical.canonical_text(card, card.newline).strip() == card.text.strip()
     # llmnav's form of a line card without fields is no card, so none is ever in that form.
     is_canonical &= bool(card.fields) or not card.is_line_card
     if not is_canonical or "=\n" in card.text or "=\r" in card.text:
-        found += [*_syntax(card), *_keys(card), *_empty_values(card)]
+        found += [*_syntax(card, text), *_keys(card), *_empty_values(card)]
         found += _layout(card, lint, is_canonical, is_explained=bool(found))
     if card.overlaps:
         message = "This card opens inside another. Move it out, or reword that one."
@@ -50,7 +52,18 @@ def form_findings(card: Card, lint: Lint) -> list[Finding]:
 
 
 def add_key(card: Card, key: str, value: str = "") -> Fix:
-    return Fix(f"Add {key}={value}", (canonical.insertion(card, key, value),))
+    edit = canonical.insertion(card, key, value)
+    return Fix(f"Add {key}={value}", (edit,), value if key == "id" else "")
+
+
+def change_id(card: Card, id: str | None = None) -> Fix:
+    """To `id`, or else to one that is drafted from the card's place."""
+    id = id or _drafted_id(card)
+    return Fix(f"Change the ID to {id}", (Edit(card.id_span, id),), id)
+
+
+def _drafted_id(card: Card) -> str:
+    return draft_id(card.path, card.declaration.qualified_name if card.declaration else "")
 
 
 def _format_fix(card: Card) -> tuple[Fix, ...]:
@@ -62,20 +75,22 @@ def _remove(card: Card, field: Field) -> Fix:
     return Fix(f"Remove {field.key}", (canonical.removal(card, field),))
 
 
-def _syntax(card: Card) -> Iterator[Finding]:
+def _syntax(card: Card, text: str) -> Iterator[Finding]:
+    lines = text.split("\n") if card.strays or not card.is_closed else []
     if not card.is_closed:
-        fix = Fix(f"Close the card with {card.terminator}", (canonical.closing(card),))
-        message = f"This card is not closed. End it with {card.terminator}."
+        fix = ending_fix(card, lines)
+        message = f"This card is not closed. End it with {card.terminator}"
+        message += f", and begin each line with {card.opener}." if card.is_line_card else "."
         yield Finding(card.path, "LNV011", message, card.header, fixes=(fix,))
     for stray in card.strays:
         message = f"{quote(stray.text)} is not key=value."
-        fixes: tuple[Fix, ...] = ()
         if meant := _meant_field(stray):
             key, span = meant
             message += f" Write {key}= in lower case, with no space before the =."
             fixes = replacement(span, f"{key}=")
         else:
             message += " A value cannot continue on a second line."
+            fixes = stray_fixes(card, stray, lines) if card.is_closed else ()
         # Below an open card, such lines are ordinary comments that it ran into.
         finding = Finding(card.path, "LNV011", message, stray.span, fixes=fixes)
         yield finding if card.is_closed or meant else echo(finding)
@@ -83,7 +98,7 @@ def _syntax(card: Card) -> Iterator[Finding]:
 
 def _meant_field(stray: Word) -> tuple[str, Span] | None:
     """The key of a line such as `Role = x` or `role: x`, and the text to replace with `role=`."""
-    found = re.match(r"(\w+)\s*[=:]\s*", stray.text)
+    found = re.match(r"(\w+)(?:\s*[=:]\s*|\s+)", stray.text)
     if found is None or found[1].lower() not in KEYS:
         return None
     return found[1].lower(), Span.of(stray.line, stray.column, found[0])
@@ -100,12 +115,14 @@ def _keys(card: Card) -> Iterator[Finding]:
         elif key not in KEYS:
             near = nearest(key, KEYS)
             hint = did_you_mean(near, f"The keys are {', '.join(KEYS)}.")
-            fixes = (*replacement(span, near), _remove(card, field))
+            is_needed = near is not None and near not in card.values
+            fixes = replacement(span, near) + (() if is_needed else (_remove(card, field),))
             yield Finding(card.path, "LNV005", f"{key} is not a card key.{hint}", span, fixes=fixes)
         elif seen[key] == 2 and key not in REPEATED_KEYS:
             is_list = key in LIST_KEYS
             advice = "Join the items with |." if is_list else "Keep one."
-            fixes = _format_fix(card) if is_list else (_remove(card, field),)
+            is_copy = field.value == card.lines_of(key)[0].value
+            fixes = _format_fix(card) if is_list and not is_copy else (_remove(card, field),)
             message = f"{key} may appear only once. {advice}"
             yield Finding(card.path, "LNV005", message, span, anchor=card.header, fixes=fixes)
 
@@ -124,7 +141,7 @@ def _empty_values(card: Card) -> Iterator[Finding]:
                 card.path,
                 "LNV005",
                 f"{key} has an empty item. Remove the spare |.",
-                Span.of(field.line, field.value_column, field.value) if field.value else field.span,
+                field.value_span if field.value else field.span,
                 only_in=None if field.value else "check",
                 fixes=_format_fix(card),
             )
@@ -181,8 +198,7 @@ def _first_difference(card: Card) -> Span:
 def _missing_key(card: Card, key: str) -> Finding:
     meant = [meant[0] for stray in card.strays if (meant := _meant_field(stray))]
     meant += [nearest(f.key, KEYS) or "" for f in card.fields if f.key not in KEYS]
-    name = card.declaration.name if card.declaration else ""
-    values = {"id": [draft_id(card.path, name)], "stability": list(reversed(STABILITIES))}
+    values = {"id": [_drafted_id(card)], "stability": list(reversed(STABILITIES))}
     return Finding(
         card.path,
         "LNV001",

@@ -7,11 +7,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import chain
 
+from cardinal.cards import canonical
 from cardinal.cards.deck import Deck
+from cardinal.cards.drafts import numbered_id
 from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.jsontext import JsonText
 from cardinal.cards.model import FILE_START, Card, Edit, Relation
 from cardinal.cards.registry import Resolution, registry_fault
+from cardinal.cards.rules.form import change_id
 from cardinal.cards.rules.values import is_well_formed, on_key
 from cardinal.cards.vocabulary import (
     BANNED_RELATIONS,
@@ -20,6 +23,7 @@ from cardinal.cards.vocabulary import (
     ID,
     REGISTRY_PATH,
     did_you_mean,
+    is_typo,
     nearest,
     quote,
 )
@@ -37,11 +41,25 @@ def findings_of(
         disabled = {*disabled, "CRD004"}
     local = chain.from_iterable(file.findings for file in deck.files.values())
     return [
-        finding
+        _with_free_id(deck, finding)
         for finding in chain(local, _across_files(deck))
         if finding.only_in != unwanted
         and not (finding.code in disabled and finding.code.startswith("CRD"))
     ]
+
+
+def _with_free_id(deck: Deck, finding: Finding) -> Finding:
+    if not any(fix.new_id for fix in finding.fixes):
+        return finding
+    return replace(finding, fixes=tuple(_freed(deck, fix) for fix in finding.fixes))
+
+
+def _freed(deck: Deck, fix: Fix) -> Fix:
+    id = numbered_id(fix.new_id, deck.taken_ids) if fix.new_id else ""
+    if id == fix.new_id:
+        return fix
+    edits = tuple(Edit(span, text.removesuffix(fix.new_id) + id) for span, text in fix.edits)
+    return Fix(fix.title.removesuffix(fix.new_id) + id, edits, id)
 
 
 def _across_files(deck: Deck) -> Iterator[Finding]:
@@ -84,7 +102,15 @@ def _clash(card: Card, other: Card) -> Finding:
     place = f"{other.path}:{other.start_line}"
     message = f"{quote(card.id)} is also the ID of the card at {place}. Give one a new ID."
     related = ((other.path, other.id_span),)
-    return Finding(card.path, "LNV002", message, card.id_span, anchor=card.header, related=related)
+    return Finding(
+        card.path,
+        "LNV002",
+        message,
+        card.id_span,
+        anchor=card.header,
+        fixes=(change_id(card),),
+        related=related,
+    )
 
 
 def _registry(deck: Deck) -> Iterator[Finding]:
@@ -116,6 +142,7 @@ def _registry(deck: Deck) -> Iterator[Finding]:
                 " it. Choose a new ID, or make it active.",
                 card.id_span,
                 anchor=card.header,
+                fixes=(change_id(card),),
                 related=((REGISTRY_PATH, record.id_span),),
             )
         for target, trail in record.targets:
@@ -126,7 +153,7 @@ def _registry(deck: Deck) -> Iterator[Finding]:
 
 
 def _relations(deck: Deck) -> Iterator[Finding]:
-    suggestions: dict[str, str | None] = {}
+    reported = 0
     targets = frozenset().union(*(file.targets for file in deck.carded))
     inactive = {id for id, record in deck.registry.records.items() if record.state != "active"}
     doubtful = (targets - deck.by_id.keys()) | (targets & inactive)
@@ -139,16 +166,32 @@ def _relations(deck: Deck) -> Iterator[Finding]:
                 target = relation.target.text
                 if relation.type.text == CROSS_REPO or target not in dead:
                     continue
-                if target not in suggestions and len(suggestions) < _MAX_SUGGESTIONS:
-                    suggestions[target] = nearest(target, deck.by_id)
-                yield _dead_relation(card, relation, dead[target], suggestions.get(target))
+                reported += 1
+                near = _meant_target(deck, card, relation) if reported <= _MAX_SUGGESTIONS else None
+                yield _dead_relation(deck, card, relation, dead[target], near)
 
 
-def _dead_relation(card: Card, relation: Relation, end: Resolution, near: str | None) -> Finding:
+def _meant_target(deck: Deck, card: Card, relation: Relation) -> str | None:
+    """Never the card itself, nor one that it names so already."""
+    kind, target = relation.type.text, relation.target.text
+    stated = {other.target.text for other in card.relations() if other.type.text == kind}
+    near = nearest(target, sorted(deck.by_id.keys() - stated - {card.id}))
+    # Another test with a like name is no stand-in for one that was deleted.
+    return near if near and (kind != "test" or is_typo(target, near)) else None
+
+
+def _dead_relation(
+    deck: Deck, card: Card, relation: Relation, end: Resolution, near: str | None
+) -> Finding:
     kind, target = relation
     near = near if end.state == "missing" and end.id == target.text else None
     choices = (near,) if near else end.candidates
     fixes = tuple(chain.from_iterable(replacement(target.span, choice) for choice in choices))
+    tests = [each for each in card.get("rel") if each.startswith("test>")]
+    is_needed = not deck.config.lint.strict_risks.isdisjoint(card.get("risk"))
+    if not (is_needed and tests == [f"{kind.text}>{target.text}"]):
+        field = next(field for field in card.lines_of("rel") if field.line == target.line)
+        fixes += (Fix("Remove the relation", (canonical.removal(card, field),)),)
     message = explain(target.text, end) + did_you_mean(near)
     finding = on_key(card, "rel", "LNV008", message, target.span, fixes)
     is_echo = kind.text in BANNED_RELATIONS or not is_well_formed(kind.text, target.text)

@@ -15,8 +15,8 @@ from cardinal.cards import canonical
 from cardinal.cards import vocabulary as words
 from cardinal.cards.config import Lint
 from cardinal.cards.findings import Finding, Fix, echo, replacement
-from cardinal.cards.model import Card, Span, Word
-from cardinal.cards.rules.form import add_key
+from cardinal.cards.model import Card, Edit, Span, Word
+from cardinal.cards.rules.form import add_key, change_id
 from cardinal.cards.vocabulary import did_you_mean, nearest, normalize, quote
 
 _VOLATILE = re.compile(
@@ -45,7 +45,21 @@ def value_findings(card: Card, lint: Lint) -> list[Finding]:
         found += _risks(card, lint)
     if "rel" in values:
         found += _relations(card, lint)
-    return found
+    return [_blame_commas(card, finding) for finding in found]
+
+
+def _blame_commas(card: Card, finding: Finding) -> Finding:
+    """Say so, if the cause is a list whose items are separated by commas."""
+    field = next((field for field in card.fields if field.line == finding.span.line), None)
+    if field is None or field.key not in words.LIST_KEYS:
+        return finding
+    items = [item.strip() for item in re.split(r"[,;|]", field.value) if item.strip()]
+    is_one_phrase = finding.code == "LNV007" and len(card.get("search")) == 1
+    marked = field.value[finding.span.column - field.value_column :].partition("|")[0]
+    if not re.search("[,;]", marked) or not (is_one_phrase or finding.code == "LNV005"):
+        return finding
+    fix = Fix("Separate the items with |", (Edit(field.value_span, "|".join(items)),))
+    return replace(finding, message=f"{field.key} separates its items with |.", fixes=(fix,))
 
 
 def on_key(
@@ -82,7 +96,7 @@ def _scalars(card: Card, lint: Lint) -> Iterator[Finding]:
     id, role, stability = card.id, card.role, card.stability
     if id and not words.ID.fullmatch(id):
         message = f"{quote(id)} is not a valid ID. {words.ID_ADVICE}"
-        fixes = replacement(card.id_span, _valid_id(id))
+        fixes = (change_id(card, _valid_id(id)),)
         yield on_key(card, "id", "LNV002", message, card.id_span, fixes)
     if stability and stability not in words.STABILITIES:
         word = card.words("stability")[0]
@@ -110,8 +124,13 @@ def _repeats(card: Card, lint: Lint) -> Iterator[Finding]:
             word = card.words(key)[next(i for i, item in enumerate(normal) if item in normal[:i])]
             code = "LNV007" if key == "search" else "LNV005"
             message = f"{key} has {quote(word.text)} twice. Remove one."
-            finding = on_key(card, key, code, message, word.span)
-            yield finding if word.text else echo(finding)
+            fix = Fix(
+                f"Remove the second {quote(word.text)}", (canonical.item_removal(card, word),)
+            )
+            finding = on_key(card, key, code, message, word.span, (fix,))
+            # A list's second line is a fault in itself, which the editor shows alone.
+            is_on_second = key in words.LIST_KEYS and word.line != card.lines_of(key)[0].line
+            yield finding if word.text and not is_on_second else echo(finding)
 
 
 def _volatile(card: Card) -> Iterator[Finding]:
@@ -176,6 +195,9 @@ def _risks(card: Card, lint: Lint) -> Iterator[Finding]:
         needs.append(("an invariant that says what must hold", "invariant", ""))
     if not any(relation.startswith("test>") for relation in card.get("rel")):
         needs.append(("rel=test>ID, naming the card of its tests", "rel", "test>"))
+    # A line with a fault of its own may be the one that is needed.
+    is_sound = card.is_closed and not card.strays and all(f.key in words.KEYS for f in card.fields)
+    is_sound &= all(each.partition(">")[0] in lint.relations for each in card.get("rel"))
     for need, key, value in needs:
         yield Finding(
             card.path,
@@ -183,7 +205,7 @@ def _risks(card: Card, lint: Lint) -> Iterator[Finding]:
             f"The risk {strict} needs {need}.",
             card.words("risk")[risks.index(strict)].span,
             anchor=card.header,
-            only_in=None if card.is_closed else "check",
+            only_in=None if is_sound else "check",
             fixes=(add_key(card, key, value),),
         )
 
@@ -197,7 +219,10 @@ def _relations(card: Card, lint: Lint) -> Iterator[Finding]:
         whole = next(field.words())
         if not kind or not arrow:
             message = f"{quote(relation)} is not a relation. Write type>id, as in test>cart.tests."
-            finding = on_key(card, "rel", "LNV005", message, whole.span)
+            parts = re.fullmatch(r"([a-z-]+)[\s:=<]+(\S+)", relation)
+            meant = f"{parts[1]}>{parts[2]}" if parts and parts[1] in lint.relations else None
+            fixes = replacement(whole.span, meant)
+            finding = on_key(card, "rel", "LNV005", message, whole.span, fixes)
             yield finding if relation else echo(finding)
         elif kind in words.BANNED_RELATIONS:
             message = f"Tools work out {kind} from the code, so a card must not record it."
