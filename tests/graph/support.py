@@ -12,8 +12,8 @@ from cardinal.store.schema import create_schema
 from cardinal.store.vocabulary import Vocabulary
 
 # `$0` is the cursor. Double guillemets mark each certain use of what it points at, and single ones
-# each possible use.
-_MARK = re.compile(r"\$0|[«»‹›]")
+# each possible use. If any mention is marked, with angle brackets, all must be.
+_MARK = re.compile(r"\$0|[«»‹›⟨⟩]")
 
 
 class InlinePool:
@@ -87,8 +87,9 @@ def cursor_target(graph, files):
 
 def assert_uses(graph, files):
     uses = graph.uses(cursor_target(graph, files))
-    for certain, opening, closing in ((True, "«", "»"), (False, "‹", "›")):
-        found = [use for use in uses if use.certain == certain]
+    grades = [("certain", "«", "»"), ("possible", "‹", "›")]
+    for grade, opening, closing in grades + [("mention", "⟨", "⟩")] * bool(marks(files, "⟨")):
+        found = [use for use in uses if use.grade == grade]
         starts = [(use.path, use.line, use.column) for use in found]
         assert starts == sorted(marks(files, opening)), f"{opening} {starts}"
         ends = [(use.path, use.line, use.end_column) for use in found]

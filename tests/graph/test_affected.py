@@ -1,16 +1,17 @@
 import pytest
 
 from cardinal.linking.runnable import holds_tests
+from cardinal.workspace.roles import role_of
 from tests.graph.support import Index, cursor_target
 
 
 def ranked(root, files, **options):
     graph = Index(root, files).graph()
-    tests = graph.tests(cursor_target(graph, files), **options)
+    tests = graph.tests([cursor_target(graph, files)], **options).tests
     return [(test.path.rpartition("/")[2], test.reason) for test in tests]
 
 
-@pytest.mark.parametrize("options", [{}, {"quick": True}, {"thorough": True}])
+@pytest.mark.parametrize("options", [{}, {"quick": True}])
 def test_nearer_tests_come_first_and_unrelated_ones_not_at_all(tmp_path, options):
     files = {
         "tax.py": "def ra$0te(): ...\ndef other(): ...",
@@ -56,7 +57,7 @@ def test_a_test_named_after_the_target_leads_among_equals(tmp_path):
         "tests/test_b.py": run.format("test_visit_tables"),
     }
     graph = Index(tmp_path, files).graph()
-    tests = graph.tests(cursor_target(graph, files))
+    tests = graph.tests([cursor_target(graph, files)]).tests
     assert [(test.path, test.name) for test in tests] == [
         ("tests/test_b.py", "test_visit_tables"),
         ("tests/test_a.py", "test_list"),
@@ -122,7 +123,7 @@ def test_a_call_that_always_runs_counts_for_more_than_one_under_conditions(tmp_p
 def test_the_name_given_is_one_that_a_runner_can_select(tmp_path, code, name):
     files = {"tax.py": "def ra$0te(): ...", "tests/test_rate.py": f"import tax\n{code}"}
     graph = Index(tmp_path, files).graph()
-    assert [test.name for test in graph.tests(cursor_target(graph, files))] == [name]
+    assert [test.name for test in graph.tests([cursor_target(graph, files)]).tests] == [name]
 
 
 def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path):
@@ -150,7 +151,7 @@ def test_a_module_that_the_project_imports_is_no_test_whatever_its_name(tmp_path
     ],
 )
 def test_which_files_a_runner_can_be_given(path, definitions, expected):
-    assert holds_tests(path, definitions) == expected
+    assert holds_tests(path, role_of(path), definitions) == expected
 
 
 def test_a_quick_search_of_a_widely_used_function_finds_its_own_test(tmp_path):

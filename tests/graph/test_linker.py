@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from cardinal.linking.linker import Linker
-from cardinal.store import links, links_keys
+from cardinal.store import links, links_questions
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from tests.graph.support import Index, InlinePool
@@ -236,6 +236,8 @@ def test_any_series_of_changes_equals_a_fresh_build(tmp_path, caplog, language, 
 
 @pytest.mark.parametrize("size", [10, 30_000])
 def test_the_packs_that_hold_a_key_are_found_among_few_keys_and_many(size):
-    packs = [links_keys.pack(range(n * size, (n + 1) * size)) if n != 2 else b"" for n in range(5)]
+    packs = [
+        links_questions.pack(range(n * size, (n + 1) * size)) if n != 2 else b"" for n in range(5)
+    ]
     wanted = {0, 2 * size, 4 * size - 1, 2**32 - 1}
-    assert links_keys.holding(packs, wanted) == [0, 3]
+    assert links_questions.holding(packs, wanted) == [0, 3]

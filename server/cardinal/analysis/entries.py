@@ -32,8 +32,9 @@ def analysis_of(
     outline: Outline,
     cards: Sequence[CardSummary] = (),
     links: Any = None,
+    chosen_role: Role | None = None,
 ) -> Analysis:
-    role = role_of(path, text)
+    role = chosen_role or role_of(path, text)
     word_lines, term_lines, joined_lines = split_lines(text)
     last_line = max(1, len(term_lines) - text.endswith("\n"))
     file = Definition(
@@ -79,6 +80,7 @@ def analysis_of(
     return Analysis(
         language=language,
         role=role,
+        role_is_chosen=chosen_role is not None,
         char_bytes=1 if text.isascii() else 4 if _ASTRAL.search(text) else 3,
         entries=tuple(entries),
         texts=tuple(texts),

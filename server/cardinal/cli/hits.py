@@ -71,7 +71,9 @@ def report_on(engine: Engine, answer: Answer, args: argparse.Namespace) -> Repor
             if args.with_tests or args.with_docs:
                 target = graph.target(hit.path, hit.qualified_name) or graph.target(hit.path)
             if args.with_tests:
-                row.related["tests"] = [test.path for test in graph.tests(target)] if target else []
+                row.related["tests"] = (
+                    [test.path for test in graph.tests([target]).tests] if target else []
+                )
             if args.with_docs:
                 mentions = graph.docs(target) if target else []
                 row.related["docs"] = list(dict.fromkeys(mention.path for mention in mentions))

@@ -22,6 +22,9 @@ _REASONS = {
     "reaches": "reaches it",
     "fixture": "through a fixture",
     "imports": "through imports",
+    "requests": "through a request",
+    "mentions": "mentions it",
+    "loads": "loads the application",
     "naming": "named after it",
 }
 

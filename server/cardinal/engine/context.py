@@ -82,6 +82,6 @@ def _tests(graph: Graph, target: Target, matching: Sequence[Hit]) -> list[Place]
         rank = -1 if test.reason == "calls" else len(matching)
         return rank, Place(case.path, case.line, case.name)
 
-    affected = graph.tests(target, quick=True)
+    affected = graph.tests([target], quick=True).tests
     likely = (test for test in affected if test.reason not in _GUESSES or test.path in best)
     return [place for _, place in sorted(map(ranked, likely), key=lambda pair: pair[0])]

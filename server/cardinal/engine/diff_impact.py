@@ -59,7 +59,7 @@ def diff_impact(
     is_broken = former_uses(graph, compared)
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
-    stranded = [use for use in is_broken if use.kind != "mention"]
+    stranded = [use for use in is_broken if use.kind != "citation"]
     dependents = _dependents(graph, targets, stranded)
     reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
     users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
@@ -72,7 +72,7 @@ def diff_impact(
         transitive=impact.beyond(dependents, reached + _past(graph, users, depth), depth),
         dependencies=tuple(sorted({p for each in targets for p in graph.dependencies(each)})),
         tests=_tests(graph, [*targets, *users.values()], thorough),
-        docs=impact.first_in_each_file(mentions + [u for u in is_broken if u.kind == "mention"]),
+        docs=impact.first_in_each_file(mentions + [u for u in is_broken if u.kind == "citation"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
         revision=revision,
@@ -186,11 +186,7 @@ def _past(graph: Graph, users: Mapping[Use, Target], depth: int | None) -> list[
 
 
 def _tests(graph: Graph, targets: Sequence[Target], thorough: bool) -> tuple[AffectedTest, ...]:
-    found = (t for target in dict.fromkeys(targets) for t in graph.tests(target, thorough=thorough))
-    best: dict[str, AffectedTest] = {}
-    for test in sorted(found, key=lambda test: (-test.confidence, test.path)):
-        best.setdefault(test.path, test)
-    return tuple(best.values())
+    return graph.tests(targets).tests
 
 
 def _is_unfollowed(graph: Graph, path: str, compared: Mapping[str, Comparison]) -> bool:

@@ -9,8 +9,9 @@ from typing import Literal
 
 from cardinal.graph.answers import Target
 from cardinal.linking.owners import Owners
-from cardinal.syntax.links.facts import BufferFacts, Import
+from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile
 from cardinal.workers.worker import Worker, WorkerError
+from cardinal.workspace.roles import role_of
 
 Status = Literal["added", "modified", "removed", "renamed"]
 
@@ -46,11 +47,13 @@ class _Version:
 
         parsed = parse(path, text)
         found = outline(path, text, parsed)
-        self.facts = buffer_facts(path, text, parsed, found)
+        self.facts = buffer_facts(SourceFile(path, text, parsed, found), role_of(path, text))
         self.imports = self.facts.module.surface.imports if self.facts else []
         parts = [each for each in found.definitions if each.kind not in ("window", "section")]
         self.targets = {each.qualified_name: Target.of(path, each) for each in reversed(parts)}
-        owners = Owners((each.qualified_name, each.lead_line, each.end_line) for each in parts)
+        owners = Owners(
+            (each.qualified_name, each.lead_line, each.end_line, each.kind) for each in parts
+        )
         spans = (span for each in self.imports for span in (each.specifier_span, each.name_span))
         import_lines = {span[0] for span in spans if span}
         # Each definition's lines without those of its members. "" has the top level's.

@@ -94,7 +94,7 @@ def impact(
         dependents=dependents,
         transitive=beyond(dependents, reached_from(graph, target, depth), depth),
         dependencies=tuple(graph.dependencies(target)),
-        tests=tuple(graph.tests(target, thorough=thorough)),
+        tests=graph.tests([target]).tests,
         docs=first_in_each_file(graph.docs(target)),
         cards=cards_on(snapshot, target),
         core=core_among(graph, [target.path]),

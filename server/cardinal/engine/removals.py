@@ -44,7 +44,7 @@ def removals(snapshot: Snapshot, worker: Worker, path: str, earlier: str) -> lis
     if stored and stored[0] != digest_of(earlier):
         comparison = compare(worker, path, earlier, snapshot.text(path) or "")
         is_broken = former_uses(graph, {path: comparison})
-        uses = [use for use in is_broken if is_broken[use] and use.kind != "mention"]
+        uses = [use for use in is_broken if is_broken[use] and use.kind != "citation"]
         for change in comparison.changes:
             own = [
                 use for use in uses if use.certain and holds(change.target.name, use.target_name)

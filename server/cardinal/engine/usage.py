@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cardinal.graph.graph import Graph
 
 _CALLS = ("call", "fixture")
-_RUNS_IT = ("calls", "reaches", "fixture")
+_RUNS_IT = ("calls", "reaches", "requests", "fixture")
 # These never run, so no test can reach them.
 _TYPES_ONLY = ("interface", "type", "module")
 
@@ -105,8 +105,8 @@ def _is_tested(graph: Graph, target: Target) -> bool:
     # Most definitions are settled by the cheapest look.
     return (
         bool(graph.dependents(target, possible=False).tests)
-        or any(test.reason in _RUNS_IT for test in graph.tests(target, quick=True))
-        or any(test.reason in _RUNS_IT for test in graph.tests(target, thorough=True))
+        or any(test.reason in _RUNS_IT for test in graph.tests([target], quick=True).tests)
+        or any(test.reason in _RUNS_IT for test in graph.tests([target]).tests)
     )
 
 

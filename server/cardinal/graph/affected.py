@@ -5,31 +5,26 @@ from __future__ import annotations
 import heapq
 import re
 from collections.abc import Iterable
-from typing import Literal
 
-from cardinal.graph.answers import AffectedTest, Target
-from cardinal.graph.members import overridden
+from cardinal.graph.answers import AffectedTest, FoundTests, Target
+from cardinal.graph.keys import key_nodes
+from cardinal.graph.members import can_call, overridden
 from cardinal.graph.tables import LinkTables
 from cardinal.graph.trails import Trails, TrailsToTest
+from cardinal.graph.weights import WEIGHTS, TrailWeights
+from cardinal.linking.paths import shared_depth
 from cardinal.linking.runnable import enclosing_test
+from cardinal.linking.values import Node
+from cardinal.store.links_questions import stem_of
 
-Effort = Literal["quick", "normal", "thorough"]
-
-# Rows that a search may read. Only large projects exhaust the normal one.
-_BUDGETS: dict[Effort, int] = {"quick": 200, "normal": 3000, "thorough": 1_000_000}
-# A class runs when its members do. A test that imports a target's file may use the target unseen.
-_MEMBER_START, _FILE_START = 0.9, 0.1
-# How much each further trail to a test counts, and how many do.
-_FURTHER, _MAX_TRAILS = 0.4, 9
-# The share of a method's score that depends on the test's reaching its class as well.
-_CLASS_SHARE, _CLASS_SHARE_OF_OVERRIDE = 0.3, 0.75
-# For a test file named after the target's file or nearly so, and a test named after the target.
-_SAME_NAME, _SIMILAR_NAME, _NAMED_TEST = 0.5, 0.3, 0.7
+# Rows that a search may read, for a hover and for a list that a runner will rely on.
+_QUICK_BUDGET, _FULL_BUDGET = 200, 1_000_000
+_MAX_TRAILS = 9
 _FILES_SEARCHED_FOR_NAMES = 24
 # A word that more of a file's definitions share, such as `visit`, does not set one apart.
 _MAX_SIBLINGS = 3
-# Tests are listed down to this confidence or, if the best is itself weak, to a share of that.
-_LISTED, _SHARE_OF_BEST, _FLOOR = 0.2, 0.7, 0.05
+# No test is listed below this confidence.
+_FLOOR = 0.05
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "spec", "unittest"})
@@ -38,49 +33,71 @@ _NAMELESS = ((), ("index",), ("init",), ("mod",), ("main",), ("base",))
 
 
 class Ranker:
-    def __init__(self, tables: LinkTables) -> None:
+    def __init__(self, tables: LinkTables, weights: TrailWeights = WEIGHTS) -> None:
         self._tables = tables
-        self._trails = Trails(tables)
-        self._nearest = Trails(tables, _BUDGETS["quick"] // 2)
+        self._weights = weights
+        self._trails = Trails(tables, weights)
+        self._nearest = Trails(tables, weights, _QUICK_BUDGET // 2)
 
-    def rank(self, target: Target, effort: Effort) -> list[AffectedTest]:
-        trails = self._nearest if effort == "quick" else self._trails
-        found = trails.search(self._starts(target), _BUDGETS[effort])
-        if effort == "quick":
+    def rank(self, targets: Iterable[Target], quick: bool = False) -> FoundTests:
+        each_own = [self._rank_one(target, quick) for target in dict.fromkeys(targets)]
+        best: dict[str, AffectedTest] = {}
+        found = (test for own in each_own for test in own.tests)
+        for test in sorted(found, key=lambda test: (-test.confidence, test.path)):
+            best.setdefault(test.path, test)
+        return FoundTests(tuple(best.values()), any(own.cut_short for own in each_own))
+
+    def _rank_one(self, target: Target, quick: bool) -> FoundTests:
+        weights = self._weights
+        trails, budget = (self._nearest, _QUICK_BUDGET) if quick else (self._trails, _FULL_BUDGET)
+        search = trails.search(self._starts(target), budget)
+        found = search.by_test
+        if quick:
             found |= self._direct_namesakes(target, found)
-        scores = {path: _confidence(evidence.strengths) for path, evidence in found.items()}
-        if effort != "quick" and scores:
-            self._weigh_by_class(target, scores, _BUDGETS[effort] // 3)
+        scores = {path: self._confidence(each.strengths) for path, each in found.items()}
+        if not quick and scores and not target.is_key:
+            self._weigh_by_class(target, scores, budget)
         for path, weight in self._namesakes(target.path, found).items():
             scores[path] = _either(scores.get(path, 0), weight)
             found.setdefault(path, TrailsToTest())
-        searched = _FILES_SEARCHED_FOR_NAMES // (4 if effort == "quick" else 1)
+        searched = _FILES_SEARCHED_FOR_NAMES // (4 if quick else 1)
         named = self._named_tests(target, _best(scores, searched))
         for path, name in named.items():
-            scores[path] = _either(scores[path], _NAMED_TEST / len(named) ** 0.5)
-            if found[path].reason != "calls":
+            scores[path] = _either(scores[path], weights.named_test / len(named) ** 0.5)
+            if found[path].reason not in ("calls", "requests"):
                 found[path].name = name
-        if self._tables.is_runnable(target.path):
+        if self._is_test(target):
             scores[target.path], found[target.path] = 1.0, TrailsToTest([1.0], "calls", target.name)
-        least = max(_FLOOR, min(_LISTED, _SHARE_OF_BEST * max(scores.values(), default=0)))
-        return [
+        best = max(scores.values(), default=0)
+        least = max(_FLOOR, min(weights.listed, weights.share_of_best * best))
+        tests = tuple(
             AffectedTest(
                 path,
                 round(scores[path], 3),
                 found[path].reason,
                 enclosing_test(path, found[path].name),
             )
-            for path in _best(scores, len(scores))
+            for path in scores
             if scores[path] >= least
-        ]
+        )
+        return FoundTests(tests, search.cut_short)
 
-    def _starts(self, target: Target) -> dict[tuple[str, str], float]:
-        starts = {(target.path, ""): _FILE_START}
+    def _is_test(self, target: Target) -> bool:
+        if self._tables.is_runnable(target.path):
+            return True
+        owners = self._tables.owners(target.path)
+        inside = [target] if target.name else self._tables.definitions(target.path)
+        return any(owners.is_in_test(each.line) for each in inside)
+
+    def _starts(self, target: Target) -> dict[Node, float]:
+        if target.is_key:
+            return dict.fromkeys(key_nodes(self._tables, target), 1.0)
+        starts = {(target.path, ""): self._weights.file_start}
         if target.kind not in ("function", "method"):
             prefix = target.name + "." if target.name else ""
             for each in self._tables.definitions(target.path):
                 if each.name.startswith(prefix):
-                    starts[each.path, each.name] = _MEMBER_START
+                    starts[each.path, each.name] = self._weights.member_start
         return starts | {(target.path, target.name): 1.0}
 
     def _direct_namesakes(self, target: Target, found: Iterable[str]) -> dict[str, TrailsToTest]:
@@ -91,20 +108,28 @@ class Ranker:
         )
         rows.sort(key=lambda row: (bool(enclosing_test(row.path, row.owner)), row.owner))
         return {
-            row.path: TrailsToTest([_MEMBER_START], "calls", row.owner) for row in rows if row.owner
+            row.path: TrailsToTest([self._weights.member_start], "calls", row.owner)
+            for row in rows
+            if row.owner and row.certain
         }
 
     def _weigh_by_class(self, target: Target, scores: dict[str, float], budget: int) -> None:
         """A method runs only where there is an instance of its class."""
-        owner = target.name.rpartition(".")[0]
-        reaching = self._trails.search({(target.path, owner): 1.0}, budget) if owner else {}
+        owner, weights = target.name.rpartition(".")[0], self._weights
+        reaching = self._trails.search({(target.path, owner): 1.0}, budget).by_test if owner else {}
         if not reaching:
             return
         overrides = overridden(self._tables, (target.path, target.name))
-        share = _CLASS_SHARE_OF_OVERRIDE if overrides else _CLASS_SHARE
+        share = weights.class_share_of_override if overrides else weights.class_share
         for path in scores:
-            by_class = _confidence(reaching[path].strengths) if path in reaching else 0
+            by_class = self._confidence(reaching[path].strengths) if path in reaching else 0
             scores[path] *= 1 - share + share * by_class
+
+    def _confidence(self, strengths: list[float]) -> float:
+        confidence, *further = heapq.nlargest(_MAX_TRAILS, strengths) or [0.0]
+        for strength in further:
+            confidence = _either(confidence, strength * self._weights.further)
+        return confidence
 
     def _namesakes(self, path: str, reached: Iterable[str]) -> dict[str, float]:
         """Tests named after a file. A name that is only similar counts if a trail leads there."""
@@ -112,15 +137,32 @@ class Ranker:
         if not subject:
             return {}
         reached = set(reached)
-        family = self._tables.family(path)
         weights = {}
-        for test in self._tables.tests_matching(max(subject, key=len)):
+        for test in self._tables.stored.tests_matching(max(subject, key=len)):
             words = _subject(test)
-            if words == subject and self._tables.family(test) == family:
-                weights[test] = _SAME_NAME if test in reached else _SIMILAR_NAME
-            elif test in reached and set(words) & set(subject):
-                weights[test] = _SIMILAR_NAME
+            if test in reached and words == subject:
+                weights[test] = self._weights.same_name
+            elif (
+                set(words) & set(subject)
+                if test in reached
+                else words == subject and self._may_be_its_test(test, path)
+            ):
+                weights[test] = self._weights.similar_name
         return weights
+
+    def _may_be_its_test(self, test: str, path: str) -> bool:
+        """A test belongs to another file of the name if it uses that one, or lies nearer to it."""
+        tables = self._tables
+        if not tables.family(path) or not can_call(tables, test, path, ""):
+            return False
+        used = tables.edges_from(test)
+        return not any(
+            other in used or shared_depth(other, test) > shared_depth(path, test)
+            for other in tables.stored.files_with_stem(stem_of(path))
+            if other != path
+            and tables.role(other) == "source"
+            and _subject(other) == _subject(path)
+        )
 
     def _named_tests(self, target: Target, paths: list[str]) -> dict[str, str]:
         """In each of `paths`, a test whose name has the words that set the target apart."""
@@ -131,17 +173,10 @@ class Ranker:
         rare = {word for word in own if sum(word in name for name in siblings) <= _MAX_SIBLINGS}
         wanted = rare or set(own)
         named: dict[str, str] = {}
-        for path, name in self._tables.names_containing(paths, max(sorted(wanted), key=len)):
+        for path, name in self._tables.stored.names_containing(paths, max(sorted(wanted), key=len)):
             if path not in named and wanted.issubset(_words(enclosing_test(path, name))):
                 named[path] = name
         return named
-
-
-def _confidence(strengths: list[float]) -> float:
-    confidence, *further = heapq.nlargest(_MAX_TRAILS, strengths) or [0.0]
-    for strength in further:
-        confidence = _either(confidence, strength * _FURTHER)
-    return confidence
 
 
 def _either(chance: float, other: float) -> float:

@@ -6,18 +6,27 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardinal.syntax.facts import FIELD_KINDS, FIELD_MARK, Definition, Field
-from cardinal.syntax.links.facts import UseKind
+from cardinal.syntax.links.edge_kinds import UseKind
+from cardinal.syntax.links.keys import NAMESPACES
 
 # Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
 Coverage = Literal["complete", "indexing", "unsupported"]
-# Why a test is listed: it calls the target, or something that leads there, or asks for a fixture
-# that does; or it only imports the target or its file; or it is only named after that file.
-Reason = Literal["calls", "reaches", "fixture", "imports", "naming"]
+# Resolved; matched by a name or through an override; or only spelled somewhere.
+Grade = Literal["certain", "possible", "mention"]
+# Why a test is listed: it calls the target or something that leads there, requests a route or asks
+# for a fixture that does; or it only imports, mentions or is named after the target or its file; or
+# no trail was found, and it loads the application.
+Reason = Literal[
+    "calls", "reaches", "requests", "fixture", "imports", "mentions", "naming", "loads"
+]
 
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """A definition, or a whole file if `name` is "". Overloads are one target, at the first."""
+    """A definition, or a whole file if `name` is "". Overloads are one target, at the first.
+
+    It may also be a key, such as a route. Its `kind` is then the namespace, and `name` the text.
+    """
 
     path: str
     # The qualified name, such as `Cart.total`.
@@ -42,11 +51,24 @@ class Target:
 
     @property
     def short_name(self) -> str:
-        return self.name.rpartition(".")[2].removesuffix(FIELD_MARK)
+        return self.name if self.is_key else self.name.rpartition(".")[2].removesuffix(FIELD_MARK)
 
     @property
     def is_field(self) -> bool:
         return self.kind in FIELD_KINDS
+
+    @property
+    def is_key(self) -> bool:
+        return self.kind in NAMESPACES
+
+
+@dataclass(frozen=True, slots=True)
+class ProvidedKey:
+    key: Target
+    # What using it reaches, such as a route's handler. None if that is not in the project.
+    holder: Target | None
+    # A route's names.
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +98,10 @@ class Use:
     target_path: str
     target_name: str
 
+    @property
+    def grade(self) -> Grade:
+        return "certain" if self.certain else "mention" if self.kind == "mention" else "possible"
+
 
 @dataclass(frozen=True, slots=True)
 class Dependents:
@@ -85,6 +111,10 @@ class Dependents:
     tests: tuple[str, ...] = ()
     # Files, tests included, that match by name alone, override the target or call what it does.
     possible: tuple[str, ...] = ()
+    # Files, tests included, in which its name only stands.
+    mentions: tuple[str, ...] = ()
+    # Its names whose mentions are left out, because too many files have them.
+    too_common: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +137,14 @@ class AffectedTest:
     reason: Reason
     # The test in it that is closest to the target, or "".
     name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FoundTests:
+    # Likeliest first.
+    tests: tuple[AffectedTest, ...] = ()
+    # Whether the search ran out of budget, so that tests may be missing.
+    cut_short: bool = False
 
 
 @dataclass(frozen=True, slots=True)

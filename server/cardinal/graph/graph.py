@@ -1,50 +1,50 @@
-"""The graph as front ends read it: the index, with unsaved buffers in place of their files."""
+"""Questions about the finished links: the index, with unsaved buffers in place of their files."""
 
 from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cardinal.graph import keys
 from cardinal.graph.affected import Ranker
 from cardinal.graph.answers import (
-    AffectedTest,
     Coverage,
     Dependents,
     FileStats,
+    FoundTests,
     ImportCounts,
     Occurrence,
+    ProvidedKey,
     Reached,
     Target,
     Use,
 )
-from cardinal.graph.members import (
-    constructed_class,
-    field_spellings,
-    matches_by_name,
-    name_patterns,
-    overridden,
-)
+from cardinal.graph.evidence import Evidence, uses_in_row
 from cardinal.graph.removals import former_rows, withdrawn
-from cardinal.graph.tables import LinkTables, Row
+from cardinal.graph.stored import Row
+from cardinal.graph.tables import LinkTables
 from cardinal.graph.transitive import DependentsWalk
-from cardinal.languages import DOCS
+from cardinal.languages import DOCS, family_of
 from cardinal.languages.docs.resolver import HISTORY
+from cardinal.linking.file_stats import CORE_ROLES
 from cardinal.linking.resolver import resolver_class
 from cardinal.store import links
-from cardinal.store.links_edges import BINDING, IMPORTED, KIND_CODES, KINDS, USED, unpack_spans
+from cardinal.store.links_edges import IMPORTED, USED
+from cardinal.store.links_questions import stem_of
+from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES
 from cardinal.syntax.links.facts import BufferFacts
+from cardinal.syntax.links.keys import NAMESPACES, ROUTE
+from cardinal.syntax.links.well_known import split_key_name
+from cardinal.workspace.roles import Role
 
 if TYPE_CHECKING:
     from cardinal.store.records import Buffer
 
-_MENTION = KIND_CODES["mention"]
-_OVERRIDES = frozenset({KIND_CODES["override"]})
-_CALLS = frozenset({KIND_CODES["call"]})
-_CALLS_AND_READS = _CALLS | {KIND_CODES["reference"]}
+_CITATION, _MENTION = KIND_CODES["citation"], KIND_CODES["mention"]
 # Edges that a count for a hover may follow: a few milliseconds' worth.
 _COUNT_BUDGET = 700
 
@@ -53,8 +53,8 @@ class Graph:
     """Valid for one state of the index and the buffers, and for one thread at a time."""
 
     def __init__(self, db: sqlite3.Connection, root: Path, buffers: Mapping[str, Buffer]) -> None:
-        self._db = db
         self._tables = LinkTables(db, root.name, buffers)
+        self._stored = self._tables.stored
         self._ranker = Ranker(self._tables)
 
     def coverage(self, path: str) -> Coverage:
@@ -65,14 +65,29 @@ class Graph:
 
     @cached_property
     def is_complete(self) -> bool:
-        return links.pending(self._db) == (0, 0)
+        return links.pending(self._stored.db) == (0, 0)
+
+    @property
+    def awaits_save(self) -> bool:
+        """Whether unsaved changes affect so many files that some show them only after a save."""
+        return self._tables.awaits_save
+
+    def link_failures(self) -> list[str]:
+        """The code whose uses are missing, because its parser or its resolver failed."""
+        relinked = self._tables.relinked
+        failed = {
+            path
+            for path, language in self._stored.failed_files()
+            if path not in relinked and family_of(language) != DOCS
+        }
+        return sorted(failed | {path for path, linked in relinked.items() if linked.failed})
 
     def import_counts(self) -> ImportCounts:
-        query = (
-            "SELECT total(imports), total(unresolved) FROM link_files JOIN files ON id = file_id"
-            " WHERE role NOT IN ('vendored', 'generated')"
-        )
-        return ImportCounts(*map(int, self._db.execute(query).fetchone()))
+        return self._stored.import_counts()
+
+    def role(self, path: str) -> Role:
+        """What a file is for, by the settings, its importers, its header and its name."""
+        return self._tables.role(path)
 
     def definitions(self, path: str) -> list[Target]:
         """A file's definitions, parents first. Each overload is listed."""
@@ -81,7 +96,7 @@ class Graph:
     def target(self, path: str, name: str = "") -> Target | None:
         """The definition with that qualified name, or the file. None if there is no such thing."""
         if not name:
-            return Target(path) if self._tables.file(path) or self._tables.family(path) else None
+            return Target(path) if self._tables.exists(path) else None
         return self._tables.definition(path, name)
 
     def enclosing(self, path: str, line: int) -> Target:
@@ -97,17 +112,24 @@ class Graph:
         return field if field and is_inner else around
 
     def occurrence_at(self, path: str, line: int, column: int) -> Occurrence | None:
-        """A definition's name, a certain use or an import; elsewhere on line 1, the file."""
+        """A definition's name, a use, an import or a key; elsewhere on line 1, the file."""
         for each in (*self._tables.definitions(path), *self._tables.fields(path).values()):
             end = each.column + len(each.short_name)
             if each.line == line and each.column <= column <= end and each.kind != "test":
                 return Occurrence(each, "definition", each.column, end)
         rows = self._tables.uses_in(path, self._tables.owners(path).at(line))
-        here = [u for u in _uses(rows) if u.line == line and u.column <= column <= u.end_column]
-        for use in sorted(here, key=lambda use: (not use.target_name, use.target_path)):
-            if use.target_path and (target := self.target(use.target_path, use.target_name)):
+        uses = _uses(row for row in rows if row.kind != _MENTION)
+        here = [use for use in uses if use.line == line and use.column <= column <= use.end_column]
+        # A key says more than what holds it, and a definition more than its file.
+        for use in sorted(here, key=lambda u: (not u.target_name, u.target_path, u.target_name)):
+            if target := self._used(use):
                 via = "import" if use.kind == "import" else "use"
                 return Occurrence(target, via, use.column, use.end_column)  # type: ignore[arg-type]
+        for row in self._tables.keys_in(path):
+            is_here = row.line == line and row.column <= column <= row.column + row.length
+            if is_here and NAMESPACES[row.namespace].is_target:
+                end = row.column + row.length
+                return Occurrence(keys.key_target(row), "definition", row.column, end)
         return Occurrence(Target(path), "file", 0, 0) if line == 1 and self.target(path) else None
 
     def uses(
@@ -115,62 +137,37 @@ class Graph:
     ) -> list[Use]:
         """Where code uses a definition, in its own file too, or where other files use a file.
 
-        `within` keeps to the uses in those files.
+        `possible` adds the possible uses and the mentions. `within` keeps to those files.
         """
-        found: dict[tuple[str, int, int], Use] = {}
-        for path, name, kinds, certain in self._routes(target, possible):
-            rows = self._tables.uses_of(path, name or None, within=within)
-            rows = [
-                row
-                for row in rows
-                if row.kind in kinds
-                and (name or row.path != path)
-                and (path or self._same_family(row.path, target.path))
-            ]
-            # Where an import names both a file and a definition, the definition says more.
-            for use in _uses(sorted(rows, key=lambda row: not row.target_name), certain):
-                found.setdefault((use.path, use.line, use.column), use)
-        if target.is_field:
-            # An assignment such as `self.total = 0` may be what declares it.
-            found.pop((target.path, target.line, target.column), None)
-        return [found[place] for place in sorted(found)]
-
-    def outgoing(self, target: Target) -> list[Use]:
-        """The uses that a file, or a definition with its members, makes of anything."""
-        prefix = target.name + "."
-        rows = self._tables.uses_in(target.path)
-        if target.is_field:
-            lines, own = range(target.lead_line, target.end_line + 1), (target.line, target.column)
-            uses = (use for use in _uses(rows) if use.line in lines)
-            return sorted((use for use in uses if (use.line, use.column) != own), key=_place)
-        rows = [row for row in rows if not target.name or (row.owner + ".").startswith(prefix)]
-        return sorted(_uses(rows), key=_place)
+        return Evidence(self._tables, target, not possible).uses(within)
 
     def dependents(self, target: Target, possible: bool = True) -> Dependents:
         """The files behind `uses`, at a fraction of its cost."""
-        tables = self._tables
-        files: Counter[str] = Counter()
-        tests: Counter[str] = Counter()
-        maybe: Counter[str] = Counter()
-        if not target.name:
-            for source, is_test, flags in tables.dependents_of(target.path):
-                (tests if is_test else files)[source] += bool(flags & USED)
-        for path, name, kinds, certain in self._routes(target, possible) if target.name else ():
-            for source, is_test, count in tables.users_of(path, name, kinds):
-                if certain:
-                    (tests if is_test else files)[source] += count
-                elif source not in files and source not in tests:
-                    maybe[source] += count if self._same_family(source, target.path) else 0
-        ranked = (
-            sorted(counts.keys() - {target.path}, key=lambda path: (-counts[path], path))
-            for counts in (files, tests, +maybe)
+        return Evidence(self._tables, target, not possible).dependents()
+
+    def too_common(self, target: Target) -> tuple[str, ...]:
+        """The target's names whose mentions are left out, because too many files have them."""
+        return tuple(Evidence(self._tables, target).too_common)
+
+    def outgoing(self, target: Target) -> list[Use]:
+        """The uses that a file, or a definition with its members, makes of code."""
+        prefix = target.name + "." if target.name else ""
+        rows = (
+            row
+            for row in self._tables.uses_in(target.path)
+            if (target.is_field or (row.owner + ".").startswith(prefix))
+            and row.kind != _MENTION
+            and not split_key_name(row.target_name)
         )
-        return Dependents(*map(tuple, ranked))
+        if not target.is_field:
+            return _uses(rows)
+        lines, own = range(target.lead_line, target.end_line + 1), (target.line, target.column)
+        return [use for use in _uses(rows) if use.line in lines and (use.line, use.column) != own]
 
     def dependencies(self, target: Target) -> list[str]:
         """The other files that a target certainly uses."""
         if not target.name:
-            return self._tables.dependencies_of(target.path)
+            return self._tables.edges_from(target.path)
         used = {use.target_path for use in self.outgoing(target) if use.certain}
         return sorted(used - {target.path})
 
@@ -180,47 +177,70 @@ class Graph:
 
     def transitive_count(self, target: Target) -> tuple[int, bool]:
         """`len(transitive(target))`, quickly, and whether it is exact or only a lower bound."""
-        file = self._tables.file(target.path)
+        file = self._stored.file(target.path)
         if not target.name and file and file.reach is not None:
             return file.reach, True
         walk = DependentsWalk(self._tables, target, _COUNT_BUDGET)
         return sum(1 for _ in walk.run()), not walk.cut_short
 
-    def tests(
-        self, target: Target, quick: bool = False, thorough: bool = False
-    ) -> list[AffectedTest]:
-        """Test files, likeliest first.
-
-        In a large project the search is cut short. `quick` finds only the nearest, for a hover;
-        `thorough` goes on to the end, for a list that a test runner will rely on.
-        """
-        return self._ranker.rank(target, "quick" if quick else "thorough" if thorough else "normal")
+    def tests(self, targets: Iterable[Target], quick: bool = False) -> FoundTests:
+        """The test files that may run any target. `quick` finds only the nearest, for a hover."""
+        return self._ranker.rank(targets, quick)
 
     def docs(self, target: Target) -> list[Use]:
-        """Where documents mention a definition, or a file or anything in it.
+        """Where documents cite a definition, or a file or anything in it.
 
-        The document with the most mentions comes first, and release notes and their like last.
+        The document with the most citations comes first, and release notes and their like last.
         """
-        rows = self._tables.uses_of(target.path, target.name or None, kind=_MENTION)
-        uses = sorted(_uses(rows), key=_place)
+        uses = _uses(self._tables.uses_of(target.path, target.name or None, kind=_CITATION))
         counts = Counter(use.path for use in uses)
         ranks = {path: (bool(HISTORY.search(path)), -count) for path, count in counts.items()}
         return sorted(uses, key=lambda use: ranks[use.path])
 
+    def keys(self, namespace: str, text: str | None = None) -> list[ProvidedKey]:
+        """The providers of a key, or of all in a namespace, by path and line."""
+        rows = sorted(self._tables.keys(namespace, text), key=lambda r: (r.path, r.line, r.text))
+        return keys.provided(self._tables, rows)
+
+    def keys_named(self, text: str) -> list[Target]:
+        """The settings, environment variables, commands and other keys that have this text."""
+        return keys.keys_named(self._tables, text)
+
+    def routes_matching(self, method: str, url: str) -> list[ProvidedKey]:
+        """The routes that best fit a URL or a whole address. `method` is "" for any."""
+        return keys.provided(self._tables, keys.routes_matching(self._tables, method, url))
+
+    def entry_points(self, target: Target) -> list[ProvidedKey]:
+        """How the outside reaches a target or its members: as a route, a command and so on."""
+        rows = keys.leading_to(self._tables, target)
+        entering = (row for row in rows if NAMESPACES[row.namespace].makes_entry_point)
+        found = keys.provided(self._tables, (row._replace(is_main=True) for row in entering))
+        once = {each.key: each for each in reversed(found)}
+        return sorted(once.values(), key=lambda each: (each.key.kind != ROUTE, each.key.name))
+
     def has_namesake(self, path: str) -> bool:
         """Whether a file in another folder has the same name."""
-        query = "SELECT 1 FROM link_files WHERE basename = ? AND path != ?"
-        return self._db.execute(query, (path.rpartition("/")[2], path)).fetchone() is not None
+        name = "/" + path.rpartition("/")[2]
+        others = self._stored.files_with_stem(stem_of(path))
+        return any(other != path and f"/{other}".endswith(name) for other in others)
 
     def file_stats(self, paths: Iterable[str]) -> dict[str, FileStats]:
         return {path: self._stats(path) for path in paths}
+
+    def is_leaf(self, target: Target) -> bool:
+        """Whether nothing outside the tests and its own file uses, mentions or registers it."""
+        if self.coverage(target.path) != "complete" or keys.leading_to(self._tables, target):
+            return False
+        found = self.dependents(target)
+        weak = (path for path in (*found.possible, *found.mentions) if self.role(path) != "test")
+        return not (found.files or found.too_common or any(weak))
 
     def core_reason(self, path: str) -> str | None:
         """Why a file is a core module, as a phrase. None if it is not one."""
         stats = self._stats(path)
         if not stats.is_core:
             return None
-        sources, threshold = self._summary
+        sources, threshold = self._stored.core_rule
         units = "source files" if self._unit(path, path) == path else "packages"
         return (
             f"{stats.dependents} files outside the tests depend on it;"
@@ -229,22 +249,16 @@ class Graph:
 
     def core_modules(self) -> list[str]:
         """Core files as they are on disk, the most depended on first."""
-        query = "SELECT path FROM link_files WHERE is_core ORDER BY dependents DESC, path"
-        return [row[0] for row in self._db.execute(query)]
+        return self._stored.core_files()
 
     def imports(self) -> dict[str, list[str]]:
         """For every linked source file, the files that it names directly."""
-        query = "SELECT file_id, path FROM link_files WHERE family NOT IN ('', ?) ORDER BY path"
-        found: dict[str, list[str]] = {path: [] for _, path in self._db.execute(query, (DOCS,))}
-        for source, target in self._db.execute(
-            "SELECT s.path, t.path FROM link_edges JOIN files s ON s.id = source_id"
-            " JOIN files t ON t.id = target_id WHERE flags & ?",
-            (IMPORTED,),
-        ):
+        found: dict[str, list[str]] = {path: [] for path in self._stored.code_files()}
+        for source, target in self._stored.imports():
             found.setdefault(source, []).append(target)
-        for path, buffer in self._tables.linked.items():
+        for path, linked in self._tables.relinked.items():
             if self.coverage(path) != "unsupported":
-                found[path] = [target for target, flags in buffer.files.items() if flags & IMPORTED]
+                found[path] = [target for target, flags in linked.files.items() if flags & IMPORTED]
         return {path: sorted(targets) for path, targets in found.items()}
 
     def most_used(self, minimum: int, path: str | None = None) -> list[tuple[Target, int]]:
@@ -252,14 +266,7 @@ class Graph:
 
         With `path` it lists one file's. The counts are those on disk.
         """
-        rows = self._db.execute(
-            "SELECT t.path, name, count(DISTINCT source_id) AS users FROM files t"
-            " CROSS JOIN link_uses ON target_id = t.id JOIN files s ON s.id = source_id"
-            f" WHERE name != '' AND kind IN {tuple(BINDING)} AND source_id != target_id"
-            f" AND s.role != 'test' AND {'t.path = ?2' if path else '?2 IS NULL'}"
-            " GROUP BY t.path, name HAVING users >= ?1 ORDER BY users DESC, t.path, name",
-            (minimum, path),
-        ).fetchall()
+        rows = self._stored.most_used(minimum, path)
         return [(t, users) for file, name, users in rows if (t := self.target(file, name))]
 
     def removed(self, path: str) -> list[tuple[Target, list[Use]]]:
@@ -269,79 +276,48 @@ class Graph:
         """
         found = []
         for target in withdrawn(self._tables, path):
-            rows = self._tables.uses_of(path, target.name)
-            if rows := [row for row in rows if row.path != path and row.kind in BINDING]:
-                found.append((target, sorted(_uses(rows), key=_place)))
+            rows = [
+                row
+                for row in self._stored.uses_of(path, target.name)
+                if row.path not in self._tables.edited and row.certain
+                if row.kind in DEPENDENCY_CODES
+            ]
+            if rows:
+                found.append((target, _uses(rows)))
         return found
 
     def former_uses(self, former: Mapping[str, BufferFacts]) -> list[Use]:
         """What still names things that are gone from the index: deleted files and definitions.
 
-        `former` gives each path's facts as they were, from `buffer_facts`. Mentions are included.
+        `former` gives each path's facts as they were, from `buffer_facts`. Citations are included.
         """
-        rows = former_rows(self._tables, former)
-        lost = [row for row in rows if not self.target(row.target_path, row.target_name)]
-        return sorted(_uses(lost), key=_place)
+        rows = (row for row in former_rows(self._tables, former) if row.kind != _MENTION)
+        return _uses(row for row in rows if not self.target(row.target_path, row.target_name))
 
-    def _routes(
-        self, target: Target, possible: bool
-    ) -> Iterator[tuple[str, str, frozenset[int], bool]]:
-        """The rows that count as uses of a target, and whether they are certain."""
-        node = (target.path, target.name)
-        yield *node, BINDING, True
-        if not target.is_field and (built := constructed_class(target.path, target.name)):
-            yield target.path, built, _CALLS, True
-        elif possible:
-            yield *node, _OVERRIDES, False
-            for base in overridden(self._tables, node):
-                yield *base, _CALLS_AND_READS, False
-            if matches_by_name(self._tables, node):
-                name = target.short_name
-                spellings = field_spellings(self._tables, target) if target.is_field else [name]
-                for pattern in (*spellings, *name_patterns(self._tables, name)):
-                    yield "", pattern, BINDING, False
-
-    def _same_family(self, path: str, other: str) -> bool:
-        return self._tables.family(path) == self._tables.family(other)
+    def _used(self, use: Use) -> Target | None:
+        if use.target_path:
+            return self.target(use.target_path, use.target_name)
+        key = split_key_name(use.target_name)
+        found = keys.find_key(self._tables, *key) if key and NAMESPACES[key[0]].is_target else []
+        return found[0] if found else None
 
     def _stats(self, path: str) -> FileStats:
-        tables = self._tables
-        file = tables.file(path)
+        file = self._stored.file(path)
         if file is None or file.dependents is None:
             return FileStats()
-        if not tables.edited:
+        if not self._tables.edited:
             return FileStats(file.dependents, file.depth, bool(file.is_core))
-        edges = [(s, flags) for s, is_test, flags in tables.dependents_of(path) if not is_test]
-        users = {self._unit(path, source) for source, flags in edges if flags & USED}
-        is_core = len(users - {self._unit(path, path)}) >= self._summary[1]
+        edges = [edge for edge in self._tables.edges_to(path) if edge[1] != "test"]
+        users = {
+            self._unit(path, p) for p, role, flags in edges if flags & USED and role in CORE_ROLES
+        }
+        is_core = len(users - {self._unit(path, path)}) >= self._stored.core_rule[1]
         return FileStats(len(edges), file.depth, is_core)
 
     def _unit(self, family_member: str, path: str) -> str:
         return resolver_class(self._tables.family(family_member)).unit(path)
 
-    @cached_property
-    def _summary(self) -> tuple[int, int]:
-        query = "SELECT sources, core_threshold FROM link_summary"
-        sources, threshold = self._db.execute(query).fetchone()
-        return sources, threshold
 
-
-def _uses(rows: Iterable[Row], certain: bool = True) -> Iterator[Use]:
-    for row in rows:
-        for line, column, length in unpack_spans(row.spans):
-            yield Use(
-                row.path,
-                line,
-                column,
-                column + length,
-                row.owner,
-                KINDS[row.kind],
-                certain and bool(row.target_path) and row.kind not in _OVERRIDES,
-                bool(row.is_test),
-                row.target_path,
-                row.target_name,
-            )
-
-
-def _place(use: Use) -> tuple[str, int, int, str, str]:
-    return use.path, use.line, use.column, use.target_path, use.target_name
+def _uses(rows: Iterable[Row]) -> list[Use]:
+    found = (use for row in rows for use in uses_in_row(row))
+    return sorted(found, key=lambda u: (u.path, u.line, u.column, u.target_path, u.target_name))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from cardinal.graph.answers import Target
 from cardinal.graph.tables import LinkTables
-from cardinal.languages import language_for
-from cardinal.linking.edges import Node
+from cardinal.languages import callable_families, language_for
 from cardinal.linking.resolver import resolver_class
+from cardinal.linking.values import Node
 from cardinal.syntax.facts import FIELD_MARK
-from cardinal.syntax.links.well_known import STARTING
+from cardinal.syntax.links.well_known import QUOTED, STARTING, is_distinctive
 
 
 def constructed_class(path: str, name: str) -> str | None:
@@ -45,7 +45,22 @@ def field_spellings(tables: LinkTables, field: Target) -> list[str]:
     return [name + FIELD_MARK] if is_apart else [name + FIELD_MARK, name, name + "="]
 
 
+def can_call(tables: LinkTables, user: str, path: str, name: str) -> bool:
+    """Whether a bare name in the file `user` could mean something in the file `path`."""
+    family = tables.family(user)
+    if not family or not tables.family(path) or tables.family(path) in callable_families(family):
+        return True
+    # A string can carry a name to another language, but a plain word in one says nothing.
+    return name.startswith(QUOTED) and is_distinctive(name)
+
+
+def enclosing_function(tables: LinkTables, node: Node) -> str | None:
+    """The function in whose body `node` is defined."""
+    owner = node[1].rpartition(".")[0]
+    return owner if owner and tables.kind(node[0], owner) in ("function", "method") else None
+
+
 def name_patterns(tables: LinkTables, name: str) -> list[str]:
     """The starts of `name` from which some code builds a member's name, as with `visit_`."""
     marked = STARTING + name
-    return list(filter(marked.startswith, tables.patterns))
+    return list(filter(marked.startswith, tables.stored.patterns))

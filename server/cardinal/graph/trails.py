@@ -1,8 +1,7 @@
 """Search backward from a target for the tests that may run it, strongest trail first.
 
 Each step weakens a trail by how likely the user is to run what it uses. Doubtful steps count too,
-such as a match by name, since a missed test costs more than a needless one. The weights were
-fitted to measured coverage; `docs/dependents.md` has the figures.
+such as a match by name, since a missed test costs more than a needless one.
 """
 
 from __future__ import annotations
@@ -13,42 +12,44 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardinal.graph.answers import Reason
-from cardinal.graph.members import constructed_class, matches_by_name, name_patterns, overridden
+from cardinal.graph.members import (
+    can_call,
+    constructed_class,
+    enclosing_function,
+    matches_by_name,
+    name_patterns,
+    overridden,
+)
+from cardinal.graph.stored import User
 from cardinal.graph.tables import LinkTables
+from cardinal.graph.weights import TrailWeights
 from cardinal.languages import language_for
-from cardinal.linking.edges import Node
 from cardinal.linking.paths import folder_of
-from cardinal.store.links_edges import KINDS
+from cardinal.linking.values import Node
+from cardinal.store.links_edges import IMPORTED, USED
+from cardinal.syntax.links.edge_kinds import KINDS, UseKind
+from cardinal.syntax.links.keys import MIDDLEWARE, ROUTE, ROUTE_NAME
+from cardinal.syntax.links.well_known import QUOTED, is_distinctive, key_name
 
-_BY_KIND = {"call": 0.97, "fixture": 0.97, "reference": 0.85, "inherit": 0.6, "implement": 0.6}
-# Code mostly names a class to annotate or to check, and a test to make one or its subclass.
-_OF_CLASS = _BY_KIND | {"reference": 0.4}
-_BY_TEST = _BY_KIND | {"inherit": 0.9, "implement": 0.9, "import": 0.3}
-# For each condition around a use, up to a limit.
-_GUARD, _MAX_GUARDS = 0.75, 4
-# To the users of a method that it overrides, of its bare name, and of a name built at run time.
-_OVERRIDE, _NAME, _PATTERN = 0.8, 0.95, 0.65
-# A match by name is shared among the methods of that name, though far from evenly.
-_SHARING = 0.5
-# From a member to its class: for a constructor, a method that using an object runs, one that
-# nothing names, and any other.
-_CONSTRUCTOR, _PROTOCOL, _HOOK, _MEMBER = 0.9, 0.6, 0.4, 0.1
 _PROTOCOLS = frozenset(
     f"__{verb}__"
     for verb in ("call", "get", "getattr", "enter", "exit", "aenter", "aexit", "iter", "next")
 )
-# From a function that nothing names to its file; it may be registered by a decorator.
-_UNNAMED = 0.45
-# For a use at a file's top level, and for one entry among many in a table.
-_TOP_LEVEL, _TABLE = 0.3, 0.3
-# From a file to the code that depends on it, and to the tests that do.
-_FILE_TO_CODE, _FILE_TO_TEST = 0.3, 0.7
+_MAX_GUARDS = 4
 # No trail is certain, which leaves room for names to order the tests that call a target.
-_WEAKEST, _STRONGEST = 0.09, 0.98
-
+_STRONGEST = 0.98
 # What expanding a node costs, in rows read.
 _NODE_COST = 5
-_REASONS: dict[str, Reason] = {"import": "imports", "fixture": "fixture"}
+_REASONS: dict[UseKind, Reason] = {
+    "import": "imports",
+    "fixture": "fixture",
+    "setup": "fixture",
+    "request": "requests",
+    "link": "requests",
+    "mention": "mentions",
+}
+# Stands for every request to any route.
+_ANY_REQUEST: Node = ("", "")
 
 
 class Step(NamedTuple):
@@ -74,103 +75,158 @@ class TrailsToTest:
         self.strengths.append(strength)
 
 
+@dataclass(slots=True)
+class Search:
+    by_test: dict[str, TrailsToTest]
+    # All that the trails passed through.
+    reached: Mapping[Node, float]
+    cut_short: bool
+
+
 class Trails:
-    def __init__(self, tables: LinkTables, max_users: int = -1) -> None:
+    def __init__(self, tables: LinkTables, weights: TrailWeights, max_users: int = -1) -> None:
         """`max_users` cuts short the list of any one thing's users."""
         self._tables = tables
+        self._weights = weights
         self._max_users = max_users
         self._steps: dict[Node, list[Step]] = {}
 
-    def search(self, starts: Mapping[Node, float], budget: int) -> dict[str, TrailsToTest]:
+    def search(self, starts: Mapping[Node, float], budget: int) -> Search:
         """Follow trails until they fade, or about `budget` rows have been read."""
         best = dict(starts)
         queue = sorted((-strength, node) for node, strength in starts.items())
         found: dict[str, TrailsToTest] = {}
+        weakest, is_capped = self._weights.weakest, False
         while queue and budget > 0:
             negated, node = heapq.heappop(queue)
             strength = -negated
             if strength < best[node]:
                 continue
             if node not in self._steps:
-                self._steps[node] = list(
-                    self._from_definition(node) if node[1] else self._from_file(node[0])
-                )
-            budget -= len(self._steps[node]) + _NODE_COST
+                self._steps[node] = list(self._steps_from(node))
+            steps = self._steps[node]
+            budget -= len(steps) + _NODE_COST
+            is_capped |= 0 <= self._max_users <= len(steps)
             ends: dict[str, Step] = {}
-            for step in self._steps[node]:
+            for step in steps:
                 weakened = strength * step.weight
                 if step.reason:
                     if step.weight > ends.setdefault(step.user[0], step).weight:
                         ends[step.user[0]] = step
-                elif weakened > best.get(step.user, _WEAKEST):
+                elif weakened > best.get(step.user, weakest):
                     best[step.user] = weakened
                     heapq.heappush(queue, (-weakened, step.user))
             for path, step in ends.items():
-                evidence = found.get(path) or found.setdefault(path, TrailsToTest())
-                evidence.add(step, strength * step.weight, node in starts)
-        return found
+                trails = found.get(path) or found.setdefault(path, TrailsToTest())
+                trails.add(step, strength * step.weight, node in starts)
+        return Search(found, best, is_capped or bool(queue))
+
+    def _steps_from(self, node: Node) -> Iterator[Step]:
+        if node == _ANY_REQUEST:
+            for namespace in (ROUTE, ROUTE_NAME):
+                for name in self._tables.stored.names_starting(key_name(namespace, "")):
+                    yield from self._users(("", name), 1.0)
+        elif not node[0]:
+            yield from self._users(node, 1.0)
+        else:
+            yield from self._from_definition(node) if node[1] else self._from_file(node[0])
+            held = self._tables.keys_held_in(node[0])
+            if any(row.namespace == MIDDLEWARE and row.holder == node for row in held):
+                yield Step(_ANY_REQUEST, self._weights.middleware)
 
     def _from_file(self, path: str) -> Iterator[Step]:
-        tables = self._tables
-        for source, is_runnable in tables.importers_of(path, self._max_users):
-            if is_runnable:
-                yield Step((source, ""), _FILE_TO_TEST, "imports")
+        tables, weights = self._tables, self._weights
+        for source, _, flags in tables.edges_to(path, self._max_users):
+            if not flags & (IMPORTED | USED):
+                continue
+            if tables.is_runnable(source):
+                yield Step((source, ""), weights.file_to_test, "imports")
             else:
-                yield Step((source, ""), _FILE_TO_CODE)
+                yield Step((source, ""), weights.file_to_code)
+        # A template, a set-up file or a page is used as a whole.
+        users = tables.owners_using(path, "", self._max_users)
+        whole = [user for user in users if KINDS[user.kind] not in ("import", "reference")]
+        yield from self._steps_to(whole, (path, ""), 1.0)
         # The runner loads it, with its automatic fixtures, for every test below it.
         if path.rpartition("/")[2] in language_for(path).testing.setup_files:
-            for test in tables.tests_below(folder_of(path)):
-                yield Step((test, ""), _FILE_TO_TEST, "fixture")
+            for test in tables.stored.tests_below(folder_of(path)):
+                yield Step((test, ""), weights.file_to_test, "fixture")
 
     def _from_definition(self, node: Node) -> Iterator[Step]:
-        path, name = node
+        (path, name), weights = node, self._weights
         owner, _, short_name = name.rpartition(".")
         steps = self._users(node, 1.0)
         if constructed_class(path, name):
-            yield Step((path, owner), _CONSTRUCTOR)
+            yield Step((path, owner), weights.constructor)
         else:
-            steps += self._doubtful_users(node)
-            if owner and short_name.startswith("__"):
-                yield Step((path, owner), _PROTOCOL if short_name in _PROTOCOLS else 2 * _MEMBER)
+            steps += self._possible_users(node)
+            if enclosing_function(self._tables, node):
+                yield Step((path, owner), weights.nested)
+            elif owner and short_name.startswith("__"):
+                is_protocol = short_name in _PROTOCOLS
+                yield Step((path, owner), weights.protocol if is_protocol else weights.special)
             elif owner:
-                yield Step((path, owner), _MEMBER if steps else _HOOK)
+                yield Step((path, owner), weights.member if steps else weights.hook)
             elif not steps:
-                yield Step((path, ""), _UNNAMED)
+                yield Step((path, ""), weights.unnamed)
         yield from steps
 
-    def _doubtful_users(self, node: Node) -> list[Step]:
+    def _possible_users(self, node: Node) -> list[Step]:
+        tables, weights = self._tables, self._weights
         steps = []
-        for base in overridden(self._tables, node):
-            steps += self._users(base, _OVERRIDE)
-        if matches_by_name(self._tables, node):
-            name = node[1].rpartition(".")[2]
-            shared = _NAME * self._tables.count_named(name) ** -_SHARING
-            if shared > _WEAKEST:
-                steps += self._users(("", name), shared)
-            for pattern in name_patterns(self._tables, name):
-                steps += self._users(("", pattern), _PATTERN)
+        for base in overridden(tables, node):
+            steps += self._users(base, weights.override)
+        name = node[1].rpartition(".")[2]
+        shared = weights.name * tables.stored.count_named(name) ** -weights.sharing
+        may_match = matches_by_name(tables, node)
+        if shared > weights.weakest:
+            steps += self._named_users(node, name, shared, may_match)
+            steps += self._named_users(node, QUOTED + name, shared, may_match)
+        for pattern in name_patterns(tables, name) if may_match else ():
+            steps += self._named_users(node, pattern, weights.name_pattern, may_match)
         return steps
 
+    def _named_users(self, node: Node, name: str, weight: float, may_match: bool) -> list[Step]:
+        """Those who only spell the name. A plain word's mentions are too weak to follow."""
+        if not is_distinctive(name) and (not may_match or name.startswith(QUOTED)):
+            return []
+        mention = KINDS.index("mention")
+        users = [
+            user._replace(certain=True, kind=user.kind if may_match else mention)
+            for user in self._tables.owners_using("", name, self._max_users)
+            if can_call(self._tables, user.path, node[0], "")
+            and (user.kind != mention or is_distinctive(name))
+        ]
+        return self._steps_to(users, ("", name), weight)
+
     def _users(self, node: Node, weight: float) -> list[Step]:
-        tables = self._tables
-        users = tables.owners_using(*node, self._max_users)
-        may_differ = node[0] and any(KINDS[user.kind] == "reference" for user in users)
-        by_kind = _OF_CLASS if may_differ and tables.kind(*node) == "class" else _BY_KIND
+        return self._steps_to(self._tables.owners_using(*node, self._max_users), node, weight)
+
+    def _steps_to(self, users: list[User], node: Node, weight: float) -> list[Step]:
+        weights = self._weights
         steps = []
-        for path, owner, code, guards, tests in users:
+        is_class = bool(users and node[0] and self._tables.kind(*node) == "class")
+        for path, owner, code, certain, guards, tests in users:
             kind = KINDS[code]
-            if tests and kind in _BY_TEST:
-                reason = _REASONS.get(kind, "reaches" if weight < 1 else "calls")
+            each = weight if certain or kind == "mention" else weight * weights.candidate
+            if tests:
+                reason = _REASONS.get(kind, "reaches" if each < 1 else "calls")
                 # Many tests in one file that use one thing count for a little more than one.
-                each = min(_STRONGEST, weight * _BY_TEST[kind] * tests**0.25)
-                steps.append(Step((path, owner), each, reason))
-            elif not tests and kind in by_kind:
-                each = weight * by_kind[kind] * _GUARD ** min(guards, _MAX_GUARDS)
-                if not owner:
-                    each *= _TOP_LEVEL
+                each = min(_STRONGEST, each * weights.by_kind_from_test[kind] * tests**0.25)
+            else:
+                reason = None
+                each *= weights.guard ** min(guards, _MAX_GUARDS) * (
+                    weights.class_reference
+                    if is_class and kind == "reference"
+                    else weights.by_kind[kind]
+                )
+                # All of a template is at its top level.
+                if not owner and kind != "setup" and not language_for(path).is_embedded:
+                    each *= weights.top_level
                 elif kind == "reference" and self._is_table(path, owner):
-                    each *= _TABLE
-                steps.append(Step((path, owner), each))
+                    each *= weights.table
+            if each:
+                steps.append(Step((path, owner), each, reason))
         return steps
 
     def _is_table(self, path: str, name: str) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from cardinal.graph.answers import Reached, Target
-from cardinal.graph.members import constructed_class
+from cardinal.graph.keys import key_nodes
+from cardinal.graph.members import constructed_class, enclosing_function
 from cardinal.graph.tables import LinkTables
-from cardinal.linking.edges import Node
-from cardinal.store.links_edges import BINDING, KIND_CODES
+from cardinal.linking.values import Node
+from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES
 
 _CALL = KIND_CODES["call"]
 
@@ -61,12 +62,21 @@ class DependentsWalk:
     def _users(self, node: Node) -> list[Node]:
         path, name = node
         if not name:
-            edges = self._tables.dependents_of(path)
-            return sorted((source, "") for source, is_test, _ in edges if not is_test)
-        rows = [row for row in self._tables.uses_of(path, name, False) if row.kind in BINDING]
+            edges = self._tables.edges_to(path)
+            return sorted((source, "") for source, role, _ in edges if role != "test")
+        is_key = self._target.is_key and name == self._target.name
+        rows = [
+            row
+            for each in (key_nodes(self._tables, self._target) if is_key else [node])
+            for row in self._tables.uses_of(*each, False)
+            if row.certain and row.kind in DEPENDENCY_CODES
+        ]
         if built := constructed_class(path, name):
             rows += [row for row in self._tables.uses_of(path, built, False) if row.kind == _CALL]
         # A class that names its own member, as to set an attribute on it, does not run it.
         users = {(row.path, row.owner) for row in rows} - {(path, name.rpartition(".")[0])}
+        # A nested function is part of the one around it, whether or not that names it.
+        if outer := enclosing_function(self._tables, node):
+            users.add((path, outer))
         # A chain that ends in a definition says more than one that ends in an import.
         return sorted(users, key=lambda user: (not user[1], user))

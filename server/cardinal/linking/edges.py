@@ -4,38 +4,50 @@ from __future__ import annotations
 
 import logging
 import sqlite3
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardinal.linking import values as v
 from cardinal.linking.evaluator import Evaluator
+from cardinal.linking.mentions import Mentions
 from cardinal.linking.owners import Owners
-from cardinal.linking.values import EXTERNAL, Values
+from cardinal.linking.provided_keys import ProvidedKeys
+from cardinal.linking.values import EXTERNAL, Node, Values
 from cardinal.store.links_edges import (
     BY_IMPORTS,
     BY_USES,
     IMPORTED,
-    KIND_CODES,
+    REACHED,
     USED,
     Places,
     pack_spans,
 )
+from cardinal.store.links_keys import KeyRow
+from cardinal.syntax.facts import Span
 from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.edge_kinds import EDGE_KINDS, KIND_CODES, UseKind
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.facts import Import, Reference, Span, UseKind
+from cardinal.syntax.links.facts import Body, Import, Reference
+from cardinal.syntax.links.keys import ROUTE
+from cardinal.syntax.links.well_known import key_name
 
 _log = logging.getLogger(__name__)
-
-# A path and a qualified name. The name is "" for a file; the path is "" if only the name is known.
-Node = tuple[str, str]
 
 
 class Link(NamedTuple):
     target: Node
     kind: UseKind
     span: Span
+    certain: bool
     guards: int = 0
+
+
+class _Referent(NamedTuple):
+    target: Node
+    certain: bool
+    is_mention: bool = False
 
 
 @dataclass(slots=True)
@@ -48,12 +60,15 @@ class Edges:
     imports: int = 0
     unresolved: int = 0
     consulted: set[int] = field(default_factory=set)
+    # Whether a resolver crashed, so that some of the edges are missing.
+    failed: bool = False
 
-    def grouped(self, owners: Owners) -> dict[tuple[Node, str, int], Places]:
-        """The links by target, owner and kind, which is how they are stored."""
-        groups: dict[tuple[Node, str, int], list[Link]] = {}
+    def grouped(self, owners: Owners) -> dict[tuple[Node, str, int, bool, bool], Places]:
+        """The links as they are stored. See `links_edges.UseGroup`."""
+        groups: dict[tuple[Node, str, int, bool, bool], list[Link]] = {}
         for link in self.links:
-            key = link.target, owners.at(link.span[0]), KIND_CODES[link.kind]
+            line, kind = link.span[0], KIND_CODES[link.kind]
+            key = link.target, owners.at(line), kind, link.certain, owners.is_in_test(line)
             groups.setdefault(key, []).append(link)
         return {
             key: Places(pack_spans(each.span for each in group), min(each.guards for each in group))
@@ -61,35 +76,79 @@ class Edges:
         }
 
 
-def link_file(
-    evaluator: Evaluator,
-    path: str,
-    imports: Sequence[Import],
-    references: Sequence[Reference] | None = None,
-) -> Edges:
-    """The first stage's edges or, given `references`, the second's."""
-    evaluator.memo.begin_file()
-    linking = _Linking(evaluator, path, BY_IMPORTS if references is None else BY_USES)
-    linking.edges.consulted = evaluator.project.consulted
-    try:
-        linking.add_imports(imports)
-        linking.add_references(references or ())
-    except sqlite3.Error:
-        raise
-    except Exception:
-        # One odd file must not stop the index, and trying again would fail in the same way.
-        _log.exception("could not link %s", path)
-    linking.edges.files.pop(path, None)
-    return linking.edges
+class EdgeFinder:
+    """Links files against one state of the project."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self.evaluator = evaluator
+        self.project = evaluator.project
+        self._mentions = Mentions(evaluator)
+        self._provided = ProvidedKeys(evaluator)
+
+    def link_imports(self, path: str, imports: Sequence[Import]) -> Edges:
+        """The first stage's edges."""
+        with self._attempt(path) as edges:
+            _Linking(self.evaluator, self._mentions, edges, path, BY_IMPORTS).add_imports(imports)
+        return edges
+
+    def link_keys(self, path: str, body: Body) -> tuple[list[KeyRow], Edges]:
+        """The keys that a file provides. The edges only say what that took."""
+        rows = []
+        with self._attempt(path) as edges:
+            rows = self._provided.of(path, body)
+        return rows, edges
+
+    def link_uses(
+        self,
+        path: str,
+        imports: Sequence[Import],
+        body: Body,
+        keys: Sequence[KeyRow],
+        in_test: Callable[[int], bool],
+    ) -> Edges:
+        """The second stage's edges. `in_test` says whether a line of shipped code is a test's."""
+        with self._attempt(path) as edges:
+            linking = _Linking(self.evaluator, self._mentions, edges, path, BY_USES, in_test)
+            linking.add_imports(imports)
+            linking.add_references(body.references)
+            linking.add_registrations(keys)
+            linking.add_mentions(body.loose_names)
+        return edges
+
+    @contextmanager
+    def _attempt(self, path: str) -> Iterator[Edges]:
+        self.evaluator.memo.begin_file()
+        edges = Edges(consulted=self.project.consulted)
+        try:
+            yield edges
+        except sqlite3.Error:
+            raise
+        except Exception:
+            # One odd file must not stop the index, and trying again would fail in the same way.
+            _log.exception("could not link %s", path)
+            edges.failed = True
+        edges.files.pop(path, None)
 
 
 class _Linking:
-    def __init__(self, evaluator: Evaluator, path: str, stage: int) -> None:
-        self.edges = Edges()
+    def __init__(
+        self,
+        evaluator: Evaluator,
+        mentions: Mentions,
+        edges: Edges,
+        path: str,
+        stage: int,
+        in_test: Callable[[int], bool] = lambda _: False,
+    ) -> None:
         self._evaluator = evaluator
+        self._mentions = mentions
+        self._edges = edges
         self._path = path
         self._stage = stage
+        self._in_test = in_test
         self._resolver = evaluator.resolver_of(path)
+        # Where the imports of libraries are. Their names mention nothing.
+        self._library_spans: list[Span] = []
 
     def add_imports(self, imports: Iterable[Import]) -> None:
         resolved: dict[Span, bool] = {}
@@ -97,7 +156,7 @@ class _Linking:
         for statement in imports:
             direct = self._resolver.imported(self._path, statement)
             modules = self._evaluator.resolve(self._path, statement.specifier)
-            name_span = statement.name_span or statement.specifier_span
+            kind, name_span = statement.kind, statement.name_span or statement.specifier_span
             if direct or not statement.optional:
                 at = statement.specifier_span
                 resolved[at] = resolved.get(at, False) or bool(direct)
@@ -106,39 +165,85 @@ class _Linking:
                 if each.form == v.PACKAGE:
                     # Importing a package does not say which of its files matter.
                     for path in self._resolver.package_files(each.name):
-                        self._add((path, ""), "import", span, imported)
+                        self._add((path, ""), kind, span, imported)
                 for target in self._targets((each,)):
-                    self._add(target, "import", span, imported | USED)
+                    self._add(target, kind, span, imported | USED if kind == "import" else REACHED)
             if statement.name:
                 for target in self._targets(self._evaluator.member(modules, statement.name)):
                     if target[1] or v.module(target[0]) not in direct:
-                        self._add(target, "import", name_span, self._flags(target))
-        self.edges.imports = len(resolved)
-        self.edges.unresolved = len(resolved) - sum(resolved.values())
+                        self._add(target, kind, name_span, self._flags(target, kind))
+                if direct == EXTERNAL:
+                    self._library_spans.append(name_span)
+            if direct == EXTERNAL and "/" not in statement.specifier:
+                self._library_spans.append(statement.specifier_span)
+        self._edges.imports = len(resolved)
+        self._edges.unresolved = len(resolved) - sum(resolved.values())
 
     def add_references(self, references: Iterable[Reference]) -> None:
-        known: dict[Expression, list[Node]] = {}
+        known: dict[Expression, list[_Referent]] = {}
+        links = self._edges.links
         for expression, span, kind, guards in references:
-            targets = known.get(expression)
-            if targets is None:
-                targets = known[expression] = self._referents(expression)
-            for target in targets:
-                if target[0] and kind not in ("mention", "override"):
-                    self._add(target, kind, span, self._flags(target), guards)
-                elif target[0] or kind != "override":
-                    self.edges.links.append(Link(target, kind, span, guards))
+            referents = known.get(expression)
+            if referents is None:
+                referents = known[expression] = self._referents(expression)
+            for target, certain, is_mention in referents:
+                if target[0] and certain:
+                    self._add(target, kind, span, self._flags(target, kind), guards)
+                elif target[0] or EDGE_KINDS[kind].is_dependency:
+                    links.append(
+                        Link(target, "mention" if is_mention else kind, span, certain, guards)
+                    )
 
-    def _referents(self, expression: Expression) -> list[Node]:
+    def add_registrations(self, keys: Iterable[KeyRow]) -> None:
+        """A route table uses each handler, although it may name only its class, or a string."""
+        named = {link.target for link in self._edges.links}
+        for row in keys:
+            if row.holder_path not in ("", self._path) and row.holder not in named:
+                self._add(row.holder, "registration", (row.line, row.column, row.length), REACHED)
+
+    def add_mentions(self, loose_names: Mapping[str, Sequence[Span]]) -> None:
+        """Leaves out the names within something that was resolved, such as an import's path."""
+        resolved: dict[int, list[Span]] = {}
+        certain = (link.span for link in self._edges.links if link.certain and link.target[0])
+        for span in (*certain, *self._library_spans) if loose_names else ():
+            resolved.setdefault(span[0], []).append(span)
+        self._edges.links += [
+            Link(target, "mention", span, False)
+            for name, spans in loose_names.items()
+            for target in self._mentions.of_loose_name(name)
+            if target[0] != self._path
+            for span in spans
+            if not any(at <= span[1] < at + size for _, at, size in resolved.get(span[0], ()))
+        ]
+
+    def _referents(self, expression: Expression) -> list[_Referent]:
         found = self._evaluator.evaluate(self._path, expression)
-        if found:
-            # Code names a module only to reach into it, and the import is a use already.
-            keep_modules = expression[0] == x.SPECIAL
-            return self._targets(tuple(e for e in found if keep_modules or e.form != v.MODULE))
-        if expression[0] in (x.MEMBER, x.INHERITED):
-            return [("", expression[2])]
-        if expression[0] == x.NAME and self._resolver.matches_free_names:
-            return [("", expression[1])]
-        return []
+        referents = [_Referent(("", name), is_sure) for name, is_sure in self._keys(expression)]
+        referents += [_Referent(each[1:3], False) for each in found if each.form == v.CANDIDATE]
+        # Code names a module only to reach into it, and the import is a use already.
+        keep_modules = expression[0] not in (x.NAME, x.MEMBER)
+        targets = self._targets(tuple(e for e in found if keep_modules or e.form != v.MODULE))
+        referents += [_Referent(target, bool(target[0])) for target in targets]
+        if referents or (found and found != EXTERNAL):
+            return referents
+        if not found and expression[0] in (x.MEMBER, x.INHERITED):
+            return [_Referent(("", expression[2]), False)]
+        if not found and expression[0] == x.NAME and self._resolver.matches_free_names:
+            return [_Referent(("", expression[1]), False)]
+        mentioned = self._mentions.of_reference(self._path, expression)
+        return [_Referent(target, False, is_mention=True) for target in mentioned]
+
+    def _keys(self, expression: Expression) -> Iterable[tuple[str, bool]]:
+        """The keys that a reference consumes, whoever holds them, and whether that is certain."""
+        if expression[0] == x.KEY:
+            return [(key_name(*expression[1:]), True)]
+        if expression[0] == x.URL:
+            rows, is_certain = self._evaluator.keys.find(self._path, expression)
+            return {(key_name(ROUTE, row.text), is_certain) for row in rows}
+        if expression[0] == x.FIRST:
+            parts = (part for part in expression[1:] if self._evaluator.evaluate(self._path, part))
+            return self._keys(next(parts, expression[1]))
+        return ()
 
     def _targets(self, found: Values) -> list[Node]:
         targets: dict[Node, None] = {}
@@ -152,11 +257,13 @@ class _Linking:
                     targets[each.path, ""] = None  # A variable that is not in the outline.
         return list(targets)
 
-    def _flags(self, target: Node) -> int:
+    def _flags(self, target: Node, kind: UseKind) -> int:
+        if not EDGE_KINDS[kind].counts_toward_core:
+            return REACHED if EDGE_KINDS[kind].is_dependency else 0
         names_top_level = self._resolver.names_are_imports and "." not in target[1]
         return USED | IMPORTED if names_top_level else USED
 
     def _add(self, target: Node, kind: UseKind, span: Span, flags: int, guards: int = 0) -> None:
-        if flags := flags & self._stage:
-            self.edges.files[target[0]] = self.edges.files.get(target[0], 0) | flags
-        self.edges.links.append(Link(target, kind, span, guards))
+        if (flags := flags & self._stage) and not self._in_test(span[0]):
+            self._edges.files[target[0]] = self._edges.files.get(target[0], 0) | flags
+        self._edges.links.append(Link(target, kind, span, bool(target[0]), guards))

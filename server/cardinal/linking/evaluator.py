@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardinal.linking import values as v
+from cardinal.linking.key_finder import KeyFinder, holders
 from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.project import Project
 from cardinal.linking.resolver import Resolver, resolver_class
@@ -27,6 +28,7 @@ class Evaluator:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.memo = Memo(project)
+        self.keys = KeyFinder(project, self.memo)
         self._resolvers: dict[str, Resolver] = {}
 
     def resolver(self, family: str) -> Resolver:
@@ -87,6 +89,10 @@ class Evaluator:
                 return self._type_argument(path, node[1], node[2], receiver)
             case x.LABEL:
                 return self._labelled(self.evaluate(path, node[1], receiver), node[2])
+            case x.KEY | x.URL:
+                return holders(self.keys.find(path, node))
+            case _ if node == x.THIS_FILE:
+                return (v.module(path),)
             case x.SPECIAL:
                 return self.resolver_of(path).special(path, *node[1:])
         return EXTERNAL if node == x.EXTERNAL else ()
@@ -174,7 +180,7 @@ class Evaluator:
                 return self.resolver_of(owner.path).container_member(owner, name)
             case v.PAIR:
                 return owner.detail[int(name)] if name in ("0", "1") else EXTERNAL
-            case v.FUNCTION:
+            case v.FUNCTION | v.CANDIDATE:
                 return ()
         return () if name.isdecimal() else EXTERNAL
 

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING
 
-from cardinal.languages import DOCS, family_of, language_of, manifest_family
+from cardinal.languages import DOCS, family_of, language_of, load, manifest_family
 from cardinal.linking.runnable import holds_tests
-from cardinal.syntax.facts import Outline
-from cardinal.syntax.links.facts import Body, BufferFacts, ModuleFacts, SourceFile, checksum_of
+from cardinal.syntax.links.facts import (
+    Body,
+    BufferFacts,
+    ModuleFacts,
+    SourceFile,
+    Surface,
+    checksum_of,
+)
+from cardinal.syntax.links.loose_names import loose_names
+from cardinal.workspace.roles import Role
 
-if TYPE_CHECKING:
-    from cardinal.syntax.tree import Parsed
+# Like a language's parts, frameworks build on this package, and so are loaded by name.
+_READ_FRAMEWORKS = "cardinal.frameworks:read_frameworks"
 
 
 def extractor(family: str) -> ModuleType:
@@ -25,39 +32,43 @@ def extractor(family: str) -> ModuleType:
     return import_module(f"cardinal.languages.{family}.links")
 
 
-def module_facts(
-    path: str, text: str, parsed: Parsed | None, outline: Outline
-) -> ModuleFacts | None:
-    """A file's imports and exports, or a manifest's settings. None for any other file."""
+def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
+    """A file's imports and exports, or a manifest's settings. None if it cannot name code."""
+    path, text, parsed = source.path, source.text, source.parsed
     family = family_of(parsed.language if parsed else language_of(path, text))
     if family and (parsed or family == DOCS):
-        surface = extractor(family).read_surface(SourceFile(path, text, parsed, outline))
-        if family != DOCS:
-            for definition in outline.definitions:
-                if definition.kind != "window":
-                    surface.definitions.setdefault(definition.qualified_name, definition.kind)
-        is_runnable = family != DOCS and holds_tests(path, surface.definitions)
-        surface.definitions.update((each.qualified_name, each.kind) for each in outline.fields)
-        return ModuleFacts(family, checksum_of(text), surface, is_runnable)
+        surface = extractor(family).read_surface(source)
+        if family == DOCS:
+            return ModuleFacts(family, checksum_of(text), surface)
+        for definition in source.outline.definitions:
+            if definition.kind != "window":
+                surface.definitions.setdefault(definition.qualified_name, definition.kind)
+        is_runnable = holds_tests(path, role, surface.definitions)
+        has_tests = "test" in surface.definitions.values()
+        surface.definitions.update((f.qualified_name, f.kind) for f in source.outline.fields)
+        return ModuleFacts(family, checksum_of(text), surface, is_runnable, has_tests)
     if family := manifest_family(path):
         read_manifest = getattr(extractor(family), "read_manifest", None)
         if read_manifest and (surface := read_manifest(path, text)):
             return ModuleFacts("", checksum_of(text), surface)
-    return None
+    # A template for plain text ends like a document.
+    is_inert = role in ("generated", "vendored") or (role == "docs" and "template" not in path)
+    return None if is_inert else ModuleFacts("", checksum_of(text), Surface())
 
 
 def body_facts(family: str, source: SourceFile) -> Body:
-    body: Body = extractor(family).read_body(source)
+    body: Body = extractor(family).read_body(source) if family else Body()
+    if family != DOCS:
+        load(_READ_FRAMEWORKS)(family, source, body)
+        body.loose_names = loose_names(source, body)
+    body.settled.clear()
     return body
 
 
-def buffer_facts(
-    path: str, text: str, parsed: Parsed | None, outline: Outline
-) -> BufferFacts | None:
+def buffer_facts(source: SourceFile, role: Role) -> BufferFacts | None:
     """Both stages at once, for text that is not on disk."""
-    module = module_facts(path, text, parsed, outline)
+    module = module_facts(source, role)
     if module is None:
         return None
-    source = SourceFile(path, text, parsed, outline)
-    body = body_facts(module.family, source) if module.family else Body()
-    return BufferFacts(module, body, parsed is not None and parsed.tree.root_node.has_error)
+    has_errors = source.parsed is not None and source.parsed.tree.root_node.has_error
+    return BufferFacts(module, body_facts(module.family, source), has_errors)

@@ -8,19 +8,24 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from cardinal.languages import DOCS
 from cardinal.linking.resolver import resolver_class
+from cardinal.linking.shipped import update_roles
 from cardinal.store.links_edges import USED
 
 MIN_CORE_DEPENDENTS = 10
+# The files whose uses make a core module. Tests and examples do not ship.
+CORE_ROLES = ("source", "generated", "vendored", "config")
 
 
 def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
     """Recompute every file's statistics, and write those that changed."""
+    update_roles(db)
     files = db.execute(
         "SELECT file_id, files.path, family, role, dependents, reach, depth, is_core"
         " FROM link_files JOIN files ON id = file_id WHERE family NOT IN ('', ?)",
         (DOCS,),
     ).fetchall()
     units = {row[0]: resolver_class(row[2]).unit(row[1]) for row in files if row[3] != "test"}
+    counted = {row[0] for row in files if row[3] in CORE_ROLES}
     sources = len({units[row[0]] for row in files if row[3] == "source"})
     (chosen,) = db.execute("SELECT chosen_threshold FROM link_summary").fetchone()
     threshold = chosen or max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
@@ -30,7 +35,7 @@ def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
     for target, source, flags in db.execute("SELECT target_id, source_id, flags FROM link_edges"):
         if source in units and target in dependents:
             dependents[target].append(source)
-            if flags & USED:
+            if flags & USED and source in counted:
                 users.setdefault(target, set()).add(units[source])
 
     above = _reach_and_depth(dependents)

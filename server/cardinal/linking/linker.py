@@ -7,16 +7,23 @@ import sqlite3
 import time
 from pathlib import Path
 
-from cardinal.linking.edges import Edges, link_file
+from cardinal.linking.edges import EdgeFinder, Edges
 from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.facts import body_facts
 from cardinal.linking.file_stats import update_file_stats
 from cardinal.linking.owners import Owners
 from cardinal.linking.project import Project
-from cardinal.store import links, links_edges
-from cardinal.store import links_keys as keys
+from cardinal.store import links, links_edges, links_keys
+from cardinal.store import links_questions as questions
 from cardinal.store.database import transaction
-from cardinal.store.links import BODY_IN_DOUBT, LINK_IMPORTS, LINK_USES, READ_BODY
+from cardinal.store.links import (
+    BODY_TOO_NEW,
+    LINK_IMPORTS,
+    LINK_KEYS,
+    LINK_USES,
+    READ_BODY,
+    EncodedBody,
+)
 from cardinal.store.links_edges import BY_IMPORTS, BY_USES
 from cardinal.syntax.links.facts import Body, SourceFile, checksum_of
 from cardinal.workers.pool import Pool
@@ -26,6 +33,11 @@ from cardinal.workspace.screening import Skip, read_source
 STEP_SECONDS = 0.1
 _FILES_PER_CALL = 4
 _MAX_FILES_PER_STEP = 256
+_WATCHES = {
+    LINK_IMPORTS: links.IMPORT_WATCHES,
+    LINK_KEYS: links.KEY_WATCHES,
+    LINK_USES: links.USE_WATCHES,
+}
 _log = logging.getLogger(__name__)
 
 
@@ -37,7 +49,7 @@ class Linker:
         self._root = root
         self._pool = pool
         # Kept between the second stage's steps, for as long as no fact changes.
-        self._evaluator: Evaluator | None = None
+        self._finder: EdgeFinder | None = None
         self._files_per_read = 4 * _FILES_PER_CALL
 
     def choose_core_threshold(self, dependents: int | None) -> bool:
@@ -58,8 +70,8 @@ class Linker:
         """Bring the edges between files, and their statistics, up to date with every import."""
         with transaction(self._db):
             self._db.execute(
-                f"UPDATE link_files SET todo = todo & ~{BODY_IN_DOUBT} | {READ_BODY | LINK_USES}"
-                f" WHERE todo != 0 AND todo & {BODY_IN_DOUBT}"
+                f"UPDATE link_files SET todo = todo & ~{BODY_TOO_NEW} | {READ_BODY | LINK_USES}"
+                f" WHERE todo != 0 AND todo & {BODY_TOO_NEW}"
             )
             self._link_imports()
 
@@ -71,28 +83,34 @@ class Linker:
         with transaction(self._db):
             if links.pending(self._db)[0]:
                 self._link_imports()
-            deadline = time.monotonic() + STEP_SECONDS
-            for file_id, path, _ in self._waiting(LINK_USES, _MAX_FILES_PER_STEP):
-                self._link_uses_of(file_id, path)
+            # A key's consumers are linked once every key is known.
+            todo = LINK_KEYS if self._waiting(LINK_KEYS, 1) else LINK_USES
+            finder = self._finder = self._finder or self._new_finder()
+            deadline, changes = time.monotonic() + STEP_SECONDS, []
+            for file_id, path, _ in self._waiting(todo, _MAX_FILES_PER_STEP):
+                if todo == LINK_KEYS:
+                    changes += self._link_keys_of(finder, file_id, path)
+                else:
+                    self._link_uses_of(finder, file_id, path)
                 if time.monotonic() > deadline:
                     break
+            links.record(self._db, changes)
             if self._waiting(LINK_USES, 1):
                 return True
-            self._evaluator = None
+            self._finder = None
             self._update_file_stats()
         return False
 
     def _link_imports(self) -> None:
         db = self._db
         self._apply_changes()
-        evaluator = Evaluator(Project(db, self._root.name, with_shapes=False))
+        finder = self._new_finder(with_shapes=False)
         for file_id, path, _ in self._waiting(LINK_IMPORTS):
-            edges = link_file(evaluator, path, links.load_imports(db, file_id))
-            self._store_edges(evaluator.project, file_id, BY_IMPORTS, edges)
-            links.put_part(db, links.IMPORT_WATCHES, file_id, keys.pack(edges.consulted))
+            edges = finder.link_imports(path, links.load_imports(db, file_id))
+            self._store_edges(finder.project, file_id, BY_IMPORTS, edges)
+            self._finish(file_id, LINK_IMPORTS, edges)
             db.execute(
-                f"UPDATE link_files SET todo = todo & ~{LINK_IMPORTS}, imports = ?, unresolved = ?"
-                " WHERE file_id = ?",
+                "UPDATE link_files SET imports = ?, unresolved = ? WHERE file_id = ?",
                 (edges.imports, edges.unresolved, file_id),
             )
         self._update_file_stats()
@@ -101,12 +119,14 @@ class Linker:
         """Queue the files that consulted anything that has changed since."""
         db = self._db
         changes: set[int] = set()
-        for (data,) in db.execute("SELECT keys FROM link_changes"):
-            changes.update(keys.unpack(data))
+        for (data,) in db.execute("SELECT codes FROM link_changes"):
+            changes.update(questions.unpack(data))
         if not changes:
             return
-        self._evaluator = None
-        for part, todo in ((links.IMPORT_WATCHES, LINK_IMPORTS), (links.USE_WATCHES, LINK_USES)):
+        self._finder = None
+        for stage, part in _WATCHES.items():
+            # A file's own keys are among its uses.
+            todo = stage | LINK_USES if stage == LINK_KEYS else stage
             db.executemany(
                 f"UPDATE link_files SET todo = todo | {todo} WHERE file_id = ?",
                 [(file_id,) for file_id in links.watchers(db, part, changes)],
@@ -119,43 +139,66 @@ class Linker:
         results = list(self._pool.map(read_body, requests, _FILES_PER_CALL))
         with transaction(self._db):
             for (file_id, path, _), (_, result) in zip(files, results, strict=True):
+                failed = isinstance(result, WorkerError)
                 if isinstance(result, WorkerError):
                     _log.warning("could not read the references in %s: %s", path, result)
-                    result = (None, *links.encode_body(Body()))
-                checksum, shapes, references = result
-                links.save_body(self._db, file_id, path, shapes, references)
+                    result = (None, links.encode_body(Body()))
+                checksum, body = result
+                links.save_body(self._db, file_id, path, body)
+                self._mark_done(file_id, READ_BODY, failed)
                 # The file may have changed since it was indexed, and may change back unnoticed.
                 self._db.execute(
-                    f"UPDATE link_files SET todo = todo & ~{READ_BODY}"
-                    f" | coalesce(checksum != ?, 0) * {BODY_IN_DOUBT} WHERE file_id = ?",
+                    f"UPDATE link_files SET todo = todo | {BODY_TOO_NEW}"
+                    " WHERE checksum != ? AND file_id = ?",
                     (checksum, file_id),
                 )
         fitting = int(len(files) * STEP_SECONDS / max(time.monotonic() - started, 0.001))
         self._files_per_read = min(max(fitting, 4 * _FILES_PER_CALL), _MAX_FILES_PER_STEP)
 
-    def _link_uses_of(self, file_id: int, path: str) -> None:
-        db = self._db
-        self._evaluator = self._evaluator or Evaluator(Project(db, self._root.name))
-        project = self._evaluator.project
-        imports, references = links.load_imports(db, file_id), links.load_references(db, file_id)
-        edges = link_file(self._evaluator, path, imports, references)
+    def _new_finder(self, with_shapes: bool = True) -> EdgeFinder:
+        return EdgeFinder(Evaluator(Project(self._db, self._root.name, with_shapes=with_shapes)))
+
+    def _link_keys_of(self, finder: EdgeFinder, file_id: int, path: str) -> list[int]:
+        rows, edges = finder.link_keys(path, links.load_keys(self._db, file_id))
+        self._finish(file_id, LINK_KEYS, edges)
+        return links_keys.replace_keys(self._db, path, rows)
+
+    def _link_uses_of(self, finder: EdgeFinder, file_id: int, path: str) -> None:
+        db, project = self._db, finder.project
+        (role,) = db.execute(
+            "SELECT named_role FROM link_files WHERE file_id = ?", (file_id,)
+        ).fetchone()
         owners = Owners(
             db.execute(
-                "SELECT qualified_name, lead_line, end_line FROM entries WHERE file_id = ?"
+                "SELECT qualified_name, lead_line, end_line, kind FROM entries WHERE file_id = ?"
                 " AND kind NOT IN ('file', 'window') ORDER BY lead_line, end_line DESC, id",
                 (file_id,),
-            )
+            ),
+            is_shipped=role != "test",
         )
+        imports, body = links.load_imports(db, file_id), links.load_references(db, file_id)
+        keys = links_keys.provided_by(db, path)
+        edges = finder.link_uses(path, imports, body, keys, owners.is_in_test)
         uses = {}
-        for ((target, name), owner, kind), places in edges.grouped(owners).items():
+        for ((target, name), owner, kind, certain, in_test), places in edges.grouped(
+            owners
+        ).items():
             target_id = project.file_id(target) if target else 0
             if target_id is not None:
-                uses[target_id, name, owner, kind] = places
+                uses[target_id, name, owner, kind, certain, in_test] = places
         links_edges.replace_uses(db, file_id, uses)
         self._store_edges(project, file_id, BY_USES, edges)
-        links.put_part(db, links.USE_WATCHES, file_id, keys.pack(edges.consulted))
-        db.execute(
-            f"UPDATE link_files SET todo = todo & ~{LINK_USES} WHERE file_id = ?", (file_id,)
+        self._finish(file_id, LINK_USES, edges)
+
+    def _finish(self, file_id: int, stage: int, edges: Edges) -> None:
+        links.put_part(self._db, _WATCHES[stage], file_id, questions.pack(edges.consulted))
+        self._mark_done(file_id, stage, edges.failed)
+
+    def _mark_done(self, file_id: int, stage: int, failed: bool) -> None:
+        self._db.execute(
+            "UPDATE link_files SET todo = todo & ~?1, failed = failed & ~?1 | ?2"
+            " WHERE file_id = ?3",
+            (stage, stage * failed, file_id),
         )
 
     def _store_edges(self, project: Project, file_id: int, stage: int, edges: Edges) -> None:
@@ -176,7 +219,7 @@ class Linker:
         ).fetchall()
 
 
-def read_body(request: tuple[str, str, str]) -> tuple[int | None, bytes, bytes]:
+def read_body(request: tuple[str, str, str]) -> tuple[int | None, EncodedBody]:
     """In a worker: the checksum of a file's present text, and its encoded body."""
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
@@ -185,7 +228,7 @@ def read_body(request: tuple[str, str, str]) -> tuple[int | None, bytes, bytes]:
     try:
         text = read_source(Path(root), path)
     except Skip:
-        return -1, *links.encode_body(Body())
+        return -1, links.encode_body(Body())
     parsed = parse(path, text)
     body = body_facts(family, SourceFile(path, text, parsed, outline(path, text, parsed)))
-    return checksum_of(text), *links.encode_body(body)
+    return checksum_of(text), links.encode_body(body)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
-from cardinal.linking.scoped import ScopedResolver, nearest
+from cardinal.linking.paths import nearest
+from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Values, merge
 from cardinal.syntax.links.packages import definition_key, full_name, package_key
 

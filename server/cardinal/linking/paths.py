@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 
 def folder_of(path: str) -> str:
@@ -27,3 +27,12 @@ def upward(folder: str) -> Iterator[str]:
 def shared_depth(path: str, other: str) -> int:
     """How many leading folders two paths have in common."""
     return len(posixpath.commonprefix([path.split("/"), other.split("/")]))
+
+
+def nearest(path: str, candidates: Sequence[str]) -> list[str]:
+    """The candidates that share the most folders with `path`, as its own subproject's files do."""
+    if len(candidates) < 2:
+        return list(candidates)
+    depths = [shared_depth(folder_of(path), folder_of(each)) for each in candidates]
+    deepest = max(depths)
+    return [each for each, depth in zip(candidates, depths, strict=True) if depth == deepest]

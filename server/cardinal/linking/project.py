@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from cardinal.store import links
-from cardinal.store import links_keys as keys
+from cardinal.store import links, links_keys
+from cardinal.store import links_questions as questions
 from cardinal.store.links import NO_SHAPES, NO_SURFACE, ShapeTables, SurfaceTables
+from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import BufferFacts
+from cardinal.syntax.links.keys import Mount
 
 _CACHED_FILES = 1024
 _CACHED_PATHS = 32768
@@ -41,12 +43,15 @@ class Project:
         self._db = db
         self._overlay = overlay or {}
         self._with_shapes = with_shapes
+        # The keys that the files in `overlay` provide. Whoever resolves them puts them here.
+        self.overlay_keys: dict[str, list[KeyRow]] = {}
+        self._is_defined = lru_cache(_CACHED_PATHS)(self._load_is_defined)
         self._row = lru_cache(_CACHED_PATHS)(self._load_row)
         self._surface = lru_cache(_CACHED_FILES)(self._load_surface)
         self._shapes = lru_cache(_CACHED_FILES)(self._load_shapes)
 
     def exists(self, path: str) -> bool:
-        self.consulted.add(keys.key(keys.PATH, path))
+        self.consulted.add(questions.code(questions.PATH, path))
         return path in self._overlay or self._row(path) is not None
 
     def first_existing(self, paths: Iterable[str]) -> str | None:
@@ -54,7 +59,7 @@ class Project:
 
     def family(self, path: str) -> str:
         """The file's family; "" if it has none, or does not exist."""
-        self.consulted.add(keys.key(keys.PATH, path))
+        self.consulted.add(questions.code(questions.PATH, path))
         if path in self._overlay:
             return self._overlay[path].module.family
         row = self._row(path)
@@ -62,13 +67,13 @@ class Project:
 
     def has_folder(self, folder: str) -> bool:
         """Whether any indexed file lies below `folder`."""
-        self.consulted.add(keys.key(keys.FOLDER, folder))
+        self.consulted.add(questions.code(questions.FOLDER, folder))
         overlaid = any(path.startswith(folder + "/") for path in self._overlay)
         return not folder or overlaid or links.has_folder(self._db, folder)
 
     def files_in(self, folder: str) -> list[str]:
         """The files directly inside `folder`."""
-        self.consulted.add(keys.key(keys.LISTING, folder))
+        self.consulted.add(questions.code(questions.LISTING, folder))
         prefix = folder + "/" if folder else ""
         found = self._paths(
             "link_files WHERE path > ?1 AND path < ?1 || char(1114111) AND path = ?1 || basename",
@@ -77,23 +82,47 @@ class Project:
         return sorted(found | {p for p in self._overlay if p.rpartition("/")[0] == folder})
 
     def files_named(self, basename: str) -> list[str]:
-        self.consulted.add(keys.key(keys.BASENAME, basename))
+        self.consulted.add(questions.code(questions.BASENAME, basename))
         found = self._paths("link_files WHERE basename = ?", basename)
         return sorted(found | {p for p in self._overlay if p.rpartition("/")[2] == basename})
 
+    def files_with_stem(self, stem: str) -> list[str]:
+        self.consulted.add(questions.code(questions.STEM, stem))
+        found = self._paths("link_files WHERE stem = ?", stem)
+        return sorted(found | {p for p in self._overlay if questions.stem_of(p) == stem})
+
+    def keys(self, namespace: str, text: str | None = None) -> list[KeyRow]:
+        """The providers of a key, or of all in a namespace. Their positions are not watched."""
+        self.consulted.add(links_keys.code_of(namespace, text))
+        stored = links_keys.with_text(self._db, namespace, text)
+        found = [row for row in stored if row.path not in self.overlay_keys]
+        for rows in self.overlay_keys.values():
+            found += [r for r in rows if r.namespace == namespace and text in (None, r.text)]
+        return sorted(found)
+
+    def mounts(self) -> list[tuple[str, Mount]]:
+        """Every mount, with the path of its file."""
+        self.consulted.add(questions.code(questions.MOUNTS, ""))
+        by_path = links.load_mounts(self._db)
+        by_path |= {path: facts.body.mounts for path, facts in self._overlay.items()}
+        return [(path, mount) for path in sorted(by_path) for mount in by_path[path]]
+
+    def is_defined(self, name: str) -> bool:
+        """Whether any definition has this name of its own."""
+        self.consulted.add(questions.code(questions.IS_DEFINED, name))
+        return self._is_defined(name)
+
     def providers(self, key: str) -> list[str]:
         """The files that list `key` in `Surface.provides`."""
-        self.consulted.add(keys.key(keys.PROVIDERS, key))
+        self.consulted.add(questions.code(questions.PROVIDERS, key))
         found = self._paths("link_providers WHERE key = ?", key) - self._overlay.keys()
         return sorted(found | {p for p in self._overlay if key in self._surface(p).provides})
 
     def definitions_named(self, name: str) -> list[tuple[str, str]]:
         """The path and qualified name of every definition whose own name is `name`."""
-        self.consulted.add(keys.key(keys.DEFINERS, name))
+        self.consulted.add(questions.code(questions.DEFINERS, name))
         rows = self._db.execute(
-            "SELECT path, qualified_name FROM entries JOIN link_files USING (file_id)"
-            " WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND family NOT IN ('', 'docs')"
-            " AND kind NOT IN ('file', 'window')",
+            f"SELECT path, qualified_name FROM {links.DEFINITIONS_NAMED} AND family != ''",
             (name,),
         )
         found = {(path, qualified) for path, qualified in rows if path not in self._overlay}
@@ -107,34 +136,34 @@ class Project:
 
     def kind(self, path: str, qualified_name: str) -> str | None:
         """The kind of a definition or field in the file's outline, or None if there is none."""
-        self.consulted.add(keys.entry_key(keys.SURFACE, path, qualified_name))
+        self.consulted.add(questions.entry_code(questions.SURFACE, path, qualified_name))
         return self._surface(path).definitions.get(qualified_name)
 
     def binding(self, path: str, name: str) -> Expression | None:
-        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        self.consulted.add(questions.entry_code(questions.SURFACE, path, name))
         return self._surface(path).bindings.get(name)
 
     def export(self, path: str, name: str) -> Expression | None:
-        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        self.consulted.add(questions.entry_code(questions.SURFACE, path, name))
         return self._surface(path).exports.get(name)
 
     def trait(self, path: str, name: str, default: Any = None) -> Any:
-        self.consulted.add(keys.key(keys.PATH, path))
-        self.consulted.add(keys.entry_key(keys.SURFACE, path, name))
+        self.consulted.add(questions.code(questions.PATH, path))
+        self.consulted.add(questions.entry_code(questions.SURFACE, path, name))
         return self._surface(path).traits.get(name, default)
 
     def value(self, path: str, qualified_name: str) -> Expression | None:
         """An entry of `Body.values`. There are none while imports are being linked."""
         if not self._with_shapes:
             return None
-        self.consulted.add(keys.entry_key(keys.SHAPE, path, qualified_name))
+        self.consulted.add(questions.entry_code(questions.SHAPE, path, qualified_name))
         return self._shapes(path).values.get(qualified_name)
 
     def bases(self, path: str, qualified_name: str) -> tuple[Expression, ...] | None:
         """An entry of `Body.bases`. There are none while imports are being linked."""
         if not self._with_shapes:
             return None
-        self.consulted.add(keys.entry_key(keys.SHAPE, path, qualified_name))
+        self.consulted.add(questions.entry_code(questions.SHAPE, path, qualified_name))
         return self._shapes(path).bases.get(qualified_name)
 
     def file_id(self, path: str) -> int | None:
@@ -143,6 +172,14 @@ class Project:
 
     def _paths(self, source: str, argument: str) -> set[str]:
         return {row[0] for row in self._db.execute(f"SELECT path FROM {source}", (argument,))}
+
+    def _load_is_defined(self, name: str) -> bool:
+        return name in self._overlay_names or links.is_defined(self._db, name)
+
+    @cached_property
+    def _overlay_names(self) -> set[str]:
+        defined = (name for path in self._overlay for name in self._surface(path).definitions)
+        return {name.rpartition(".")[2] for name in defined}
 
     def _load_row(self, path: str) -> tuple[int, str] | None:
         query = "SELECT file_id, family FROM link_files WHERE path = ?"

@@ -6,18 +6,17 @@ import re
 from collections.abc import Mapping
 
 from cardinal.languages import language_for
-from cardinal.workspace.roles import role_of
 
 _TEST_FILE = re.compile(r"test_|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$")
 _DATA = re.compile(r"(^|/)_*(fixtures?|mocks?|snapshots?|test[-_]?data)_*/", re.I)
 _HELPER = re.compile(r"helper|util|support|common|setup|config|mock|fixture|base", re.I)
 
 
-def holds_tests(path: str, definitions: Mapping[str, str]) -> bool:
+def holds_tests(path: str, role: str, definitions: Mapping[str, str]) -> bool:
     """Whether it makes sense to give this file to a test runner."""
     name, language = path.rpartition("/")[2], language_for(path)
     testing = language.testing
-    if role_of(path) != "test" or _DATA.search(path):
+    if role != "test" or _DATA.search(path):
         return False
     if name in testing.setup_files or name.lower().endswith(language.header_endings):
         return False

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import Any
 
 from cardinal.linking import values as v
-from cardinal.linking.paths import folder_of, shared_depth
 from cardinal.linking.resolver import Resolver
 from cardinal.linking.values import Value, Values
 from cardinal.syntax.facts import FIELD_MARK
@@ -55,12 +53,3 @@ class ScopedResolver(Resolver):
         # A constructor bears the name of its type, and does not hide it.
         owner, _, name = member.name.rpartition(".")
         return kind != "method" or (sort == "any" and owner.rpartition(".")[2] != name)
-
-
-def nearest(path: str, candidates: Sequence[str]) -> list[str]:
-    """The candidates that share the most folders with `path`, as its own subproject's files do."""
-    if len(candidates) < 2:
-        return list(candidates)
-    depths = [shared_depth(folder_of(path), folder_of(each)) for each in candidates]
-    deepest = max(depths)
-    return [each for each, depth in zip(candidates, depths, strict=True) if depth == deepest]

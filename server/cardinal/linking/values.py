@@ -23,6 +23,8 @@ MAPPING: Final = "mapping"
 PAIR: Final = "pair"
 # A built-in method. `detail` holds its result, and what it passes to a callback.
 BUILTIN: Final = "builtin"
+# One of several holders of a key: `name` in `path`. Nothing is inferred from it.
+CANDIDATE: Final = "candidate"
 
 
 class Value(NamedTuple):
@@ -33,6 +35,8 @@ class Value(NamedTuple):
 
 
 Values = tuple[Value, ...]
+# A path and a qualified name. The name is "" for a file; the path is "" if only the name is known.
+Node = tuple[str, str]
 
 # Something that is known to lie outside the project.
 EXTERNAL: Final[Values] = (Value("external"),)

@@ -43,7 +43,7 @@ def save_file(
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))
     _insert_content(db, vocabulary, file_id, first, analysis)
     vectors.release(db, old_keys)
-    links.save(db, file_id, path, analysis.links)
+    links.save(db, file_id, path, analysis)
 
 
 def delete_file(db: sqlite3.Connection, vocabulary: Vocabulary, path: str) -> None:

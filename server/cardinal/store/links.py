@@ -1,4 +1,4 @@
-"""The graph's tables, and the bookkeeping that keeps them right as files change.
+"""Each file's link facts, and the bookkeeping that keeps the graph right as files change.
 
 Everything that must be linked again is recorded in the transaction that made it so. The work is
 done by `cardinal.linking.linker`, which can therefore be killed at any moment.
@@ -11,83 +11,28 @@ import sqlite3
 import zlib
 from typing import Any, NamedTuple
 
-from cardinal.store import links_keys as keys
+from cardinal.store import links_keys
+from cardinal.store import links_questions as questions
+from cardinal.store.records import Analysis
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Reference, Surface
-
-SCHEMA = """
-CREATE TABLE link_files (
-    file_id INTEGER PRIMARY KEY,
-    path TEXT NOT NULL UNIQUE,
-    basename TEXT NOT NULL,
-    family TEXT NOT NULL,  -- '' for a file that has no links of its own.
-    checksum INTEGER,
-    holds_tests INTEGER NOT NULL,
-    todo INTEGER NOT NULL,
-    imports INTEGER NOT NULL DEFAULT 0,
-    unresolved INTEGER NOT NULL DEFAULT 0,
-    dependents INTEGER,
-    reach INTEGER,  -- Dependents at any distance.
-    depth INTEGER,
-    is_core INTEGER NOT NULL DEFAULT 0
-);
-CREATE INDEX link_files_basename ON link_files (basename);
-CREATE INDEX link_files_tests ON link_files (path) WHERE holds_tests;
-CREATE INDEX link_files_core ON link_files (is_core) WHERE is_core;
-CREATE INDEX link_files_todo ON link_files (todo) WHERE todo != 0;
-
-CREATE TABLE link_facts (
-    id INTEGER PRIMARY KEY,  -- The part in the high bits and the file in the low ones.
-    data BLOB NOT NULL
-);
-
-CREATE TABLE link_providers (
-    key TEXT NOT NULL,
-    path TEXT NOT NULL,
-    PRIMARY KEY (key, path)
-) WITHOUT ROWID;
-
-CREATE TABLE link_changes (keys BLOB NOT NULL);
-
-CREATE TABLE link_edges (
-    target_id INTEGER NOT NULL,
-    source_id INTEGER NOT NULL,
-    flags INTEGER NOT NULL,
-    PRIMARY KEY (target_id, source_id)
-) WITHOUT ROWID;
-CREATE INDEX link_edges_source ON link_edges (source_id, flags);
-
--- Targets are named, not numbered, so that these rows survive edits to the target's file.
-CREATE TABLE link_uses (
-    target_id INTEGER NOT NULL,  -- 0 when only the name is known.
-    name TEXT NOT NULL,  -- '' for the file itself.
-    source_id INTEGER NOT NULL,
-    owner TEXT NOT NULL,  -- The definition that holds the use; '' at the top level.
-    kind INTEGER NOT NULL,
-    spans BLOB NOT NULL,
-    guards INTEGER NOT NULL  -- As in `Reference`; the fewest of any span.
-);
-CREATE INDEX link_uses_target ON link_uses (target_id, name, source_id, kind);
-CREATE INDEX link_uses_source ON link_uses (source_id, kind);
-
-CREATE TABLE link_summary (
-    stale INTEGER NOT NULL,  -- Whether edges changed since the files' statistics were computed.
-    sources INTEGER NOT NULL,
-    core_threshold INTEGER NOT NULL,
-    chosen_threshold INTEGER  -- The workspace's own, if it has set one.
-);
-INSERT INTO link_summary VALUES (0, 0, 10, NULL);
-"""
+from cardinal.syntax.links.keys import Key, Mount, Route
 
 # The bits of `link_files.todo`. The last marks a body read from newer text than was indexed.
-LINK_IMPORTS, READ_BODY, LINK_USES, BODY_IN_DOUBT = 1, 2, 4, 8
-# The parts of `link_facts`. The last two hold the keys that each stage consulted.
-SURFACE, IMPORTS, SHAPES, REFERENCES, IMPORT_WATCHES, USE_WATCHES = (n << 32 for n in range(6))
+LINK_IMPORTS, READ_BODY, LINK_KEYS, LINK_USES, BODY_TOO_NEW = 1, 2, 4, 8, 16
+# The parts of `link_facts`. The last three hold the questions that each stage asked.
+PARTS = [n << 32 for n in range(9)]
+SURFACE, IMPORTS, SHAPES, REFERENCES, KEYS, MOUNTS, IMPORT_WATCHES, KEY_WATCHES, USE_WATCHES = PARTS
 FILE_MASK = (1 << 32) - 1
 
 # Marshal is the fastest codec for plain tuples. This version is the same in every Python 3.
 _MARSHAL_VERSION = 4
 _WATCH_ROWS = 2000
+# The tables and the condition for the code whose own name is the first argument.
+DEFINITIONS_NAMED = (
+    "entries JOIN link_files USING (file_id) WHERE name = ?1 COLLATE NOCASE AND name = ?1"
+    " AND kind NOT IN ('file', 'window', 'section')"
+)
 
 
 class SurfaceTables(NamedTuple):
@@ -107,57 +52,82 @@ class ShapeTables(NamedTuple):
     bases: dict[str, tuple[Expression, ...]]
 
 
+class EncodedBody(NamedTuple):
+    """The parts of a `Body`, as `save_body` takes them. Most files have no keys and no mounts."""
+
+    shapes: bytes
+    references: bytes
+    keys: bytes | None
+    mounts: bytes | None
+
+
 NO_SURFACE = SurfaceTables({}, {}, {}, {}, {})
 NO_SHAPES = ShapeTables({}, {})
 
 
-def save(db: sqlite3.Connection, file_id: int, path: str, facts: ModuleFacts | None) -> None:
+def save(db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis) -> None:
     """Store a new or changed file's facts. Call it for every file, inside a transaction."""
-    family = facts.family if facts else ""
-    todo = LINK_IMPORTS | READ_BODY | LINK_USES if family else 0
-    state = (facts.checksum, facts.holds_tests, todo) if facts else (None, False, todo)
-    stored = db.execute("SELECT family FROM link_files WHERE file_id = ?", (file_id,)).fetchone()
-    if stored and stored[0] != family:
+    facts: ModuleFacts | None = analysis.links
+    family, role = facts.family if facts else "", analysis.role
+    todo = (READ_BODY | LINK_USES if facts else 0) | (LINK_IMPORTS if family else 0)
+    tests = (facts.holds_tests, facts.defines_tests) if facts else (False, False)
+    state = (
+        facts.checksum if facts else None,
+        *tests,
+        role,
+        analysis.role_is_chosen,
+        todo,
+        file_id,
+    )
+    stored = db.execute(
+        "SELECT family, checksum IS NOT NULL, named_role, dependents FROM link_files"
+        " WHERE file_id = ?",
+        (file_id,),
+    ).fetchone()
+    if stored and stored[:2] != (family, facts is not None):
         forget(db, file_id, path)
         stored = None
     if stored:
         old, changes = load_surface(db, file_id), []
         db.execute(
-            "UPDATE link_files SET checksum = ?, holds_tests = ?, todo = ? WHERE file_id = ?",
-            (*state, file_id),
+            "UPDATE link_files SET checksum = ?, holds_tests = ?, defines_tests = ?,"
+            " named_role = ?, role_is_chosen = ?, todo = ? WHERE file_id = ?",
+            state,
         )
     else:
-        old, changes = NO_SURFACE, presence_keys(db, path)
+        old, changes = NO_SURFACE, presence_codes(db, path)
         db.execute(
-            "INSERT INTO link_files (file_id, path, basename, family, checksum, holds_tests, todo)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (file_id, path, path.rpartition("/")[2], family, *state),
+            "INSERT INTO link_files (path, basename, stem, family, checksum, holds_tests,"
+            " defines_tests, named_role, role_is_chosen, todo, file_id)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (path, path.rpartition("/")[2], questions.stem_of(path), family, *state),
         )
-        if family:
-            db.execute("UPDATE link_summary SET stale = 1 WHERE NOT stale")
+    # Saving has put back the role that the file's importers may have changed.
+    if family and (not stored or stored[2] != role or (role != "source" and stored[3])):
+        db.execute("UPDATE link_summary SET stale = 1 WHERE NOT stale")
     new = surface_tables(facts.surface) if facts else NO_SURFACE
     if new != old:
         put_part(db, SURFACE, file_id, _encode(tuple(new)))
         _replace_providers(db, path, old, new)
-        changes += listing_keys(old, new)
+        changes += listing_codes(db, file_id, old, new)
         if stored:
-            changes += entry_keys(keys.SURFACE, path, old, new)
+            changes += entry_codes(questions.SURFACE, path, old, new)
     if facts and family:
         put_part(db, IMPORTS, file_id, _encode([tuple(each) for each in facts.surface.imports]))
-    _record(db, changes)
+    record(db, changes)
 
 
 def forget(db: sqlite3.Connection, file_id: int, path: str) -> None:
     """Remove a file and every edge that touches it. Call it inside a transaction."""
     old = load_surface(db, file_id)
     _replace_providers(db, path, old, NO_SURFACE)
+    changes = links_keys.replace_keys(db, path, []) + _replace_mounts(db, file_id, None)
     db.execute("DELETE FROM link_files WHERE file_id = ?", (file_id,))
-    parts = (SURFACE, IMPORTS, SHAPES, REFERENCES, IMPORT_WATCHES, USE_WATCHES)
-    db.executemany("DELETE FROM link_facts WHERE id = ?", [(part + file_id,) for part in parts])
+    db.executemany("DELETE FROM link_facts WHERE id = ?", [(part + file_id,) for part in PARTS])
     for table in ("link_edges", "link_uses"):
         db.execute(f"DELETE FROM {table} WHERE source_id = ?1 OR target_id = ?1", (file_id,))
     db.execute("UPDATE link_summary SET stale = 1")
-    _record(db, presence_keys(db, path) + listing_keys(old, NO_SURFACE))
+    record(db, changes + presence_codes(db, path) + listing_codes(db, file_id, old, NO_SURFACE))
 
 
 def pending(db: sqlite3.Connection) -> tuple[int, int]:
@@ -170,21 +140,27 @@ def pending(db: sqlite3.Connection) -> tuple[int, int]:
     return max(int(imports), changes), max(int(uses), changes, stale)
 
 
-def encode_body(body: Body) -> tuple[bytes, bytes]:
-    """A body's shapes and references as `save_body` takes them."""
-    references = [tuple(reference) for reference in body.references]
-    return _encode((body.values, body.bases)), _encode(references)
+def encode_body(body: Body) -> EncodedBody:
+    keys = [list(map(tuple, listed)) for listed in (body.keys, body.routes)]
+    return EncodedBody(
+        _encode((body.values, body.bases)),
+        _encode((list(map(tuple, body.references)), body.loose_names)),
+        _encode(keys) if any(keys) else None,
+        _encode(list(map(tuple, body.mounts))) if body.mounts else None,
+    )
 
 
-def save_body(
-    db: sqlite3.Connection, file_id: int, path: str, shapes: bytes, references: bytes
-) -> None:
+def save_body(db: sqlite3.Connection, file_id: int, path: str, body: EncodedBody) -> None:
     old = get_part(db, SHAPES, file_id)
     # Uses are linked only when every body is read, so nothing has consulted a new file's shapes.
-    if old is not None and old != shapes:
-        _record(db, entry_keys(keys.SHAPE, path, _decode(old), _decode(shapes)))
-    put_part(db, SHAPES, file_id, shapes)
-    put_part(db, REFERENCES, file_id, references)
+    if old is not None and old != body.shapes:
+        record(db, entry_codes(questions.SHAPE, path, _decode(old), _decode(body.shapes)))
+    put_part(db, SHAPES, file_id, body.shapes)
+    put_part(db, REFERENCES, file_id, body.references)
+    record(db, _replace_mounts(db, file_id, body.mounts))
+    if body.keys or get_part(db, KEYS, file_id):
+        put_part(db, KEYS, file_id, body.keys)
+        db.execute(f"UPDATE link_files SET todo = todo | {LINK_KEYS} WHERE file_id = ?", (file_id,))
 
 
 def surface_tables(surface: Surface) -> SurfaceTables:
@@ -209,9 +185,37 @@ def load_imports(db: sqlite3.Connection, file_id: int) -> list[Import]:
     return list(map(Import._make, _decode(data))) if data else []
 
 
-def load_references(db: sqlite3.Connection, file_id: int) -> list[Reference]:
+def load_references(db: sqlite3.Connection, file_id: int) -> Body:
+    """The part of a body that says what the file uses."""
     data = get_part(db, REFERENCES, file_id)
-    return list(map(Reference._make, _decode(data))) if data else []
+    references, loose_names = _decode(data) if data else ((), {})
+    return Body(list(map(Reference._make, references)), loose_names=loose_names)
+
+
+def load_keys(db: sqlite3.Connection, file_id: int) -> Body:
+    """The part of a body that says which keys the file provides."""
+    data = get_part(db, KEYS, file_id)
+    keys, routes = _decode(data) if data else ((), ())
+    return Body(keys=list(map(Key._make, keys)), routes=list(map(Route._make, routes)))
+
+
+def load_mounts(db: sqlite3.Connection) -> dict[str, list[Mount]]:
+    """Every mount in the project, by the path of its file."""
+    rows = db.execute(
+        "SELECT path, data FROM link_facts JOIN link_files ON file_id = id - ?1"
+        " WHERE id BETWEEN ?1 AND ?2",
+        (MOUNTS, MOUNTS + FILE_MASK),
+    )
+    return {path: list(map(Mount._make, _decode(data))) for path, data in rows}
+
+
+def is_defined(db: sqlite3.Connection, name: str, apart_from: int = 0) -> bool:
+    """Whether any file but the one with that ID has code of this name."""
+    query = (
+        f"SELECT 1 FROM {DEFINITIONS_NAMED} AND file_id != ?2 UNION ALL SELECT 1 FROM fields"
+        " WHERE name = ?1 COLLATE NOCASE AND name = ?1 AND file_id != ?2 LIMIT 1"
+    )
+    return db.execute(query, (name, apart_from)).fetchone() is not None
 
 
 def watchers(db: sqlite3.Connection, part: int, changes: set[int]) -> list[int]:
@@ -221,7 +225,9 @@ def watchers(db: sqlite3.Connection, part: int, changes: set[int]) -> list[int]:
     )
     found = []
     while chunk := rows.fetchmany(_WATCH_ROWS):
-        found += [chunk[at][0] & FILE_MASK for at in keys.holding([r[1] for r in chunk], changes)]
+        found += [
+            chunk[at][0] & FILE_MASK for at in questions.holding([r[1] for r in chunk], changes)
+        ]
     return found
 
 
@@ -231,17 +237,27 @@ def has_folder(db: sqlite3.Connection, folder: str) -> bool:
     return db.execute(query, (folder + "/", folder + "0")).fetchone() is not None
 
 
-def entry_keys(question: int, path: str, old: keys.Tables, new: keys.Tables) -> list[int]:
-    return [keys.entry_key(question, path, name) for name in keys.changed_names(old, new)]
-
-
-def listing_keys(old: SurfaceTables, new: SurfaceTables) -> list[int]:
-    """The keys of the project-wide lists that a file joins or leaves."""
-    provided = old.provides.keys() ^ new.provides.keys()
-    defined = old.definitions.keys() ^ new.definitions.keys()
-    return [keys.key(keys.PROVIDERS, key) for key in provided] + [
-        keys.key(keys.DEFINERS, name.rpartition(".")[2]) for name in defined
+def entry_codes(
+    question: int, path: str, old: questions.Tables, new: questions.Tables
+) -> list[int]:
+    return [
+        questions.entry_code(question, path, name) for name in questions.changed_names(old, new)
     ]
+
+
+def listing_codes(
+    db: sqlite3.Connection, file_id: int, old: SurfaceTables, new: SurfaceTables
+) -> list[int]:
+    """The codes of the project-wide lists that a file joins or leaves."""
+    provided = old.provides.keys() ^ new.provides.keys()
+    names = {name.rpartition(".")[2] for name in old.definitions.keys() ^ new.definitions.keys()}
+    codes = [questions.code(questions.PROVIDERS, key) for key in provided]
+    codes += [questions.code(questions.DEFINERS, name) for name in names]
+    # Thousands of files spell a name such as `get`, so only its first and last definition count.
+    if db.execute("SELECT 1 FROM link_facts WHERE id >= ?", (USE_WATCHES,)).fetchone():
+        alone = (name for name in names if not is_defined(db, name, file_id))
+        codes += [questions.code(questions.IS_DEFINED, name) for name in alone]
+    return codes
 
 
 def get_part(db: sqlite3.Connection, part: int, file_id: int) -> bytes | None:
@@ -249,16 +265,19 @@ def get_part(db: sqlite3.Connection, part: int, file_id: int) -> bytes | None:
     return row[0] if row else None
 
 
-def put_part(db: sqlite3.Connection, part: int, file_id: int, data: bytes) -> None:
-    db.execute("INSERT OR REPLACE INTO link_facts VALUES (?, ?)", (part + file_id, data))
+def put_part(db: sqlite3.Connection, part: int, file_id: int, data: bytes | None) -> None:
+    if data is None:
+        db.execute("DELETE FROM link_facts WHERE id = ?", (part + file_id,))
+    else:
+        db.execute("INSERT OR REPLACE INTO link_facts VALUES (?, ?)", (part + file_id, data))
 
 
-def presence_keys(db: sqlite3.Connection, path: str) -> list[int]:
-    """The keys that a file's coming or going changes. The file must not be in the table."""
-    changes = keys.path_keys(path)
+def presence_codes(db: sqlite3.Connection, path: str) -> list[int]:
+    """The codes that a file's coming or going changes. The file must not be in the table."""
+    changes = questions.path_codes(path)
     folder = path.rpartition("/")[0]
     while folder and not has_folder(db, folder):
-        changes.append(keys.key(keys.FOLDER, folder))
+        changes.append(questions.code(questions.FOLDER, folder))
         folder = folder.rpartition("/")[0]
     return changes
 
@@ -272,9 +291,16 @@ def _replace_providers(
         db.execute("INSERT INTO link_providers VALUES (?, ?)", (key, path))
 
 
-def _record(db: sqlite3.Connection, changes: list[int]) -> None:
+def _replace_mounts(db: sqlite3.Connection, file_id: int, mounts: bytes | None) -> list[int]:
+    if get_part(db, MOUNTS, file_id) == mounts:
+        return []
+    put_part(db, MOUNTS, file_id, mounts)
+    return [questions.code(questions.MOUNTS, "")]
+
+
+def record(db: sqlite3.Connection, changes: list[int]) -> None:
     if changes:
-        db.execute("INSERT INTO link_changes VALUES (?)", (keys.pack(changes),))
+        db.execute("INSERT INTO link_changes VALUES (?)", (questions.pack(changes),))
 
 
 def _encode(value: Any) -> bytes:

@@ -5,30 +5,28 @@ from __future__ import annotations
 import sqlite3
 import struct
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from cardinal.syntax.links.facts import Span, UseKind
+from cardinal.syntax.facts import Span
 
-# Each stage owns two bits of `link_edges.flags`, so that either can be redone alone.
-BY_IMPORTS, BY_USES = 0b0011, 0b1100
+# Each stage owns three bits of `link_edges.flags`, so that either can be redone alone.
+BY_IMPORTS, BY_USES = 0o07, 0o70
 # The source names the target, or its package, in an import.
-IMPORTED = 0b0101
-# The source depends on this very file, and not merely on its package.
-USED = 0b1010
+IMPORTED = 0o11
+# The source depends on this very file, and not merely on its package, in a way that counts toward
+# core.
+USED = 0o22
+# It depends on this very file in another way, as by requesting one of its routes.
+REACHED = 0o44
 
-KINDS: tuple[UseKind, ...] = get_args(UseKind)
-KIND_CODES = {kind: code for code, kind in enumerate(KINDS)}
-# The kinds that rely on their target. An override or a mention outlives the target's removal.
-BINDING = frozenset(KIND_CODES.values()) - {KIND_CODES["override"], KIND_CODES["mention"]}
-
-# Target file, target name, owner and kind.
-UseKey = tuple[int, str, str, int]
+# Target file, target name, owner, kind, whether they are certain and whether a test makes them.
+UseGroup = tuple[int, str, str, int, bool, bool]
 
 _SPAN = struct.Struct("<IHB")
 
 
 class Places(NamedTuple):
-    """Where the uses with one key are, and the fewest guards on any of them."""
+    """Where the uses of one group are, and the fewest guards on any of them."""
 
     spans: bytes
     guards: int
@@ -54,25 +52,25 @@ def replace_edges(
     return changed
 
 
-def replace_uses(db: sqlite3.Connection, source_id: int, uses: Mapping[UseKey, Places]) -> None:
+def replace_uses(db: sqlite3.Connection, source_id: int, uses: Mapping[UseGroup, Places]) -> None:
     """Make `uses` the file's uses, touching only the rows that differ."""
     new = dict(uses)
     old = db.execute(
-        "SELECT rowid, target_id, name, owner, kind, spans, guards FROM link_uses"
-        " WHERE source_id = ?",
+        "SELECT rowid, spans, guards, target_id, name, owner, kind, certain, in_test"
+        " FROM link_uses WHERE source_id = ?",
         (source_id,),
     ).fetchall()
-    for row_id, target_id, name, owner, kind, *before in old:
-        after = new.pop((target_id, name, owner, kind), None)
+    for row in old:
+        row_id, before, after = row[0], row[1:3], new.pop(row[3:], None)
         if after is None:
             db.execute("DELETE FROM link_uses WHERE rowid = ?", (row_id,))
-        elif list(after) != before:
+        elif after != before:
             query = "UPDATE link_uses SET spans = ?, guards = ? WHERE rowid = ?"
             db.execute(query, (*after, row_id))
     db.executemany(
-        "INSERT INTO link_uses (target_id, name, owner, kind, source_id, spans, guards)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(*key, source_id, *places) for key, places in new.items()],
+        "INSERT INTO link_uses (target_id, name, owner, kind, certain, in_test, source_id, spans,"
+        " guards) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        [(*group, source_id, *places) for group, places in new.items()],
     )
 
 

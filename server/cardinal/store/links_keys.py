@@ -1,63 +1,69 @@
-"""Keys for the questions that linking asks about a project.
-
-Linking a file records the key of every question that it asked, answered or not. Saving a file
-records the key of every answer that changed. A file is linked again when the two meet. Keys are
-checksums: a collision costs one needless relink, and nothing else.
-"""
+"""The keys that files provide, once their holders are resolved."""
 
 from __future__ import annotations
 
-import zlib
-from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+import sqlite3
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-# Each seeds the checksum, so that one text makes a different key for each question.
-PATH, FOLDER, LISTING, BASENAME, PROVIDERS, DEFINERS, SURFACE, SHAPE = range(1, 9)
-
-# Below this, loading numpy takes longer than it saves.
-_WORTH_NUMPY_BYTES = 200_000
-
-Tables = Sequence[Mapping[str, Any]]
+from cardinal.store import links_questions as questions
 
 
-def key(question: int, text: str) -> int:
-    return zlib.crc32(text.encode(), question)
+class KeyRow(NamedTuple):
+    """A row of `link_keys`."""
+
+    path: str
+    namespace: str
+    text: str
+    line: int
+    column: int
+    length: int
+    holder_path: str
+    holder_name: str
+    is_main: bool = True
+
+    @property
+    def holder(self) -> tuple[str, str]:
+        return self.holder_path, self.holder_name
 
 
-def entry_key(question: int, path: str, name: str) -> int:
-    return zlib.crc32(f"{path}\0{name}".encode(), question)
+def replace_keys(db: sqlite3.Connection, path: str, rows: Sequence[KeyRow]) -> list[int]:
+    """Make `rows` a file's keys. Returns the codes of the answers that this changes."""
+    old = provided_by(db, path)
+    if old != sorted(rows):
+        db.execute("DELETE FROM link_keys WHERE path = ?", (path,))
+        db.executemany("INSERT INTO link_keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+    return changed_codes(old, rows)
 
 
-def path_keys(path: str) -> list[int]:
-    """The keys that change when a file comes or goes, whatever it holds."""
-    folder, _, basename = path.rpartition("/")
-    return [key(PATH, path), key(LISTING, folder), key(BASENAME, basename)]
+def changed_codes(old: Iterable[KeyRow], new: Iterable[KeyRow]) -> list[int]:
+    before, after = (
+        {(row.namespace, row.text, row.holder, row.is_main) for row in rows} for rows in (old, new)
+    )
+    changed = before ^ after
+    return list({code_of(each[0], text) for each in changed for text in (each[1], None)})
 
 
-def changed_names(old: Tables, new: Tables) -> Iterator[str]:
-    """The names whose entries differ between two versions of the same tables."""
-    for before, after in zip(old, new, strict=True):
-        if before != after:
-            names = before.keys() | after.keys()
-            yield from (name for name in names if before.get(name) != after.get(name))
+def code_of(namespace: str, text: str | None) -> int:
+    if text is None:
+        return questions.code(questions.NAMESPACE, namespace)
+    return questions.entry_code(questions.KEY, namespace, text)
 
 
-def pack(keys: Iterable[int]) -> bytes:
-    return array("I", keys).tobytes()
+def provided_by(db: sqlite3.Connection, path: str) -> list[KeyRow]:
+    return _select(db, "path = ?", path)
 
 
-def unpack(data: bytes) -> Sequence[int]:
-    return array("I", data)
+def held_in(db: sqlite3.Connection, path: str) -> list[KeyRow]:
+    return _select(db, "holder_path = ?", path)
 
 
-def holding(packs: Sequence[bytes], wanted: set[int]) -> list[int]:
-    """The positions of the packs that hold any wanted key."""
-    if sum(map(len, packs)) < _WORTH_NUMPY_BYTES:
-        return [at for at, data in enumerate(packs) if not wanted.isdisjoint(unpack(data))]
-    import numpy as np
+def with_text(db: sqlite3.Connection, namespace: str, text: str | None) -> list[KeyRow]:
+    if text is None:
+        return _select(db, "namespace = ?", namespace)
+    return _select(db, "namespace = ? AND text = ?", namespace, text)
 
-    held = np.frombuffer(b"".join(packs), np.uint32)
-    found = np.flatnonzero(np.isin(held, np.fromiter(wanted, np.uint32)))
-    ends = np.cumsum([len(data) // held.itemsize for data in packs])
-    return sorted(set(np.searchsorted(ends, found, "right").tolist()))
+
+def _select(db: sqlite3.Connection, condition: str, *arguments: Any) -> list[KeyRow]:
+    rows = db.execute(f"SELECT * FROM link_keys WHERE {condition}", arguments)
+    return sorted(map(KeyRow._make, rows))

@@ -24,7 +24,7 @@ Result = TypeVar("Result")
 
 # Raise this with any change to the schema, or to what is extracted from a file. An index of another
 # format is left to the version that wrote it, and a new one is built from the cached vectors.
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 DATABASE_NAME = "index.sqlite"
 _GENERATION = re.compile(r"g-[0-9a-f]+")
 _SHARING_PAUSES = (0.005, 0.02, 0.1, 0.3, 0.6) if os.name == "nt" else ()

@@ -67,6 +67,7 @@ class Profile(NamedTuple):
 class Analysis:
     language: str
     role: Role
+    role_is_chosen: bool
     # 1 for ASCII, 4 if a character takes that many bytes in UTF-8, and otherwise 3.
     char_bytes: int
     # The file's own entry comes first.

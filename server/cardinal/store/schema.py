@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from cardinal.store import fields, links
+from cardinal.store import fields, links_schema
 from cardinal.store.location import INDEX_FORMAT
 
 _SCHEMA = """
@@ -26,6 +26,7 @@ CREATE TABLE files (
     -- Why the file is indexed as plain text although it has a grammar.
     failure TEXT
 );
+CREATE INDEX failed_files ON files (path) WHERE failure IS NOT NULL;
 CREATE INDEX wide_files ON files (char_bytes) WHERE char_bytes > 1;
 CREATE TABLE file_terms (id INTEGER PRIMARY KEY, counts TEXT NOT NULL);
 CREATE TABLE skipped (
@@ -101,7 +102,7 @@ CREATE TABLE chroma_queue (key INTEGER PRIMARY KEY);
 
 def create_schema(db: sqlite3.Connection) -> None:
     db.executescript(
-        f"BEGIN; {_SCHEMA} {fields.SCHEMA}; {links.SCHEMA};"
+        f"BEGIN; {_SCHEMA} {fields.SCHEMA}; {links_schema.SCHEMA};"
         f" PRAGMA user_version = {INDEX_FORMAT}; COMMIT;"
     )
 

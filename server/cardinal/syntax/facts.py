@@ -9,6 +9,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+# Line, column and length of a name.
+Span = tuple[int, int, int]
 Kind = Literal[
     "function",
     "method",

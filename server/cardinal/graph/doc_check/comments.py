@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from cardinal.graph.doc_check.problems import DocProblem, Fault
 from cardinal.graph.members import constructed_class
-from cardinal.store.links_edges import KIND_CODES
+from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from cardinal.workspace.screening import read_source

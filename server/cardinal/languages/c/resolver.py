@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
-from cardinal.linking.paths import folder_of, join, upward
-from cardinal.linking.scoped import ScopedResolver, nearest
+from cardinal.linking.paths import folder_of, join, nearest, upward
+from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.packages import C_MANIFESTS, enclosing, enumerator_key

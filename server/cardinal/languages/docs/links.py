@@ -14,4 +14,4 @@ def read_surface(source: SourceFile) -> Surface:
 
 def read_body(source: SourceFile) -> Body:
     found = mentions(language_of(source.path, source.text), source.text.split("\n"))
-    return Body([Reference(x.special(*each[:3]), each.span, "mention") for each in found])
+    return Body([Reference(x.special(*each[:3]), each.span, "citation") for each in found])

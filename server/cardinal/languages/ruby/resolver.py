@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
-from cardinal.linking.paths import folder_of, join
-from cardinal.linking.scoped import ScopedResolver, nearest
+from cardinal.linking.paths import folder_of, join, nearest
+from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Value, Values
 
 # The folders that gems and test runners put on the load path.

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
-from cardinal.linking.paths import folder_of, join, upward
-from cardinal.linking.scoped import ScopedResolver, nearest
+from cardinal.linking.paths import folder_of, join, nearest, upward
+from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.links.facts import Import
 from cardinal.syntax.links.packages import crate_key

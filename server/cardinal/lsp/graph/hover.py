@@ -88,7 +88,7 @@ def _tests(view: View, target: Target) -> dict[str, int | None]:
     """Each test file, likeliest first, with the line to open if it will be shown."""
     tests = [
         test
-        for test in view.graph.tests(target, quick=True)
+        for test in view.graph.tests([target], quick=True).tests
         if test.path != target.path and (not target.name or test.reason in _TELLING_REASONS)
     ]
     lines: dict[str, int | None] = dict.fromkeys(test.path for test in tests)

@@ -34,11 +34,14 @@ RECORD: Final = 17
 TYPE_ARGUMENT: Final = 18
 SPECIAL: Final = 19
 LABEL: Final = 21
+KEY: Final = 22
+URL: Final = 23
 
 # Nothing is known. A member of it may be any definition of that name.
 UNKNOWN: Final[Expression] = (0,)
 # Known to come from outside the project, as a string or a number does.
 EXTERNAL: Final[Expression] = (20,)
+THIS_FILE: Final[Expression] = (24,)
 
 _MAX_ALTERNATIVES = 8
 _MAX_NODES = 96
@@ -153,6 +156,16 @@ def type_argument(class_name: str, position: int) -> Expression:
 def special(*payload: Any) -> Expression:
     """Plain data that only `Resolver.special` understands, such as a pytest fixture's name."""
     return (SPECIAL, *payload)
+
+
+def key(namespace: str, text: str) -> Expression:
+    """What holds a key. See `syntax.links.keys`."""
+    return (KEY, namespace, text)
+
+
+def url(method: str, text: str) -> Expression:
+    """The handler of a request. The method is "" if unknown, and the URL may have `keys.HOLE`s."""
+    return (URL, method, text)
 
 
 def bounded(expression: Expression, limit: int = _MAX_NODES) -> Expression:

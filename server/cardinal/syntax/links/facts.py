@@ -8,21 +8,18 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardinal.syntax.facts import Outline
+from cardinal.syntax.facts import Span as Span
+from cardinal.syntax.links.edge_kinds import UseKind as UseKind
 from cardinal.syntax.links.expressions import Expression
+from cardinal.syntax.links.keys import Key, Mount, Route
 
 if TYPE_CHECKING:
     from tree_sitter import Node
 
     from cardinal.syntax.tree import Parsed
-
-# Line, column and length of a name.
-Span = tuple[int, int, int]
-UseKind = Literal[
-    "import", "call", "reference", "inherit", "implement", "override", "fixture", "mention"
-]
 
 
 class Import(NamedTuple):
@@ -36,6 +33,7 @@ class Import(NamedTuple):
     name_span: Span | None = None
     # Whether it is normal for this import to find nothing, as a type named in a comment may.
     optional: bool = False
+    kind: UseKind = "import"
 
 
 class Reference(NamedTuple):
@@ -78,17 +76,26 @@ class Body:
     values: dict[str, Expression] = field(default_factory=dict)
     # By a type's qualified name: an `instance` of each supertype, or what an alias stands for.
     bases: dict[str, tuple[Expression, ...]] = field(default_factory=dict)
+    keys: list[Key] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
+    mounts: list[Mount] = field(default_factory=list)
+    # Names that the reader settled without a reference: locals, and members of built-in values.
+    settled: set[str] = field(default_factory=set)
+    # Where the names that no reference accounts for stand. See `syntax.links.loose_names`.
+    loose_names: dict[str, list[Span]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class ModuleFacts:
     """The first stage's result for one file."""
 
-    # "" for a manifest, which others consult but which has no links of its own.
+    # "" for a file that is not code, such as a manifest. It has no imports, but may name code.
     family: str
     checksum: int
     surface: Surface
     holds_tests: bool = False
+    # Whether it has a definition that is a test, and is not merely named or placed like one.
+    defines_tests: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -150,6 +150,8 @@ class BodyReader:
         if expression is not UNKNOWN and expression is not x.EXTERNAL:
             expression = self._shared.setdefault(expression, expression)
             self.body.references.append(Reference(expression, self.span(node), kind, self._guards))
+        elif expression is x.EXTERNAL:
+            self.body.settled.add(self.text(node))
         return expression
 
     def use_name(self, node: Node, kind: UseKind = "reference") -> Expression:
@@ -158,6 +160,7 @@ class BodyReader:
         if scope is None:
             return self.refer(self.free_name(name), node, kind)
         local = scope.names[name]
+        self.body.settled.add(name)
         return self.refer(local.holds, node, kind) if local.is_alias else local.holds
 
     def free_name(self, name: str) -> Expression:

@@ -3,14 +3,38 @@
 They are here because resolvers also run in front ends, which must not load tree-sitter.
 """
 
+import re
+
 # Before a member's name: any member whose name starts so, as in `getattr(self, "visit_" + kind)`.
 STARTING = "*"
+# Before a name: it stands in a string or in text, and so may mean code in any language.
+QUOTED = '"'
+# Before a loose name: it reads like a path or a dotted module.
+PATH_LIKE = "/"
 # In a script's exports: what `module.exports = ...` and `export = ...` set, and `require` returns.
 WHOLE = "="
 # Provided by TypeScript declaration files whose names are visible everywhere.
 GLOBALS = "script:globals"
 # In a Python file's `Body.bases`: the modules that `pytest_plugins` lists.
 PLUGINS = "pytest plugins"
+
+
+_COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
+
+
+def is_distinctive(name: str) -> bool:
+    """Whether a name has several words, and so is unlikely to be prose or another's name."""
+    return _COMPOUND.search(name) is not None
+
+
+def key_name(namespace: str, text: str) -> str:
+    """The name under which the uses of a key are stored, whoever provides it."""
+    return f"<{namespace}> {text}"
+
+
+def split_key_name(name: str) -> tuple[str, str] | None:
+    namespace, is_key, text = name.partition("> ")
+    return (namespace[1:], text) if is_key and name.startswith("<") else None
 
 
 def assigned_key(class_name: str, name: str) -> str:

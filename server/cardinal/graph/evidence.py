@@ -1,0 +1,186 @@
+"""Which rows count as uses of a target, and how firmly: certain, possible or only a mention."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from cardinal.graph.answers import Dependents, Grade, Target, Use
+from cardinal.graph.keys import key_nodes
+from cardinal.graph.members import (
+    can_call,
+    constructed_class,
+    field_spellings,
+    matches_by_name,
+    name_patterns,
+    overridden,
+)
+from cardinal.graph.stored import Row, UsingFile
+from cardinal.graph.tables import LinkTables
+from cardinal.store.links_edges import USED, unpack_spans
+from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES, KINDS
+from cardinal.syntax.links.well_known import QUOTED, is_distinctive
+
+_MENTION, _OVERRIDE = KIND_CODES["mention"], KIND_CODES["override"]
+_MENTIONS = frozenset({_MENTION})
+_ANY = DEPENDENCY_CODES | _MENTIONS
+_CALLS = frozenset({KIND_CODES["call"]})
+# The uses of a method that may end in one that overrides it.
+_DISPATCHED = DEPENDENCY_CODES - {KIND_CODES["import"]}
+# In more files than this, a plain word's mentions, or any name's, are not listed.
+_MAX_FILES_FOR_WORD, _MAX_FILES_FOR_NAME = 12, 200
+_STRONGEST_FIRST: tuple[Grade, ...] = ("certain", "possible", "mention")
+
+
+class _Lookup(NamedTuple):
+    """Rows to read, and the best grade that they can have."""
+
+    path: str
+    name: str | None
+    kinds: frozenset[int]
+    grade: Grade
+
+
+class Evidence:
+    """What is known of one target's uses."""
+
+    def __init__(self, tables: LinkTables, target: Target, certain_only: bool = False) -> None:
+        self._tables = tables
+        self._target = target
+        self._certain_only = certain_only
+        # Names of the target that stand in too many files to list.
+        self.too_common: list[str] = []
+        self._lookups = list(self._firm_lookups())
+        if not certain_only and not target.is_key:
+            self._lookups += self._weak_lookups()
+
+    def uses(self, within: Collection[str] | None = None) -> list[Use]:
+        found: dict[tuple[str, int, int], Use] = {}
+        graded = [
+            (grade, row)
+            for lookup in self._lookups
+            for row in self._tables.uses_of(lookup.path, lookup.name, within=within)
+            if (grade := self._grade(lookup, row))
+        ]
+        # Where an import names both a file and a definition, the definition says more.
+        graded.sort(key=lambda each: (_STRONGEST_FIRST.index(each[0]), not each[1].target_name))
+        for grade, row in graded:
+            for use in uses_in_row(row, grade):
+                found.setdefault((use.path, use.line, use.column), use)
+        if self._target.is_field:
+            # An assignment such as `self.total = 0` may be what declares it.
+            found.pop((self._target.path, self._target.line, self._target.column), None)
+        return [found[place] for place in sorted(found)]
+
+    def dependents(self) -> Dependents:
+        """The other files behind `uses`, at a fraction of its cost."""
+        path = self._target.path
+        files, tests, possible, mentions = counts = [Counter[str]() for _ in range(4)]
+        for source, role, flags in () if self._target.name else self._tables.edges_to(path):
+            (tests if role == "test" else files)[source] += bool(flags & USED)
+        # A file's edges stand for its certain uses.
+        for lookup in self._lookups if self._target.name or not self._certain_only else ():
+            for user in self._tables.files_using(lookup.path, lookup.name):
+                if grade := self._grade(lookup, user):
+                    firm = tests if user.is_test else files
+                    lists = {"certain": firm, "possible": possible, "mention": mentions}
+                    lists[grade][user.path] += user.owners
+        listed, ranked = {path}, []
+        for count in counts:
+            ranked.append(tuple(sorted(count.keys() - listed, key=lambda p: (-count[p], p))))
+            listed.update(count)
+        return Dependents(ranked[0], ranked[1], ranked[2], ranked[3], tuple(self.too_common))
+
+    def _firm_lookups(self) -> Iterator[_Lookup]:
+        path, name = self._target.path, self._target.name
+        if self._target.is_key:
+            for node in key_nodes(self._tables, self._target):
+                yield _Lookup(*node, DEPENDENCY_CODES, "certain")
+            return
+        yield _Lookup(path, name or None, _ANY | {_OVERRIDE}, "certain")
+        if not self._target.is_field and (built := constructed_class(path, name)):
+            yield _Lookup(path, built, _CALLS, "certain")
+
+    def _weak_lookups(self) -> Iterator[_Lookup]:
+        tables, target = self._tables, self._target
+        node = (target.path, target.name)
+        if not target.name:
+            for name in self._telling_names():
+                yield from self._mentions_of(name)
+        elif target.is_field or not (
+            constructed_class(*node) or target.kind in ("test", "section")
+        ):
+            for base in overridden(tables, node):
+                yield _Lookup(*base, _DISPATCHED, "possible")
+            if matches_by_name(tables, node):
+                spellings = (
+                    field_spellings(tables, target) if target.is_field else [target.short_name]
+                )
+                for name in (*spellings, *name_patterns(tables, target.short_name)):
+                    yield _Lookup("", name, DEPENDENCY_CODES, "possible")
+            yield from self._mentions_of(target.short_name)
+
+    def _telling_names(self) -> Iterable[str]:
+        """The names in a file whose mention is a reason to think that the file is used."""
+        defined = self._tables.definitions(self._target.path)
+        own = Counter(each.short_name for each in defined)
+        return dict.fromkeys(
+            each.short_name
+            for each in defined
+            if each.kind not in ("test", "section")
+            and (
+                self._tables.stored.count_named(each.short_name) <= own[each.short_name]
+                or ("." not in each.name and is_distinctive(each.name))
+            )
+        )
+
+    def _mentions_of(self, name: str) -> list[_Lookup]:
+        is_possible = matches_by_name(self._tables, (self._target.path, self._target.name))
+        lookups = [
+            _Lookup("", name, _MENTIONS if is_possible else _ANY, "mention"),
+            _Lookup("", QUOTED + name, _MENTIONS, "mention"),
+        ]
+        files = {
+            user.path
+            for lookup in lookups
+            for user in self._tables.files_using(lookup.path, lookup.name)
+            if self._grade(lookup, user)
+        }
+        if len(files) > (_MAX_FILES_FOR_NAME if is_distinctive(name) else _MAX_FILES_FOR_WORD):
+            self.too_common.append(name)
+            return []
+        return lookups if files else []
+
+    def _grade(self, lookup: _Lookup, row: Row | UsingFile) -> Grade | None:
+        target = self._target
+        if row.kind not in lookup.kinds or (not target.name and row.path == target.path):
+            return None
+        is_by_name = not lookup.path and not target.is_key
+        if is_by_name and not can_call(self._tables, row.path, target.path, lookup.name or ""):
+            return None
+        grade = max(lookup.grade, _own_grade(row), key=_STRONGEST_FIRST.index)
+        return None if self._certain_only and grade != "certain" else grade
+
+
+def uses_in_row(row: Row, grade: Grade | None = None) -> Iterator[Use]:
+    grade = grade or _own_grade(row)
+    for line, column, length in unpack_spans(row.spans):
+        yield Use(
+            row.path,
+            line,
+            column,
+            column + length,
+            row.owner,
+            "mention" if grade == "mention" else KINDS[row.kind],
+            grade == "certain",
+            bool(row.is_test),
+            row.target_path,
+            row.target_name.removeprefix(QUOTED),
+        )
+
+
+def _own_grade(row: Row | UsingFile) -> Grade:
+    if row.kind == _MENTION:
+        return "mention"
+    return "certain" if row.certain and row.kind != _OVERRIDE else "possible"

@@ -1,0 +1,71 @@
+"""Find the providers of a key that a file consumes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from cardinal.linking import values as v
+from cardinal.linking.memo import Memo, remembered
+from cardinal.linking.paths import nearest
+from cardinal.linking.project import Project
+from cardinal.linking.urls import RouteTable, UrlMatch, is_foreign
+from cardinal.linking.values import Value, Values
+from cardinal.store.links_keys import KeyRow
+from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.expressions import Expression
+from cardinal.syntax.links.keys import EVENT, NAMESPACES, ROUTE, ROUTE_NAME
+from cardinal.workspace.roles import role_of
+
+# Beyond this, a list of candidates says nothing.
+_MAX_PROVIDERS = 24
+
+
+class Providers(NamedTuple):
+    rows: tuple[KeyRow, ...] = ()
+    is_certain: bool = False
+
+
+class KeyFinder:
+    def __init__(self, project: Project, memo: Memo) -> None:
+        self.project = project
+        self.memo = memo
+
+    def find(self, path: str, node: Expression) -> Providers:
+        """What a `key` or a `url` in the file `path` reaches."""
+        if node[0] == x.KEY:
+            namespace, rows, is_exact = node[1], self._rows(node[1], node[2]), True
+        else:
+            routes, is_exact = self._match(node[1], node[2])
+            namespace, rows = ROUTE, tuple(r for key in routes for r in self._rows(ROUTE, key))
+        if role_of(path) != "test":
+            # What only a test provides does not exist for the code that ships.
+            rows = tuple(row for row in rows if role_of(row.path) != "test")
+        if not NAMESPACES[namespace].is_shared:
+            closest = nearest(path, list(dict.fromkeys(row.path for row in rows)))
+            rows = tuple(row for row in rows if row.path in closest)
+        # The methods of one class share its route's name.
+        by_holder = namespace != ROUTE_NAME
+        providers = {(r.path, r.holder if by_holder else None) for r in rows if r.is_main}
+        if len(providers) > _MAX_PROVIDERS:
+            return Providers()
+        # An event goes to all of its listeners.
+        return Providers(rows, is_exact and (len(providers) == 1 or namespace == EVENT))
+
+    @remembered
+    def _rows(self, namespace: str, text: str) -> tuple[KeyRow, ...]:
+        return tuple(self.project.keys(namespace, text))
+
+    @remembered
+    def _match(self, method: str, url: str) -> UrlMatch:
+        return UrlMatch() if is_foreign(url) else self._routes().match(method, url)
+
+    @remembered
+    def _routes(self) -> RouteTable:
+        return RouteTable(row.text for row in self.project.keys(ROUTE))
+
+
+def holders(providers: Providers) -> Values:
+    nodes = dict.fromkeys(row.holder for row in providers.rows if row.holder_path)
+    if not providers.is_certain:
+        return tuple(Value(v.CANDIDATE, *node) for node in nodes)
+    return tuple(v.definition(path, name) if name else v.module(path) for path, name in nodes)
