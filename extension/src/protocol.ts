@@ -57,10 +57,16 @@ export interface Place {
 
 export type PathPlace = Place & { path: string };
 
-export type Use = PathPlace & { certain: boolean; isTest: boolean; container: string | null };
+export type Use = PathPlace & {
+  certain: boolean;
+  isTest: boolean;
+  /** "mention" where the name only stands in a string, a template or configuration. */
+  kind: string;
+  container: string | null;
+};
 
 export interface Impact {
-  /** False while the graph is unfinished or the language unsupported: empty lists mean nothing. */
+  /** False if the answer has a gap, which `reason` names. An empty list then proves nothing. */
   known: boolean;
   reason?: string | null;
   target?: (Place & { name: string; kind: string }) | null;

@@ -25,7 +25,7 @@ def test_markdown(engine):
 
 def test_json(engine):
     packed = json.loads(engine.context("sales_tax", format="json").text)
-    assert [*packed] == ["notes", "parts", "omitted", "tokens"]
+    assert [*packed] == ["notes", "gaps", "parts", "omitted", "tokens"]
     assert [*packed["omitted"]] == ["hits", "lines", "links", "cautions", "next_hits"]
     source = (engine.root / "shop/tax.py").read_text().splitlines()[7:]
     caller = {"file_path": "shop/checkout.py", "line": 24, "name": "order_total"}
@@ -64,7 +64,7 @@ def test_a_projects_text_cannot_leave_its_fence_or_span(engine):
 
 
 def test_a_note_that_quotes_markup_stays_text():
-    (_, line, _) = MarkdownIt().parse(Markdown(False).head(["<b>a</b> is `odd`\n# [x](y)"]))
+    (_, line, _) = MarkdownIt().parse(Markdown(False).head([], "<b>a</b> is `odd`\n# [x](y)"))
     assert [child.type for child in line.children] == ["text", "code_inline"]
 
 

@@ -88,7 +88,7 @@ def test_the_extension_relies_on_nothing_undocumented():
 
 async def test_every_reply_has_its_documented_type(sample):
     commit_all(sample)
-    write_files(sample, {"shop/tax.py": "def tax_rate(): ...\n"})
+    write_files(sample, {"shop/tax.py": "def tax_rate(): ...\n", "rates.csv": "fr,20\n"})
     values = {
         "query": "money",
         "task": "money",

@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from cardinal.analysis.source import FileText, analyse_buffer
 from cardinal.engine.snapshots import Snapshot
+from cardinal.workspace.view import FileView
 from tests.graph.support import Index, clean
 
 SHOP = {
@@ -85,7 +86,8 @@ class InlineWorker:
 class Project(Index):
     def snapshot(self, buffers=()):
         opened = {p: analyse_buffer(FileText(p, clean(text))) for p, text in dict(buffers).items()}
-        return Snapshot(SimpleNamespace(db=self.db, statistics=None), self.root, opened)
+        reader = SimpleNamespace(db=self.db, statistics=None)
+        return Snapshot(reader, FileView(self.root), opened, InlineWorker())
 
     def edited(self, path, old, new):
         assert old in self.texts[path]

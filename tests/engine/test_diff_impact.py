@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from cardinal.engine.diff_impact import diff_impact
 from cardinal.engine.edits import compare
+from cardinal.engine.queries.diff import diff_impact
 from cardinal.engine.revisions import former_contents
 from cardinal.errors import UsageError
 from cardinal.workspace.git import GitError
@@ -66,7 +66,7 @@ def project(tmp_path):
 
 
 def diff(project, revision="HEAD", buffers=()):
-    return diff_impact(project.snapshot(buffers), InlineWorker(), revision)
+    return diff_impact(project.snapshot(buffers), revision)
 
 
 def changes(found):

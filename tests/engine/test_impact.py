@@ -1,8 +1,8 @@
 import pytest
 
-from cardinal.engine import usage
-from cardinal.engine.file_graph import file_graph
-from cardinal.engine.impact import impact
+from cardinal.engine.queries import usage
+from cardinal.engine.queries.file_graph import file_graph
+from cardinal.engine.queries.impact import impact
 from cardinal.engine.targets import find_target
 from cardinal.errors import UsageError
 from tests.engine.projects import SHOP, Project
@@ -103,17 +103,17 @@ def test_calls_run_both_ways(project):
 
 
 def test_untested_lists_what_no_trail_from_a_test_reaches(project):
-    found = usage.untested(project.snapshot(), 1)
+    found = usage.untested(project.snapshot(), 1).definitions
     assert [(each.target.name, each.dependents) for each in found] == [("pay", 1)]
-    assert usage.untested(project.snapshot(), 2) == ()
+    assert usage.untested(project.snapshot(), 2).definitions == ()
     project.change({"tests/test_app.py": "from shop.app import main\ndef test_it(): main()\n"})
-    assert usage.untested(project.snapshot(), 1) == ()
+    assert usage.untested(project.snapshot(), 1).definitions == ()
 
 
 def test_a_part_of_the_file_graph_keeps_the_files_that_it_imports(project):
-    files = file_graph(project.snapshot(), "shop/cart.py")
+    files = file_graph(project.snapshot(), "shop/cart.py").files
     assert [(file.path, file.imports) for file in files] == [
         ("shop/cart.py", ("shop/tax.py",)),
         ("shop/tax.py", ()),
     ]
-    assert not any(file.is_test for file in file_graph(project.snapshot(), tests=False))
+    assert not any(file.is_test for file in file_graph(project.snapshot(), tests=False).files)

@@ -1,7 +1,7 @@
 import pytest
 
-from cardinal.engine.removals import removals
-from tests.engine.projects import SHOP, InlineWorker, Project
+from cardinal.engine.queries.removals import removals
+from tests.engine.projects import SHOP, Project
 
 TAX, CART = "shop/tax.py", "shop/cart.py"
 EXEMPT = "def exempt(country):\n    return rate(country) == 0\n"
@@ -24,7 +24,7 @@ def edit(project, request):
         snapshot = project.snapshot({**edited, **dict(others)})
         return [
             (each.target.name, each.successor and each.successor.name, each.line, len(each.uses))
-            for each in removals(snapshot, InlineWorker(), path, earlier)
+            for each in removals(snapshot, path, earlier).removals
         ]
 
     return edit

@@ -30,7 +30,7 @@ def test_a_disk_that_fills_up_keeps_the_index_and_is_retried(open_engine, home):
         engine.index(force=True)
     found = run(engine.root, "search", "start", "--json")
     assert found.json["results"]
-    assert "Answering from the index as it was last written" in found.err
+    assert "The index is not being updated" in found.err
 
     indexer.rlimit(psutil.RLIMIT_FSIZE, unlimited)
     await_status(engine, lambda status: status.state == "ready" and status.files == 6)

@@ -72,7 +72,7 @@ def test_every_saving_of_a_file_gives_the_same_results(open_engine):
         for codec in ("utf-8", "utf-8-sig", "utf-16", "cp1252")
         for newline in ("\n", "\r\n", "\r")
     }
-    hits = open_engine(savings).symbols("brûler")
+    hits = open_engine(savings).symbols("brûler").hits
     assert sorted(hit.path for hit in hits) == sorted(savings)
     assert {(h.start_line, h.end_line, h.purpose) for h in hits} == {(4, 5, "Caramélise le sucre.")}
 

@@ -79,10 +79,10 @@ async def test_an_unfinished_index_is_stated(sample):
     async with agent_on(sample, patience=0) as agent:
         for tool, arguments in [("search", {"query": "tax"}), ("status", {})]:
             (note, *_) = (await agent.ask(tool, **arguments))["notes"]
-            assert note.startswith("The index is unfinished")
+            assert note.startswith("Cardinal is still indexing")
         packed = await agent.ask("context", task="tax")
-        assert packed["markdown"].startswith("Note: The index is unfinished")
-        assert "The index is unfinished" in await agent.failure("impact", target="not_yet_read")
+        assert packed["markdown"].startswith("Note: Cardinal is still indexing")
+        assert "Cardinal is still indexing" in await agent.failure("impact", target="not_yet_read")
 
 
 async def test_a_paused_index_answers_at_once_and_says_so(sample, open_engine):
@@ -92,7 +92,7 @@ async def test_a_paused_index_answers_at_once_and_says_so(sample, open_engine):
     async with agent_on(sample) as agent:
         calls = await agent.ask("calls", target="sales_tax")
         assert calls["callers"][0]["name"] == "order_total"
-        assert calls["notes"][0].endswith("It is paused.")
+        assert calls["notes"][0].startswith("Indexing is paused")
 
 
 async def test_a_refused_root_is_told_to_the_agent(tmp_path, monkeypatch):

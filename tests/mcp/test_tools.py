@@ -94,7 +94,7 @@ async def test_references_and_calls(sample):
         assert calls["target"]["name"] == "order_total"
         assert calls["callers"][0]["name"] == "place_order"
         assert {"file_path": "shop/tax.py", "line": 8, "name": "sales_tax"} in calls["callees"]
-        assert "prove nothing" in (await agent.ask("calls", target="README.md"))["notes"][0]
+        assert "does not follow" in (await agent.ask("calls", target="README.md"))["notes"][0]
 
 
 async def test_card_tools_need_no_index(sample, home):

@@ -12,14 +12,13 @@ const DEPTHS_SHOWN = 3;
 
 export function impactRows(impact: Impact): TreeNode[] {
   const rows = subjectRows(impact);
-  if (!impact.known) {
-    return rows;
-  }
   const isOwn = (use: Use) => use.uri === impact.target?.uri;
   const own = impact.dependents.filter((use) => isOwn(use) && use.certain).map(useRow);
   const uses = impact.dependents.filter((use) => !use.isTest && !isOwn(use));
   const certain = usesByFile(uses.filter((use) => use.certain));
-  const possible = usesByFile(uses.filter((use) => !use.certain));
+  const guesses = impact.dependents.filter((use) => !use.certain && !use.isTest);
+  const possible = usesByFile(guesses.filter((use) => use.kind !== "mention"));
+  const mentions = usesByFile(impact.dependents.filter((use) => use.kind === "mention"));
   const tests = impact.tests.map((test) => ({
     ...fileRow(test),
     tooltip: dotted(test.path, test.name),
@@ -34,14 +33,17 @@ export function impactRows(impact: Impact): TreeNode[] {
   const groups = [
     indirectGroup(impact),
     group("Possible dependents", "question", possible, false, "Matched by name alone"),
+    group("Mentions", "quote", mentions, false, "Its name, in a string, a template or settings"),
     group("Uses in this file", "file-code", own, false),
     group("Tests", "beaker", tests, true, "Likeliest first"),
     group("Docs", "book", impact.docs.map(fileRow), true),
     group("Cards", "note", cards, true),
   ];
+  const mayBeUsed = !impact.known || possible.length > 0 || mentions.length > 0;
+  const direct = group("Direct dependents", "references", certain, true);
   return [
     ...rows,
-    group("Direct dependents", "references", certain, true),
+    ...(certain.length === 0 && mayBeUsed ? [] : [direct]),
     ...groups.filter((row) => row.children?.length),
   ];
 }

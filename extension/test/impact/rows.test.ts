@@ -8,7 +8,7 @@ import { rangeAt } from "../samples";
 const place = (path: string) => ({ uri: `file:///${path}`, path });
 
 function use(path: string, line: number, changes: Partial<Use> = {}): Use {
-  const defaults = { certain: true, isTest: false, container: null };
+  const defaults = { certain: true, isTest: false, kind: "call", container: null };
   return { ...place(path), range: rangeAt(line), ...defaults, ...changes };
 }
 
@@ -63,6 +63,16 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
 test("no dependents is said only when it is known", () => {
   expect(outline({})).toEqual(["rate ()", "Direct dependents (none)"]);
   expect(outline({ known: false })).toEqual(["rate ()"]);
+});
+
+test("an answer with a gap still shows what was found", () => {
+  const dependents = [use("cart.py", 0)];
+  expect(outline({ known: false, dependents })).toContain("Direct dependents (1)");
+});
+
+test("mentions stand apart, and rule out saying that nothing depends on it", () => {
+  const dependents = [use("page.html", 2, { certain: false, kind: "mention" })];
+  expect(outline({ dependents })).toEqual(["rate ()", "Mentions (1)", "  page.html ()"]);
 });
 
 test("a long group shows its first rows, and folds the rest", () => {

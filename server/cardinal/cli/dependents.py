@@ -7,11 +7,9 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from cardinal.cli.output import paint, warn
-from cardinal.engine import Engine
+from cardinal.cli.output import paint
+from cardinal.engine import Engine, Result, Target, Use, typed_path
 from cardinal.errors import UsageError
-from cardinal.graph.answers import Coverage, Target, Use
-from cardinal.workspace.paths import typed_path
 
 TARGET_HELP = "PATH, PATH:LINE, PATH:NAME, a name such as Cart.total, or a card ID"
 
@@ -63,15 +61,8 @@ def print_section(title: str, rows: Iterable[tuple[str, str]], most: int | None 
         print(paint(f"  and {len(rows) - len(shown):,} more (--all lists them)", "dim"))
 
 
-def warn_of_coverage(coverage: Coverage, path: str = "") -> None:
-    if coverage == "unsupported":
-        warn(f"Cardinal does not follow what depends on files such as {path}.")
-    elif coverage == "indexing":
-        warn("The index is unfinished, so there may be more.")
-
-
-def coverage_json(coverage: Coverage) -> dict[str, Any]:
-    return {"known": coverage == "complete", "coverage": coverage}
+def gaps_json(result: Result) -> dict[str, Any]:
+    return {"known": result.known, "coverage": result.coverage, "gaps": result.gaps_json()}
 
 
 def target_json(target: Target) -> dict[str, Any]:

@@ -5,36 +5,28 @@ from __future__ import annotations
 import argparse
 import shutil
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from cardinal.cli.options import fraction, whole_number
 from cardinal.cli.output import counted, paint, plain, print_json, warn
-from cardinal.engine import Engine
-from cardinal.indexer.status import Stage, Status
-from cardinal.search.excerpts import matching_lines
-from cardinal.search.limits import MAX_RESULTS
-from cardinal.search.results import Answer, Hit
+from cardinal.engine import MAX_RESULTS, Answer, Detail, Engine, Hit, Stage, Status
 
 _RELATED = 3
 _PIPED_WIDTH = 200
 
 
-@dataclass(slots=True)
-class Row:
-    hit: Hit
-    lines: Sequence[tuple[int, str]] = ()
-    # Paths under `tests` and `docs`, where they were asked for.
-    related: dict[str, list[str]] = field(default_factory=dict)
-
-
 @dataclass(frozen=True, slots=True)
-class Report:
+class Outcome:
+    """An answer, with the state of the engine that gave it."""
+
     answer: Answer
-    rows: Sequence[Row]
     status: Status
     model: str | None
+
+    @classmethod
+    def of(cls, engine: Engine, answer: Answer) -> Outcome:
+        return cls(answer, engine.status, engine.user.model.name if engine.user.model else None)
 
 
 def add_result_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,36 +54,21 @@ def stage_for(args: argparse.Namespace) -> Stage:
     return "vectors" if args.wait else "links" if args.with_tests or args.with_docs else "text"
 
 
-def report_on(engine: Engine, answer: Answer, args: argparse.Namespace) -> Report:
-    rows = []
-    with engine.snapshot() as snapshot:
-        graph = snapshot.graph
-        for hit in answer.hits:
-            row = Row(hit, matching_lines(snapshot.text(hit.path) or "", hit, answer.plan.terms))
-            if args.with_tests or args.with_docs:
-                target = graph.target(hit.path, hit.qualified_name) or graph.target(hit.path)
-            if args.with_tests:
-                row.related["tests"] = (
-                    [test.path for test in graph.tests([target]).tests] if target else []
-                )
-            if args.with_docs:
-                mentions = graph.docs(target) if target else []
-                row.related["docs"] = list(dict.fromkeys(mention.path for mention in mentions))
-            rows.append(row)
-    model = engine.user.model
-    return Report(answer, rows, engine.status, model.name if model else None)
+def details_for(args: argparse.Namespace) -> list[Detail]:
+    wanted: dict[Detail, bool] = {"matches": True, "tests": args.with_tests, "docs": args.with_docs}
+    return [detail for detail, is_wanted in wanted.items() if is_wanted]
 
 
-def print_report(report: Report, args: argparse.Namespace) -> None:
+def print_outcome(outcome: Outcome, args: argparse.Namespace) -> None:
     if args.json:
-        print_json(_report_json(report, args.explain))
+        print_json(_outcome_json(outcome, args.explain))
         return
     if args.explain:
-        _print_plan(report)
-    for row in report.rows:
-        print_row(row, args.explain)
+        _print_plan(outcome)
+    for hit in outcome.answer.hits:
+        print_hit(hit, args.explain)
         print()
-    for note in _notes(report, args):
+    for note in _notes(outcome, args):
         warn(note)
 
 
@@ -118,8 +95,7 @@ def hit_json(hit: Hit) -> dict[str, Any]:
     }
 
 
-def print_row(row: Row, explain: bool = False) -> None:
-    hit = row.hit
+def print_hit(hit: Hit, explain: bool = False) -> None:
     name = "file" if hit.kind == "file" else f"{hit.kind} {hit.qualified_name}"
     heading = [paint(f"{hit.path}:{hit.start_line}", "cyan"), paint(name, "bold")]
     if hit.is_core:
@@ -132,9 +108,9 @@ def print_row(row: Row, explain: bool = False) -> None:
     print("  ".join(heading))
     if hit.purpose:
         print(f"  {_fitted(plain(hit.purpose), 2)}")
-    for number, line in row.lines:
+    for number, line in hit.matches:
         print(paint(f"  {number:>5} | {_fitted(plain(line), 10)}", "dim"))
-    for label, paths in row.related.items():
+    for label, paths in _related(hit).items():
         more = f" and {len(paths) - _RELATED} more" if len(paths) > _RELATED else ""
         print(plain(f"  {label}: {', '.join(paths[:_RELATED]) or 'none found'}{more}"))
     if explain:
@@ -149,45 +125,45 @@ def _fitted(text: str, indent: int) -> str:
     return text if len(text) <= room else f"{text[: room - 1]}…"
 
 
-def _print_plan(report: Report) -> None:
-    plan = report.answer.plan
+def _print_plan(outcome: Outcome) -> None:
+    plan = outcome.answer.plan
     print(f"Plan      {plan.kind} query, vagueness {plan.vagueness:.2f}")
     print(f"Channels  {', '.join(plan.channels) or 'none'}")
     print(f"Terms     {plain(' '.join(plan.terms))}")
     for word, guesses in plan.corrections:
         print(plain(f"          {word} was read as {' or '.join(guesses)}"))
-    unused = "" if report.answer.semantic or not report.model else " (not used)"
-    print(f"Model     {plain(report.model or 'none')}{unused}\n")
+    unused = "" if outcome.answer.semantic or not outcome.model else " (not used)"
+    print(f"Model     {plain(outcome.model or 'none')}{unused}\n")
 
 
-def _notes(report: Report, args: argparse.Namespace) -> list[str]:
-    status, notes = report.status, []
-    if not report.rows:
-        notes.append("Nothing matches." if status.files else "This folder has no files to index.")
-    elif report.answer.weak:
-        asked = "it" if report.answer.plan.kind == "similar" else "the query"
-        notes.append(f"These matches are weak: nothing here resembles {asked} closely.")
-    if status.reason and not status.stalled:
-        notes.append(status.reason)
-    elif status.pending_vectors:
-        missing = counted(status.pending_vectors, "vector")
-        notes.append(f"Ranked partly by text: {missing} to go. Add --wait to have them all.")
-    if args.threshold and report.rows and not report.answer.semantic:
+def _notes(outcome: Outcome, args: argparse.Namespace) -> list[str]:
+    answer = outcome.answer
+    nothing = "Nothing matches." if outcome.status.files else "This folder has no files to index."
+    notes = list(filter(None, [answer.caution if answer.hits else nothing]))
+    for gap in answer.gaps:
+        can_wait = gap.kind == "vectors_pending" and not outcome.status.reason
+        notes.append(gap.message + " Add --wait to have all of it." * can_wait)
+    if args.threshold and answer.hits and not answer.semantic:
         notes.append("The threshold was not applied, since no vectors took part.")
     return notes
 
 
-def _report_json(report: Report, explain: bool) -> dict[str, Any]:
+def _related(hit: Hit) -> dict[str, tuple[str, ...]]:
+    lists = {"tests": hit.tests, "docs": hit.docs}
+    return {label: paths for label, paths in lists.items() if paths is not None}
+
+
+def _outcome_json(outcome: Outcome, explain: bool) -> dict[str, Any]:
     results = []
-    for row in report.rows:
-        lines = [{"line": number, "text": text[:_PIPED_WIDTH]} for number, text in row.lines]
-        signals = {"signals": dict(row.hit.signals)} if explain else {}
-        results.append({**hit_json(row.hit), "matches": lines, **row.related, **signals})
-    status, plan = report.status, report.answer.plan
+    for hit in outcome.answer.hits:
+        lines = [{"line": number, "text": text[:_PIPED_WIDTH]} for number, text in hit.matches]
+        signals = {"signals": dict(hit.signals)} if explain else {}
+        results.append({**hit_json(hit), "matches": lines, **_related(hit), **signals})
+    status, plan = outcome.status, outcome.answer.plan
     metadata: dict[str, Any] = {
-        "semantic": report.answer.semantic,
-        "weak": report.answer.weak,
-        "model": report.model,
+        "semantic": outcome.answer.semantic,
+        "weak": outcome.answer.weak,
+        "model": outcome.model,
         "reason": status.reason,
         "pending_files": status.pending_files,
         "pending_links": status.pending_links,
@@ -201,4 +177,4 @@ def _report_json(report: Report, explain: bool) -> dict[str, Any]:
             "terms": plan.terms,
             "corrections": dict(plan.corrections),
         }
-    return {"results": results, "metadata": metadata}
+    return {"results": results, "metadata": metadata, "gaps": outcome.answer.gaps_json()}

@@ -7,7 +7,7 @@ import time
 from typing import Any
 
 from cardinal.cli.output import plain
-from cardinal.indexer.status import Status
+from cardinal.engine import Status
 
 _QUIET_SECONDS = 0.5
 

@@ -6,14 +6,21 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
-from cardinal.cli.dependents import coverage_json, print_section, target_json, use_json
+from cardinal.cli.dependents import gaps_json, print_section, target_json, use_json
 from cardinal.cli.output import counted, paint
-from cardinal.engine.impact import Dependent, Reach
-from cardinal.graph.answers import AffectedTest, Reached, Use
+from cardinal.engine import (
+    GRADES,
+    AffectedTest,
+    Dependent,
+    Grade,
+    Impact,
+    Reach,
+    Reached,
+    Use,
+)
 
 if TYPE_CHECKING:
-    from cardinal.engine.diff_impact import DiffImpact
-    from cardinal.engine.edits import Change
+    from cardinal.engine import Change, DiffImpact
 
 # The room for a row's list of names, in characters.
 _NAMES_WIDTH = 56
@@ -48,14 +55,20 @@ def print_reach(
     for core in found.core:
         title = f"\n{paint(f'{core.path} is a core module', 'yellow')}" if changed else None
         print(f"{title or paint('Core module', 'yellow')}: {paint(core.reason, 'dim')}.")
-    direct = [each for each in found.dependents if each.certain and not each.is_test]
-    possible = [each for each in found.dependents if not each.certain and not each.is_test]
-    own = [Dependent(own_uses[0].path, True, False, tuple(own_uses))] if own_uses else []
+    # Tests have a section of their own, unless no trail confirms what the name suggests.
+    tests = {test.path for test in found.tests}
+    others = [each for each in found.dependents if not each.is_test or each.path not in tests]
+    graded = {
+        grade: [_dependent_row(each) for each in others if each.grade == grade] for grade in GRADES
+    }
+    own = {grade: _own_rows(own_uses, grade) for grade in GRADES}
+    is_alone = not (found.dependents or found.transitive or tests - changed or found.docs)
     # The sections that are worth a line even when they are empty have one.
     sections = [
-        ("Dependents", map(_dependent_row, direct), "No other file was found to depend on it."),
-        ("In its own file", map(_dependent_row, own), ""),
-        ("Possible dependents", map(_dependent_row, possible), ""),
+        ("Dependents", graded["certain"], "No other file was found to depend on it." * is_alone),
+        ("In its own file", own["certain"], ""),
+        ("Possible dependents", graded["possible"] + own["possible"], ""),
+        ("Mentioned in", graded["mention"] + own["mention"], ""),
         ("Indirect dependents", (_chain_row(each, bool(changed)) for each in found.transitive), ""),
         (
             "Tests, likeliest first",
@@ -66,11 +79,20 @@ def print_reach(
         ("Cards", ((f"{c.path}:{c.line}", f"{c.id}: {c.role}") for c in found.cards), ""),
         ("Depends on", ((path, "") for path in found.dependencies), ""),
     ]
+    absences = []
     for title, each_row, absence in sections:
         if rows := list(each_row):
             print_section(f"{title} ({len(rows):,})", rows, most)
-        elif absence and found.coverage == "complete":
-            print(f"\n{absence}")
+        elif absence and found.known:
+            absences.append(absence)
+    # Last, where they cannot be read as the heading of a list.
+    if absences:
+        print("", *absences, sep="\n")
+
+
+def _own_rows(own_uses: Sequence[Use], grade: Grade) -> list[tuple[str, str]]:
+    uses = tuple(use for use in own_uses if use.grade == grade)
+    return [_dependent_row(Dependent(uses[0].path, grade, False, uses))] if uses else []
 
 
 def _change_row(change: Change) -> tuple[str, str]:
@@ -84,10 +106,9 @@ def _change_row(change: Change) -> tuple[str, str]:
 
 
 def _dependent_row(dependent: Dependent) -> tuple[str, str]:
-    uses = [use for use in dependent.uses if use.certain == dependent.certain]
-    telling = [use for use in uses if use.kind != "import"] or uses
-    if not telling:
+    if not dependent.uses:
         return dependent.path, "imports it"
+    telling = dependent.best_uses
     owners = list(dict.fromkeys(use.owner or "top level" for use in telling))
     widths = accumulate(len(owner) + 2 for owner in owners)
     shown = max(1, sum(width <= _NAMES_WIDTH for width in widths))
@@ -104,13 +125,21 @@ def _chain_row(reached: Reached, with_target: bool) -> tuple[str, str]:
     return reached.path, "through " + " → ".join(steps[1:])
 
 
-def _heading(mention: Use) -> str:
-    return mention.owner.rpartition(" > ")[2]
+def _heading(citation: Use) -> str:
+    return citation.owner.rpartition(" > ")[2]
 
 
 def _test_row(test: AffectedTest, changed: set[str]) -> tuple[str, str]:
     why = "changed" if test.path in changed else _REASONS[test.reason]
     return test.path, f"{why}: {test.name}" if test.name else why
+
+
+def impact_json(found: Impact) -> dict[str, Any]:
+    return {
+        "target": target_json(found.target),
+        **reach_json(found),
+        "own_uses": [use_json(use) for use in found.own_uses],
+    }
 
 
 def diff_json(found: DiffImpact) -> dict[str, Any]:
@@ -135,19 +164,10 @@ def diff_json(found: DiffImpact) -> dict[str, Any]:
 
 def reach_json(found: Reach) -> dict[str, Any]:
     return {
-        **coverage_json(found.coverage),
+        **gaps_json(found),
         "is_core_module": found.is_core_module,
         "core": [{"file_path": core.path, "reason": core.reason} for core in found.core],
-        "dependents": [
-            {
-                "file_path": each.path,
-                "certain": each.certain,
-                "is_test": each.is_test,
-                "lines": sorted({use.line for use in each.uses}),
-                "containers": list(dict.fromkeys(use.owner for use in each.uses if use.owner)),
-            }
-            for each in found.dependents
-        ],
+        "dependents": [_dependent_json(each) for each in found.dependents],
         "transitive": [
             {
                 "file_path": each.path,
@@ -166,6 +186,19 @@ def reach_json(found: Reach) -> dict[str, Any]:
             {"file_path": card.path, "line": card.line, "id": card.id, "role": card.role}
             for card in found.cards
         ],
+    }
+
+
+def _dependent_json(dependent: Dependent) -> dict[str, Any]:
+    # A mention's line must not pass for that of a use.
+    uses = [use for use in dependent.uses if use.grade in (dependent.grade, "possible")]
+    return {
+        "file_path": dependent.path,
+        "certain": dependent.certain,
+        "kind": dependent.best_uses[0].kind,
+        "is_test": dependent.is_test,
+        "lines": sorted({use.line for use in uses}),
+        "containers": list(dict.fromkeys(use.owner for use in uses if use.owner)),
     }
 
 

@@ -1,50 +1,38 @@
-"""How a command reads the index: fresh, with progress, and across a repair."""
+"""How a command reads the index: fresh, with progress, and saying what the answer lacks."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
 from cardinal.cli.output import warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine
-from cardinal.engine.facade import IndexDamaged
-from cardinal.indexer.client import IndexerUnavailable
-from cardinal.indexer.status import Stage, Status
-from cardinal.workspace.settings import load_settings
+from cardinal.engine import Engine, Result, Stage, Status, load_settings
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 
 
 def read(
-    root: str | Path | None, stage: Stage, reader: Callable[[Engine], Result], needs: str = ""
-) -> Result:
-    """Open the workspace, bring it up to `stage`, and return what `reader` makes of it.
+    root: str | Path | None,
+    stage: Stage,
+    ask: Callable[[Engine], Value],
+    meanwhile: Callable[[], None] | None = None,
+    patience: float = math.inf,
+) -> Value:
+    """Open the workspace, bring it up to `stage`, and `ask`. `meanwhile` runs during the wait."""
+    with Engine(root) as engine, ProgressBar() as bar:
 
-    `needs` names a slow module of the reader's, which loads while the indexer works.
-    """
-    with Engine(root) as engine:
+        def report(status: Status) -> None:
+            bar.report(status)
+            if meanwhile:
+                meanwhile()
+
         load_settings(engine.root)
-        try:
-            _freshen(engine, stage, needs)
-            return reader(engine)
-        except IndexDamaged:
-            _freshen(engine, stage, needs)
-            return reader(engine)
+        return engine.when_fresh(stage, ask, report, patience)
 
 
-def _freshen(engine: Engine, stage: Stage, needs: str) -> None:
-    def report(status: Status) -> None:
-        bar.report(status)
-        if needs:
-            import_module(needs)
-
-    try:
-        with ProgressBar() as bar:
-            engine.catch_up(stage, report)
-    except IndexerUnavailable as error:
-        if not engine.stored_status(str(error)).files:
-            raise
-        warn(f"{error}\nAnswering from the index as it was last written.")
+def warn_of_gaps(result: Result) -> None:
+    for note in result.notes:
+        warn(note)

@@ -9,6 +9,7 @@ from dataclasses import asdict
 from typing import Any
 
 from cardinal.context.results import FormatName, Omitted, Part, Place
+from cardinal.results import Gap
 
 # Control characters drive a terminal, and direction marks make text read as something else.
 _UNPRINTABLE = re.compile(
@@ -23,8 +24,8 @@ class Text:
     def __init__(self, explain: bool) -> None:
         self._explain = explain
 
-    def head(self, notes: Sequence[str]) -> str:
-        return "".join(f"Note: {self._prose(note)}\n\n" for note in notes)
+    def head(self, gaps: Sequence[Gap], remark: str | None) -> str:
+        return "".join(f"Note: {self._prose(note)}\n\n" for note in _notes(gaps, remark))
 
     def part(self, part: Part, is_first: bool = False) -> str:
         return _block(f"== {self._title(part)}", *self._remarks(part), *_source(part), "")
@@ -92,14 +93,18 @@ class Json:
     def __init__(self, explain: bool) -> None:
         self._explain = explain
 
-    def head(self, notes: Sequence[str]) -> str:
-        return f'{{"notes":{_json(notes)},"parts":[\n'
+    def head(self, gaps: Sequence[Gap], remark: str | None) -> str:
+        listed = _json([gap.to_json() for gap in gaps])
+        return f'{{"notes":{_json(_notes(gaps, remark))},"gaps":{listed},"parts":[\n'
 
     def part(self, part: Part, is_first: bool = False) -> str:
         extras: dict[str, object] = {
             "reason": part.reason if self._explain else None,
             "warnings": part.warnings,
-            "cards": list(map(asdict, part.cards)),
+            "cards": [
+                {"id": c.id, "role": c.role, "invariants": c.invariants, "risks": c.risks}
+                for c in part.cards
+            ],
         }
         for links in part.links:
             extras[links.relation] = {"total": links.total, "places": _places_json(links.places)}
@@ -122,6 +127,10 @@ class Json:
 
 Format = Text | Json
 FORMATS: dict[FormatName, type[Format]] = {"text": Text, "markdown": Markdown, "json": Json}
+
+
+def _notes(gaps: Sequence[Gap], remark: str | None) -> list[str]:
+    return [*(gap.message for gap in gaps), *filter(None, [remark])]
 
 
 def _source(part: Part) -> list[str]:

@@ -14,13 +14,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 from cardinal.context.formats import Format
-from cardinal.context.results import Card, Context, Links, Omitted, Part, Place, Relation
-from cardinal.context.sources import Source, encloses
-from cardinal.context.surroundings import PlacedCard, cards_in, hit_at
+from cardinal.context.results import Context, Links, Omitted, Part, Place, Relation
+from cardinal.context.sources import Excerpter, encloses
+from cardinal.context.surroundings import cards_in, hit_at
 from cardinal.context.tokens import count_tokens
 from cardinal.errors import UsageError
+from cardinal.results import Gap
 from cardinal.search.corpus import Corpus
 from cardinal.search.results import Answer, Hit
+from cardinal.store.listings import PlacedCard
 
 # How many hits to consider. It does not follow the budget, so that the ranking cannot either.
 CANDIDATES = 100
@@ -47,15 +49,15 @@ _VERBS = {"callers": "calls", "callees": "is called by", "tests": "tests", "docs
 
 @dataclass(slots=True)
 class _File:
-    source: Source
+    source: Excerpter
     # What no part has given yet.
     cards: list[PlacedCard]
     warnings: tuple[str, ...]
 
-    def cards_on(self, hit: Hit, lines: Sequence[int]) -> list[Card]:
+    def cards_on(self, hit: Hit, lines: Sequence[int]) -> list[PlacedCard]:
         """Those on the hit, on what encloses it, and on anything within `lines`."""
         touched = {hit.start_line, *lines}
-        return [each.card for each in self.cards if not touched.isdisjoint(each.subject)]
+        return [card for card in self.cards if not touched.isdisjoint(card.owner_lines)]
 
 
 @dataclass(slots=True, eq=False)
@@ -88,14 +90,15 @@ class Packer:
         self._links_of = links_of
         self._hits = answer.hits
         self._format = format
+        self._remark = answer.caution if answer.hits else "Nothing matches the task."
         self._weights = {term: corpus.entry_rarity(term) for term in answer.plan.terms}
         self._files: dict[str, _File] = {}
         self._slots: list[_Slot] = []
         self._waiting = list(enumerate(answer.hits, 1))
         self._spent = 0
 
-    def pack(self, budget: int, notes: Sequence[str] = ()) -> Context:
-        head = self._format.head(notes if self._hits else [*notes, "Nothing matches the task."])
+    def pack(self, budget: int, gaps: Sequence[Gap] = ()) -> Context:
+        head = self._format.head(gaps, self._remark)
         frame = count_tokens(head) + self._foot_tokens(_MOST_OMITTED, budget)
         room = budget - frame - int(_NEXT_HITS_SHARE * budget)
         if self._hits:
@@ -112,7 +115,7 @@ class Packer:
             self._add_briefs(room)
             for slot in self._slots:
                 self._grow(slot, room)
-        return self._finish(head, budget)
+        return replace(self._finish(head, budget), gaps=tuple(gaps))
 
     def _add_top_hit(self, limit: int) -> None:
         """Where even a brief is too much, give up its cautions, then its lines, but never it."""
@@ -202,7 +205,7 @@ class Packer:
             self._slots.append(slot)
             file.source.hits.append(slot.hit)
         file.source.shown = file.source.shown.difference(slot.lines).union(lines)
-        file.cards = [each for each in file.cards if each.card not in part.cards]
+        file.cards = [each for each in file.cards if each not in part.cards]
         file.warnings = file.warnings if is_bare else ()
         self._spent += tokens - slot.tokens
         slot.part, slot.lines, slot.tokens = part, lines, tokens
@@ -211,8 +214,8 @@ class Packer:
     def _file(self, path: str) -> _File:
         if path not in self._files:
             cards = cards_in(self._corpus, path)
-            hidden = (line for card in cards for line in card.comment)
-            source = Source(self._text_of(path) or "", self._weights, hidden)
+            hidden = (line for card in cards for line in range(card.line, card.end_line + 1))
+            source = Excerpter(self._text_of(path) or "", self._weights, hidden)
             stats = self._corpus.graph.file_stats([path])[path]
             warnings = [f"core module with {stats.dependents} dependents"] * stats.is_core
             if any(hit.is_stale for hit in self._hits if hit.path == path):

@@ -5,6 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from cardinal.results import Result
+from cardinal.store.listings import PlacedCard
+
 FormatName = Literal["text", "markdown", "json"]
 Relation = Literal["callers", "callees", "tests", "docs"]
 
@@ -36,16 +39,6 @@ class Links:
 
 
 @dataclass(frozen=True, slots=True)
-class Card:
-    """What a card asks of whoever changes its code."""
-
-    id: str
-    role: str
-    invariants: tuple[str, ...]
-    risks: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
 class Part:
     """A definition, a document's section or a file, with some or all of its source."""
 
@@ -61,7 +54,7 @@ class Part:
     excerpts: tuple[Excerpt, ...] = ()
     is_whole: bool = False
     # A file's own cards and its warnings go with the first of its parts.
-    cards: tuple[Card, ...] = ()
+    cards: tuple[PlacedCard, ...] = ()
     warnings: tuple[str, ...] = ()
     links: tuple[Links, ...] = ()
 
@@ -82,7 +75,7 @@ class Omitted:
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class Context(Result):
     # The parts in the format that was asked for, and its size, which is never over the budget.
     text: str
     tokens: int

@@ -26,7 +26,7 @@ def encloses(outer: Hit, inner: Hit) -> bool:
     return outer.path == inner.path and is_within and not is_same
 
 
-class Source:
+class Excerpter:
     """One file's text. `weights` gives the rarity of each of the task's terms."""
 
     def __init__(self, text: str, weights: Mapping[str, float], hidden: Iterable[int]) -> None:

@@ -2,42 +2,26 @@
 
 from __future__ import annotations
 
-import json
-from typing import NamedTuple
-
-from cardinal.context.results import Card, Place
+from cardinal.context.results import Place
 from cardinal.search.corpus import Corpus, Where
 from cardinal.search.hits import hits_of
 from cardinal.search.results import Hit
-
-
-class PlacedCard(NamedTuple):
-    card: Card
-    # The lines of its comment, and of what it describes.
-    comment: range
-    subject: range
+from cardinal.store import listings
+from cardinal.store.listings import PlacedCard
 
 
 def cards_in(corpus: Corpus, path: str) -> list[PlacedCard]:
-    found = []
-    for index in corpus.indexes:
-        where = Where("f.path = ?", (path,)) & index.visible
-        rows = index.db.execute(
-            "SELECT summary, e.lead_line, e.end_line FROM files f"
-            " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = c.entry_id"
-            f" WHERE {where.sql} ORDER BY c.rowid",
-            where.values,
-        )
-        for summary, first, last in rows:
-            card = json.loads(summary)
-            found.append(
-                PlacedCard(
-                    Card(card["id"], card["role"], tuple(card["invariants"]), tuple(card["risks"])),
-                    range(card["start_line"], card["end_line"] + 1),
-                    range(first, last + 1),
-                )
-            )
-    return found
+    index = corpus.indexes[-1] if path in corpus.buffers else corpus.stored
+    return listings.cards_in(index.db, path)
+
+
+def cards_named(corpus: Corpus, card_id: str) -> list[PlacedCard]:
+    return [
+        card
+        for index in corpus.indexes
+        for card in listings.cards_named(index.db, card_id)
+        if index is not corpus.stored or card.path not in corpus.buffers
+    ]
 
 
 def hit_at(corpus: Corpus, place: Place) -> Hit | None:

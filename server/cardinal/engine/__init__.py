@@ -1,5 +1,91 @@
-"""The one way into Cardinal, for its front ends and for other programs."""
+"""The one way into Cardinal, for its front ends and for other programs.
 
-from cardinal.engine.facade import Engine
+A name is loaded on first use, so that a command pays only for what it needs. To export one, add it
+to both lists below; a test compares them.
+"""
 
-__all__ = ["Engine"]
+from importlib import import_module
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cardinal.context import DEFAULT_BUDGET, MAX_BUDGET
+    from cardinal.context.formats import FORMATS
+    from cardinal.context.results import Context, FormatName
+    from cardinal.context.tokens import count_tokens
+    from cardinal.engine.cancelling import cancellable
+    from cardinal.engine.doctor import examine
+    from cardinal.engine.edits import Change
+    from cardinal.engine.facade import Engine
+    from cardinal.engine.gaps import OUTSIDE_FOLDERS, of_index
+    from cardinal.engine.queries.diff import DiffImpact
+    from cardinal.engine.queries.file_graph import FileGraph, GraphFile
+    from cardinal.engine.queries.hover import Hover, Sample
+    from cardinal.engine.queries.impact import (
+        GRADES,
+        MAX_DEPTH,
+        Dependent,
+        Impact,
+        Reach,
+    )
+    from cardinal.engine.queries.inventory import Inventory, Preview
+    from cardinal.engine.queries.lenses import Lens
+    from cardinal.engine.queries.removals import Removal
+    from cardinal.engine.queries.search import Detail, Symbols, prepare_search
+    from cardinal.engine.queries.status import Overview
+    from cardinal.engine.queries.usage import Call, Calls, References, Untested
+    from cardinal.engine.targets import Cursor
+    from cardinal.engine.upkeep import clean, server_to_publish_to, stop
+    from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
+    from cardinal.indexer.status import Stage, Status
+    from cardinal.results import Gap, Result
+    from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
+    from cardinal.search.results import Answer, Hit
+    from cardinal.workers.launch import claim_stdio
+    from cardinal.workspace.git import GitError
+    from cardinal.workspace.paths import find_root, relative_path, typed_path
+    from cardinal.workspace.settings import load_settings
+    from cardinal.workspace.text import normalize
+    from cardinal.workspace.view import FileView
+
+_EXPORTS = {
+    "context": "DEFAULT_BUDGET MAX_BUDGET",
+    "context.formats": "FORMATS",
+    "context.results": "Context FormatName",
+    "context.tokens": "count_tokens",
+    "engine.cancelling": "cancellable",
+    "engine.doctor": "examine",
+    "engine.edits": "Change",
+    "engine.facade": "Engine",
+    "engine.gaps": "OUTSIDE_FOLDERS of_index",
+    "engine.queries.diff": "DiffImpact",
+    "engine.queries.file_graph": "FileGraph GraphFile",
+    "engine.queries.hover": "Hover Sample",
+    "engine.queries.impact": "GRADES MAX_DEPTH Dependent Impact Reach",
+    "engine.queries.inventory": "Inventory Preview",
+    "engine.queries.lenses": "Lens",
+    "engine.queries.removals": "Removal",
+    "engine.queries.search": "Detail Symbols prepare_search",
+    "engine.queries.status": "Overview",
+    "engine.queries.usage": "Call Calls References Untested",
+    "engine.targets": "Cursor",
+    "engine.upkeep": "clean server_to_publish_to stop",
+    "graph.answers": "AffectedTest Grade Reached Target Use",
+    "indexer.status": "Stage Status",
+    "results": "Gap Result",
+    "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
+    "search.results": "Answer Hit",
+    "workers.launch": "claim_stdio",
+    "workspace.git": "GitError",
+    "workspace.paths": "find_root relative_path typed_path",
+    "workspace.settings": "load_settings",
+    "workspace.text": "normalize",
+    "workspace.view": "FileView",
+}
+_HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"cardinal.{_HOMES[name]}"), name)

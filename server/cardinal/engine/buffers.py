@@ -1,4 +1,4 @@
-"""The editor's open documents, and which of them differ from the index."""
+"""Parse the open files whose present text the index does not hold."""
 
 from __future__ import annotations
 
@@ -8,12 +8,13 @@ import threading
 import time
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 from cardinal.errors import CardinalError
+from cardinal.store import listings
 from cardinal.store.records import Buffer
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.identity import digest_of
+from cardinal.workspace.view import FileView
 
 _PARSE_SECONDS = 4.0
 # Every request waits for a parse, so a file that defeats its grammar is read as plain text for this
@@ -22,7 +23,7 @@ _REST_FACTOR = 20
 
 
 @dataclass(eq=False)
-class _Document:
+class _OpenText:
     text: str
     is_analysed: bool = False
     # None for text that the index would skip.
@@ -36,69 +37,62 @@ class _Document:
 class Buffers:
     """Text is parsed only when a reader needs it, so that typing and previewing cost nothing."""
 
-    def __init__(self, root: Path) -> None:
+    def __init__(self, view: FileView) -> None:
+        self.view = view
         self.worker = Worker()
-        self._root = root
-        self._documents: dict[str, _Document] = {}
+        self._texts: dict[str, _OpenText] = {}
         self._admitted: dict[str, bool] = {}
         self._rests_until: dict[str, float] = {}
         self._analysing = threading.Lock()
 
-    @property
-    def paths(self) -> list[str]:
-        return sorted(self._documents)
+    def over(self, db: sqlite3.Connection) -> dict[str, Buffer]:
+        """What search and the graph must read in place of the stored files.
 
-    def put(self, path: str, text: str) -> None:
-        if self.text(path) != text:
-            # Replaced whole, so that a reader on another thread sees one consistent set.
-            self._documents = {**self._documents, path: _Document(text)}
-
-    def drop(self, path: str) -> None:
-        self._documents = {other: kept for other, kept in self._documents.items() if other != path}
-        self._admitted.pop(path, None)
-        self._rests_until.pop(path, None)
-
-    def text(self, path: str) -> str | None:
-        document = self._documents.get(path)
-        return document.text if document else None
-
-    def unsaved(self, db: sqlite3.Connection) -> dict[str, Buffer]:
-        """The documents whose text is not the indexed one."""
+        That is unsaved text, and the text of an open file that the indexer has yet to read.
+        """
+        last = self._texts
+        self._texts = texts = {
+            path: last[path] if path in last and last[path].text == text else _OpenText(text)
+            for path, text in self.view.open_texts().items()
+        }
+        for path in last.keys() - texts.keys():
+            self._admitted.pop(path, None)
+            self._rests_until.pop(path, None)
         buffers = {}
-        for path, document in self._documents.items():
-            stored = db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
-            if stored:
+        for path, opened in texts.items():
+            if stored := listings.digest(db, path):
                 self._admitted.pop(path, None)  # A rule may take the file out of the index again.
-            differs = stored[0] != document.digest if stored else self._admits(path)
-            if differs and (buffer := self._analyse(path, document)):
+            differs = stored != opened.digest if stored else self._admits(path, opened.text)
+            if differs and (buffer := self._analyse(path, opened)):
                 buffers[path] = buffer
         return buffers
 
-    def _admits(self, path: str) -> bool:
+    def _admits(self, path: str, text: str) -> bool:
         """Opening an ignored or secret file must not make it searchable."""
         from cardinal.workspace.fileset import FileSet
         from cardinal.workspace.settings import load_settings
 
+        root = self.view.root
         if path not in self._admitted:
             try:
-                files = FileSet(self._root, load_settings(self._root))
+                files = FileSet(root, load_settings(root))
             except CardinalError:
                 return False
-            fits = len(self.text(path) or "") <= files.settings.max_bytes
-            is_link = (self._root / path).is_symlink()
+            fits = len(text) <= files.settings.max_bytes
+            is_link = (root / path).is_symlink()
             self._admitted[path] = fits and not is_link and files.exclusion(path, None) is None
         return self._admitted.get(path, False)
 
-    def _analyse(self, path: str, document: _Document) -> Buffer | None:
+    def _analyse(self, path: str, opened: _OpenText) -> Buffer | None:
         from cardinal.workspace.screening import Skip, screen
 
-        if not document.is_analysed:
+        if not opened.is_analysed:
             with self._analysing:
-                if not document.is_analysed:
+                if not opened.is_analysed:
                     with contextlib.suppress(Skip):
-                        document.buffer = self._parse(path, screen(path, document.text))
-                    document.is_analysed = True
-        return document.buffer
+                        opened.buffer = self._parse(path, screen(path, opened.text))
+                    opened.is_analysed = True
+        return opened.buffer
 
     def _parse(self, path: str, text: str) -> Buffer:
         from cardinal.analysis.source import FileText, analyse_as_text, analyse_buffer

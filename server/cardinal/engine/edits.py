@@ -13,7 +13,7 @@ from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.roles import role_of
 
-Status = Literal["added", "modified", "removed", "renamed"]
+ChangeKind = Literal["added", "modified", "removed", "renamed"]
 
 _WORD = re.compile(r"[\w$]+")
 # What is left of an import that runs over several lines, apart from its names and its module.
@@ -24,7 +24,7 @@ _IMPORT_FRAME = re.compile(r"\W*(import(\s+type)?|const)?\W*")
 class Change:
     # What was removed has the position that it once had.
     target: Target
-    status: Status
+    status: ChangeKind
     # A renamed file's earlier path.
     former_path: str | None = None
 

@@ -1,153 +1,141 @@
-"""One open workspace."""
+"""One open workspace. Each question's module is loaded when it is first asked."""
 
 from __future__ import annotations
 
-import contextlib
-import dataclasses
+import math
 import os
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from cardinal.context import DEFAULT_BUDGET
-from cardinal.engine import progress
-from cardinal.engine.buffers import Buffers
-from cardinal.engine.neighbours import IndexerSemantics
-from cardinal.engine.snapshots import Snapshot, Snapshots
-from cardinal.errors import CardinalError
-from cardinal.indexer.client import IndexerClient, IndexerUnavailable
-from cardinal.indexer.status import Stage, Status, counts
-from cardinal.search.results import Answer, Hit
+from cardinal.engine.session import OnProgress, Session
+from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
-from cardinal.workers.worker import Worker
 from cardinal.workspace.paths import find_root, refuse_broad_root
 from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import load_user_settings
+from cardinal.workspace.view import FileView
 
 if TYPE_CHECKING:
     from cardinal.cards.check import Report
     from cardinal.context.results import Context, FormatName
-    from cardinal.engine.diff_impact import DiffImpact
-    from cardinal.engine.file_graph import GraphFile
-    from cardinal.engine.impact import Impact
-    from cardinal.engine.inventory import Inventory, Preview
-    from cardinal.engine.usage import Calls, References, Untested
-    from cardinal.graph.answers import Target
+    from cardinal.engine.queries.diff import DiffImpact
+    from cardinal.engine.queries.file_graph import CoreModules, FileGraph
+    from cardinal.engine.queries.hover import Hover
+    from cardinal.engine.queries.impact import Impact
+    from cardinal.engine.queries.inventory import Inventory, Preview
+    from cardinal.engine.queries.lenses import Lenses
+    from cardinal.engine.queries.removals import Removals
+    from cardinal.engine.queries.search import Detail, Symbols
+    from cardinal.engine.queries.status import Overview
+    from cardinal.engine.queries.usage import Calls, References, Untested
+    from cardinal.engine.snapshots import Snapshot
+    from cardinal.engine.targets import Cursor, Subject
+    from cardinal.graph.answers import Occurrence
+    from cardinal.search.results import Answer
 
-# How long a search waits for a model that is still loading, when its vectors are already stored.
-_MODEL_PATIENCE_SECONDS = 20.0
-
-
-class IndexDamaged(CardinalError):
-    """The index could not be read. The indexer has been told, and `catch_up` awaits the repair."""
+Value = TypeVar("Value")
 
 
 class Engine:
     """Safe to share between threads. Paths are relative to the root, with `/`.
 
-    Reading methods answer from the index as it is. Call `catch_up` first to include the disk's
-    latest state. An `interactive` engine never waits for the model to load.
+    Queries answer from the index as it is, and say in their `gaps` what that lacks. Ask through
+    `when_fresh`, or call `catch_up` first, to include the disk's latest state.
+
+    An `interactive` engine never waits for the model or the indexer in a query, and its owner keeps
+    calling `await_status`. `view` holds the editor's open files.
     """
 
-    def __init__(self, root: str | os.PathLike[str] | None = None, interactive: bool = False):
+    def __init__(
+        self,
+        root: str | os.PathLike[str] | None = None,
+        interactive: bool = False,
+        view: FileView | None = None,
+    ) -> None:
         self.root = find_root(root)
         refuse_broad_root(self.root)
         self.user = load_user_settings()
         self.location = Location.of(self.root, self.user)
-        # What the indexer last reported.
-        self.status = Status()
-        self._client = IndexerClient(self.location, self.user)
-        self._buffers = Buffers(self.root)
-        self._snapshots = Snapshots(self.location, self._buffers)
-        patience = 0.0 if interactive else _MODEL_PATIENCE_SECONDS
-        self._semantics = IndexerSemantics(self._client, patience)
+        self.view = view or FileView(self.root)
+        self._session = Session(self.location, self.user, self.view, interactive)
 
     def __enter__(self) -> Engine:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is KeyboardInterrupt:
-            self._tell("leave")
+            self._session.tell("leave")
         self.close()
 
     def close(self) -> None:
-        self._client.close()
-        self._snapshots.close()
-        self._buffers.worker.close()
+        self._session.close()
 
-    def catch_up(
-        self, stage: Stage = "text", report: Callable[[Status], None] | None = None
-    ) -> Status:
+    # The indexer
+
+    @property
+    def status(self) -> Status:
+        """What the indexer last reported."""
+        return self._session.status
+
+    def catch_up(self, stage: Stage = "text", report: OnProgress | None = None) -> Status:
         """Bring the index up to date with the disk as far as `stage`, building it if need be."""
-        return self._catch_up(stage, report)
+        return self._session.catch_up(stage, report or _ignore)
 
-    def index(self, force: bool = False, report: Callable[[Status], None] | None = None) -> Status:
+    def when_fresh(
+        self,
+        stage: Stage,
+        ask: Callable[[Engine], Value],
+        report: OnProgress | None = None,
+        patience: float = math.inf,
+        is_hurried: bool = False,
+    ) -> Value:
+        """Catch up for at most `patience` seconds, then `ask`, and once more after a repair.
+
+        It does not wait for a paused or stalled indexer, nor, if `is_hurried`, for a backlog.
+        """
+        return self._session.when_fresh(
+            stage, lambda: ask(self), report or _ignore, patience, is_hurried
+        )
+
+    def index(self, force: bool = False, report: OnProgress | None = None) -> Status:
         """Bring everything up to date, and retry what failed. `force` parses every file again."""
-        return self._catch_up("vectors", report, retry=True, rebuild=force)
+        return self._session.catch_up("vectors", report or _ignore, retry=True, rebuild=force)
+
+    def refresh(self, rebuild: bool = False) -> int:
+        """Catch up without waiting. `Status.ticket` reaches the result once the text is in."""
+        return self._session.refresh(rebuild)
+
+    def await_status(self) -> Status:
+        """Return the indexer's status once it changes, or in a second. Starts it if need be."""
+        return self._session.await_status()
+
+    def running_status(self) -> Status | None:
+        """The indexer's status, or None when it is not running."""
+        return self._session.running_status()
+
+    def pause(self, paused: bool) -> None:
+        self._session.client.ask("pause", paused=paused)
+
+    def announce_open_files(self, saved: str | None = None) -> None:
+        """Tell the indexer which files are open, so that they come first, and which was saved."""
+        self._session.tell("focus", paths=self.view.open_paths)
+        if saved:
+            self._session.tell("saved", paths=[saved])
 
     def publish(self) -> int:
         """Send the vectors that the user's Chroma server lacks to it, and return their number."""
         from cardinal.engine.upkeep import publish
 
-        with self.snapshot() as snapshot:
-            return publish(snapshot.db, self.user)
+        return self._session.ask(publish, self.user)
 
-    def await_status(self) -> Status:
-        """Return the indexer's status once it changes, or in a second. Starts it if need be."""
-        answer = self._client.ask("status", known=dataclasses.asdict(self.status))
-        self.status = Status.from_json(answer["status"])
-        return self.status
+    def snapshot(self) -> AbstractContextManager[Snapshot]:
+        """For tests and benchmarks that look below the queries."""
+        return self._session.snapshot()
 
-    def running_status(self) -> Status | None:
-        """The indexer's status, or None when it is not running."""
-        answer = self._tell("status")
-        return Status.from_json(answer["status"]) if answer else None
-
-    def stored_status(self, reason: str) -> Status:
-        """The status of an index that no indexer is keeping, for `reason`."""
-        with self.snapshot() as snapshot:
-            stored = Status("degraded", reason, stalled=True, **counts(snapshot.db))
-        self.status = stored if self.user.model else dataclasses.replace(stored, pending_vectors=0)
-        return self.status
-
-    def refresh(self, rebuild: bool = False) -> int:
-        """Catch up without waiting. `Status.ticket` reaches the result once the text is in."""
-        return int(self._client.ask("catch_up", retry=rebuild, rebuild=rebuild)["ticket"])
-
-    def pause(self, paused: bool) -> None:
-        self._client.ask("pause", paused=paused)
-
-    def set_buffer(self, path: str, text: str) -> None:
-        """Let `text` stand in for the file in every answer. Its lines must end in LF."""
-        self._buffers.put(path, text)
-
-    def drop_buffer(self, path: str) -> None:
-        self._buffers.drop(path)
-
-    def announce_buffers(self, saved: str | None = None) -> None:
-        """Tell the indexer which files are open, so that they come first, and which was saved."""
-        self._tell("focus", paths=self._buffers.paths)
-        if saved:
-            self._tell("saved", paths=[saved])
-
-    @property
-    def worker(self) -> Worker:
-        """For parsing text that is not in the index."""
-        return self._buffers.worker
-
-    @contextlib.contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
-        try:
-            with self._snapshots.take() as snapshot:
-                yield snapshot
-        except sqlite3.DatabaseError as error:
-            self._snapshots.close()
-            self._tell("check")
-            raise IndexDamaged(
-                f"The index could not be read ({error}). It repairs itself, so try again; "
-                "if this stays, run `cardinal clean`."
-            ) from error
+    # Finding code
 
     def search(
         self,
@@ -155,89 +143,51 @@ class Engine:
         limit: int = 10,
         threshold: float | None = None,
         *,
-        cancelled: Callable[[], bool] | None = None,
         explain: bool = True,
+        details: Collection[Detail] = (),
     ) -> Answer:
         """The best matches for a description, a name or a query in the search syntax.
 
         Without `explain`, it is a little quicker and the hits have no `signals`.
         """
-        from cardinal.search.searcher import Searcher
+        from cardinal.engine.queries.search import search
 
-        threshold = self._default_threshold() if threshold is None else threshold
-        with self.snapshot() as snapshot:
-            searcher = Searcher(snapshot.corpus, self._semantics_if_any(), cancelled)
-            return searcher.search(query, limit, threshold, explain)
+        return self._session.ask(search, query, limit, threshold, explain, details)
 
     def similar(
-        self, path: str, line: int | None = None, limit: int = 10, threshold: float | None = None
+        self,
+        path: str,
+        line: int | None = None,
+        limit: int = 10,
+        threshold: float | None = None,
+        *,
+        details: Collection[Detail] = (),
     ) -> Answer:
         """Code like the definition around `line`, or like the file."""
-        from cardinal.search.similar import similar
+        from cardinal.engine.queries.search import similar
 
-        with self.snapshot() as snapshot:
-            return similar(snapshot.corpus, self._semantics_if_any(), path, line, limit, threshold)
+        return self._session.ask(similar, path, line, limit, threshold, details)
+
+    def similar_to(
+        self,
+        target: str,
+        limit: int = 10,
+        threshold: float | None = None,
+        *,
+        details: Collection[Detail] = (),
+    ) -> Answer:
+        """As `similar`, for a target that is written as for `impact`."""
+        from cardinal.engine.queries.search import similar_to
+
+        return self._session.ask(similar_to, target, limit, threshold, details)
 
     def symbols(
         self, name: str, limit: int = 50, under: str = ".", partial: bool = False
-    ) -> tuple[Hit, ...]:
+    ) -> Symbols:
         """Definitions by name or qualified name. `partial` adds those that contain it."""
-        from cardinal.search.symbols import look_up
+        from cardinal.engine.queries.search import symbols
 
-        with self.snapshot() as snapshot:
-            return look_up(snapshot.corpus, name, limit, under, partial)
-
-    def impact(
-        self, target: str | Target, depth: int | None = None, thorough: bool = False
-    ) -> Impact:
-        """What a change reaches. `target` is `PATH`, `PATH:LINE`, a name or a card ID.
-
-        This and the other graph queries need `catch_up("links")`. `thorough` follows every trail
-        to a test, for a list that a test runner will rely on.
-        """
-        from cardinal.engine.impact import impact
-        from cardinal.engine.targets import find_target
-
-        with self.snapshot() as snapshot:
-            return impact(snapshot, find_target(snapshot, target), depth, thorough)
-
-    def diff_impact(
-        self, revision: str = "HEAD", depth: int | None = None, thorough: bool = False
-    ) -> DiffImpact:
-        """What the difference between a git revision and the work tree reaches."""
-        from cardinal.engine.diff_impact import diff_impact
-
-        with self.snapshot() as snapshot:
-            return diff_impact(snapshot, self.worker, revision, depth, thorough)
-
-    def references(self, target: str | Target, under: str = ".") -> References:
-        """The uses of a target that lie in the file or folder `under`."""
-        from cardinal.engine.targets import find_target
-        from cardinal.engine.usage import references
-
-        with self.snapshot() as snapshot:
-            return references(snapshot, find_target(snapshot, target, under), under)
-
-    def calls(self, target: str | Target, under: str = ".") -> Calls:
-        """The callers and callees of a target that lie in the file or folder `under`."""
-        from cardinal.engine.targets import find_target
-        from cardinal.engine.usage import calls
-
-        with self.snapshot() as snapshot:
-            return calls(snapshot, find_target(snapshot, target, under), under)
-
-    def untested(self, least: int = 3, under: str = ".") -> tuple[Untested, ...]:
-        """Definitions with at least `least` dependents that no test reaches, most used first."""
-        from cardinal.engine.usage import untested
-
-        with self.snapshot() as snapshot:
-            return untested(snapshot, least, under)
-
-    def file_graph(self, under: str = ".", tests: bool = True) -> tuple[GraphFile, ...]:
-        from cardinal.engine.file_graph import file_graph
-
-        with self.snapshot() as snapshot:
-            return file_graph(snapshot, under, tests)
+        return self._session.ask(symbols, name, limit, under, partial)
 
     def context(
         self,
@@ -248,9 +198,84 @@ class Engine:
         explain: bool = False,
     ) -> Context:
         """What `task` needs, written out in at most `budget` tokens."""
-        from cardinal.engine.context import context
+        from cardinal.engine.queries.context import context
 
-        return context(self, task, budget, format, explain)
+        return self._session.ask(context, task, budget, format, explain)
+
+    # Dependents. These need the stage "links".
+
+    def impact(self, target: Subject, depth: int | None = None, thorough: bool = False) -> Impact:
+        """What a change reaches. A typed `target` is `PATH`, `PATH:LINE`, a name or a card ID.
+
+        `thorough` changes nothing, since every trail to a test is always followed.
+        """
+        from cardinal.engine.queries.impact import impact
+
+        return self._session.ask(impact, target, depth)
+
+    def diff_impact(self, revision: str = "HEAD", depth: int | None = None) -> DiffImpact:
+        """What the difference between a git revision and the work tree reaches."""
+        from cardinal.engine.queries.diff import diff_impact
+
+        return self._session.ask(diff_impact, revision, depth)
+
+    def references(self, target: Subject, under: str = ".", with_text: bool = False) -> References:
+        """The uses of a target that lie in the file or folder `under`."""
+        from cardinal.engine.queries.usage import references
+
+        return self._session.ask(references, target, under, with_text)
+
+    def calls(self, target: Subject, under: str = ".", with_text: bool = False) -> Calls:
+        """The callers and callees of a target that lie in the file or folder `under`."""
+        from cardinal.engine.queries.usage import calls
+
+        return self._session.ask(calls, target, under, with_text)
+
+    def untested(self, least: int = 3, under: str = ".") -> Untested:
+        """Definitions with at least `least` dependents that no test reaches."""
+        from cardinal.engine.queries.usage import untested
+
+        return self._session.ask(untested, least, under)
+
+    def file_graph(self, under: str = ".", tests: bool = True) -> FileGraph:
+        from cardinal.engine.queries.file_graph import file_graph
+
+        return self._session.ask(file_graph, under, tests)
+
+    def core_modules(self) -> CoreModules:
+        from cardinal.engine.queries.file_graph import core_modules
+
+        return self._session.ask(core_modules)
+
+    # For editors
+
+    def occurrence_at(self, cursor: Cursor) -> Occurrence | None:
+        """What the cursor points at, if Cardinal follows the uses of that."""
+        from cardinal.engine.queries.usage import followed_at
+
+        return self._session.ask(followed_at, cursor)
+
+    def hover(self, cursor: Cursor) -> Hover | None:
+        from cardinal.engine.queries.hover import hover
+
+        return self._session.ask(hover, cursor)
+
+    def lenses(self, path: str, name: str | None = None) -> Lenses:
+        from cardinal.engine.queries.lenses import lenses
+
+        return self._session.ask(lenses, path, name)
+
+    def removals(self, path: str, earlier: str) -> Removals:
+        """What the file has lost, since it was saved or read `earlier`, that is still used."""
+        from cardinal.engine.queries.removals import removals
+
+        return self._session.ask(removals, path, earlier)
+
+    def wide_files(self, char_bytes: int) -> frozenset[str]:
+        """The stored files that have a character of more than so many bytes in UTF-8."""
+        return self._session.ask(lambda snapshot: snapshot.wide_files(char_bytes))
+
+    # Cards
 
     def check(self, paths: Sequence[str] = ()) -> Report:
         """Check the cards on disk, or those below `paths`. This needs no index."""
@@ -259,36 +284,24 @@ class Engine:
         wanted = [str(self.root / path) for path in paths]
         return check(self.root, wanted, load_settings(self.root).disabled_codes)
 
-    def files(self, under: str = ".") -> Inventory:
-        from cardinal.engine.inventory import inventory
+    # The index itself
 
-        with self.snapshot() as snapshot:
-            return inventory(snapshot.db, self.root, under)
+    def overview(self) -> Overview:
+        from cardinal.engine.queries.status import overview
+
+        return self._session.ask(overview, self.location.folder)
+
+    def files(self, under: str = ".") -> Inventory:
+        from cardinal.engine.queries.inventory import inventory
+
+        return self._session.ask(inventory, under)
 
     def preview(self, force: bool = False) -> Preview:
         """What `index` would do. Starts nothing and writes nothing."""
-        from cardinal.engine.inventory import preview
+        from cardinal.engine.queries.inventory import preview
 
-        with self.snapshot() as snapshot:
-            return preview(snapshot.db, self.root, Path(self.user.home), force)
+        return self._session.ask(preview, Path(self.user.home), force)
 
-    def _catch_up(
-        self, stage: Stage, report: Callable[[Status], None] | None, **options: bool
-    ) -> Status:
-        self.status = progress.catch_up(self._client, stage, report or (lambda _: None), **options)
-        return self.status
 
-    def _default_threshold(self) -> float | None:
-        # A faulty settings file is reported in the status, and must not also stop every search.
-        with contextlib.suppress(CardinalError):
-            return load_settings(self.root).threshold
-        return None
-
-    def _semantics_if_any(self) -> IndexerSemantics | None:
-        return self._semantics if self.user.model else None
-
-    def _tell(self, request: str, **values: Any) -> dict[str, Any] | None:
-        """Ask a running indexer something that is pointless to start one for."""
-        with contextlib.suppress(IndexerUnavailable):
-            return self._client.ask(request, start=False, timeout=5, **values)
-        return None
+def _ignore(_: Status) -> None:
+    """Takes the progress reports that nobody asked for."""

@@ -10,7 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardinal.engine.buffers import Buffers
-from cardinal.store.database import connect_to_read, is_disk_fault
+from cardinal.engine.cancelling import is_cancelled
+from cardinal.errors import Cancelled
+from cardinal.indexer.status import Status
+from cardinal.store import listings
+from cardinal.store.database import begin_reading, connect_to_read, data_version, is_disk_fault
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.records import Buffer
 from cardinal.store.schema import empty_index
@@ -18,15 +22,36 @@ from cardinal.store.schema import empty_index
 if TYPE_CHECKING:
     from cardinal.graph.graph import Graph
     from cardinal.search.corpus import Corpus, Statistics
+    from cardinal.search.semantics import Semantics
+    from cardinal.workers.worker import Worker
+    from cardinal.workspace.view import FileView
+
+
+# How many of SQLite's steps pass between two looks at whether the query is still wanted.
+_STEPS_PER_CHECK = 5_000
 
 
 class Snapshot:
-    """Valid inside its `with` block, on one thread."""
+    """All that a query may read. Valid inside its `with` block, on one thread."""
 
-    def __init__(self, reader: _Reader, root: Path, buffers: Mapping[str, Buffer]) -> None:
+    def __init__(
+        self,
+        reader: _Reader,
+        view: FileView,
+        buffers: Mapping[str, Buffer],
+        worker: Worker,
+        semantics: Semantics | None = None,
+    ) -> None:
         self.db = reader.db
-        self.root = root
+        self.root = view.root
+        self.view = view
         self.buffers = buffers
+        # For parsing text that is not in the index.
+        self.worker = worker
+        # None without a model.
+        self.semantics = semantics
+        # How far the indexer had come just before this snapshot was taken.
+        self.status = Status("ready")
         self._reader = reader
         self._wide_files: dict[int, frozenset[str]] = {}
 
@@ -43,17 +68,19 @@ class Snapshot:
         self._reader.statistics = Statistics.current(self.db, self._reader.statistics)
         return Corpus(self.db, self.root, self.buffers, self._reader.statistics, self.graph)
 
+    @cached_property
+    def failed_files(self) -> list[str]:
+        """The files whose uses of other code are missing from the graph."""
+        return self.graph.link_failures()
+
     def wide_files(self, char_bytes: int) -> frozenset[str]:
         """The stored files that have a character of more than so many bytes in UTF-8."""
         if char_bytes not in self._wide_files:
-            query = "SELECT path FROM files WHERE char_bytes > 1 AND char_bytes > ?"
-            rows = self.db.execute(query, (char_bytes,))
-            self._wide_files[char_bytes] = frozenset(row[0] for row in rows)
+            self._wide_files[char_bytes] = listings.wide_paths(self.db, char_bytes)
         return self._wide_files[char_bytes]
 
     def has_file(self, path: str) -> bool:
-        stored = self.db.execute("SELECT 1 FROM files WHERE path = ?", (path,))
-        return path in self.buffers or stored.fetchone() is not None
+        return path in self.buffers or listings.digest(self.db, path) is not None
 
     def text(self, path: str) -> str | None:
         """An indexed file's present text. None for any other path, and when it is unreadable."""
@@ -83,8 +110,7 @@ class _Reader:
 
     def begin(self) -> _Reader:
         try:
-            self.db.execute("BEGIN")
-            self.db.execute("SELECT 1 FROM meta").fetchall()
+            begin_reading(self.db)
         except sqlite3.Error:
             self.db.close()
             raise
@@ -94,24 +120,29 @@ class _Reader:
 class Snapshots:
     """Each concurrent request gets its own connection, so a hover never waits for a search."""
 
-    def __init__(self, location: Location, buffers: Buffers) -> None:
+    def __init__(self, location: Location, buffers: Buffers, semantics: Semantics | None) -> None:
         self._location = location
         self._buffers = buffers
+        self._semantics = semantics
         self._idle: list[_Reader] = []
 
     @contextlib.contextmanager
-    def take(self) -> Iterator[Snapshot]:
+    def take(self, status: Status) -> Iterator[Snapshot]:
+        if is_cancelled():
+            raise Cancelled
         reader = self._begin()
         try:
-            data_version = reader.db.execute("PRAGMA data_version").fetchone()[0]
-            buffers = self._buffers.unsaved(reader.db)
-            last = reader.snapshot
-            if last is None or data_version != reader.data_version or last.buffers != buffers:
-                last = Snapshot(reader, self._location.root, buffers)
-                reader.snapshot, reader.data_version = last, data_version
-            yield last
+            snapshot = self._snapshot_of(reader)
+            snapshot.status = status
+            # Every long query reads as it goes, so none needs checks of its own.
+            reader.db.set_progress_handler(is_cancelled, _STEPS_PER_CHECK)
+            yield snapshot
+            if is_cancelled():
+                raise Cancelled  # Something may have taken the interruption for an empty answer.
         except sqlite3.Error:
             reader.db.close()
+            if is_cancelled():
+                raise Cancelled from None
             raise
         except BaseException:
             reader.snapshot = None
@@ -123,6 +154,16 @@ class Snapshots:
         with contextlib.suppress(IndexError):
             while True:
                 self._idle.pop().db.close()
+
+    def _snapshot_of(self, reader: _Reader) -> Snapshot:
+        """The reader's last one, with all that it has worked out, if nothing has changed since."""
+        version, buffers = data_version(reader.db), self._buffers.over(reader.db)
+        last = reader.snapshot
+        if last is None or version != reader.data_version or last.buffers != buffers:
+            view, worker = self._buffers.view, self._buffers.worker
+            last = Snapshot(reader, view, buffers, worker, self._semantics)
+            reader.snapshot, reader.data_version = last, version
+        return last
 
     def _begin(self) -> _Reader:
         while True:
@@ -149,6 +190,7 @@ class Snapshots:
         return _Reader(generation)
 
     def _end(self, reader: _Reader) -> None:
+        reader.db.set_progress_handler(None, 0)
         reader.db.rollback()
         if reader.frozen:
             reader.db.close()

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardinal.errors import CardinalError, UsageError
-from cardinal.graph.answers import Target
-from cardinal.search.symbols import look_up
+from cardinal.graph.answers import Occurrence, Target
+from cardinal.store import listings
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.workspace.paths import relative_path
 
@@ -21,6 +22,20 @@ _MEMBER = re.compile(r"(?P<path>.+?)::?(?P<name>[^/\\]+)")
 _MAX_CANDIDATES = 200
 _LISTED = 10
 _SUGGESTED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Cursor:
+    """A position in a file. Lines start at 1, and columns count code points from 0."""
+
+    path: str
+    line: int
+    # None stands for the definition around the line, whatever the line names.
+    column: int | None = None
+
+
+# What a question is about. A string is a target as a user types it.
+Subject = str | Target | Cursor
 
 
 class UnknownTarget(CardinalError):
@@ -41,10 +56,14 @@ class AmbiguousTarget(UsageError):
         super().__init__("\n".join(lines))
 
 
-def find_target(snapshot: Snapshot, typed: str | Target, under: str = ".") -> Target:
+def find_target(snapshot: Snapshot, typed: Subject, under: str = ".") -> Target:
     """Paths count from the root. Among namesakes, those in the file or folder `under` win."""
     if isinstance(typed, Target):
-        return typed
+        # Its position may be outdated, or unknown to the caller.
+        return snapshot.graph.target(typed.path, typed.name) or typed
+    if isinstance(typed, Cursor):
+        found = occurrence_at(snapshot, typed)
+        return found.target if found else snapshot.graph.enclosing(typed.path, typed.line)
     typed = typed.encode("utf-8", "replace").decode().strip()
     if not typed or "\0" in typed:
         raise UsageError("Name a target: PATH, PATH:LINE, a definition's name or a card ID.")
@@ -69,8 +88,11 @@ def find_place(snapshot: Snapshot, typed: str) -> tuple[str, int | None]:
     return target.path, target.line if target.name else None
 
 
-def is_under(path: str, folder: str) -> bool:
-    return folder in (".", path) or path.startswith(f"{folder}/")
+def occurrence_at(snapshot: Snapshot, cursor: Cursor) -> Occurrence | None:
+    # A position in a tab that the disk has left behind would point at the wrong thing.
+    if cursor.column is None or snapshot.view.is_outdated(cursor.path):
+        return None
+    return snapshot.graph.occurrence_at(cursor.path, cursor.line, cursor.column)
 
 
 def _only(typed: str, candidates: Sequence[Target], snapshot: Snapshot) -> Target:
@@ -111,8 +133,7 @@ def _files(snapshot: Snapshot, typed: str) -> list[Target]:
         return [Target(path)]
     if "." not in typed:
         return []
-    query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path"
-    return [Target(row[0]) for row in snapshot.db.execute(query, (f"/{typed}",))]
+    return [Target(path) for path in listings.paths_ending_in(snapshot.db, f"/{typed}")]
 
 
 def _named(snapshot: Snapshot, name: str, under: str) -> list[Target]:
@@ -129,27 +150,28 @@ def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
     """The files that a dotted name such as `shop.money` stands for."""
     stem = re.escape(re.sub(r"\.|::", "/", typed).rstrip("/"))
     pattern = re.compile(rf"(^|/){stem}(/(__init__|index|mod))?\.\w+$")
-    rows = snapshot.db.execute("SELECT path FROM files WHERE role != 'docs' ORDER BY path")
-    paths = [row[0] for row in rows if pattern.search(row[0])]
+    paths = [path for path in listings.paths(snapshot.db, docs=False) if pattern.search(path)]
     return [Target(path) for path in [p for p in paths if pattern.match(p)] or paths]
 
 
 def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
-    found = []
-    for index in snapshot.corpus.indexes:
-        query = "SELECT entry_id FROM cards WHERE card_id = ?"
-        for each in index.load(row[0] for row in index.db.execute(query, (card_id,))):
-            if index is not snapshot.corpus.stored or each.file.path not in snapshot.buffers:
-                path, name = each.file.path, each.entry().qualified_name
-                found.append(snapshot.graph.target(path, name) or Target(path))
-    return list(dict.fromkeys(found))
+    from cardinal.context.surroundings import cards_named
+
+    return list(
+        dict.fromkeys(
+            snapshot.graph.target(card.path, card.owner) or Target(card.path)
+            for card in cards_named(snapshot.corpus, card_id)
+        )
+    )
 
 
 def _definitions(snapshot: Snapshot, name: str, under: str) -> list[Target]:
+    from cardinal.search.symbols import look_up
+
     hits = look_up(snapshot.corpus, name, _MAX_CANDIDATES, under, partial=False)
     # A name that a definition has means that one, however many fields share it.
     hits = tuple(hit for hit in hits if hit.kind not in FIELD_KINDS) or hits
-    # A stand-in in a test or an example does not make the real definition's name ambiguous.
+    # A namesake in a test or an example does not make the real definition's name ambiguous.
     hits = tuple(hit for hit in hits if hit.role == "source") or hits
     # Nor does `Type.name` for a name that a top-level definition has in full, in the same file.
     whole = {hit.path for hit in hits if hit.qualified_name == name}
@@ -159,7 +181,8 @@ def _definitions(snapshot: Snapshot, name: str, under: str) -> list[Target]:
 
 
 def _why_unknown(snapshot: Snapshot, typed: str) -> str:
-    from cardinal.engine.inventory import why_left_out
+    from cardinal.engine.queries.inventory import why_left_out
+    from cardinal.search.symbols import look_up
 
     if path := _existing_path(snapshot, typed):
         if (snapshot.root / path).is_dir():
@@ -176,5 +199,5 @@ def _why_unknown(snapshot: Snapshot, typed: str) -> str:
 def _near_paths(snapshot: Snapshot, typed: str) -> list[str]:
     import difflib
 
-    known = snapshot.db.execute("SELECT path FROM files UNION SELECT card_id FROM cards")
-    return difflib.get_close_matches(typed, [row[0] for row in known], _SUGGESTED, cutoff=0.8)
+    known = [*listings.paths(snapshot.db), *listings.card_ids(snapshot.db)]
+    return difflib.get_close_matches(typed, known, _SUGGESTED, cutoff=0.8)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import shutil
-import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardinal.errors import CardinalError, UsageError
 from cardinal.indexer.client import stop_indexer
@@ -20,6 +20,9 @@ from cardinal.store.vector_cache import cache_folder
 from cardinal.workers.worker import Worker
 from cardinal.workspace.chroma_server import URL_VARIABLE, ChromaServer
 from cardinal.workspace.user import UserSettings, config_file, home_folder, load_user_settings
+
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
 
 # An open editor restarts a stopped indexer, and can win the race for the lock.
 _ATTEMPTS = 5
@@ -66,7 +69,8 @@ def server_to_publish_to(user: UserSettings) -> ChromaServer:
     return user.chroma
 
 
-def publish(db: sqlite3.Connection, user: UserSettings) -> int:
+def publish(snapshot: Snapshot, user: UserSettings) -> int:
+    db = snapshot.db
     server, fingerprint = server_to_publish_to(user), get_meta(db, vectors.MODEL)
     if fingerprint is None:
         return 0

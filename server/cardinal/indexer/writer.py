@@ -18,7 +18,6 @@ from cardinal.indexer.model import ModelLoader
 from cardinal.indexer.server_collection import ServerCollection
 from cardinal.indexer.status import State, Status, counts
 from cardinal.indexer.vector_stage import Tally, VectorStage
-from cardinal.indexer.watcher import Watcher
 from cardinal.store import vectors
 from cardinal.store.cleanup import reclaim
 from cardinal.store.database import check_text_index, is_intact, transaction
@@ -29,6 +28,7 @@ from cardinal.workers.priority import lower_thread
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import UserSettings
+from cardinal.workspace.watcher import Watcher
 
 _REST_SECONDS = 2.0
 _PUBLISH_SECONDS = 0.1

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from cardinal.context import DEFAULT_BUDGET, MAX_BUDGET
+from cardinal.engine import DEFAULT_BUDGET, MAX_BUDGET, check_query, count_tokens
 from cardinal.errors import CardinalError
 from cardinal.lsp import markdown
-from cardinal.lsp.folders import Folder
+from cardinal.lsp.folders import Folder, joined_gaps
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
-from cardinal.search.limits import check_query
 
 # Folders share the budget as they share this many of the best hits.
 _DECIDING_HITS = 10
@@ -29,17 +28,17 @@ def register(server: Server) -> None:
 
 
 def _reply(folders: list[Folder], task: str, budget: int) -> dict[str, Any]:
-    from cardinal.context.tokens import count_tokens
-
     if not folders:
         raise CardinalError("Open a folder to gather context from it.")
-    text = ""
+    text, contexts = "", []
     for folder, share in _shares([f for f in folders if f.engine] or folders[:1], task, budget):
         title = f"# {markdown.code(folder.name)}\n\n" if len(folders) > 1 else ""
         title = f"\n{title}" if text else title
         room = max(1, share - count_tokens(title))
-        text += title + folder.require_engine().context(task, room).text
-    return {"markdown": text, "tokens": count_tokens(text)}
+        contexts.append(folder.require_engine().context(task, room))
+        text += title + contexts[-1].text
+    gaps = joined_gaps(folders, contexts).gaps_json()
+    return {"markdown": text, "tokens": count_tokens(text), "gaps": gaps}
 
 
 def _shares(folders: list[Folder], task: str, budget: int) -> list[tuple[Folder, int]]:

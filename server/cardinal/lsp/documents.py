@@ -8,9 +8,9 @@ from functools import cached_property
 
 from lsprotocol import types
 
+from cardinal.engine import normalize
 from cardinal.lsp import uris
 from cardinal.lsp.positions import Lines
-from cardinal.workspace.text import normalize
 
 
 @dataclass(frozen=True, eq=False)

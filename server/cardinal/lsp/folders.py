@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from cardinal.engine import Engine
+from cardinal.engine import Engine, FileView, Result, Status, of_index, relative_path
 from cardinal.errors import CardinalError
-from cardinal.indexer.status import Status
 from cardinal.lsp import uris
-from cardinal.workspace.paths import relative_path
 
 _FIRST_RETRY_SECONDS = 1.0
 _LAST_RETRY_SECONDS = 30.0
@@ -25,6 +23,7 @@ class Folder:
         self.shown = shown
         self.root = shown.resolve()
         self._uri = shown.as_uri().removesuffix("/")
+        self.files = FileView(self.root)
         # None while the folder cannot be opened. The status then says why.
         self.engine: Engine | None = None
         self.status = Status()
@@ -46,12 +45,13 @@ class Folder:
 
     def close(self) -> None:
         self._closed.set()
+        self.files.close()
         if self.engine:
             self.engine.close()
 
     def _open(self) -> None:
         try:
-            self.engine = Engine(self.root, interactive=True)
+            self.engine = Engine(self.root, interactive=True, view=self.files)
         except CardinalError as error:
             self.status = Status("degraded", str(error), stalled=True)
 
@@ -62,12 +62,9 @@ class Folder:
                 engine = self.require_engine()
                 if not is_current:
                     # An indexer that was already running may not have seen the latest changes yet.
-                    ticket = engine.refresh()
-                    engine.announce_buffers()
-                status = engine.await_status()
-                is_current = True
-                if status.ticket >= ticket or status.state != "ready":
-                    self.status, ticket = status, 0
+                    engine.refresh()
+                    engine.announce_open_files()
+                self.status, is_current = engine.await_status(), True
                 delay = _FIRST_RETRY_SECONDS
             except CardinalError as error:
                 self.status, is_current = Status("degraded", str(error), stalled=True), False
@@ -120,3 +117,9 @@ class Folders:
     def find(self, uri: str) -> tuple[Folder, str] | None:
         """The innermost folder that holds the file, and the file's path in it."""
         return next(iter(self.holding(uri)), None)
+
+
+def joined_gaps(folders: Iterable[Folder], answers: Iterable[Result]) -> Result:
+    """The gaps of several folders' answers, and of the folders that could give none."""
+    silent = (gap for each in folders if not each.engine for gap in of_index(each.status))
+    return Result(gaps=tuple(dict.fromkeys([*(g for each in answers for g in each.gaps), *silent])))

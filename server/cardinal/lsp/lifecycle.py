@@ -23,13 +23,8 @@ def register(server: Server, root: Path | None) -> None:
         folder = server.folders.add(uri, name)
         if folder:
             loop = asyncio.get_running_loop()
-            engine = folder.engine
 
             def on_status() -> None:
-                nonlocal engine
-                if folder.engine is not engine:
-                    engine = folder.engine
-                    _share(server, server.documents)
                 if is_initialized.is_set():
                     _tell(listeners.status_changed, folder)
 
@@ -88,6 +83,8 @@ def register(server: Server, root: Path | None) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def save_document(params: types.DidSaveTextDocumentParams) -> None:
         if document := server.documents.get(params.text_document.uri):
+            for folder, path in server.folders.holding(document.uri):
+                folder.files.mark_saved(path)
             server.spawn(_announce(server, document, saved=True))
             _tell(listeners.document_saved, document)
 
@@ -95,23 +92,21 @@ def register(server: Server, root: Path | None) -> None:
     def close_document(params: types.DidCloseTextDocumentParams) -> None:
         if document := server.documents.close(params.text_document.uri):
             for folder, path in server.folders.holding(document.uri):
-                if folder.engine:
-                    folder.engine.drop_buffer(path)
+                folder.files.drop(path)
             _tell(listeners.document_closed, document)
 
 
 def _share(server: Server, documents: Iterable[Document]) -> None:
     for document in documents:
         for folder, path in server.folders.holding(document.uri):
-            if folder.engine:
-                folder.engine.set_buffer(path, document.text.removeprefix("\ufeff"))
+            folder.files.set_text(path, document.text.removeprefix("\ufeff"))
 
 
 async def _announce(server: Server, document: Document, saved: bool) -> None:
     # The watcher would see a save too, but later, and not on every file system.
     for folder, path in server.folders.holding(document.uri):
         if folder.engine:
-            await server.run(folder.engine.announce_buffers, path if saved else None)
+            await server.run(folder.engine.announce_open_files, path if saved else None)
 
 
 def _tell(listeners: Iterable[Callable[..., None]], *arguments: Any) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -11,15 +10,13 @@ from weakref import WeakSet
 
 from lsprotocol import types
 
-from cardinal.engine import Engine
+from cardinal.engine import MAX_RESULTS, Answer, Engine, Hit, check_query
 from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp import status
-from cardinal.lsp.folders import Folder
+from cardinal.lsp.folders import Folder, joined_gaps
 from cardinal.lsp.params import Params
 from cardinal.lsp.positions import PLAIN_CHAR_BYTES
 from cardinal.lsp.server import Server
-from cardinal.search.limits import MAX_RESULTS, check_query
-from cardinal.search.results import Answer, Hit
 
 _DEFAULT_LIMIT = 20
 _SYMBOL_LIMIT = 100
@@ -55,16 +52,11 @@ def register(server: Server) -> None:
         query, threshold = params.text("query"), params.fraction("threshold")
         limit = params.whole("limit", 1, MAX_RESULTS, _DEFAULT_LIMIT)
         check_query(query)
-        cancelled = threading.Event()
 
         def ask(engine: Engine) -> Answer:
-            return engine.search(query, limit, threshold, cancelled=cancelled.is_set, explain=False)
+            return engine.search(query, limit, threshold, explain=False)
 
-        try:
-            return await server.run(_reply, server, list(server.folders), ask, limit)
-        finally:
-            # A cancelled request's thread runs on, and this stops it at its next check.
-            cancelled.set()
+        return await server.run(_reply, server, list(server.folders), ask, limit)
 
     warmed: WeakSet[Engine] = WeakSet()
 
@@ -118,6 +110,7 @@ def _reply(
         "semantic": any(answer.semantic for _, answer in answers),
         "weak": bool(hits) and all(answer.weak for _, answer in answers if answer.hits),
         "status": state,
+        "gaps": joined_gaps(folders, [answer for _, answer in answers]).gaps_json(),
     }
 
 
@@ -170,7 +163,7 @@ def _symbols(server: Server, query: str) -> list[types.SymbolInformation]:
         (folder, hit)
         for folder in server.folders
         if folder.engine
-        for hit in folder.engine.symbols(query, _SYMBOL_LIMIT, partial=True)
+        for hit in folder.engine.symbols(query, _SYMBOL_LIMIT, partial=True).hits
     )
     return [
         types.SymbolInformation(

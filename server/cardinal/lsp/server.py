@@ -6,11 +6,11 @@ import asyncio
 import json
 import logging
 import os
+import threading
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, TypeVar
 
 from lsprotocol import types
@@ -18,6 +18,7 @@ from pygls.exceptions import JsonRpcException, JsonRpcInvalidParams
 from pygls.lsp.server import LanguageServer
 
 from cardinal import __version__
+from cardinal.engine import FileView, cancellable
 from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp.diagnostics import Diagnostics
 from cardinal.lsp.documents import Document, Documents
@@ -25,9 +26,8 @@ from cardinal.lsp.folders import Folder, Folders
 from cardinal.lsp.positions import Lines
 from cardinal.lsp.protocol import Protocol, make_converter
 from cardinal.lsp.switches import Switches
-from cardinal.workspace.screening import Skip, read_source
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 Handler = Callable[[Any], Awaitable[Any]]
 # Gives Markdown for a position, and the range that it is about.
 HoverSection = Callable[[str, types.Position], Awaitable[tuple[str, types.Range | None] | None]]
@@ -89,9 +89,18 @@ class Server(LanguageServer):
 
         return register
 
-    async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Call `function` off the event loop."""
-        return await asyncio.wrap_future(self._threads.submit(function, *arguments))
+    async def run(self, function: Callable[..., Value], *arguments: Any) -> Value:
+        """Call `function` off the event loop. Its queries stop if the caller is cancelled."""
+        is_over = threading.Event()
+
+        def call() -> Value:
+            with cancellable(is_over.is_set):
+                return function(*arguments)
+
+        try:
+            return await asyncio.wrap_future(self._threads.submit(call))
+        finally:
+            is_over.set()
 
     def spawn(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
         """Run in the background. A failure goes to the log."""
@@ -109,7 +118,7 @@ class Server(LanguageServer):
         except OSError:
             return Lines("", self.documents.encoding)
         stamp = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-        return _saved_lines(folder.root, path, stamp, self.documents.encoding)
+        return _saved_lines(folder.files, path, stamp, self.documents.encoding)
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """pygls would show a pop-up."""
@@ -125,8 +134,5 @@ class Server(LanguageServer):
 
 
 @lru_cache(maxsize=64)
-def _saved_lines(root: Path, path: str, stamp: object, encoding: str) -> Lines:
-    try:
-        return Lines(read_source(root, path), encoding)
-    except Skip:
-        return Lines("", encoding)
+def _saved_lines(files: FileView, path: str, stamp: object, encoding: str) -> Lines:
+    return Lines(files.text(path) or "", encoding)

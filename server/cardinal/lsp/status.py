@@ -12,7 +12,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from cardinal.indexer.status import Status
+from cardinal.engine import Status
 from cardinal.lsp.folders import Folder, Folders
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
@@ -94,7 +94,7 @@ def register(server: Server) -> None:
 
     @server.request("cardinal/doctor")
     async def doctor(_: Any) -> dict[str, Any]:
-        from cardinal.engine.doctor import examine
+        from cardinal.engine import examine
 
         checks = []
         roots: list[Path | None] = [folder.root for folder in server.folders]

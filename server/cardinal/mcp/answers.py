@@ -2,29 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cache
-from typing import TypeVar
+from collections.abc import Sequence
+from typing import Any, TypeVar
 
-from cardinal.engine import Engine
-from cardinal.engine.caveats import graph_caveats, search_caveats
-from cardinal.engine.diff_impact import DiffImpact
-from cardinal.engine.impact import Dependent, Impact
-from cardinal.engine.snapshots import Snapshot
+from cardinal.engine import (
+    GRADES,
+    Answer,
+    Call,
+    Dependent,
+    DiffImpact,
+    Impact,
+    Result,
+    Target,
+    Use,
+)
 from cardinal.errors import CardinalError, UsageError
-from cardinal.graph.answers import Coverage, Target, Use
-from cardinal.indexer.status import Status
 from cardinal.mcp import shapes
 from cardinal.mcp.workspace import Workspace
-from cardinal.search.excerpts import matching_lines
-from cardinal.search.results import Answer
 
 Item = TypeVar("Item")
 
 _MAX_TEXT_CHARS = 160
 _MAX_SIGNATURE_CHARS = 500
-_WEAK = "These matches are weak: nothing here resembles the query closely."
-_UNSUPPORTED = "Cardinal cannot follow uses in this kind of file, so empty lists prove nothing."
 
 
 class _Limit:
@@ -41,79 +40,57 @@ class _Limit:
 
 
 def search(workspace: Workspace, asked: shapes.SearchInput) -> shapes.SearchOutput:
-    def read(engine: Engine, status: Status) -> shapes.SearchOutput:
-        return _found(engine, status, engine.search(asked.query, asked.limit))
-
-    return workspace.read("text", read)
+    return _found(
+        workspace.read("text", lambda e: e.search(asked.query, asked.limit, details=["matches"]))
+    )
 
 
 def similar(workspace: Workspace, asked: shapes.SimilarInput) -> shapes.SearchOutput:
-    path = workspace.path(asked.path)
-
-    def read(engine: Engine, status: Status) -> shapes.SearchOutput:
-        return _found(engine, status, engine.similar(path, asked.line, asked.limit))
-
-    return workspace.read("text", read)
+    path, line, limit = workspace.path(asked.path), asked.line, asked.limit
+    return _found(
+        workspace.read("text", lambda e: e.similar(path, line, limit, details=["matches"]))
+    )
 
 
 def context(workspace: Workspace, asked: shapes.ContextInput) -> shapes.ContextOutput:
-    packed = workspace.read("links", lambda engine, _: engine.context(asked.task, asked.budget))
-    return shapes.ContextOutput(markdown=packed.text, tokens=packed.tokens)
+    packed = workspace.read("links", lambda engine: engine.context(asked.task, asked.budget))
+    return shapes.ContextOutput(
+        markdown=packed.text, tokens=packed.tokens, gaps=_gaps(packed)["gaps"]
+    )
 
 
 def impact(workspace: Workspace, asked: shapes.ImpactInput) -> shapes.ImpactOutput:
-    if asked.target and asked.revision:
+    target, revision, limit = asked.target, asked.revision, _Limit(asked.limit)
+    if target and revision:
         raise UsageError("Give `target` or `revision`, not both.")
-
-    def read(engine: Engine, status: Status) -> shapes.ImpactOutput:
-        if asked.target:
-            return _reach(engine.impact(asked.target), status, _Limit(asked.limit))
-        return _reach(engine.diff_impact(asked.revision or "HEAD"), status, _Limit(asked.limit))
-
-    return workspace.read("links", read)
+    if target:
+        return _reach(workspace.read("links", lambda engine: engine.impact(target)), limit)
+    return _reach(workspace.read("links", lambda e: e.diff_impact(revision or "HEAD")), limit)
 
 
 def references(workspace: Workspace, asked: shapes.UsageInput) -> shapes.ReferencesOutput:
     under, limit = workspace.path(asked.under), _Limit(asked.limit)
-
-    def read(engine: Engine, status: Status) -> shapes.ReferencesOutput:
-        found = engine.references(asked.target, under)
-        ranked = sorted(found.uses, key=lambda use: (not use.certain, use.is_test))
-        with engine.snapshot() as snapshot:
-            line_of = _line_reader(snapshot)
-            uses = [_use(use, line_of(use)) for use in limit("references", ranked)]
-        return shapes.ReferencesOutput(
-            target=_place(found.target),
-            references=uses,
-            omitted=limit.omitted,
-            notes=_graph_notes(status, found.coverage),
-        )
-
-    return workspace.read("links", read)
+    found = workspace.read("links", lambda e: e.references(asked.target, under, with_text=True))
+    ranked = sorted(found.uses, key=lambda use: (GRADES.index(use.grade), use.is_test))
+    return shapes.ReferencesOutput(
+        target=_place(found.target),
+        references=[_use(use, found.texts[use]) for use in limit("references", ranked)],
+        omitted=limit.omitted,
+        **_gaps(found),
+    )
 
 
 def calls(workspace: Workspace, asked: shapes.UsageInput) -> shapes.CallsOutput:
     under, limit = workspace.path(asked.under), _Limit(asked.limit)
-
-    def read(engine: Engine, status: Status) -> shapes.CallsOutput:
-        found = engine.calls(asked.target, under)
-        with engine.snapshot() as snapshot:
-            line_of = _line_reader(snapshot)
-            sites = [call.sites[0] for call in limit("callers", found.callers)]
-            callers = [_use(site, line_of(site)) for site in sites]
-        callees = [
-            shapes.Use(**dict(_place(call.other)), certain=call.certain)
-            for call in limit("callees", found.callees)
-        ]
-        return shapes.CallsOutput(
-            target=_place(found.target),
-            callers=callers,
-            callees=callees,
-            omitted=limit.omitted,
-            notes=_graph_notes(status, found.coverage),
-        )
-
-    return workspace.read("links", read)
+    found = workspace.read("links", lambda e: e.calls(asked.target, under, with_text=True))
+    sites = [call.sites[0] for call in limit("callers", found.callers)]
+    return shapes.CallsOutput(
+        target=_place(found.target),
+        callers=[_use(site, found.texts[site]) for site in sites],
+        callees=[_callee(call) for call in limit("callees", found.callees)],
+        omitted=limit.omitted,
+        **_gaps(found),
+    )
 
 
 def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutput:
@@ -130,7 +107,7 @@ def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutpu
     return shapes.CardOutput(
         id=card.id,
         fields={key: value for key, value in records.fields_json(card).items() if key != "id"},
-        place=shapes.Place(
+        place=shapes.PlaceShape(
             file_path=card.path,
             line=attached.line if attached else card.start_line,
             name=(attached and attached.name) or "",
@@ -157,7 +134,9 @@ def check_cards(workspace: Workspace, asked: shapes.CheckInput) -> shapes.CheckO
 
 
 def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
-    now = workspace.status()
+    # It is asked for during a first index, so it must not wait for the end of that.
+    found = workspace.read("text", lambda engine: engine.overview(), is_hurried=True)
+    now = found.status
     return shapes.StatusOutput(
         root=str(workspace.root),
         state=now.state,
@@ -166,41 +145,38 @@ def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
         pending_files=now.pending_files,
         pending_links=now.pending_links,
         pending_vectors=now.pending_vectors,
-        notes=list(dict.fromkeys([*search_caveats(now), *filter(None, [now.message])])),
+        **_gaps(found, now.message),
     )
 
 
-def _found(engine: Engine, status: Status, answer: Answer) -> shapes.SearchOutput:
-    results = []
-    with engine.snapshot() as snapshot:
-        for hit in answer.hits:
-            lines = matching_lines(snapshot.text(hit.path) or "", hit, answer.plan.terms)
-            found = shapes.Found(
-                file_path=hit.path,
-                line_start=hit.start_line,
-                line_end=hit.end_line,
-                symbol_type=hit.kind,
-                qualified_name="" if hit.kind == "file" else _clipped(hit.qualified_name),
-                purpose=hit.purpose,
-                matches=[f"{number}: {_clipped(text)}" for number, text in lines],
-                is_core_module=hit.is_core,
-                is_stale=hit.is_stale,
-            )
-            results.append(found)
-    weak = [_WEAK] if answer.weak and results else []
-    return shapes.SearchOutput(results=results, notes=search_caveats(status) + weak)
+def _gaps(result: Result, remark: str | None = None) -> dict[str, Any]:
+    notes = dict.fromkeys([*result.notes, *filter(None, [remark])])
+    return {"gaps": result.gaps_json(), "notes": list(notes)}
 
 
-def _reach(found: Impact | DiffImpact, status: Status, limit: _Limit) -> shapes.ImpactOutput:
-    notes = _graph_notes(status, found.coverage)
+def _found(answer: Answer) -> shapes.SearchOutput:
+    results = [
+        shapes.Found(
+            file_path=hit.path,
+            line_start=hit.start_line,
+            line_end=hit.end_line,
+            symbol_type=hit.kind,
+            qualified_name="" if hit.kind == "file" else _clipped(hit.qualified_name),
+            purpose=hit.purpose,
+            matches=[f"{number}: {_clipped(text)}" for number, text in hit.matches],
+            is_core_module=hit.is_core,
+            is_stale=hit.is_stale,
+        )
+        for hit in answer.hits
+    ]
+    return shapes.SearchOutput(results=results, **_gaps(answer, answer.caution))
+
+
+def _reach(found: Impact | DiffImpact, limit: _Limit) -> shapes.ImpactOutput:
     if isinstance(found, Impact):
         targets, own_uses, broken = [found.target], list(found.own_uses), []
     else:
         targets, own_uses, broken = [each.target for each in found.changes], [], list(found.broken)
-        if not found.changes and not found.unfollowed:
-            notes.append("Nothing has changed.")
-        if unfollowed := limit("unfollowed", found.unfollowed):
-            notes.append(f"The effect of these changes cannot be followed: {', '.join(unfollowed)}")
     return shapes.ImpactOutput(
         targets=[_place(target) for target in limit("targets", targets)],
         is_core_module=found.is_core_module,
@@ -208,45 +184,41 @@ def _reach(found: Impact | DiffImpact, status: Status, limit: _Limit) -> shapes.
         own_uses=[_use(use) for use in limit("own_uses", own_uses)],
         transitive=[each.path for each in limit("transitive", found.transitive)],
         dependencies=limit("dependencies", found.dependencies),
-        tests=[shapes.Place(file_path=t.path, name=t.name) for t in limit("tests", found.tests)],
-        docs=[shapes.Place(file_path=u.path, line=u.line) for u in limit("docs", found.docs)],
+        tests=[
+            shapes.PlaceShape(file_path=t.path, name=t.name) for t in limit("tests", found.tests)
+        ],
+        docs=[shapes.PlaceShape(file_path=u.path, line=u.line) for u in limit("docs", found.docs)],
         cards=[
             shapes.CardBrief(id=card.id, role=card.role, invariants=list(card.invariants))
             for card in limit("cards", found.cards)
         ],
         broken=[_use(use) for use in limit("broken", broken)],
         omitted=limit.omitted,
-        notes=notes,
+        **_gaps(found, None if targets else "Nothing has changed."),
     )
 
 
-def _graph_notes(status: Status, coverage: Coverage) -> list[str]:
-    if coverage == "unsupported":
-        return [*graph_caveats(status), _UNSUPPORTED]
-    # A file may have been saved since `status` was taken.
-    return graph_caveats(status) or (graph_caveats(Status()) if coverage == "indexing" else [])
-
-
-def _place(target: Target) -> shapes.Place:
-    return shapes.Place(
+def _place(target: Target) -> shapes.PlaceShape:
+    return shapes.PlaceShape(
         file_path=target.path, line=target.line if target.name else None, name=target.name
     )
 
 
-def _dependent(dependent: Dependent) -> shapes.Use:
+def _dependent(dependent: Dependent) -> shapes.UseShape:
     """At its first use that is more than an import."""
-    use = min(dependent.uses, key=lambda use: use.kind == "import", default=None)
-    return shapes.Use(
+    use = dependent.best_uses[0]
+    return shapes.UseShape(
         file_path=dependent.path,
-        line=use.line if use else None,
-        name=use.owner if use else "",
+        line=use.line if dependent.uses else None,
+        name=use.owner,
+        kind="mention" if dependent.grade == "mention" else "",
         certain=dependent.certain,
         is_test=dependent.is_test,
     )
 
 
-def _use(use: Use, text: str = "") -> shapes.Use:
-    return shapes.Use(
+def _use(use: Use, text: str = "") -> shapes.UseShape:
+    return shapes.UseShape(
         file_path=use.path,
         line=use.line,
         name=use.owner,
@@ -257,9 +229,8 @@ def _use(use: Use, text: str = "") -> shapes.Use:
     )
 
 
-def _line_reader(snapshot: Snapshot) -> Callable[[Use], str]:
-    lines_of = cache(lambda path: (snapshot.text(path) or "").split("\n"))
-    return lambda use: _clipped("".join(lines_of(use.path)[use.line - 1 : use.line]).strip())
+def _callee(call: Call) -> shapes.UseShape:
+    return shapes.UseShape(**dict(_place(call.other)), certain=call.certain)
 
 
 def _clipped(text: str, length: int = _MAX_TEXT_CHARS) -> str:

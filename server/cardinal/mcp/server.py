@@ -15,7 +15,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from cardinal import __version__
-from cardinal.errors import CardinalError
+from cardinal.engine import cancellable
+from cardinal.errors import Cancelled, CardinalError
 from cardinal.mcp.shapes import ContextOutput
 from cardinal.mcp.tools import TOOLS, USAGE, Tool
 from cardinal.mcp.workspace import Workspace
@@ -32,9 +33,17 @@ def create_server(workspace: Workspace) -> Server[Any]:
         if params.name not in TOOLS:
             message = f"There is no tool {params.name!r:.60}. Use one of {', '.join(TOOLS)}."
             raise MCPError(types.INVALID_PARAMS, message)
-        return await anyio.to_thread.run_sync(
-            _call, TOOLS[params.name], workspace, params.arguments or {}, abandon_on_cancel=True
-        )
+        tool, is_over = TOOLS[params.name], threading.Event()
+
+        def call() -> types.CallToolResult:
+            with cancellable(is_over.is_set):
+                return _call(tool, workspace, params.arguments or {})
+
+        try:
+            return await anyio.to_thread.run_sync(call, abandon_on_cancel=True)
+        finally:
+            # A cancelled call's thread runs on, and this stops it at its next check.
+            is_over.set()
 
     return Server(
         "cardinal",
@@ -73,6 +82,8 @@ def _call(tool: Tool, workspace: Workspace, arguments: dict[str, Any]) -> types.
         text = values["markdown"] if is_markdown else output.model_dump_json(exclude_defaults=True)
     except CardinalError as error:
         return _failure(str(error))
+    except Cancelled:
+        return _failure("Cancelled.")
     except Exception as error:
         _log.exception("%s failed", tool.name)
         return _failure(f"{tool.name} failed ({error!r}). `cardinal doctor` may say why.")

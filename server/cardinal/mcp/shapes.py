@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from cardinal.context import DEFAULT_BUDGET
-from cardinal.search.limits import MAX_QUERY_CHARS
+from cardinal.engine import DEFAULT_BUDGET, MAX_QUERY_CHARS
 
 _MAX_HITS = 50
 _MAX_LISTED = 200
@@ -75,8 +74,14 @@ class Shape(BaseModel):
     model_config = ConfigDict(defer_build=True)
 
 
+class GapShape(Shape):
+    kind: str
+    message: str
+
+
 class Output(Shape):
     notes: list[str] = Field(default=[], description="Why the answer may be incomplete")
+    gaps: list[GapShape] = Field(default=[], description="If any, an empty list proves nothing")
 
 
 class Listing(Output):
@@ -102,17 +107,20 @@ class SearchOutput(Output):
 class ContextOutput(Shape):
     markdown: str
     tokens: int
+    gaps: list[GapShape] = []
 
 
-class Place(Shape):
+class PlaceShape(Shape):
     file_path: str
     line: int | None = None
     name: str = ""
 
 
-class Use(Place):
+class UseShape(PlaceShape):
     kind: str = ""
-    certain: bool = Field(default=True, description="False if only a name or an override matches")
+    certain: bool = Field(
+        default=True, description='False for a possible use, and for the kind "mention"'
+    )
     is_test: bool = False
     text: str = ""
 
@@ -124,33 +132,33 @@ class CardBrief(Shape):
 
 
 class ImpactOutput(Listing):
-    targets: list[Place] = Field(description="The target, or what the diff changes")
+    targets: list[PlaceShape] = Field(description="The target, or what the diff changes")
     is_core_module: bool
-    dependents: list[Use] = Field(description="Other files that use it directly")
-    own_uses: list[Use] = Field(default=[], description="Uses within the target's own file")
+    dependents: list[UseShape] = Field(description="Other files that use it directly")
+    own_uses: list[UseShape] = Field(default=[], description="Uses within the target's own file")
     transitive: list[str]
     dependencies: list[str]
-    tests: list[Place] = Field(description="Likeliest first")
-    docs: list[Place]
+    tests: list[PlaceShape] = Field(description="Likeliest first")
+    docs: list[PlaceShape]
     cards: list[CardBrief]
-    broken: list[Use] = Field(default=[], description="Uses of what the diff removes")
+    broken: list[UseShape] = Field(default=[], description="Uses of what the diff removes")
 
 
 class ReferencesOutput(Listing):
-    target: Place
-    references: list[Use]
+    target: PlaceShape
+    references: list[UseShape]
 
 
 class CallsOutput(Listing):
-    target: Place
-    callers: list[Use] = Field(description="Each at its first call")
-    callees: list[Use] = Field(description="Each at its definition")
+    target: PlaceShape
+    callers: list[UseShape] = Field(description="Each at its first call")
+    callees: list[UseShape] = Field(description="Each at its definition")
 
 
 class CardOutput(Shape):
     id: str
     fields: dict[str, str | list[str]]
-    place: Place
+    place: PlaceShape
     signature: str = ""
 
 

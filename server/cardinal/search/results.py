@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from cardinal.results import Result
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -41,6 +43,11 @@ class Hit:
     is_stale: bool = False
     # What each signal added to the score, largest first.
     signals: tuple[tuple[str, float], ...] = ()
+    # These are there only if they were asked for: telling lines with their numbers, the likeliest
+    # test files, and the documents that cite it.
+    matches: tuple[tuple[int, str], ...] = ()
+    tests: tuple[str, ...] | None = None
+    docs: tuple[str, ...] | None = None
 
     @property
     def id(self) -> str:
@@ -61,10 +68,20 @@ class PlanSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class Answer(Result):
     hits: tuple[Hit, ...]
     plan: PlanSummary
     # Whether vectors took part.
     semantic: bool = False
     # Whether even the best hit has little to do with the query.
     weak: bool = False
+
+    @property
+    def caution(self) -> str | None:
+        """What to tell the reader of a weak answer."""
+        asked = "it" if self.plan.kind == "similar" else "the query"
+        return (
+            f"These matches are weak: nothing here resembles {asked} closely."
+            if self.weak
+            else None
+        )

@@ -72,6 +72,17 @@ def is_damage(error: BaseException) -> bool:
     return _code(error) in _DAMAGE_CODES or any(words in str(error) for words in _DAMAGE_WORDS)
 
 
+def begin_reading(db: sqlite3.Connection) -> None:
+    """Fix the state that reads will see. `BEGIN` alone would leave that to the first of them."""
+    db.execute("BEGIN")
+    db.execute("SELECT 1 FROM meta").fetchall()
+
+
+def data_version(db: sqlite3.Connection) -> int:
+    """Changes whenever another connection commits."""
+    return int(db.execute("PRAGMA data_version").fetchone()[0])
+
+
 def is_disk_fault(error: BaseException) -> bool:
     """Whether the disk is full, read-only, failing or in use, which no rebuild would cure."""
     return isinstance(error, OSError) or _code(error) in _DISK_CODES

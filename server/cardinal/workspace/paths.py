@@ -45,6 +45,11 @@ def relative_path(root: Path, file: str | os.PathLike[str]) -> str | None:
     return None
 
 
+def is_under(path: str, folder: str) -> bool:
+    """Whether a root-relative path is `folder` or lies in it. The root is "."."""
+    return folder in (".", path) or path.startswith(f"{folder}/")
+
+
 def typed_path(root: Path, typed: str) -> str:
     """The root-relative form of a path that was typed in a shell, from there or from the root."""
     from_here = relative_path(root, Path(typed).expanduser().absolute())

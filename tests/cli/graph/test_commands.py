@@ -79,7 +79,7 @@ def test_impact_of_a_target(shop, monkeypatch):
         "  shop/checkout.py:4  pay, 1 dependent",
         "",
     ]
-    assert run(shop, "impact", "--untested", "--json").json == {"untested": []}
+    assert run(shop, "impact", "--untested", "--json").json["untested"] == []
 
 
 def test_impact_of_a_change(shop):
@@ -110,7 +110,7 @@ def test_impact_of_a_change(shop):
           shop/app.py:5  pay
         """)
     )
-    assert outcome.err.endswith("cannot tell what depends on rates.csv.\n")
+    assert outcome.err.endswith("cannot tell what depends on rates.csv, so more may be affected.\n")
     found = run(shop, "impact", "--diff", "--json").json
     assert [each["status"] for each in found["changed"]] == ["added", "removed"]
     assert (set(paths(found["broken"])), found["unfollowed"]) == ({"shop/app.py"}, ["rates.csv"])
@@ -169,7 +169,7 @@ def test_the_graph_keeps_odd_paths_as_text(open_engine):
     files = {"tax.ts": "", odd: "import '../tax'", "tax.test.ts": "import './tax'"}
     root = open_engine(files, stage="links").root
     imports = {odd: ["tax.ts"], "tax.test.ts": ["tax.ts"], "tax.ts": []}
-    assert run(root, "graph").json == {"imports": imports, "core": []}
+    assert run(root, "graph").json == {"imports": imports, "core": [], "gaps": []}
     assert list(run(root, "graph", "--path", "app").json["imports"]) == [odd, "tax.ts"]
     assert printed(root, "graph", "--format", "mermaid", "--no-tests").split("\n")[2:] == [
         '  n0["app/#91;sku#93; #96;a#96; #38; #60;b#62;#35;#95;c#95;.ts"]',

@@ -35,6 +35,7 @@ async def test_what_a_hover_says(tmp_path):
             "",
             "**10 dependents** (1 more indirectly): user0.py, user1.py, user2.py, user3.py,"
             " user4.py, user5.py and 4 more  ",
+            "In its own file: Wallet.drain  ",
             "Tests: test_money.py  ",
             "Docs: guide.md",
         ]
@@ -103,11 +104,11 @@ async def test_an_unfinished_index_never_reports_zero(tmp_path):
         await editor.until_status(lambda status: status["paused"] and status["state"] != "ready")
 
         unused = at("shop/money.py", "unused")
-        unknown = "_Cardinal's indexing is paused, so dependents are not known yet._"
+        unknown = "_Dependents are not known. Indexing is paused, so results may be missing._"
         assert await editor.hover("shop/money.py", *unused) == unknown
         assert await editor.hover("shop/late.py", 2, 5) == unknown
         partial = await editor.hover("shop/user0.py", *at("shop/user0.py", "price_0"))
-        assert partial.endswith("_Cardinal's indexing is paused, so there may be more._")
+        assert partial.endswith("\n\n_Indexing is paused, so results may be missing._")
         document = {"uri": editor.uri("shop/money.py")}
         assert not (await editor.request("cardinal/impact", textDocument=document))["known"]
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from cardinal.cli import dependents as shared
 from cardinal.cli.output import print_json
-from cardinal.cli.reading import read
-from cardinal.engine import Engine
-from cardinal.engine.usage import Call, Calls
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import Call, Calls, Engine
+
+_CALLERS = {"certain": "Called by", "possible": "Possibly called by", "mention": "Mentioned in"}
 
 add_arguments = shared.add_look_up_arguments
 
@@ -24,7 +25,7 @@ def run(args: argparse.Namespace) -> int:
         print_json(
             {
                 "target": shared.target_json(found.target),
-                **shared.coverage_json(found.coverage),
+                **shared.gaps_json(found),
                 "callers": [_call_json(call) for call in found.callers],
                 "callees": [_call_json(call) for call in found.callees],
             }
@@ -32,17 +33,18 @@ def run(args: argparse.Namespace) -> int:
         return 0
     shared.print_title(found.target)
     groups = {
-        "Called by": [(call, call.sites[0].line) for call in found.callers if call.certain],
-        "Possibly called by": [(c, c.sites[0].line) for c in found.callers if not c.certain],
-        "Calls": [(call, call.other.line) for call in found.callees],
+        title: [(call, call.sites[0].line) for call in found.callers if call.grade == grade]
+        for grade, title in _CALLERS.items()
     }
+    groups["Calls"] = [(call, call.other.line) for call in found.callees if call.certain]
+    groups["Possibly calls"] = [(c, c.other.line) for c in found.callees if not c.certain]
     for title, calls in groups.items():
         if calls:
             rows = [(f"{call.other.path}:{line}", _note(call)) for call, line in calls]
             shared.print_section(f"{title} ({len(calls):,})", rows)
-    if not found.callers and not found.callees and found.coverage == "complete":
+    if not found.callers and not found.callees and found.known:
         print(f"\nNo calls were found{' under that path' if args.path else ''}.")
-    shared.warn_of_coverage(found.coverage, found.target.path)
+    warn_of_gaps(found)
     return 0
 
 

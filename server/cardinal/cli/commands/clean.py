@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 
 from cardinal.cli.output import print_json
-from cardinal.engine.upkeep import clean
-from cardinal.workspace.paths import find_root
+from cardinal.engine import clean, find_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

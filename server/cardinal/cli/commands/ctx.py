@@ -7,11 +7,15 @@ import sys
 
 from cardinal.cli.options import whole_number
 from cardinal.cli.reading import read
-from cardinal.context import DEFAULT_BUDGET, MAX_BUDGET
-from cardinal.context.formats import FORMATS
-from cardinal.context.results import Context, FormatName
-from cardinal.engine import Engine
-from cardinal.search.limits import check_query
+from cardinal.engine import (
+    DEFAULT_BUDGET,
+    FORMATS,
+    MAX_BUDGET,
+    Context,
+    Engine,
+    FormatName,
+    check_query,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,8 +6,7 @@ import argparse
 from dataclasses import asdict
 
 from cardinal.cli.output import paint, plain, print_json
-from cardinal.engine.doctor import examine
-from cardinal.workspace.paths import find_root
+from cardinal.engine import examine, find_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,11 +5,9 @@ from __future__ import annotations
 import argparse
 
 from cardinal.cli.output import paint, plain, print_json
-from cardinal.cli.reading import read
-from cardinal.engine import Engine
-from cardinal.engine.inventory import Inventory
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import Engine, Inventory, typed_path
 from cardinal.errors import UsageError
-from cardinal.workspace.paths import typed_path
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,6 +28,7 @@ def run(args: argparse.Namespace) -> int:
                 "files": inventory.files,
                 "skipped": [{"path": path, "reason": why} for path, why in inventory.skipped],
                 "quarantined": [{"path": p, "reason": why} for p, why in inventory.quarantined],
+                "gaps": inventory.gaps_json(),
             }
         )
         return 0
@@ -38,4 +37,5 @@ def run(args: argparse.Namespace) -> int:
         print(plain(path) + (paint(notes[path], "yellow") if path in notes else ""))
     for path, reason in inventory.skipped:
         print(paint(f"{path}  (skipped; {reason})", "dim"))
+    warn_of_gaps(inventory)
     return 0

@@ -8,8 +8,8 @@ from collections.abc import Iterator, Sequence
 
 from cardinal.cli.dependents import path_filter
 from cardinal.cli.output import plain, print_json
-from cardinal.cli.reading import read
-from cardinal.engine.file_graph import GraphFile
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import GraphFile
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,18 +23,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.json and args.format not in (None, "json"):
         args.usage_error(f"--json and --format {args.format} contradict each other; give one")
-    files = read(
+    found = read(
         args.root,
         "links",
         lambda engine: engine.file_graph(path_filter(engine, args.path), not args.no_tests),
     )
+    files = found.files
     if args.format == "mermaid":
         print(*_mermaid(files), sep="\n")
     elif args.format == "dot":
         print(*_dot(files), sep="\n")
     else:
         imports = {file.path: file.imports for file in files}
-        print_json({"imports": imports, "core": [file.path for file in files if file.is_core]})
+        core = [file.path for file in files if file.is_core]
+        print_json({"imports": imports, "core": core, "gaps": found.gaps_json()})
+        return 0
+    warn_of_gaps(found)
     return 0
 
 

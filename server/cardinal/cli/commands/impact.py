@@ -8,14 +8,11 @@ from cardinal.cli import dependents as shared
 from cardinal.cli import reach
 from cardinal.cli.options import whole_number
 from cardinal.cli.output import counted, plain, print_json, warn
-from cardinal.cli.reading import read
-from cardinal.engine import Engine
-from cardinal.engine.impact import MAX_DEPTH, Reach
-from cardinal.engine.usage import Untested
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import MAX_DEPTH, Engine, Reach, Untested
 
 _ROWS = 10
 _WIDELY_USED = 3
-_NAMED_FILES = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,22 +62,22 @@ def _target(args: argparse.Namespace) -> int:
     found = read(
         args.root,
         "links",
-        lambda engine: engine.impact(shared.typed_target(engine, args.target), args.depth, True),
+        lambda engine: engine.impact(shared.typed_target(engine, args.target), args.depth),
     )
     if args.json and not args.tests_only:
-        print_json({"target": shared.target_json(found.target), **reach.reach_json(found)})
+        print_json(reach.impact_json(found))
         return 0
     if args.tests_only:
         _print_tests(found, args.json)
     else:
         shared.print_title(found.target)
         reach.print_reach(found, _most(args), found.own_uses)
-    shared.warn_of_coverage(found.coverage, found.target.path)
+    warn_of_gaps(found)
     return 0
 
 
 def _diff(args: argparse.Namespace) -> int:
-    found = read(args.root, "links", lambda engine: engine.diff_impact(args.diff, args.depth, True))
+    found = read(args.root, "links", lambda engine: engine.diff_impact(args.diff, args.depth))
     if args.json and not args.tests_only:
         print_json(reach.diff_json(found))
         return 0
@@ -90,17 +87,15 @@ def _diff(args: argparse.Namespace) -> int:
         reach.print_diff(found, _most(args))
     else:
         print(plain(f"Nothing has changed since {args.diff}."))
-    if found.unfollowed:
-        more = len(found.unfollowed) - _NAMED_FILES
-        names = ", ".join(found.unfollowed[:_NAMED_FILES]) + (f" and {more:,} more" * (more > 0))
-        warn(f"Other tests may be affected, as Cardinal cannot tell what depends on {names}.")
-    shared.warn_of_coverage(found.coverage)
+    warn_of_gaps(found)
     return 0
 
 
 def _print_tests(found: Reach, as_json: bool) -> None:
     if as_json:
-        print_json({"tests": [reach.test_json(test) for test in found.tests]})
+        print_json(
+            {"tests": [reach.test_json(test) for test in found.tests], **shared.gaps_json(found)}
+        )
         return
     for test in found.tests:
         # A runner would take such a path for an option.
@@ -112,27 +107,33 @@ def _print_tests(found: Reach, as_json: bool) -> None:
 def _untested(args: argparse.Namespace) -> int:
     least = args.min_dependents or _WIDELY_USED
 
-    def find(engine: Engine) -> tuple[Untested, ...]:
+    def find(engine: Engine) -> Untested:
         return engine.untested(least, shared.path_filter(engine, args.target))
 
     found = read(args.root, "links", find)
     if args.json:
-        rows = [{**shared.target_json(e.target), "dependents_count": e.dependents} for e in found]
-        print_json({"untested": rows})
-    elif found:
+        rows = [
+            {**shared.target_json(e.target), "dependents_count": e.dependents}
+            for e in found.definitions
+        ]
+        print_json({"untested": rows, **shared.gaps_json(found)})
+        return 0
+    if found.definitions:
+        verdict = "and reached by no test" if found.known else "with no test found"
         shared.print_section(
-            f"Used by {least} or more files, and reached by no test ({len(found):,})",
+            f"Used by {least} or more files, {verdict} ({len(found.definitions):,})",
             (
                 (
                     f"{each.target.path}:{each.target.line}",
                     f"{each.target.name}, {counted(each.dependents, 'dependent')}",
                 )
-                for each in found
+                for each in found.definitions
             ),
             _most(args),
         )
     else:
         print(f"No definition that {least} or more files use was found without a test.")
+    warn_of_gaps(found)
     return 0
 
 

@@ -7,10 +7,7 @@ import time
 
 from cardinal.cli.output import counted, plain, print_json, warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine
-from cardinal.engine.inventory import Preview
-from cardinal.engine.upkeep import server_to_publish_to
-from cardinal.workspace.settings import load_settings
+from cardinal.engine import Engine, Preview, load_settings, server_to_publish_to
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

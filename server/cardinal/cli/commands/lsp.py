@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.workers.launch import claim_stdio
-from cardinal.workspace.paths import find_root
+from cardinal.engine import claim_stdio, find_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cli.hits import Report, add_result_arguments, print_report, report_on, stage_for
+from cardinal.cli.hits import Outcome, add_result_arguments, details_for, print_outcome, stage_for
 from cardinal.cli.reading import read
-from cardinal.engine import Engine
-from cardinal.search.limits import check_query
+from cardinal.engine import Engine, check_query, prepare_search
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,8 +27,9 @@ def run(args: argparse.Namespace) -> int:
     query = " ".join(args.query + args.free_text)
     check_query(query)
 
-    def search(engine: Engine) -> Report:
-        return report_on(engine, engine.search(query, args.top, args.threshold), args)
+    def search(engine: Engine) -> Outcome:
+        answer = engine.search(query, args.top, args.threshold, details=details_for(args))
+        return Outcome.of(engine, answer)
 
-    print_report(read(args.root, stage_for(args), search, "cardinal.search.searcher"), args)
+    print_outcome(read(args.root, stage_for(args), search, prepare_search), args)
     return 0

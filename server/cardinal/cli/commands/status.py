@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import argparse
+import math
 from typing import Any
 
-from cardinal.cli.output import plain, print_json
+from cardinal.cli.output import plain, print_json, warn
 from cardinal.cli.reading import read
 from cardinal.engine import Engine
-from cardinal.store.cleanup import size_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,37 +18,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     with Engine(args.root) as engine:
         running = engine.running_status()
-        # Someone who asks during a long scan wants to see its progress, not to wait for its end.
-        if running and running.pending_files:
-            engine.status = running
-            report = _report(engine)
-        else:
-            report = read(engine.root, "text", _report)
+    # Someone who asks during a long scan wants to see its progress, not to wait for its end.
+    patience = 0 if running and running.pending_files else math.inf
+    report = read(engine.root, "text", _report, patience=patience)
     if args.json:
         print_json(report)
         return 0
     for label, value in _rows(report):
         print(f"{label:13}{plain(value)}")
+    for gap in report["gaps"]:
+        # The rows above show the others.
+        if gap["kind"] == "link_failed":
+            warn(gap["message"])
     return 0
 
 
 def _report(engine: Engine) -> dict[str, Any]:
-    status = engine.status
-    with engine.snapshot() as snapshot:
-        imports = snapshot.graph.import_counts()
-        core_modules = snapshot.graph.core_modules()
-    inventory = engine.files()
-    # With nothing pending, a new indexer is only loading the model. The index itself is whole.
-    is_whole = status.state == "embedding" and status.vectors and not status.pending_vectors
+    found = engine.overview()
+    status, imports = found.status, found.imports
     return {
         "root": str(engine.root),
-        "state": "ready" if is_whole else status.state,
+        "state": status.state,
         "reason": status.reason,
         "message": status.message,
         "paused": status.paused,
         "model": engine.user.model.name if engine.user.model else None,
         "files": status.files,
-        "skipped": len(inventory.skipped),
+        "skipped": found.skipped,
         "failures": status.failures,
         "definitions": status.definitions,
         "vectors": status.vectors,
@@ -57,10 +53,11 @@ def _report(engine: Engine) -> dict[str, Any]:
         "pending_vectors": status.pending_vectors,
         "imports": imports.total,
         "unresolved_imports": imports.unresolved,
-        "unresolved_share": round(imports.unresolved / max(1, imports.total), 4),
-        "core_modules": core_modules,
-        "index_folder": str(engine.location.folder),
-        "index_bytes": size_of(engine.location.folder),
+        "unresolved_share": round(imports.unresolved_share, 4),
+        "core_modules": found.core_modules,
+        "index_folder": str(found.folder),
+        "index_bytes": found.size_bytes,
+        "gaps": found.gaps_json(),
     }
 
 

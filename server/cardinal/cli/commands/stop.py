@@ -5,8 +5,7 @@ from __future__ import annotations
 import argparse
 
 from cardinal.cli.output import counted, print_json
-from cardinal.engine.upkeep import stop
-from cardinal.workspace.paths import find_root
+from cardinal.engine import find_root, stop
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

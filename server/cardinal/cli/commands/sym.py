@@ -5,15 +5,11 @@ from __future__ import annotations
 import argparse
 
 from cardinal.cli.dependents import path_filter
-from cardinal.cli.hits import Row, hit_json, print_row
+from cardinal.cli.hits import hit_json, print_hit
 from cardinal.cli.options import whole_number
 from cardinal.cli.output import print_json, warn
-from cardinal.cli.reading import read
-from cardinal.engine import Engine
-from cardinal.search.limits import MAX_RESULTS
-from cardinal.search.results import Hit
-
-_SUGGESTIONS = 3
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import MAX_RESULTS, Engine, Symbols
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,19 +25,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    def find(engine: Engine) -> tuple[tuple[Hit, ...], tuple[Hit, ...]]:
-        under = path_filter(engine, args.path)
-        hits = engine.symbols(args.name, args.top, under)
-        return hits, () if hits else engine.symbols(args.name, _SUGGESTIONS, under, partial=True)
+    def find(engine: Engine) -> Symbols:
+        return engine.symbols(args.name, args.top, path_filter(engine, args.path))
 
-    hits, near = read(args.root, "text", find)
-    suggestions = list(dict.fromkeys(hit.qualified_name for hit in near))
+    found = read(args.root, "text", find)
     if args.json:
-        print_json({"results": [hit_json(hit) for hit in hits], "suggestions": suggestions})
+        results = [hit_json(hit) for hit in found.hits]
+        print_json(
+            {"results": results, "suggestions": found.suggestions, "gaps": found.gaps_json()}
+        )
         return 0
-    for hit in hits:
-        print_row(Row(hit))
-    if not hits:
-        hint = f" Did you mean {' or '.join(suggestions)}?" if suggestions else ""
-        warn(f"No definition is named {args.name}.{hint}")
+    for hit in found.hits:
+        print_hit(hit)
+    if not found.hits:
+        hint = f" Did you mean {' or '.join(found.suggestions)}?" if found.suggestions else ""
+        warn(
+            f"No definition {'is' if found.known else 'that was found is'} named {args.name}.{hint}"
+        )
+    warn_of_gaps(found)
     return 0

@@ -25,7 +25,6 @@ from cardinal.cards.model import FILE_START
 from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.errors import CardinalError
-from cardinal.indexer.watcher import Watcher
 from cardinal.lsp.cards.contracts import contract_notices
 from cardinal.lsp.cards.view import View
 from cardinal.lsp.documents import Document
@@ -33,6 +32,7 @@ from cardinal.lsp.folders import Folder
 from cardinal.lsp.server import Server
 from cardinal.workers.pool import Pool
 from cardinal.workspace.settings import load_settings
+from cardinal.workspace.watcher import Watcher
 
 DEBOUNCE_SECONDS = 0.1
 # A signature is wrong in many ways while it is typed, and only its final form is news.

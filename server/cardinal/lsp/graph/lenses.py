@@ -8,18 +8,14 @@ from contextlib import suppress
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from cardinal.engine.impact import dependents_of
+from cardinal.engine import Lens
 from cardinal.errors import CardinalError
-from cardinal.graph.answers import Target
-from cardinal.lsp.graph.view import View, in_file, on_graph_change
+from cardinal.lsp.graph.coordinates import Coordinates, in_file, on_graph_change
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
 
 COMMAND = "cardinal.showDependents"
 
-_WIDELY_USED = 5
-# Locating uses reads each dependent. Past this many, that waits until a lens comes into view.
-_EAGER_DEPENDENTS = 100
 _REFRESH_SECONDS = 0.5
 
 
@@ -35,13 +31,9 @@ def register(server: Server) -> None:
     async def resolve(lens: types.CodeLens) -> types.CodeLens:
         data = Params(lens.data, "data.")
         name = data.text("name")
-
-        def command(view: View, path: str) -> types.Command | None:
-            target = view.graph.target(path, name)
-            return _command(view, target) if target else None
-
+        found = await in_file(server, data.text("uri"), lambda at, path: lenses_of(at, path, name))
         # The definition may have gone since. A lens without a command shows as an error.
-        lens.command = await in_file(server, data.text("uri"), command) or types.Command("", "")
+        lens.command = found[0].command if found else types.Command("", "")
         return lens
 
     refresher = _Refresher(server)
@@ -49,29 +41,26 @@ def register(server: Server) -> None:
     on_graph_change(server, refresher.schedule)
 
 
-def lenses_of(view: View, path: str) -> list[types.CodeLens]:
-    used = sorted(view.graph.most_used(_WIDELY_USED, path), key=lambda pair: pair[0].line)
-    stats = view.graph.file_stats([path])[path]
-    if stats.is_core:
-        used.insert(0, (Target(path), stats.dependents or 0))
-    is_eager = sum(count for _, count in used) <= _EAGER_DEPENDENTS
+def lenses_of(at: Coordinates, path: str, name: str | None = None) -> list[types.CodeLens]:
+    found = at.engine.lenses(path, name)
     return [
         types.CodeLens(
-            view.name_range(target),
-            _command(view, target) if is_eager else None,
-            {"uri": view.uri(path), "name": target.name},
+            at.name_range(lens.target),
+            _command(at, lens, found.known),
+            {"uri": at.uri(path), "name": lens.target.name, "gaps": found.gaps_json()},
         )
-        for target, _ in used
+        for lens in found.lenses
     ]
 
 
-def _command(view: View, target: Target) -> types.Command:
-    found = dependents_of(view.graph, target, view.graph.uses(target, possible=False))
-    dependents = [each for each in found if not each.is_test]
-    locations = [view.plain_location(use) for each in dependents for use in each.places]
-    count = f"{len(dependents):,}{'+' if view.doubt else ''}"
+def _command(at: Coordinates, lens: Lens, is_known: bool) -> types.Command | None:
+    if lens.dependents is None:
+        return None
+    target = lens.target
+    locations = [at.plain_location(use) for each in lens.dependents for use in each.places]
+    count = f"{len(lens.dependents):,}{'' if is_known else '+'}"
     title = f"{count} dependent{'' if count == '1' else 's'}"
-    arguments = [view.uri(target.path), view.name_range(target).start, locations]
+    arguments = [at.uri(target.path), at.name_range(target).start, locations]
     return types.Command(
         title if target.name else f"Core module · {title}", COMMAND, arguments=arguments
     )

@@ -7,14 +7,22 @@ from typing import Any
 
 from lsprotocol import types
 
-from cardinal.engine.file_graph import file_graph
-from cardinal.engine.impact import MAX_DEPTH, Reach, core_among, impact
+from cardinal.engine import (
+    MAX_DEPTH,
+    OUTSIDE_FOLDERS,
+    Cursor,
+    Gap,
+    GitError,
+    Reach,
+    Result,
+    Target,
+    Use,
+)
 from cardinal.errors import UsageError
-from cardinal.graph.answers import Target, Use
-from cardinal.lsp.graph.view import Json, View, in_file, in_folder
+from cardinal.lsp.folders import joined_gaps
+from cardinal.lsp.graph.coordinates import Coordinates, Json, in_file, in_folder
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
-from cardinal.workspace.git import GitError
 
 _LISTS = ("dependents", "transitive", "dependencies", "tests", "docs", "cards")
 
@@ -25,11 +33,12 @@ def register(server: Server) -> None:
         params = Params(values)
         position, enclosing, depth = params.position(), params.flag("enclosing"), _depth(params)
 
-        def answer(view: View, path: str) -> Json:
-            return impact_reply(view, _target(view, path, position, enclosing), depth)
+        def answer(at: Coordinates, path: str) -> Json:
+            found = at.engine.impact(_subject(at, path, position, enclosing), depth)
+            return {**_reach(at, found, found.own_uses), "target": _named(at, found.target)}
 
         reply = await in_file(server, params.uri(), answer)
-        return reply or _unknown("This file is not in a folder that Cardinal indexes.")
+        return reply or _unknown(OUTSIDE_FOLDERS)
 
     @server.request("cardinal/diffImpact")
     async def diff_impact_request(values: Any) -> Json:
@@ -42,11 +51,11 @@ def register(server: Server) -> None:
         for folder in server.folders:
             try:
                 replies.append(
-                    await in_folder(server, folder, lambda view: _diff_reply(view, revision, depth))
+                    await in_folder(server, folder, lambda at: _diff_reply(at, revision, depth))
                 )
             except GitError as error:
                 reason = str(error)
-        return _merged(replies) if replies else _unknown(reason)
+        return _merged(server, replies) if replies else _unknown(Gap("unsupported", reason))
 
     @server.request("cardinal/graph")
     async def graph_request(values: Any) -> Json:
@@ -63,51 +72,40 @@ def register(server: Server) -> None:
         return [each for folder in folders for each in await in_folder(server, folder, _core_reply)]
 
 
-def impact_reply(view: View, target: Target, depth: int | None) -> Json:
-    if not view.snapshot.has_file(target.path):
-        return _unknown(f"{view.doubt or 'This file is not in the index'}.")
-    found = impact(view.snapshot, target, depth)
-    reply = {**_reach(view, found, found.own_uses), "target": _named(view, target)}
-    if found.coverage == "unsupported":
-        reply.update(
-            known=False, reason="Cardinal does not follow dependents of this kind of file."
-        )
-    return reply
-
-
 def _depth(params: Params) -> int | None:
     return params.whole("depth", 1, MAX_DEPTH) if params.has("depth") else None
 
 
-def _target(view: View, path: str, position: types.Position | None, enclosing: bool) -> Target:
+def _subject(
+    at: Coordinates, path: str, position: types.Position | None, enclosing: bool
+) -> Target | Cursor:
     if position is None:
         return Target(path)
-    hit = None if enclosing else view.hit(path, position)
-    return hit.target if hit else view.graph.enclosing(path, position.line + 1)
+    return Cursor(path, position.line + 1) if enclosing else at.cursor(path, position)
 
 
-def _diff_reply(view: View, revision: str, depth: int | None) -> Json:
-    from cardinal.engine.diff_impact import diff_impact
-
-    found = diff_impact(view.snapshot, view.folder.require_engine().worker, revision, depth)
+def _diff_reply(at: Coordinates, revision: str, depth: int | None) -> tuple[Result, Json]:
+    found = at.engine.diff_impact(revision, depth)
     changed = []
     for change in found.changes:
-        named = {**_named(view, change.target), "change": change.status}
+        named = {**_named(at, change.target), "change": change.status}
         # What is gone has no place in the present text.
         changed.append({**named, "range": None} if change.status == "removed" else named)
-    return {**_reach(view, found), "changed": changed}
+    return found, {**_reach(at, found), "changed": changed}
 
 
-def _graph_reply(view: View) -> Json:
-    files = file_graph(view.snapshot)
+def _graph_reply(at: Coordinates) -> Json:
+    found = at.engine.file_graph()
+    files = found.files
     numbers = {file.path: number for number, file in enumerate(files)}
     return {
-        "root": view.folder.shown.as_uri(),
-        "known": view.doubt is None,
+        "root": at.folder.shown.as_uri(),
+        "known": found.known,
+        "gaps": found.gaps_json(),
         "files": [
             {
                 "path": file.path,
-                "dependents": None if view.doubt and not file.dependents else file.dependents,
+                "dependents": file.dependents,
                 "isCoreModule": file.is_core,
                 "isTest": file.is_test,
             }
@@ -117,79 +115,80 @@ def _graph_reply(view: View) -> Json:
     }
 
 
-def _core_reply(view: View) -> list[Json]:
+def _core_reply(at: Coordinates) -> list[Json]:
     return [
-        {"uri": view.uri(core.path), "dependents": core.dependents, "reason": core.reason}
-        for core in core_among(view.graph, view.graph.core_modules())
+        {"uri": at.uri(core.path), "dependents": core.dependents, "reason": core.reason}
+        for core in at.engine.core_modules().modules
     ]
 
 
-def _unknown(reason: str) -> Json:
+def _gaps(result: Result) -> Json:
+    return {"known": result.known, "reason": result.reason, "gaps": result.gaps_json()}
+
+
+def _unknown(gap: Gap) -> Json:
     empty: Json = {name: [] for name in _LISTS}
-    return {"known": False, "reason": reason, "isCoreModule": False, "coreReason": None, **empty}
+    return {**_gaps(Result(gaps=(gap,))), "isCoreModule": False, "coreReason": None, **empty}
 
 
-def _merged(replies: list[Json]) -> Json:
+def _merged(server: Server, answers: list[tuple[Result, Json]]) -> Json:
+    replies = [reply for _, reply in answers]
     merged = {
         name: [row for each in replies for row in each[name]] for name in (*_LISTS, "changed")
     }
     merged["tests"].sort(key=lambda test: -test["confidence"])
     return {
         **merged,
-        "known": all(each["known"] for each in replies),
-        "reason": next((each["reason"] for each in replies if each["reason"]), None),
+        **_gaps(joined_gaps(server.folders, [result for result, _ in answers])),
         "isCoreModule": any(each["isCoreModule"] for each in replies),
         "coreReason": next((each["coreReason"] for each in replies if each["coreReason"]), None),
     }
 
 
-def _reach(view: View, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
+def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
     uses = [*(use for each in reach.dependents for use in each.places), *own_uses]
-    core = set(view.graph.core_modules())
+    core, cases = reach.transitive_core, {case.path: case for case in reach.test_cases}
     tests = []
     for test in reach.tests:
-        closest = view.graph.target(test.path, test.name) if test.name else None
-        place = _name_place(view, closest) if closest else _place(view, test.path)
+        closest = cases.get(test.path)
+        place = _name_place(at, closest) if closest else _place(at, test.path)
         why = {"name": test.name or None, "confidence": test.confidence, "reason": test.reason}
         tests.append({**place, **why})
     return {
-        "known": view.doubt is None,
-        "reason": view.doubt and f"{view.doubt}.",
+        **_gaps(reach),
         "isCoreModule": reach.is_core_module,
         "coreReason": reach.core[0].reason if reach.core else None,
-        "dependents": [_use(view, use) for use in uses],
+        "dependents": [_use(at, use) for use in uses],
         "transitive": [
-            {**_place(view, each.path), "depth": each.depth, "isCoreModule": each.path in core}
+            {**_place(at, each.path), "depth": each.depth, "isCoreModule": each.path in core}
             for each in reach.transitive
         ],
-        "dependencies": [_place(view, path) for path in reach.dependencies],
+        "dependencies": [_place(at, path) for path in reach.dependencies],
         "tests": tests,
-        "docs": [_use_place(view, use) for use in reach.docs],
-        "cards": [
-            {**_place(view, c.path, c.line), "id": c.id, "role": c.role} for c in reach.cards
-        ],
+        "docs": [_use_place(at, use) for use in reach.docs],
+        "cards": [{**_place(at, c.path, c.line), "id": c.id, "role": c.role} for c in reach.cards],
     }
 
 
-def _place(view: View, path: str, line: int = 0, column: int = 0, end_column: int = 0) -> Json:
-    span = view.plain_range(path, line, column, end_column) if line else None
-    return {"uri": view.uri(path), "path": path, "range": span}
+def _place(at: Coordinates, path: str, line: int = 0, column: int = 0, end_column: int = 0) -> Json:
+    span = at.plain_range(path, line, column, end_column) if line else None
+    return {"uri": at.uri(path), "path": path, "range": span}
 
 
-def _name_place(view: View, target: Target) -> Json:
+def _name_place(at: Coordinates, target: Target) -> Json:
     end = target.column + len(target.short_name)
-    return _place(view, target.path, target.line, target.column, end)
+    return _place(at, target.path, target.line, target.column, end)
 
 
-def _use_place(view: View, use: Use) -> Json:
-    return _place(view, use.path, use.line, use.column, use.end_column)
+def _use_place(at: Coordinates, use: Use) -> Json:
+    return _place(at, use.path, use.line, use.column, use.end_column)
 
 
-def _named(view: View, target: Target) -> Json:
-    return {**_name_place(view, target), "name": target.name or target.path, "kind": target.kind}
+def _named(at: Coordinates, target: Target) -> Json:
+    return {**_name_place(at, target), "name": target.name or target.path, "kind": target.kind}
 
 
-def _use(view: View, use: Use) -> Json:
-    row = _use_place(view, use)
+def _use(at: Coordinates, use: Use) -> Json:
+    row = _use_place(at, use)
     row.update(certain=use.certain, isTest=use.is_test, kind=use.kind, container=use.owner or None)
     return row

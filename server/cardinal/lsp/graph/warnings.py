@@ -8,14 +8,13 @@ from contextlib import suppress
 from lsprotocol import types
 
 from cardinal.cards.explanations import explanation_uri
-from cardinal.engine.removals import Removal, removals
+from cardinal.engine import Removal, load_settings
 from cardinal.errors import CardinalError
 from cardinal.lsp import uris
 from cardinal.lsp.cards.client import is_vscode
 from cardinal.lsp.documents import Document
-from cardinal.lsp.graph.view import View, in_file, on_graph_change
+from cardinal.lsp.graph.coordinates import Coordinates, in_file, on_graph_change
 from cardinal.lsp.server import Server
-from cardinal.workspace.settings import load_settings
 
 CODE = "CRD101"
 
@@ -78,15 +77,15 @@ class _Warnings:
         server, key = self._server, uris.key_of(document.uri)
         earlier, is_suspect = self._sound.get(key, ""), key in self._suspects
 
-        def find(view: View, path: str) -> tuple[list[types.Diagnostic], bool]:
-            worker = view.folder.require_engine().worker
-            found = removals(view.snapshot, worker, path, earlier)
+        def find(at: Coordinates, path: str) -> tuple[list[types.Diagnostic], bool]:
+            answer = at.engine.removals(path, earlier)
+            found = answer.removals
             # A mend in another file counts for good only once that file is saved.
-            is_unsaved = view.snapshot.buffers if is_suspect else path in view.snapshot.buffers
-            is_sound = not (found or view.doubt or is_unsaved)
-            if found and CODE in load_settings(view.folder.root).disabled_codes:
-                found = []
-            return [_diagnostic(server, view, removal) for removal in found], is_sound
+            is_unsaved = answer.unsaved if is_suspect else path in answer.unsaved
+            is_sound = not (found or any(gap.is_passing for gap in answer.gaps) or is_unsaved)
+            if found and CODE in load_settings(at.folder.root).disabled_codes:
+                found = ()
+            return [_diagnostic(server, at, removal) for removal in found], is_sound
 
         is_on = server.switches.is_on("removalWarnings")
         checked = await in_file(server, document.uri, find) if is_on else None
@@ -104,21 +103,21 @@ def _text_of(document: Document) -> str:
     return document.text.removeprefix("\ufeff")
 
 
-def _diagnostic(server: Server, view: View, removal: Removal) -> types.Diagnostic:
+def _diagnostic(server: Server, at: Coordinates, removal: Removal) -> types.Diagnostic:
     target, successor = removal.target, removal.successor
     if successor:
-        span = view.name_range(successor)
+        span = at.name_range(successor)
         is_hidden = successor.name == target.name
         fate = "is no longer exported" if is_hidden else f"was renamed to {successor.short_name}"
     else:
-        text = view.lines(target.path).line(removal.line)
-        span = view.range(target.path, removal.line, len(text) - len(text.lstrip()), len(text))
+        text = at.lines(target.path).line(removal.line)
+        span = at.range(target.path, removal.line, len(text) - len(text.lstrip()), len(text))
         fate = "was removed"
     files = sorted({use.path for use in removal.uses})
     users = f"{files[0]} still uses" if len(files) == 1 else f"{len(files):,} files still use"
     related = [
         types.DiagnosticRelatedInformation(
-            view.location(use),
+            at.location(use),
             "Imported here" if use.kind == "import" else f"Used in {use.owner or 'this file'}",
         )
         for use in sorted(removal.uses, key=lambda use: use.is_test)[:_MAX_RELATED]

@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from cardinal.engine import gaps
 from cardinal.indexer.changes import compare_all
+from cardinal.results import Result
+from cardinal.store import listings
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.identity import digest_of
+from cardinal.workspace.paths import is_under
 from cardinal.workspace.screening import Skip, read_source
 from cardinal.workspace.settings import load_settings
 
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
+
 
 @dataclass(frozen=True, slots=True)
-class Inventory:
+class Inventory(Result):
     files: tuple[str, ...]
     # Path and reason. A skipped folder's path ends in `/`.
     skipped: tuple[tuple[str, str], ...]
@@ -34,19 +41,14 @@ class Preview:
     skipped: tuple[tuple[str, str], ...]
 
 
-def inventory(db: sqlite3.Connection, root: Path, under: str = ".") -> Inventory:
-    def is_under(path: str) -> bool:
-        return under in (".", path) or path.startswith(f"{under}/")
-
-    rows = db.execute("SELECT path, failure FROM files ORDER BY path")
-    files = [row for row in rows if is_under(row[0])]
-    rows = db.execute("SELECT path, reason FROM skipped ORDER BY path")
-    skipped = [row for row in rows if is_under(row[0])]
+def inventory(snapshot: Snapshot, under: str = ".") -> Inventory:
+    db, root = snapshot.db, snapshot.root
+    files = [path for path in listings.paths(db) if is_under(path, under)]
+    skipped = [row for row in listings.skipped(db).items() if is_under(row[0], under)]
     if not files and not skipped and under != "." and (reason := why_left_out(root, under)):
         skipped = [(under, reason)]
-    return Inventory(
-        tuple(path for path, _ in files), tuple(skipped), tuple(row for row in files if row[1])
-    )
+    failures = tuple(row for row in listings.failures(db).items() if is_under(row[0], under))
+    return Inventory(tuple(files), tuple(skipped), failures, gaps=gaps.of_index(snapshot.status))
 
 
 def why_left_out(root: Path, path: str) -> str | None:
@@ -65,10 +67,11 @@ def why_left_out(root: Path, path: str) -> str | None:
     return None
 
 
-def preview(db: sqlite3.Connection, root: Path, home: Path, everything: bool = False) -> Preview:
+def preview(snapshot: Snapshot, home: Path, everything: bool = False) -> Preview:
+    db, root = snapshot.db, snapshot.root
     listing = FileSet(root, load_settings(root), home).walk()
-    digests = dict(db.execute("SELECT path, digest FROM files"))
-    skipped = dict(db.execute("SELECT path, reason FROM skipped"))
+    digests = listings.digests(db)
+    skipped = listings.skipped(db)
     skipped = {path: skipped[path] for path in listing.files if path in skipped} | listing.skipped
     added: list[str] = []
     changed: list[str] = []

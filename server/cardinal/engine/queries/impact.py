@@ -2,18 +2,24 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from cardinal.context.surroundings import cards_in
+from cardinal.engine import gaps
+from cardinal.engine.targets import Subject, find_target
 from cardinal.errors import UsageError
-from cardinal.graph.answers import AffectedTest, Coverage, Reached, Target, Use
+from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
+from cardinal.results import Result
+from cardinal.store.listings import PlacedCard
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
     from cardinal.graph.graph import Graph
 
+# The strongest evidence first.
+GRADES: tuple[Grade, ...] = ("certain", "possible", "mention")
 MAX_DEPTH = 1000
 
 
@@ -22,25 +28,26 @@ class Dependent:
     """Another file that uses the target directly."""
 
     path: str
-    # False if only a name, an override or a call to a base's method links it.
-    certain: bool
+    # That of its best use.
+    grade: Grade
     is_test: bool
     # Empty where a file imports the target's package and names nothing in the target.
     uses: tuple[Use, ...]
 
     @property
+    def certain(self) -> bool:
+        return self.grade == "certain"
+
+    @property
+    def best_uses(self) -> list[Use]:
+        """Those of its own grade, and of those the imports only if there is nothing else."""
+        uses = [use for use in self.places if use.grade == self.grade]
+        return [use for use in uses if use.kind != "import"] or uses
+
+    @property
     def places(self) -> tuple[Use, ...]:
         """Its uses, or else its first line."""
         return self.uses or (Use(self.path, 1, 0, 0, "", "import", True, self.is_test, "", ""),)
-
-
-@dataclass(frozen=True, slots=True)
-class Card:
-    path: str
-    line: int
-    id: str
-    role: str
-    invariants: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,21 +58,24 @@ class CoreModule:
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
-    """What lies downstream of some code. Empty lists mean "none" only if `coverage` is complete."""
+class Reach(Result):
+    """What lies downstream of some code."""
 
-    coverage: Coverage
-    # Certain before possible, tests last in each, and the heaviest user first.
+    # By grade, tests last in each, and the heaviest user first.
     dependents: tuple[Dependent, ...]
     # The non-test files that are two or more steps away, nearest first.
     transitive: tuple[Reached, ...]
+    # Those of them that are core modules.
+    transitive_core: frozenset[str]
     # The other files that the code itself uses.
     dependencies: tuple[str, ...]
     # Likeliest first.
     tests: tuple[AffectedTest, ...]
-    # The first mention in each document.
+    # The definitions that `tests` name.
+    test_cases: tuple[Target, ...]
+    # The first citation in each document.
     docs: tuple[Use, ...]
-    cards: tuple[Card, ...]
+    cards: tuple[PlacedCard, ...]
     # The core modules that the code is in.
     core: tuple[CoreModule, ...]
 
@@ -81,26 +91,47 @@ class Impact(Reach):
     own_uses: tuple[Use, ...]
 
 
-def impact(
-    snapshot: Snapshot, target: Target, depth: int | None = None, thorough: bool = False
-) -> Impact:
-    """`thorough` follows every trail to a test, which in a large project takes a while."""
+def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Impact:
     check_depth(depth)
-    graph = snapshot.graph
+    graph, target = snapshot.graph, find_target(snapshot, subject)
+    if not snapshot.has_file(target.path):
+        found = gaps.of_index(snapshot.status) or (gaps.NOT_INDEXED,)
+    else:
+        found = gaps.of_target(snapshot, target)
     uses = graph.uses(target)
     dependents = dependents_of(graph, target, uses)
+    transitive = beyond(dependents, reached_from(graph, target, depth), depth)
+    tests, tests_gaps = find_tests(graph, [target])
     return Impact(
-        coverage=graph.coverage(target.path),
         dependents=dependents,
-        transitive=beyond(dependents, reached_from(graph, target, depth), depth),
+        transitive=transitive,
+        transitive_core=core_reached(graph, transitive),
         dependencies=tuple(graph.dependencies(target)),
-        tests=graph.tests([target]).tests,
+        tests=tests,
+        test_cases=cases_of(graph, tests),
         docs=first_in_each_file(graph.docs(target)),
         cards=cards_on(snapshot, target),
         core=core_among(graph, [target.path]),
         target=target,
         own_uses=tuple(use for use in uses if use.path == target.path),
+        gaps=found + tests_gaps,
     )
+
+
+def find_tests(
+    graph: Graph, targets: Iterable[Target], quick: bool = False
+) -> tuple[tuple[AffectedTest, ...], gaps.Gaps]:
+    """The test files that may run any of the targets, likeliest first."""
+    found = graph.tests(targets, quick)
+    return found.tests, (gaps.TESTS_CUT_SHORT,) if found.cut_short else ()
+
+
+def cases_of(graph: Graph, tests: Iterable[AffectedTest]) -> tuple[Target, ...]:
+    return tuple(filter(None, (graph.target(test.path, test.name) for test in tests if test.name)))
+
+
+def core_reached(graph: Graph, reached: Iterable[Reached]) -> frozenset[str]:
+    return frozenset(graph.core_modules()).intersection(each.path for each in reached)
 
 
 def check_depth(depth: int | None) -> None:
@@ -113,8 +144,12 @@ def dependents_of(graph: Graph, target: Target, uses: Iterable[Use]) -> tuple[De
     if not target.name:
         importers = graph.dependents(target)
         named = {each.path for each in found}
-        found += [Dependent(path, True, False, ()) for path in importers.files if path not in named]
-        found += [Dependent(path, True, True, ()) for path in importers.tests if path not in named]
+        found += [
+            Dependent(path, "certain", False, ()) for path in importers.files if path not in named
+        ]
+        found += [
+            Dependent(path, "certain", True, ()) for path in importers.tests if path not in named
+        ]
     return ranked(found)
 
 
@@ -123,13 +158,19 @@ def by_file(uses: Iterable[Use]) -> list[Dependent]:
     for use in uses:
         grouped.setdefault(use.path, []).append(use)
     return [
-        Dependent(path, any(use.certain for use in group), group[0].is_test, tuple(group))
+        Dependent(path, best_grade(group), all(use.is_test for use in group), tuple(group))
         for path, group in grouped.items()
     ]
 
 
+def best_grade(uses: Iterable[Use]) -> Grade:
+    return min((use.grade for use in uses), key=GRADES.index)
+
+
 def ranked(dependents: Iterable[Dependent]) -> tuple[Dependent, ...]:
-    return tuple(sorted(dependents, key=lambda d: (not d.certain, d.is_test, -len(d.uses), d.path)))
+    return tuple(
+        sorted(dependents, key=lambda d: (GRADES.index(d.grade), d.is_test, -len(d.uses), d.path))
+    )
 
 
 def reached_from(graph: Graph, target: Target, depth: int | None) -> list[Reached]:
@@ -165,34 +206,15 @@ def core_among(graph: Graph, paths: Iterable[str]) -> tuple[CoreModule, ...]:
     )
 
 
-def cards_on(snapshot: Snapshot, target: Target) -> tuple[Card, ...]:
+def cards_on(snapshot: Snapshot, target: Target) -> tuple[PlacedCard, ...]:
     """The cards on the target, on what encloses it and on what it holds."""
-    path = target.path
-    if buffer := snapshot.buffers.get(path):
-        entries = buffer.analysis.entries
-        placed = [
-            (
-                entries[at].qualified_name if at else "",
-                Card(path, card.start_line, card.id, card.role, card.invariants),
-            )
-            for at, card in buffer.analysis.cards
-        ]
-    else:
-        rows = snapshot.db.execute(
-            "SELECT iif(kind = 'file', '', qualified_name), summary FROM files f"
-            " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = c.entry_id WHERE path = ?",
-            (path,),
-        )
-        placed = [(name, _stored_card(path, summary)) for name, summary in rows]
-    cards = (card for name, card in placed if holds(name, target.name) or holds(target.name, name))
-    return tuple(sorted(cards, key=lambda card: card.line))
+    return tuple(
+        card
+        for card in sorted(cards_in(snapshot.corpus, target.path), key=lambda card: card.line)
+        if holds(card.owner, target.name) or holds(target.name, card.owner)
+    )
 
 
 def holds(outer: str, inner: str) -> bool:
     """Whether one qualified name is the other or encloses it. "" is the file."""
     return not outer or f"{inner}.".startswith(f"{outer}.")
-
-
-def _stored_card(path: str, summary: str) -> Card:
-    card = json.loads(summary)
-    return Card(path, card["start_line"], card["id"], card["role"], tuple(card["invariants"]))

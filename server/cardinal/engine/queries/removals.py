@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
+from cardinal.engine import gaps
 from cardinal.engine.edits import Comparison, compare
-from cardinal.engine.impact import holds
+from cardinal.engine.queries.impact import holds
 from cardinal.graph.answers import Target, Use
-from cardinal.workers.worker import Worker
+from cardinal.results import Result
+from cardinal.store import listings
 from cardinal.workspace.identity import digest_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -33,16 +35,24 @@ class Removal:
     uses: tuple[Use, ...]
 
 
-def removals(snapshot: Snapshot, worker: Worker, path: str, earlier: str) -> list[Removal]:
+@dataclass(frozen=True, slots=True)
+class Removals(Result):
+    # In source order.
+    removals: tuple[Removal, ...]
+    # The files that the index does not hold as they are now.
+    unsaved: frozenset[str]
+
+
+def removals(snapshot: Snapshot, path: str, earlier: str) -> Removals:
     """What the file has lost since it was saved, or since it read `earlier`.
 
     A save erases a definition from the index and mends nothing, hence the earlier text.
     """
     graph = snapshot.graph
-    stored = snapshot.db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
+    stored = listings.digest(snapshot.db, path)
     lost = {}
-    if stored and stored[0] != digest_of(earlier):
-        comparison = compare(worker, path, earlier, snapshot.text(path) or "")
+    if stored is not None and stored != digest_of(earlier):
+        comparison = compare(snapshot.worker, path, earlier, snapshot.text(path) or "")
         is_broken = former_uses(graph, {path: comparison})
         uses = [use for use in is_broken if is_broken[use] and use.kind != "citation"]
         for change in comparison.changes:
@@ -53,7 +63,11 @@ def removals(snapshot: Snapshot, worker: Worker, path: str, earlier: str) -> lis
                 lost[change.target.name] = _placed(snapshot, change.target, own, earlier)
     for target, uses in graph.removed(path):
         lost[target.name] = _placed(snapshot, target, uses, _saved_text(snapshot, path))
-    return sorted(lost.values(), key=lambda removal: removal.line)
+    return Removals(
+        tuple(sorted(lost.values(), key=lambda removal: removal.line)),
+        frozenset(snapshot.buffers),
+        gaps=gaps.of_graph(snapshot),
+    )
 
 
 def former_uses(graph: Graph, compared: Mapping[str, Comparison]) -> dict[Use, bool]:

@@ -9,42 +9,39 @@ from cardinal.context import MAX_BUDGET
 from cardinal.context.formats import FORMATS
 from cardinal.context.packer import CANDIDATES, Packer
 from cardinal.context.results import Context, FormatName, Place, Relation
-from cardinal.engine.caveats import search_caveats
-from cardinal.engine.impact import first_in_each_file
-from cardinal.engine.usage import callees, callers
+from cardinal.engine import gaps
+from cardinal.engine.queries.impact import find_tests, first_in_each_file
+from cardinal.engine.queries.search import search
+from cardinal.engine.queries.usage import callees, callers
 from cardinal.errors import UsageError
 from cardinal.graph.answers import AffectedTest, Target
 from cardinal.search.limits import MAX_QUERY_CHARS
 from cardinal.search.results import Hit
 
 if TYPE_CHECKING:
-    from cardinal.engine.facade import Engine
+    from cardinal.engine.snapshots import Snapshot
     from cardinal.graph.graph import Graph
 
-_WEAK = "These matches are weak: nothing here resembles the task closely."
 _MATCHING_TESTS = 30
 # Reasons for a test that show no use of the hit.
-_GUESSES = ("imports", "naming")
+_GUESSES = ("imports", "mentions", "naming", "loads")
 
 
-def context(engine: Engine, task: str, budget: int, format: FormatName, explain: bool) -> Context:
+def context(
+    snapshot: Snapshot, task: str, budget: int, format: FormatName, explain: bool
+) -> Context:
     if type(budget) is not int or not 1 <= budget <= MAX_BUDGET:
         raise UsageError(f"The budget is 1 to {MAX_BUDGET:,} tokens, not {budget!r}.")
     if format not in FORMATS:
         raise UsageError(f"The format is one of {', '.join(FORMATS)}, not {format!r}.")
-    # Taken first, so that an answer from an unfinished index is never labelled complete.
-    notes = search_caveats(engine.status)
-    answer = engine.search(task, CANDIDATES)
-    if answer.weak and answer.hits:
-        notes.append(_WEAK)
-    tests = engine.search(f"is:test {task}"[:MAX_QUERY_CHARS], _MATCHING_TESTS).hits
-    with engine.snapshot() as snapshot:
+    answer = search(snapshot, task, CANDIDATES)
+    tests = search(snapshot, f"is:test {task}"[:MAX_QUERY_CHARS], _MATCHING_TESTS).hits
 
-        def links_of(hit: Hit) -> dict[Relation, list[Place]]:
-            return _links(snapshot.graph, hit, tests)
+    def links_of(hit: Hit) -> dict[Relation, list[Place]]:
+        return _links(snapshot.graph, hit, tests)
 
-        packer = Packer(snapshot.corpus, snapshot.text, links_of, answer, FORMATS[format](explain))
-        return packer.pack(budget, notes)
+    packer = Packer(snapshot.corpus, snapshot.text, links_of, answer, FORMATS[format](explain))
+    return packer.pack(budget, list(dict.fromkeys(answer.gaps + gaps.of_graph(snapshot))))
 
 
 def _links(graph: Graph, hit: Hit, matching_tests: Sequence[Hit]) -> dict[Relation, list[Place]]:
@@ -54,12 +51,12 @@ def _links(graph: Graph, hit: Hit, matching_tests: Sequence[Hit]) -> dict[Relati
         return {}
     sites = (call.sites[0] for call in callers(graph, target) if call.certain)
     called = (call.other for call in callees(graph, target) if call.certain and target.name)
-    mentions = first_in_each_file(graph.docs(target))
+    citations = first_in_each_file(graph.docs(target))
     links: dict[Relation, list[Place]] = {
         "callers": [Place(site.path, site.line, site.owner) for site in sites if not site.is_test],
         "callees": [Place(each.path, each.line, each.name) for each in called],
         "tests": [] if hit.role == "test" else _tests(graph, target, matching_tests),
-        "docs": [Place(use.path, use.line, use.owner) for use in mentions],
+        "docs": [Place(use.path, use.line, use.owner) for use in citations],
     }
     return {relation: places for relation, places in links.items() if places}
 
@@ -82,6 +79,6 @@ def _tests(graph: Graph, target: Target, matching: Sequence[Hit]) -> list[Place]
         rank = -1 if test.reason == "calls" else len(matching)
         return rank, Place(case.path, case.line, case.name)
 
-    affected = graph.tests([target], quick=True).tests
+    affected, _ = find_tests(graph, [target])
     likely = (test for test in affected if test.reason not in _GUESSES or test.path in best)
     return [place for _, place in sorted(map(ranked, likely), key=lambda pair: pair[0])]

@@ -1,4 +1,4 @@
-"""One folder's graph, in the client's URIs and positions."""
+"""Between one folder's answers and the client's URIs and positions."""
 
 from __future__ import annotations
 
@@ -9,27 +9,21 @@ from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from cardinal.engine.snapshots import Snapshot
-from cardinal.graph.answers import Occurrence, Target, Use
+from cardinal.engine import Cursor, Target, Use, of_index
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines
 from cardinal.lsp.server import Server
 
-Result = TypeVar("Result")
+Value = TypeVar("Value")
 Json = dict[str, Any]
 
-INDEXING = "Cardinal is still indexing"
 
-
-class View:
+class Coordinates:
     """Lasts for one request, on one thread."""
 
-    def __init__(self, server: Server, folder: Folder, snapshot: Snapshot, doubt: str | None):
+    def __init__(self, server: Server, folder: Folder) -> None:
         self.folder = folder
-        self.snapshot = snapshot
-        self.graph = snapshot.graph
-        # Why dependents may be missing, as a clause. None when the graph is complete.
-        self.doubt = doubt or (None if self.graph.is_complete else INDEXING)
+        self.engine = folder.require_engine()
         self._server = server
         self._lines: dict[str, Lines] = {}
         self._uris: dict[str, str] = {}
@@ -44,9 +38,9 @@ class View:
             self._lines[path] = self._server.lines(self.folder, path)
         return self._lines[path]
 
-    def hit(self, path: str, position: types.Position) -> Occurrence | None:
+    def cursor(self, path: str, position: types.Position) -> Cursor:
         line, column = self.lines(path).locate(position)
-        return self.graph.occurrence_at(path, line, max(0, column - self._mark(path, line)))
+        return Cursor(path, line, max(0, column - self._mark(path, line)))
 
     def range(self, path: str, line: int, column: int = 0, end_column: int = 0) -> types.Range:
         start, end = self._columns(path, line, column, end_column)
@@ -84,55 +78,40 @@ class View:
     @cached_property
     def _to_read(self) -> frozenset[str]:
         """The files whose columns may differ in the client."""
-        server = self._server
-        places = (place for each in server.documents for place in server.folders.holding(each.uri))
-        wide = self.snapshot.wide_files(PLAIN_CHAR_BYTES[server.documents.encoding])
-        return wide.union(path for folder, path in places if folder is self.folder)
+        wide = self.engine.wide_files(PLAIN_CHAR_BYTES[self._server.documents.encoding])
+        return wide.union(self.folder.files.open_paths)
 
     def _mark(self, path: str, line: int) -> int:
         """A byte-order mark takes a column in the client, and none in the engine."""
         return int(line == 1 and self.lines(path).line(1).startswith("\ufeff"))
 
 
-async def in_folder(server: Server, folder: Folder, reader: Callable[[View], Result]) -> Result:
+async def in_folder(
+    server: Server, folder: Folder, reader: Callable[[Coordinates], Value]
+) -> Value:
     """Run `reader` off the event loop."""
-
-    def read() -> Result:
-        # Taken first, so that an answer from an unfinished index is never labelled complete.
-        doubt = _doubt(folder)
-        with folder.require_engine().snapshot() as snapshot:
-            return reader(View(server, folder, snapshot, doubt))
-
-    return await server.run(read)
+    return await server.run(lambda: reader(Coordinates(server, folder)))
 
 
-async def in_file(server: Server, uri: str, reader: Callable[[View, str], Result]) -> Result | None:
+async def in_file(
+    server: Server, uri: str, reader: Callable[[Coordinates, str], Value]
+) -> Value | None:
     """`reader` also gets the file's path. None for a document outside every open folder."""
     place = server.folders.find(uri)
     if place is None or place[0].engine is None:
         return None
     folder, path = place
-    return await in_folder(server, folder, lambda view: reader(view, path))
+    return await in_folder(server, folder, lambda at: reader(at, path))
 
 
 def on_graph_change(server: Server, listener: Callable[[], None]) -> None:
     """Call `listener` when files or links have changed, and not for each batch of vectors."""
-    seen: WeakKeyDictionary[Folder, tuple[int, str | None]] = WeakKeyDictionary()
+    seen: WeakKeyDictionary[Folder, tuple[int, bool]] = WeakKeyDictionary()
 
     def on_status(folder: Folder) -> None:
-        state = (folder.status.revision, _doubt(folder))
+        state = (folder.status.revision, not of_index(folder.status))
         if seen.get(folder) != state:
             seen[folder] = state
             listener()
 
     server.listeners.status_changed.append(on_status)
-
-
-def _doubt(folder: Folder) -> str | None:
-    """The database cannot tell of files that have not been read yet."""
-    status = folder.status
-    if status.stalled:
-        return "Cardinal's index is not being updated"
-    if status.state == "scanning" or status.pending_files or status.pending_links:
-        return "Cardinal's indexing is paused" if status.paused else INDEXING
-    return None

@@ -4,18 +4,17 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cardinal.engine import impact
+from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, compare
-from cardinal.engine.removals import former_uses
+from cardinal.engine.queries import impact
+from cardinal.engine.queries.removals import former_uses
 from cardinal.engine.revisions import former_contents
-from cardinal.graph.answers import AffectedTest, Reached, Target, Use
+from cardinal.graph.answers import Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
-from cardinal.workers.worker import Worker
-from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
 
@@ -48,14 +47,12 @@ class DiffImpact(impact.Reach):
 
 def diff_impact(
     snapshot: Snapshot,
-    worker: Worker,
     revision: str = "HEAD",
     depth: int | None = None,
-    thorough: bool = False,
 ) -> DiffImpact:
     impact.check_depth(depth)
     graph = snapshot.graph
-    changes, compared = _changes(snapshot, worker, revision)
+    changes, compared = _changes(snapshot, revision)
     is_broken = former_uses(graph, compared)
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
@@ -64,27 +61,34 @@ def diff_impact(
     reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
     users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
     paths = list(dict.fromkeys(change.target.path for change in changes))
-    mentions = [use for target in targets for use in graph.docs(target)]
+    citations = [use for target in targets for use in graph.docs(target)]
     cards = (card for target in targets for card in impact.cards_on(snapshot, target))
+    transitive = impact.beyond(dependents, reached + _past(graph, users, depth), depth)
+    tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
+    unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
+    common = sorted({name for target in targets for name in graph.too_common(target)})
     return DiffImpact(
-        coverage="complete" if graph.is_complete else "indexing",
         dependents=dependents,
-        transitive=impact.beyond(dependents, reached + _past(graph, users, depth), depth),
+        transitive=transitive,
+        transitive_core=impact.core_reached(graph, transitive),
         dependencies=tuple(sorted({p for each in targets for p in graph.dependencies(each)})),
-        tests=_tests(graph, [*targets, *users.values()], thorough),
-        docs=impact.first_in_each_file(mentions + [u for u in is_broken if u.kind == "citation"]),
+        tests=tests,
+        test_cases=impact.cases_of(graph, tests),
+        docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "mention"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
         revision=revision,
         changes=tuple(changes),
         broken=tuple(use for use in is_broken if is_broken[use]),
-        unfollowed=tuple(path for path in paths if _is_unfollowed(graph, path, compared)),
+        unfollowed=unfollowed,
+        gaps=gaps.of_graph(snapshot)
+        + gaps.of_unfollowed(unfollowed)
+        + gaps.of_common_names(common)
+        + tests_gaps,
     )
 
 
-def _changes(
-    snapshot: Snapshot, worker: Worker, revision: str
-) -> tuple[list[Change], dict[str, Comparison]]:
+def _changes(snapshot: Snapshot, revision: str) -> tuple[list[Change], dict[str, Comparison]]:
     """Also the comparison of each file that had text before."""
     changes: list[Change] = []
     compared: dict[str, Comparison] = {}
@@ -100,7 +104,7 @@ def _changes(
             if not exists or _differs(snapshot, path, content):
                 changes.append(Change(Target(path), "modified" if exists else "removed"))
         elif before != after:
-            compared[path] = compare(worker, path, before, after)
+            compared[path] = compare(snapshot.worker, path, before, after)
             changes += compared[path].changes
             removed.update({} if exists else {path: before})
     renames = _renames(removed, added)
@@ -185,12 +189,8 @@ def _past(graph: Graph, users: Mapping[Use, Target], depth: int | None) -> list[
     ]
 
 
-def _tests(graph: Graph, targets: Sequence[Target], thorough: bool) -> tuple[AffectedTest, ...]:
-    return graph.tests(targets).tests
-
-
 def _is_unfollowed(graph: Graph, path: str, compared: Mapping[str, Comparison]) -> bool:
-    if role_of(path) == "docs" or family_of(language_of(path)) == DOCS or _INERT.search(path):
+    if graph.role(path) == "docs" or family_of(language_of(path)) == DOCS or _INERT.search(path):
         return False
     if former := path in compared and compared[path].former:
         return not former.module.family

@@ -1,0 +1,140 @@
+"""Find code: by description, by likeness to other code, and by name."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Literal
+
+from cardinal.engine import gaps
+from cardinal.engine.cancelling import is_cancelled
+from cardinal.errors import CardinalError
+from cardinal.graph.answers import Target
+from cardinal.results import Result
+from cardinal.search.results import Answer, Hit
+from cardinal.store import listings
+from cardinal.workspace.settings import load_settings
+
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
+
+# What a caller may want on each hit. Each is a field of `Hit`, and costs a little more.
+Detail = Literal["matches", "tests", "docs"]
+
+_SUGGESTIONS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Symbols(Result):
+    hits: tuple[Hit, ...]
+    # Qualified names that are close to the one asked for, when there is no hit.
+    suggestions: tuple[str, ...]
+
+
+def prepare_search() -> None:
+    """Load the slow modules that a search needs, for a caller that has to wait anyway."""
+    import cardinal.search.searcher  # noqa: F401
+
+
+def search(
+    snapshot: Snapshot,
+    query: str,
+    limit: int,
+    threshold: float | None = None,
+    explain: bool = True,
+    details: Collection[Detail] = (),
+) -> Answer:
+    from cardinal.search.searcher import Searcher
+
+    if threshold is None:
+        # A faulty settings file is reported in the status, and must not also stop every search.
+        with contextlib.suppress(CardinalError):
+            threshold = load_settings(snapshot.root).threshold
+    searcher = Searcher(snapshot.corpus, snapshot.semantics, is_cancelled)
+    return _finished(snapshot, searcher.search(query, limit, threshold, explain), details)
+
+
+def similar(
+    snapshot: Snapshot,
+    path: str,
+    line: int | None,
+    limit: int,
+    threshold: float | None = None,
+    details: Collection[Detail] = (),
+) -> Answer:
+    from cardinal.search.similar import similar
+
+    answer = similar(snapshot.corpus, snapshot.semantics, path, line, limit, threshold)
+    return _finished(snapshot, answer, details)
+
+
+def similar_to(
+    snapshot: Snapshot,
+    typed: str,
+    limit: int,
+    threshold: float | None = None,
+    details: Collection[Detail] = (),
+) -> Answer:
+    from cardinal.engine.targets import find_place
+
+    return similar(snapshot, *find_place(snapshot, typed), limit, threshold, details)
+
+
+def symbols(snapshot: Snapshot, name: str, limit: int, under: str, partial: bool) -> Symbols:
+    from cardinal.search.symbols import look_up
+
+    hits = look_up(snapshot.corpus, name, limit, under, partial)
+    near = () if hits or partial else look_up(snapshot.corpus, name, _SUGGESTIONS, under, True)
+    unparsed = list(listings.failures(snapshot.db)) if snapshot.status.failures else []
+    return Symbols(
+        _without_false_leaves(snapshot, hits),
+        tuple(dict.fromkeys(hit.qualified_name for hit in near)),
+        gaps=gaps.of_index(snapshot.status) + gaps.of_failures(unparsed),
+    )
+
+
+def _finished(snapshot: Snapshot, answer: Answer, details: Collection[Detail]) -> Answer:
+    status = snapshot.status
+    hits = _without_false_leaves(snapshot, answer.hits)
+    is_related = "tests" in details or "docs" in details
+    found = gaps.of_graph(snapshot) if is_related else gaps.of_index(status)
+    is_starting = status.state == "embedding" and bool(status.vectors) and not answer.semantic
+    found += gaps.of_vectors(status, is_starting and bool(hits))
+    if "matches" in details:
+        hits = tuple(_with_matches(snapshot, hit, answer.plan.terms) for hit in hits)
+    if is_related:
+        related = [_with_related(snapshot, hit, details) for hit in hits]
+        hits = tuple(hit for hit, _ in related)
+        found += tuple(dict.fromkeys(gap for _, own in related for gap in own))
+    return replace(answer, hits=hits, gaps=found)
+
+
+def _without_false_leaves(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, ...]:
+    """No dependents becomes "cannot tell" unless the file is surely a leaf."""
+    unused = {hit.path for hit in hits if hit.dependents == 0}
+    if unused and not gaps.of_graph(snapshot):
+        unused = {path for path in unused if not snapshot.graph.is_leaf(Target(path))}
+    return tuple(replace(hit, dependents=None) if hit.path in unused else hit for hit in hits)
+
+
+def _with_matches(snapshot: Snapshot, hit: Hit, terms: Collection[str]) -> Hit:
+    from cardinal.search.excerpts import matching_lines
+
+    return replace(hit, matches=tuple(matching_lines(snapshot.text(hit.path) or "", hit, terms)))
+
+
+def _with_related(
+    snapshot: Snapshot, hit: Hit, details: Collection[Detail]
+) -> tuple[Hit, gaps.Gaps]:
+    from cardinal.engine.queries.impact import find_tests
+
+    graph, found = snapshot.graph, gaps.Gaps()
+    target = graph.target(hit.path, hit.qualified_name) or graph.target(hit.path)
+    if "tests" in details:
+        tests, found = find_tests(graph, [target] if target else [])
+        hit = replace(hit, tests=tuple(test.path for test in tests))
+    if "docs" in details:
+        citations = graph.docs(target) if target else []
+        hit = replace(hit, docs=tuple(dict.fromkeys(each.path for each in citations)))
+    return hit, found

@@ -1,0 +1,251 @@
+"""The engine's hold on its index: catch up, follow the status, and run queries on snapshots."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import sqlite3
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from cardinal.engine import gaps
+from cardinal.engine.buffers import Buffers
+from cardinal.engine.cancelling import is_cancelled
+from cardinal.engine.neighbours import IndexerSemantics
+from cardinal.engine.snapshots import Snapshot, Snapshots
+from cardinal.errors import Cancelled, CardinalError, UsageError
+from cardinal.indexer.client import IndexerClient, IndexerUnavailable
+from cardinal.indexer.status import Stage, Status, counts
+from cardinal.store.location import Location
+from cardinal.workspace.user import UserSettings
+from cardinal.workspace.view import FileView
+
+Arguments = ParamSpec("Arguments")
+Value = TypeVar("Value")
+OnProgress = Callable[[Status], None]
+
+# How long a search waits for a model that is still loading, when its vectors are already stored.
+_MODEL_PATIENCE_SECONDS = 20.0
+# A status older than this is asked for again before it vouches for an answer.
+_STATUS_SECONDS = 1.0
+# Linking this few files takes no noticeable time, so even a search waits for exact dependents.
+_QUICK_LINKS = 150
+_MAX_RESTARTS = 5
+# A backlog that has outlasted a caller's patience once is long, so later calls hardly wait for it.
+_BACKLOG_SECONDS = 1.0
+_BACKLOG_FILES = 200
+
+
+class IndexDamaged(CardinalError):
+    """The index could not be read. The indexer has been told, and `catch_up` awaits the repair."""
+
+
+class _Paused(CardinalError):
+    """The stage will not be reached until someone resumes the indexer."""
+
+
+class _Unfinished(Exception):
+    """The caller takes the index as it is."""
+
+
+class Session:
+    """Safe to share between threads. An `interactive` one is kept current by `await_status`."""
+
+    def __init__(
+        self, location: Location, user: UserSettings, view: FileView, interactive: bool
+    ) -> None:
+        self.client = IndexerClient(location, user)
+        self.status = Status()
+        self._user = user
+        self._interactive = interactive
+        self._buffers = Buffers(view)
+        patience = 0.0 if interactive else _MODEL_PATIENCE_SECONDS
+        semantics = IndexerSemantics(self.client, patience) if user.model else None
+        self._snapshots = Snapshots(location, self._buffers, semantics)
+        # The indexer's own last words, and when they came.
+        self._reported = Status()
+        self._reported_at = -math.inf
+        # The indexer and the ticket of a request to catch up that nobody waited out.
+        self._outstanding: tuple[int, int] | None = None
+        self._is_behind = False
+
+    def close(self) -> None:
+        self.client.close()
+        self._snapshots.close()
+        self._buffers.worker.close()
+
+    def ask(
+        self,
+        query: Callable[Concatenate[Snapshot, Arguments], Value],
+        *arguments: Arguments.args,
+        **options: Arguments.kwargs,
+    ) -> Value:
+        with self.snapshot() as snapshot:
+            return query(snapshot, *arguments, **options)
+
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[Snapshot]:
+        # Taken first, so that an answer from an unfinished index is never labelled complete.
+        status = self._current_status()
+        try:
+            with self._snapshots.take(status) as snapshot:
+                yield snapshot
+        except sqlite3.DatabaseError as error:
+            self._snapshots.close()
+            self.tell("check")
+            raise IndexDamaged(
+                f"The index could not be read ({error}). It repairs itself, so try again; "
+                "if this stays, run `cardinal clean`."
+            ) from error
+
+    def when_fresh(
+        self,
+        stage: Stage,
+        ask: Callable[[], Value],
+        report: OnProgress,
+        patience: float,
+        is_hurried: bool,
+    ) -> Value:
+        self._freshen(stage, report, patience, is_hurried)
+        try:
+            return ask()
+        except IndexDamaged:
+            self._freshen(stage, report, patience, is_hurried)
+            return ask()
+        except UsageError:
+            raise
+        except CardinalError as error:
+            # "No such definition" may only mean "not yet".
+            if unfinished := gaps.of_index(self.status):
+                raise CardinalError(f"{error}\n{unfinished[0].message}") from error
+            raise
+
+    def catch_up(
+        self, stage: Stage, report: OnProgress, retry: bool = False, rebuild: bool = False
+    ) -> Status:
+        """The returned status counts only the vectors that came in meanwhile."""
+        for _ in range(_MAX_RESTARTS):
+            started = self.client.ask("catch_up", retry=retry, rebuild=rebuild)
+            try:
+                if status := self._await_stage(stage, started, report):
+                    return status
+            except _Unfinished:
+                self._outstanding = started["pid"], started["ticket"]
+                self._note({**started, "status": asdict(self._reported)})
+                raise
+        raise IndexerUnavailable("The indexer keeps stopping. `cardinal doctor` may say why.")
+
+    def refresh(self, rebuild: bool) -> int:
+        started = self._ask_or_stall("catch_up", retry=rebuild, rebuild=rebuild)
+        self._outstanding = started["pid"], started["ticket"]
+        return int(started["ticket"])
+
+    def await_status(self) -> Status:
+        return self._note(self._ask_or_stall("status", known=asdict(self._reported)))
+
+    def running_status(self) -> Status | None:
+        answer = self.tell("status")
+        return self._note(answer) if answer else None
+
+    def tell(self, request: str, **values: Any) -> dict[str, Any] | None:
+        """Ask a running indexer something that is pointless to start one for."""
+        with contextlib.suppress(IndexerUnavailable):
+            return self.client.ask(request, start=False, timeout=5, **values)
+        return None
+
+    def _ask_or_stall(self, request: str, **values: Any) -> dict[str, Any]:
+        try:
+            return self.client.ask(request, **values)
+        except IndexerUnavailable as error:
+            self.status = Status("degraded", str(error), stalled=True)
+            raise
+
+    def _current_status(self) -> Status:
+        is_recent = time.monotonic() - self._reported_at < _STATUS_SECONDS
+        if self._interactive or is_recent or self.running_status() or self.status.stalled:
+            return self.status
+        return replace(self.status, state="degraded", stalled=True, reason="No indexer answers.")
+
+    def _note(self, answer: dict[str, Any]) -> Status:
+        status = self._reported = Status.from_json(answer["status"])
+        pid, ticket = self._outstanding or (answer["pid"], 0)
+        if pid == answer["pid"] and status.ticket < ticket and not status.stalled:
+            # The last edit may be missing, although the indexer has not counted it yet.
+            status = replace(status, state="scanning")
+        self.status, self._reported_at = status, time.monotonic()
+        return status
+
+    def _await_stage(
+        self, stage: Stage, started: dict[str, Any], report: OnProgress
+    ) -> Status | None:
+        """None if another indexer has taken over, which knows nothing of the ticket."""
+        before = status = self._reported = Status.from_json(started["status"])
+        report(status)
+        while True:
+            if is_cancelled():
+                raise Cancelled
+            answer = self.client.ask("status", known=asdict(status))
+            if answer["pid"] != started["pid"]:
+                return None
+            self._note(answer)
+            report(status := Status.from_json(answer["status"]))
+            if status.ticket >= started["ticket"] and _has_reached(status, stage):
+                self.status = _without_later_changes(status)
+                return replace(
+                    status,
+                    embedded=status.embedded - before.embedded,
+                    reused=status.reused - before.reused,
+                    fetched=status.fetched - before.fetched,
+                )
+
+    def _freshen(self, stage: Stage, report: OnProgress, patience: float, is_hurried: bool) -> None:
+        """Catch up as far as can be done in time. What is left shows in the answer's gaps."""
+        started = time.monotonic()
+
+        def watch(status: Status) -> None:
+            report(status)
+            is_backlog = max(status.pending_files, status.pending_links) > _BACKLOG_FILES
+            waited = time.monotonic() - started
+            self._is_behind = is_backlog and (self._is_behind or waited > patience)
+            is_brief = is_backlog and (is_hurried or self._is_behind)
+            if waited > (min(patience, _BACKLOG_SECONDS) if is_brief else patience):
+                raise _Unfinished
+
+        try:
+            self.catch_up(stage, watch)
+        except _Unfinished:
+            pass
+        except _Paused:
+            if stage == "vectors":
+                raise
+        except IndexerUnavailable as error:
+            self._reported_at = time.monotonic()
+            with self.snapshot() as snapshot:
+                stored = Status("degraded", str(error), stalled=True, **counts(snapshot.db))
+            self.status = stored if self._user.model else replace(stored, pending_vectors=0)
+            if not stored.files:
+                raise
+
+
+def _has_reached(status: Status, stage: Stage) -> bool:
+    if status.stalled:
+        raise IndexerUnavailable(status.reason)
+    if stage == "text":
+        return status.paused or not 0 < status.pending_links <= _QUICK_LINKS
+    reached = (
+        status.state in ("ready", "degraded") if stage == "vectors" else not status.pending_links
+    )
+    if not reached and status.paused:
+        raise _Paused("Indexing is paused. Resume it in the editor, or run `cardinal index`.")
+    return reached
+
+
+def _without_later_changes(status: Status) -> Status:
+    """Files that wait after a request to catch up was served are no gap in that caller's answer."""
+    if status.state != "scanning" or status.pending_links or status.rebuilding:
+        return status
+    return replace(
+        status, state="embedding" if status.pending_vectors else "ready", pending_files=0
+    )

@@ -1,0 +1,98 @@
+"""Plain reads of the stored files and their cards."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class PlacedCard:
+    """What a card asks of whoever changes its code, and where that code is."""
+
+    path: str
+    # The first and last line of its comment.
+    line: int
+    end_line: int
+    id: str
+    role: str
+    invariants: tuple[str, ...]
+    risks: tuple[str, ...]
+    # The qualified name of what it describes, which is "" for the file, and the lines of that.
+    owner: str
+    owner_lines: range
+
+
+def digest(db: sqlite3.Connection, path: str) -> str | None:
+    """None for a file that is not stored."""
+    row = db.execute("SELECT digest FROM files WHERE path = ?", (path,)).fetchone()
+    return row[0] if row else None
+
+
+def digests(db: sqlite3.Connection) -> dict[str, str]:
+    return dict(db.execute("SELECT path, digest FROM files"))
+
+
+def failures(db: sqlite3.Connection) -> dict[str, str]:
+    """Why each file that is stored as plain text could not be parsed, in order of path."""
+    return dict(db.execute("SELECT path, failure FROM files WHERE failure NOT NULL ORDER BY path"))
+
+
+def skipped(db: sqlite3.Connection) -> dict[str, str]:
+    """Why each path was left out, in order of path."""
+    return dict(db.execute("SELECT path, reason FROM skipped ORDER BY path"))
+
+
+def paths(db: sqlite3.Connection, docs: bool = True) -> list[str]:
+    query = "SELECT path FROM files WHERE ? OR role != 'docs' ORDER BY path"
+    return [row[0] for row in db.execute(query, (docs,))]
+
+
+def paths_ending_in(db: sqlite3.Connection, end: str) -> list[str]:
+    query = "SELECT path FROM files WHERE substr(path, -length(?1)) = ?1 ORDER BY path"
+    return [row[0] for row in db.execute(query, (end,))]
+
+
+def wide_paths(db: sqlite3.Connection, char_bytes: int) -> frozenset[str]:
+    """The files that have a character of more than so many bytes in UTF-8."""
+    query = "SELECT path FROM files WHERE char_bytes > 1 AND char_bytes > ?"
+    return frozenset(row[0] for row in db.execute(query, (char_bytes,)))
+
+
+def card_ids(db: sqlite3.Connection) -> list[str]:
+    return [row[0] for row in db.execute("SELECT DISTINCT card_id FROM cards ORDER BY card_id")]
+
+
+def cards_in(db: sqlite3.Connection, path: str) -> list[PlacedCard]:
+    return _cards(db, "path = ?", path)
+
+
+def cards_named(db: sqlite3.Connection, card_id: str) -> list[PlacedCard]:
+    return _cards(db, "card_id = ?", card_id)
+
+
+def _cards(db: sqlite3.Connection, condition: str, value: str) -> list[PlacedCard]:
+    rows = db.execute(
+        "SELECT path, summary, kind, qualified_name, e.lead_line, e.end_line FROM files f"
+        " JOIN cards c ON c.file_id = f.id JOIN entries e ON e.id = c.entry_id"
+        f" WHERE {condition} ORDER BY path, c.rowid",
+        (value,),
+    )
+    found = []
+    for path, summary, kind, name, first, last in rows:
+        card = json.loads(summary)
+        found.append(
+            PlacedCard(
+                path=path,
+                line=card["start_line"],
+                end_line=card["end_line"],
+                id=card["id"],
+                role=card["role"],
+                invariants=tuple(card["invariants"]),
+                risks=tuple(card["risks"]),
+                owner="" if kind == "file" else name,
+                owner_lines=range(first, last + 1),
+            )
+        )
+    return found
