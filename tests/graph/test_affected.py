@@ -159,3 +159,25 @@ def test_a_quick_search_of_a_widely_used_function_finds_its_own_test(tmp_path):
     files = {f"shop/user{number}.py": user.format("use") for number in range(120)}
     files |= {"tax.py": "def ra$0te(): ...", "tests/test_tax.py": user.format("test_it")}
     assert ranked(tmp_path, files, quick=True) == [("test_tax.py", "calls")]
+
+
+def test_a_test_of_a_namesake_elsewhere_is_not_listed(tmp_path):
+    files = {
+        "go.mod": "module example.com/app",
+        "model/feed.go": "package model\nfunc Title() {}",
+        "model/feed_test.go": "package model\nfunc TestTitle() { Title() }",
+        "check/feed.go": "package check\nfunc Va$0lid() {}",
+        "check/valid_test.go": "package check\nfunc TestValid() { Valid() }",
+    }
+    assert ranked(tmp_path, files) == [("valid_test.go", "calls")]
+
+
+def test_a_nested_function_reaches_the_users_of_the_one_around_it(tmp_path):
+    files = {
+        "Nav.tsx": "export function Nav() {\n const pi$0ck = () => {};\n return <a x={pick} />; }",
+        "App.tsx": "import { Nav } from './Nav';\nexport function App() { return <Nav />; }",
+        "a.test.tsx": "import { App } from './App';\ntest('renders', () => { App(); });",
+    }
+    graph = Index(tmp_path, files).graph()
+    assert [each.path for each in graph.transitive(cursor_target(graph, files))] == ["App.tsx"]
+    assert ranked(tmp_path, files) == [("a.test.tsx", "reaches")]

@@ -8,8 +8,10 @@ import stat
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from cardinal.store import links
 from cardinal.workspace.fileset import FileSet, Listing
 from cardinal.workspace.identity import doubted, stamp_of
+from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles
 from cardinal.workspace.settings import FILE_NAME
 
 _POLICY_FILES = (".gitignore", ".git", FILE_NAME, "pyvenv.cfg", "CACHEDIR.TAG")
@@ -24,16 +26,24 @@ class Changes:
     in_doubt: set[str] = field(default_factory=set)
     to_skip: dict[str, str] = field(default_factory=dict)
     to_delete: list[str] = field(default_factory=list)
+    roles: ChosenRoles = NO_CHOSEN_ROLES
+    # Files to analyse again although their text is the same, since the settings changed their role.
+    recast: set[str] = field(default_factory=set)
 
 
-def compare_all(db: sqlite3.Connection, listing: Listing, retry_failures: bool = False) -> Changes:
+def compare_all(
+    db: sqlite3.Connection, listing: Listing, roles: ChosenRoles, retry_failures: bool = False
+) -> Changes:
     stamps = dict(
         db.execute("SELECT path, stamp FROM files UNION ALL SELECT path, stamp FROM skipped")
     )
     reasons = dict(db.execute("SELECT path, reason FROM skipped"))
     if retry_failures:
         stamps.update(db.execute("SELECT path, '' FROM files WHERE failure IS NOT NULL"))
-    changes = Changes()
+    chosen = links.chosen_roles(db)
+    recast = {path for path in listing.files if roles.of(path) != chosen.get(path)} - reasons.keys()
+    stamps.update(dict.fromkeys(recast, ""))
+    changes = Changes(roles=roles, recast=recast)
     for path, status in listing.files.items():
         stamp, stored = stamp_of(status), stamps.get(path)
         if stored == doubted(stamp):
@@ -48,7 +58,7 @@ def compare_all(db: sqlite3.Connection, listing: Listing, retry_failures: bool =
 
 def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str]) -> Changes | None:
     """The changes behind a watcher's events. None when only a new walk can tell."""
-    changes = Changes()
+    changes = Changes(roles=files.settings.roles)
     for full in touched:
         path = os.path.relpath(full, files.root).replace(os.sep, "/")
         name = path.rpartition("/")[2]

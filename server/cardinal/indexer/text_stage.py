@@ -88,8 +88,9 @@ class TextJob:
             stored = self._db.execute(
                 "SELECT digest, stamp, failure FROM files WHERE path = ?", (path,)
             ).fetchone()
-            if not stored or stored[0] != digest_of(text) or (stored[2] and self._retry_failures):
-                yield FileText(path, text)
+            is_new = not stored or stored[0] != digest_of(text) or path in self._changes.recast
+            if is_new or (stored[2] and self._retry_failures):
+                yield FileText(path, text, self._changes.roles.of(path))
                 continue
             self._unsettled.discard(path)
             if stored[1] != stamps[path]:

@@ -125,10 +125,10 @@ class Writer:
             listing = self._files.walk()
             renew = any(Path(path).is_dir() for path in requests.touched)
             self._watcher.follow(listing.folders, self._files.rule_folders(), renew)
-            changes = compare_all(live.db, listing, requests.retry_failures)
+            changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
                 self._rebuilt = Generation.create(self._location, self.pool)
-                self._rebuilt.begin(compare_all(self._rebuilt.db, listing))
+                self._rebuilt.begin(compare_all(self._rebuilt.db, listing, settings.roles))
             for generation in filter(None, (live, self._rebuilt)):
                 generation.choose_core_threshold(settings.core_dependents)
         if requests.retry_failures:

@@ -130,6 +130,11 @@ def forget(db: sqlite3.Connection, file_id: int, path: str) -> None:
     record(db, changes + presence_codes(db, path) + listing_codes(db, file_id, old, NO_SURFACE))
 
 
+def chosen_roles(db: sqlite3.Connection) -> dict[str, str]:
+    """The files that were analysed with a role from the settings."""
+    return dict(db.execute("SELECT path, named_role FROM link_files WHERE role_is_chosen"))
+
+
 def pending(db: sqlite3.Connection) -> tuple[int, int]:
     """How many files await each stage. Work whose extent is not known yet counts as one."""
     imports, uses, changes, stale = db.execute(

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from cardinal.languages import language_for
+from cardinal.workspace.ignore import Rules
 
 Role = Literal["source", "test", "example", "docs", "config", "generated", "vendored"]
 
@@ -58,6 +61,33 @@ _HEADER = re.compile(
 _HEADER_CHARS = 3000
 # A docstring that goes on at length is about generating code, and not itself generated.
 _NOTICE_CHARS = 250
+
+
+@dataclass(frozen=True)
+class ChosenRoles:
+    """The roles that a workspace's settings give its files, by patterns as in `.gitignore`."""
+
+    patterns: tuple[tuple[Role, tuple[str, ...]], ...] = ()
+
+    def of(self, path: str) -> Role | None:
+        """A pattern for the file wins over one for a folder, and a later role over an earlier."""
+        is_folder = False
+        excepted: set[Role] = set()
+        while path and self.patterns:
+            for role, rules in reversed(self._rules):
+                if role not in excepted and (rule := rules.match(path, is_folder)):
+                    if not rule.negated:
+                        return role
+                    excepted.add(role)
+            path, is_folder = path.rpartition("/")[0], True
+        return None
+
+    @cached_property
+    def _rules(self) -> list[tuple[Role, Rules]]:
+        return [(role, Rules(patterns, f"roles.{role}")) for role, patterns in self.patterns]
+
+
+NO_CHOSEN_ROLES = ChosenRoles()
 
 
 def module_name(path: str) -> str:

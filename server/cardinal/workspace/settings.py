@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import cast, get_args
 
+from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles, Role
 from cardinal.workspace.toml import FRACTION, TEXTS, SettingsError, read_settings, whole
 
 FILE_NAME = "cardinal.toml"
@@ -16,6 +18,7 @@ SCHEMA = {
     "search.threshold": FRACTION,
     "graph.core_dependents": whole(1, 1_000_000),
     "diagnostics.disable": TEXTS,
+    **{f"roles.{role}": TEXTS for role in get_args(Role)},
 }
 
 
@@ -28,6 +31,7 @@ class Settings:
     # How many dependents make a core module. None scales it with the size of the project.
     core_dependents: int | None = None
     disabled_codes: frozenset[str] = frozenset()
+    roles: ChosenRoles = NO_CHOSEN_ROLES
 
 
 def load_settings(root: Path) -> Settings:
@@ -42,4 +46,11 @@ def load_settings(root: Path) -> Settings:
         threshold=values.get("search.threshold"),
         core_dependents=values.get("graph.core_dependents"),
         disabled_codes=frozenset(values.get("diagnostics.disable", ())),
+        roles=ChosenRoles(
+            tuple(
+                (cast(Role, name.removeprefix("roles.")), tuple(patterns))
+                for name, patterns in values.items()
+                if name.startswith("roles.")
+            )
+        ),
     )

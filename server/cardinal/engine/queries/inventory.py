@@ -69,13 +69,16 @@ def why_left_out(root: Path, path: str) -> str | None:
 
 def preview(snapshot: Snapshot, home: Path, everything: bool = False) -> Preview:
     db, root = snapshot.db, snapshot.root
-    listing = FileSet(root, load_settings(root), home).walk()
+    settings = load_settings(root)
+    listing = FileSet(root, settings, home).walk()
     digests = listings.digests(db)
     skipped = listings.skipped(db)
     skipped = {path: skipped[path] for path in listing.files if path in skipped} | listing.skipped
     added: list[str] = []
     changed: list[str] = []
-    for path in sorted(listing.files if everything else compare_all(db, listing).to_read):
+    for path in sorted(
+        listing.files if everything else compare_all(db, listing, settings.roles).to_read
+    ):
         skipped.pop(path, None)
         try:
             digest = digest_of(read_source(root, path))
