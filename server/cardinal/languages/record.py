@@ -37,6 +37,8 @@ class Testing(NamedTuple):
     # Found in a test's qualified name, where the runner goes by names. Elsewhere a test is a
     # definition of the kind `test`, or anything in a file of tests.
     functions: str = ""
+    # False if the runner takes only files that are named as tests, or define some.
+    runs_any_file: bool = True
     # Matches as much of a qualified name as the runner can select, if that is not all of it.
     selectable: str = ""
 

@@ -24,8 +24,7 @@ def holds_tests(path: str, role: str, definitions: Mapping[str, str]) -> bool:
         return True
     if testing.functions:
         return sum(bool(re.search(testing.functions, each)) for each in definitions) > 1
-    # Elsewhere a runner takes every file in the tests' folder.
-    return not _HELPER.search(path)
+    return testing.runs_any_file and not _HELPER.search(path)
 
 
 def enclosing_test(path: str, name: str) -> str:
