@@ -9,7 +9,8 @@ SWIFT = Language(
     "swift",
     endings=(".swift",),
     grammars=(GRAMMAR,),
+    family="swift",
     constructors=("init",),
-    testing=TEST_CLASS_FILES,
+    testing=TEST_CLASS_FILES._replace(functions=r"\.test[^.]*$"),
 )
 LANGUAGES = (SWIFT,)

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
 from cardinal.syntax.facts import Kind
+from cardinal.syntax.tree import Parsed
 
 _TYPES: dict[str, Kind] = {
     "class": "class",
@@ -16,6 +17,7 @@ _TYPES: dict[str, Kind] = {
     "enum": "enum",
     "protocol": "interface",
 }
+_SHORTHANDS = {"array_type": "Array", "dictionary_type": "Dictionary", "optional_type": "Optional"}
 _PRIVATE = frozenset({b"private", b"fileprivate"})
 _FUNCTIONS = (
     "function_declaration",
@@ -23,7 +25,27 @@ _FUNCTIONS = (
     "init_declaration",
     "deinit_declaration",
     "subscript_declaration",
+    "macro_declaration",
 )
+
+
+def is_extension(node: Node) -> bool:
+    keyword = node.child_by_field_name("declaration_kind")
+    return keyword is not None and keyword.type == "extension"
+
+
+def extended_type(parsed: Parsed, extension: Node) -> str:
+    """Its dotted name, without type arguments."""
+    name = extension.child_by_field_name("name") or extension
+    if name.type in _SHORTHANDS:
+        return _SHORTHANDS[name.type]
+    return ".".join(parsed.text(e) for e in name.named_children if e.type == "type_identifier")
+
+
+def function_name(node: Node) -> Node | None:
+    keywords = (child for child in node.children if child.type in ("init", "deinit", "subscript"))
+    name = next(keywords, None) or node.child_by_field_name("name")
+    return name or child_of_type(node, "simple_identifier")
 
 
 def _type(walk: Walk, node: Node, scope: Scope) -> None:
@@ -32,8 +54,8 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
     if name is None:
         return
     public = _PRIVATE.isdisjoint(modifiers(walk, node, name))
-    if keyword and keyword.type == "extension":
-        prefix = f"{scope.prefix}{walk.text(name).partition('<')[0]}."
+    if is_extension(node):
+        prefix = f"{scope.prefix}{extended_type(walk.parsed, node)}."
         walk.enter(body, Scope(scope.parent, prefix, "type", public))
     else:
         kind = _TYPES.get(keyword.type if keyword else "", "type")
@@ -41,27 +63,39 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
 
 
 def _function(walk: Walk, node: Node, scope: Scope) -> None:
-    keywords = (child for child in node.children if child.type in ("init", "deinit", "subscript"))
-    if name := next(keywords, None) or node.child_by_field_name("name"):
+    if name := function_name(node):
         body = child_of_type(node, "function_body", "computed_property")
-        public = _PRIVATE.isdisjoint(modifiers(walk, node, name))
-        kind = scope.function_kind
+        words = modifiers(walk, node, name)
+        kind: Kind = "macro" if node.type == "macro_declaration" else scope.function_kind
+        kind = "test" if any(word.partition(b"(")[0] == b"@Test" for word in words) else kind
+        public = _PRIVATE.isdisjoint(words)
         walk.search(body, walk.define(node, name, kind, scope, body=body, public=public))
 
 
 def _property(walk: Walk, node: Node, scope: Scope) -> None:
-    pattern = node.child_by_field_name("name")
-    name = pattern.child_by_field_name("bound_identifier") if pattern else None
-    if name is not None and scope.place != "local":
-        words = modifiers(walk, node, name)
-        public = _PRIVATE.isdisjoint(words)
-        if body := node.child_by_field_name("computed_value"):
-            kind: Kind = "method" if scope.place == "type" else "variable"
-            scope = walk.define(node, name, kind, scope, body=body, public=public)
-        elif scope.place == "top" or (b"static" in words and b"let" in words and public):
-            kind = "constant" if b"let" in words else "variable"
-            scope = walk.define(node, name, kind, scope, public=public)
-    walk.search(node, scope)
+    inner = scope
+    for pattern in node.children_by_field_name("name") if scope.place != "local" else ():
+        if name := pattern.child_by_field_name("bound_identifier"):
+            inner = _define_property(walk, node, name, scope)
+    walk.search(node, inner)
+
+
+def _define_property(walk: Walk, node: Node, name: Node, scope: Scope) -> Scope:
+    words = modifiers(walk, node, name)
+    public = _PRIVATE.isdisjoint(words)
+    if body := node.child_by_field_name("computed_value"):
+        kind: Kind = "method" if scope.place == "type" else "variable"
+        return walk.define(node, name, kind, scope, body=body, public=public)
+    if scope.place == "top" or (b"static" in words and b"let" in words and public):
+        kind = "constant" if b"let" in words else "variable"
+        return walk.define(node, name, kind, scope, public=public)
+    walk.define_field(node, name, scope, "property")
+    return scope
+
+
+def _enum_entry(walk: Walk, node: Node, scope: Scope) -> None:
+    for name in node.children_by_field_name("name"):
+        walk.define_field(node, name, scope, "enum_member")
 
 
 RULES = Rules(
@@ -70,7 +104,10 @@ RULES = Rules(
         "class_declaration": _type,
         "protocol_declaration": _type,
         "typealias_declaration": _type,
+        "associatedtype_declaration": _type,
         "property_declaration": _property,
+        "protocol_property_declaration": _property,
+        "enum_entry": _enum_entry,
     },
     nested=re.compile(rb"func |struct |class "),
     attributes=frozenset({"attribute"}),
