@@ -101,7 +101,7 @@ DECLARATIONS = [
     ("sql", '§\nCREATE TYPE IF NOT EXISTS "t";', "t", "type", 'CREATE TYPE IF NOT EXISTS "t"'),
     ("dart", "§\n@override\nFuture<L<int>> f(A a) {}", "f", "function", "Future<L<int>> f(A a)"),
     ("dart", "§\nsealed class Q {}", "Q", "class", "sealed class Q"),
-    ("dart", "§\nint get n => 1;", "n", "function", "int get n => 1"),
+    ("dart", "§\nint get n => 1;", "n", "function", "int get n"),
     ("html", "<script>\n§\nfunction f() {}\n</script>", "f", "function", "function f()"),
 ]  # fmt: skip
 

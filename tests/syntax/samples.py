@@ -288,6 +288,30 @@ SAMPLES = {
           func price() -> Int // => method Price.price
         }
         """,
+    "a.dart": """
+        import 'package:shop/tax.dart';
+        const limit = 3;  // => constant limit
+        List<int> _cache = [];  // => variable _cache (private)
+        typedef Price = int Function(Cart cart);  // => type Price
+        @immutable
+        class Cart extends Base {  // => class Cart
+          static const most = 9;  // => constant Cart.most
+          final int size;
+          const Cart(this.size);  // => method Cart.Cart
+          factory Cart.empty() => Cart(0);  // => method Cart.empty
+          int get total => 1;  // => method Cart.total
+          bool operator ==(Object other) => true;  // => method Cart.operator ==
+          void _log() {}  // => method Cart._log (private)
+        }
+        mixin Priced {}  // => trait Priced
+        enum Size { small }  // => enum Size
+        extension Loud on String {  // => type Loud
+          String shout() => this;  // => method Loud.shout
+        }
+        void main() {  // => function main
+          testWidgets('adds', (tester) async {});  // => test main.testWidgets adds (private)
+        }
+        """,
     "a.sh": """
         export ROOT=/srv # => constant ROOT
         count=0

@@ -18,6 +18,7 @@ from cardinal.languages.record import ANY_NOTATION, Grammar, Language
 FOLDERS = (
     "c",
     "csharp",
+    "dart",
     "data",
     "docs",
     "go",
