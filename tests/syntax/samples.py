@@ -312,6 +312,28 @@ SAMPLES = {
           testWidgets('adds', (tester) async {});  // => test main.testWidgets adds (private)
         }
         """,
+    "a.scala": """
+        package shop
+        import tax.Rate
+        @deprecated
+        case class Cart(size: Int) extends Base {  // => class Cart
+          val items = List()
+          private def total: Int = {  // => method Cart.total (private)
+            def price(a: Int) = a  // => function Cart.total.price (private)
+            1
+          }
+        }
+        object Cart:  // => class Cart
+          final val Limit = 3  // => constant Cart.Limit
+          extension (cart: Cart) def +(other: Cart) = cart  // => method Cart.+
+        trait Priced  // => trait Priced
+        given Ordering[Cart] = bySize  // => constant given Ordering[Cart]
+        enum Size { case Small }  // => enum Size
+        class CartSpec extends Spec {  // => class CartSpec
+          test("adds") {}  // => test CartSpec.test adds (private)
+          it should "empty" in {}  // => test CartSpec.test empty (private)
+        }
+        """,
     "a.sh": """
         export ROOT=/srv # => constant ROOT
         count=0

@@ -29,6 +29,7 @@ FOLDERS = (
     "python",
     "ruby",
     "rust",
+    "scala",
     "shell",
     "sql",
     "swift",
