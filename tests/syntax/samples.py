@@ -334,6 +334,28 @@ SAMPLES = {
           it should "empty" in {}  // => test CartSpec.test empty (private)
         }
         """,
+    "a.ex": """
+        defmodule Shop.Cart do  # => module Shop.Cart
+          alias Shop.Tax
+          @limit 3  # => constant Shop.Cart.limit (private)
+          @type t :: map  # => type Shop.Cart.t
+          @callback price(t) :: integer  # => function Shop.Cart.price
+          @spec total(t) :: integer
+          def total([]), do: 0  # => function Shop.Cart.total
+          def total(items) when is_list(items), do: 1
+          if Tax.enabled?() do
+            defp tax, do: 1  # => function Shop.Cart.tax (private)
+          else
+            defmacro a <> b, do: 1  # => macro Shop.Cart.<>
+          end
+          describe "total" do  # => test Shop.Cart.describe total (private)
+            test "adds", %{a: a} do  # => test Shop.Cart.describe total.test adds (private)
+            end
+          end
+        end
+        defimpl Priced, for: Cart do  # => module Priced.Cart
+        end
+        """,
     "a.sh": """
         export ROOT=/srv # => constant ROOT
         count=0

@@ -21,6 +21,7 @@ FOLDERS = (
     "dart",
     "data",
     "docs",
+    "elixir",
     "go",
     "java",
     "javascript",
