@@ -356,6 +356,22 @@ SAMPLES = {
         defimpl Priced, for: Cart do  # => module Priced.Cart
         end
         """,
+    "a.lua": """
+        local tax = require("tax")
+        local Cart = {  -- => variable Cart (private)
+          size = 0,
+          new = function() end,  -- => function Cart.new
+        }
+        LIMIT = 3  -- => constant LIMIT
+        local function log() end  -- => function log (private)
+        function Cart:total()  -- => method Cart.total
+          local sum = 0
+          local price = function() end  -- => function Cart.total.price (private)
+        end
+        Cart.lines.clear = function() end  -- => function Cart.lines.clear
+        it("adds", function() end)  -- => test it adds (private)
+        return { open = function() end }  -- => function open
+        """,
     "a.sh": """
         export ROOT=/srv # => constant ROOT
         count=0

@@ -26,6 +26,7 @@ FOLDERS = (
     "java",
     "javascript",
     "kotlin",
+    "lua",
     "php",
     "python",
     "ruby",
