@@ -16,7 +16,7 @@ const LANGUAGE_NAMES: Record<string, string> = {
   restructuredtext: "rst",
 };
 const SAME_NAMES = new Set(
-  "python typescript javascript go rust java c cpp csharp ruby php kotlin swift sql vue svelte astro markdown".split(
+  "python typescript javascript go rust java c cpp csharp ruby php kotlin swift dart scala elixir lua sql vue svelte astro markdown".split(
     " ",
   ),
 );
