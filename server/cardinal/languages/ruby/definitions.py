@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from tree_sitter import Node
 
+from cardinal.languages.ruby.declarations import ATTRIBUTES, declared_members, symbols
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
 from cardinal.syntax.doc_comments import HASH_STYLE
-from cardinal.syntax.facts import Kind
+from cardinal.syntax.facts import FieldKind, Kind
 
 _TEST_VERBS = frozenset(
     {"describe", "context", "it", "specify", "test", "feature", "scenario", "shared_examples"}
@@ -50,8 +51,17 @@ def _members(walk: Walk, body: Node | None, scope: Scope) -> None:
 def _method(walk: Walk, node: Node, scope: Scope) -> None:
     if name := node.child_by_field_name("name"):
         head = node.child_by_field_name("parameters") or name
+        owner = node.child_by_field_name("object")
+        if owner is not None and owner.type == "constant":
+            scope = _class_named(walk.text(owner), scope)
         inner = walk.define(node, name, scope.function_kind, scope, body=head.next_sibling)
         walk.search(node.child_by_field_name("body"), inner)
+
+
+def _class_named(name: str, scope: Scope) -> Scope:
+    """Where `def Cart.empty` defines its method: in that class, whatever lies around it."""
+    is_own = f".{scope.prefix}".endswith(f".{name}.")
+    return scope if is_own else scope._replace(prefix=f"{name}.", place="type")
 
 
 def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
@@ -61,6 +71,8 @@ def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
     elif walk.source.startswith(_CLASS_MAKERS, value.start_byte):
         block = value.child_by_field_name("block")
         inner = walk.define(node, name, "class", scope, body=block)
+        for symbol in symbols(value):
+            walk.define_field(symbol, symbol, inner, skip=len(":"))
         _members(walk, block.child_by_field_name("body") if block else None, inner)
     else:
         walk.define(node, name, "constant", scope)
@@ -71,6 +83,10 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
     arguments = node.child_by_field_name("arguments")
     first = arguments.named_child(0) if arguments and arguments.named_child_count else None
     verb = walk.text(method) if method else ""
+    if scope.place == "type" and node.child_by_field_name("receiver") is None:
+        for symbol in declared_members(walk.parsed, node, verb):
+            kind: FieldKind = "field" if verb in ATTRIBUTES else "property"
+            walk.define_field(node, symbol, scope, kind, skip=len(":"))
     if verb in _IMPORTS:
         walk.skip_import(node)
     elif verb in _TEST_VERBS and block and first:

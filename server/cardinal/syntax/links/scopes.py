@@ -201,13 +201,14 @@ class BodyReader:
         for part in operands(node):
             self.guarded(part)
 
-    def branches(self, nodes: Iterable[Node | None], guards: int = 1) -> None:
-        """Visit alternatives, each of which may or may not run."""
+    def branches(self, nodes: Iterable[Node | None], guards: int = 1) -> list[Expression]:
+        """Visit alternatives, each of which may or may not run, and return their values."""
+        results = []
         outer = self._before
         outcomes: dict[tuple[Scope, str], list[Expression]] = {}
         for node in nodes:
             before = self._before = {}
-            self.guarded(node, guards)
+            results.append(self.guarded(node, guards))
             for (scope, name), old in before.items():
                 if not scope.names[name].is_alias:
                     outcomes.setdefault((scope, name), [old.holds]).append(scope.names[name].holds)
@@ -216,6 +217,7 @@ class BodyReader:
         for (scope, name), held in outcomes.items():
             if not scope.names[name].is_alias:
                 self.assign(scope, name, x.union(held))
+        return results
 
     def hold(self, qualified_name: str, holds: Expression, is_declared: bool = False) -> None:
         """Add to what a definition or a field holds. A declared type displaces inferred ones."""

@@ -1,0 +1,43 @@
+"""The names that Ruby's reader and resolver agree on, and how Rails derives one from another."""
+
+from __future__ import annotations
+
+import re
+
+# These end names in `Body.values`. After a method: that it is its class's, that views may call it,
+# and the modules that it mixes into the class that calls it. After a class: that it is a model.
+ON_CLASS, FOR_VIEWS, MIXES_IN, IS_MODEL = " on class", " for views", " mixes in", ".is a model"
+# Provided by the files that make modules' methods visible in views.
+HELPERS = "ruby-helpers"
+
+_HELPER_FILE = re.compile(r"(?:^|/)app/helpers/(.+)_helper\.rb$")
+_VIEW_FILE = re.compile(r"(?:^|/)app/views/(.+)/[^/]+$")
+_IRREGULAR = {"people": "person", "children": "child", "men": "man", "indices": "index"}
+
+
+def patch_key(constant: str) -> str:
+    """Provided by the files that mix modules into a class from outside it."""
+    return f"ruby-patch:{constant}"
+
+
+def is_helper(path: str) -> bool:
+    return _HELPER_FILE.search(path) is not None
+
+
+def served_by(path: str) -> str:
+    """`Admin.Users` for a view in `admin/users` or for `admin/users_helper.rb`; else ""."""
+    found = _VIEW_FILE.search(path) or _HELPER_FILE.search(path)
+    return camelized(found[1]) if found else ""
+
+
+def camelized(name: str) -> str:
+    return ".".join(part.title().replace("_", "") for part in name.split("/"))
+
+
+def singulars(plural: str) -> list[str]:
+    """What a table's name may be the plural of. The project's classes decide among them."""
+    head, separator, last = plural.rpartition("_")
+    if last in _IRREGULAR:
+        return [head + separator + _IRREGULAR[last]]
+    endings = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("a", "um"), ("", ""))
+    return [plural.removesuffix(old) + new for old, new in endings if plural.endswith(old)]
