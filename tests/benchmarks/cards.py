@@ -22,7 +22,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.client import LanguageClient
 
-from cardinal.lsp.cards.session import DEBOUNCE_SECONDS
+from cardinal.lsp.cards.follower import DEBOUNCE_SECONDS
 
 FILES, CARDS_PER_FILE, KEYSTROKES = 1000, 5, 40
 KEYSTROKE_TARGET_MS = 50

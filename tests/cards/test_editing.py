@@ -1,19 +1,24 @@
 import pytest
 
 from cardinal.cards.drafts import draft_id
-from cardinal.cards.editing.actions import add_card, cards_for_coverage, redirects_to_follow
-from cardinal.cards.editing.completion import complete
-from cardinal.cards.editing.contracts import CommittedCards
+from cardinal.cards.editing.actions import (
+    add_symbol_cards,
+    cards_for_coverage,
+    draft_role,
+    redirects_to_follow,
+)
+from cardinal.cards.editing.completion import complete, templates
+from cardinal.cards.editing.hover import hover_in_card
 from cardinal.cards.editing.occurrences import cards_of_counterpart, occurrences_of
 from cardinal.cards.editing.rename import rename
+from cardinal.cards.editing.unchecked import unchecked_card
 from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.vocabulary import KEYS
 from cardinal.errors import UsageError
 from cardinal.workers.pool import Pool
 from tests.cards.support import applied, card, covered, deck_of
-from tests.support import commit_all
 
-IDS = ".llmnav/ids.jsonl"
+CONFIG, IDS = ".llmnav/config.json", ".llmnav/ids.jsonl"
 OTHER = card("tide.table", "effect=db.read(tides)", "rel=cross-repo>ledger/book.post")
 
 
@@ -149,7 +154,8 @@ def test_a_redirect_can_be_followed(tmp_path):
 )
 def test_a_drafted_card_is_valid_and_attached(tmp_path, pool, path, text, line, id):
     def draft(text, line):
-        return add_card(deck_of(tmp_path, {path: text}), path, text, line, pool)
+        deck = deck_of(tmp_path, {path: text})
+        return next(iter(add_symbol_cards(deck, path, text, line, pool)), None)
 
     drafted = applied(text, draft(text, line).edits)
     deck = deck_of(tmp_path, {path: drafted})
@@ -193,17 +199,84 @@ def test_drafted_ids_are_valid_and_free():
     assert draft_id("a/b.py", "", {"a.b", "a.b-2"}) == "a.b-3"
 
 
-def test_contracts_are_compared_with_head(tmp_path, pool):
-    def changes(signature, stability="contract"):
-        text = card(scope="symbol", opener="#", stability=stability) + f"def {signature}: ...\n"
-        return [before for _, before in baseline.changes(deck_of(root, {"my fee.py": text}))]
+@pytest.mark.parametrize(
+    ("doc", "role"),
+    [
+        ("Moor the ship. Slowly.", "Moor the ship."),
+        ("Moor the ship\n@param ship the ship", "Moor the ship"),
+        ("https://example.com/mooring", ""),
+        ("Adapted from Ann Other's gist.", ""),
+        ("This code is copied from\nthe old harbour.", ""),
+        ("See https://example.com/a\n\nMoor the ship.", "Moor the ship."),
+        ("Author: Ann Other\nMoor the ship.", "Moor the ship."),
+        ("@author Ann Other", ""),
+        ("Moor it as www.example.com says.", ""),
+        ("Mirrors src/old/moor.py exactly.", ""),
+        ("Moor it --> quay.", ""),
+    ],
+)
+def test_a_drafted_role_says_what_the_code_does(doc, role):
+    assert draft_role(doc, 180) == role
 
-    root = tmp_path / "sub"
-    baseline = CommittedCards(root, pool)
-    assert changes("fee(a, b='x')") == []
-    commit_all(tmp_path)
-    assert changes('fee(\n    a,\n    b="x",\n)') == []
-    assert changes("fee(a)", "implementation") == []
-    assert changes("fee(a)") == ["def fee(a, b='x')"]
-    commit_all(tmp_path)
-    assert changes("fee(a)") == []
+
+@pytest.mark.parametrize(
+    ("path", "text", "line", "column"),
+    [
+        ("a.py", "class A:\n    # llmnav\n    def go(self): ...\n", 2, 12),
+        ("a.ts", "/* llm */\nfunction go() {}\n", 1, 6),
+        ("a.rs", "/// llmnav/1\nfn go() {}\n", 1, 12),
+    ],
+)
+def test_a_template_needs_only_its_role(tmp_path, path, text, line, column):
+    offered = templates(deck_of(tmp_path, {path: text}), path, text, line, column)
+    assert [each.label for each in offered] == [
+        f"llmnav/1 {s}" for s in ("symbol", "file", "module")
+    ]
+    for each in offered:
+        filled = f"{each.text[: each.blank]}Moor each ship.{each.text[each.blank :]}"
+        deck = deck_of(tmp_path, {path: applied(text, [(each.span, filled)])})
+        assert findings_of(deck) == []
+        assert [c.id for c in deck.cards] == ["a.go" if "symbol" in each.label else "app.a"]
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [
+        ("llmnav", "whole file"),
+        ("risk", "endangers"),
+        ("auth", "needs an invariant"),
+        ("db.write", "Changes the named table"),
+        ("mirror", "in step"),
+        ("berth", "What this code is for"),
+    ],
+)
+def test_hover_explains_keys_and_values(tmp_path, word, said):
+    text = card("a.b", "effect=db.write(a)", "risk=auth", "rel=mirror>a.b")
+    before = text[: text.index(word) + 1].split("\n")
+    deck = deck_of(tmp_path, {"a.ts": text})
+    assert said in hover_in_card(deck, "a.ts", len(before), len(before[-1])).note
+
+
+@pytest.mark.parametrize(
+    ("path", "config"),
+    [
+        ("bin/run.ts", None),
+        ("src/a.mts", None),
+        ("tools/bin/x/a.cts", '{\n  "sourceRoots": ["src"]\n}\n'),
+        ("setup.py", '{"sourceRoots": ["src"]}'),
+    ],
+)
+def test_an_unchecked_card_gets_one_hint_whose_fix_has_it_checked(tmp_path, path, config):
+    text = card() + card("a.b")
+    deck = deck_of(tmp_path, {path: text} | ({CONFIG: config} if config else {}))
+    (fix,) = unchecked_card(deck, path, text).fixes
+    deck = deck_of(
+        tmp_path, {"src/old.ts": card("a.c"), fix.path: applied(config or "", fix.edits)}
+    )
+    assert sorted(deck.by_id) == ["a.b", "a.c", "harbor.fee"]
+    assert unchecked_card(deck, path, text) is None
+
+
+def test_a_quoted_card_gets_no_hint(tmp_path):
+    text = f"```\n{card(opener='<!--')}```\n\n{card(opener='#')}"
+    assert unchecked_card(deck_of(tmp_path, {}), "notes.md", text) is None

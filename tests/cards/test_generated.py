@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from cardinal.cards.catalog import generate, module_names, prompt_prefix
-from cardinal.cards.reports import finding_line
 from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.scaffold import TASK, initialize
+from cardinal.cli.cards.reports import finding_line
 from cardinal.errors import CardinalError
 from tests.cards.support import card, deck_of, write
 

@@ -37,7 +37,7 @@ DECLARATIONS = [
     ("ts", "class A {\n §\n constructor(a: 1) {}\n}", "constructor", "method", "constructor(a: 1)"),
     ("ts", "class A {\n §\n go = () => 1\n}", "go", "method", "go = () =>"),
     ("ts", "interface A {\n §\n go(): void\n}", "go", "method", "go(): void"),
-    ("js", "class A {\n §\n @d\n static x = 1\n}", "x", "variable", "static x = 1"),
+    ("js", "class A {\n §\n @d\n static x = 1\n}", "x", "property", "static x = 1"),
     ("js", "const o = {\n §\n go() {},\n}", "go", "method", "go()"),
     ("js", "const o = {\n §\n go: function (a) {},\n}", "go", "method", "go: function (a)"),
     ("kt", "§\n@A(X)\nenum class C { D }", "C", "enum", "enum class C"),
@@ -70,7 +70,7 @@ DECLARATIONS = [
     ("rs", "§\npub static A: u8 = 1;", "A", "constant", "pub static A: u8 = 1"),
     ("java", "class A {\n§\n@B(c = {1})\n<T> L<T> f() {}\n}", "f", "method", "<T> L<T> f()"),
     ("java", "class A {\n@B\n§\npublic A() {}\n}", "A", "method", "public A()"),
-    ("java", "class A {\n§\nprivate int x = 1;\n}", "x", "variable", "private int x = 1"),
+    ("java", "class A {\n§\nprivate int x = 1;\n}", "x", "field", "private int x = 1"),
     ("java", "§\npublic record P(int x) {}", "P", "class", "public record P(int x)"),
     ("c", "§\nconst char **f(void);", "f", "function", "const char **f(void)"),
     ("c", "§\ntypedef struct { int a; } P;", "P", "struct", "typedef struct"),
@@ -82,7 +82,7 @@ DECLARATIONS = [
     ("cpp", "class A {\n§\nvirtual ~A();\n};", "~A", "function", "virtual ~A()"),
     ("cpp", '§\nextern "C" int f() {}', "f", "function", "int f()"),
     ("cs", "§\n[A]\npublic sealed class Q {}", "Q", "class", "public sealed class Q"),
-    ("cs", "class A {\n§\npublic int P { get; }\n}", "P", "variable", "public int P"),
+    ("cs", "class A {\n§\npublic int P { get; }\n}", "P", "property", "public int P { get; }"),
     ("cs", "class A {\n§\n#region r\nint F() => 1;\n#endregion\n}", "F", "method", "int F()"),
     ("rb", "§\nmodule Quay\nend", "Quay", "module", "module Quay"),
     ("rb", "§\ndef self.go(a)\n  # why\n  1\nend", "go", "function", "def self.go(a)"),
@@ -231,7 +231,7 @@ def test_a_declaration_knows_its_lines_and_receiver():
     (placement,) = layout("py", "§\n@a(\n 1,\n)\ndef _f():\n    pass\n\nx = 1").placements
     assert placement.declaration[3:6] == (9, 10, False)
     (placement,) = layout("go", "package a\n§\nfunc (p *Pier[T]) Go() {}").placements
-    assert placement.declaration[5:] == (True, "Pier")
+    assert placement.declaration[5:7] == (True, "Pier")
 
 
 def test_a_card_attaches_above_code_that_is_being_typed():
@@ -257,7 +257,7 @@ def test_a_card_attaches_above_code_that_is_being_typed():
         ("java", "class A {\n§\n@Inject\nprivate Pier pier;\n}", "pier"),
         ("cs", "class A {\n§\n[B]\nprivate Pier pier;\n}", "pier"),
         ("kt", "class A {\n§\nprivate val pier: Pier = Pier()\n}", "pier"),
-        ("php", "<?php\nclass A {\n§\nprivate Pier $pier;\n}", "$pier"),
+        ("php", "<?php\nclass A {\n§\nprivate Pier $pier;\n}", "pier"),
         ("swift", "struct A {\n§\nvar size: Int\n}", "size"),
         ("c", "struct p {\n§\nint size;\n};", "size"),
         ("sql", "§\nCREATE POLICY own ON t;", "own"),

@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -9,8 +10,10 @@ from cardinal.cards.navigation.context import build_context
 from cardinal.cards.navigation.evaluation import EvalQuery, evaluate, parse_queries
 from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.navigation.query import CardRanker
+from cardinal.cards.navigation.stakes import count_fixes
 from cardinal.errors import CardinalError, UsageError
 from tests.cards.support import card, deck_of, write
+from tests.support import commit_all
 
 LEDGER = {
     "schemaVersion": 1,
@@ -159,12 +162,14 @@ def test_faulty_queries_are_named_by_line():
     assert [error[:4] for error in errors] == ["q:3:", "q:4:", "q:5:"]
 
 
-def test_audit_puts_core_modules_first(tmp_path):
+def test_audit_ranks_what_a_mistake_would_endanger(tmp_path):
     facts = {
-        "busy.py": AuditFacts(9, False, 40, 40),
-        "core.py": AuditFacts(10, True, 1, 1),
+        "logger.py": AuditFacts(300, True, 4, 4, ("info", "warn", "author_of", "next_token")),
+        "api.py": AuditFacts(200, True, 90, 90, role="generated"),
+        "gate.py": AuditFacts(1, False, 3, 3, ("logIn", "LockOut", "check_password"), routes=2),
+        "orders.py": AuditFacts(1, False, 2, 2, ("refund",), writes=3, fixes=4),
         "leaf.py": AuditFacts(1, False, 1, 1),
-        "barrel.ts": AuditFacts(5),
+        "barrel.ts": AuditFacts(500, True),
         "tests/helper.py": AuditFacts(20, False, 3, 3),
         "carded.py": AuditFacts(30, True, 3, 3),
         "waived.py": AuditFacts(30, True, 3, 3),
@@ -178,9 +183,10 @@ def test_audit_puts_core_modules_first(tmp_path):
     files = {**dict.fromkeys(facts, ""), "carded.py": card(), ".llmnav/config.json": config}
     result = audit(deck_of(tmp_path, files), facts)
     assert [(each.path, each.priority) for each in result.candidates] == [
-        ("core.py", "high"),
-        ("busy.py", "medium"),
-        ("pkg/b.go", "medium"),
+        ("gate.py", "high"),
+        ("orders.py", "high"),
+        ("logger.py", "medium"),
+        ("pkg/b.go", "low"),
         ("leaf.py", "low"),
     ]
     assert [each.stale_because for each in result.dispositions] == [
@@ -190,3 +196,15 @@ def test_audit_puts_core_modules_first(tmp_path):
     ]
     assert result.reaches("high")
     assert not result.reaches("none")
+
+
+def test_fixes_are_counted_from_the_history(tmp_path):
+    root = tmp_path / "sub"
+    assert count_fixes(tmp_path) == {}
+    write(root, {"a b.py": "", "c.py": ""})
+    commit_all(tmp_path)
+    for path, subject in (("a b.py", "Fix it"), ("a b.py", "bug: again"), ("c.py", "Add a prefix")):
+        write(root, {path: subject})
+        identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
+        subprocess.run(["git", *identity, "commit", "-qam", subject], cwd=root, check=True)
+    assert count_fixes(root) == {"a b.py": 2}

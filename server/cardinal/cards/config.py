@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from cardinal.cards import vocabulary as words
@@ -60,7 +63,7 @@ def _is_reason(text: str) -> bool:
     return len(text.strip()) >= 12 and len(text) <= 280
 
 
-def _additions(pattern: str, taken: Sequence[str]) -> Items:
+def _additions(pattern: str, taken: Collection[str]) -> Items:
     wanted = "a lower-case name that is not built in or reserved"
     return Items(String(wanted, pattern, lambda name: name not in taken))
 
@@ -71,7 +74,7 @@ _COVERAGE_RULE = Object(
     {
         "name": Key(String(), "Names the rule in messages."),
         "match": Key(Items(String(), False), "Globs of the files that need a card.", None, True),
-        "scope": Key(Choice(words.SCOPES), "The scope that the card must have."),
+        "scope": Key(Choice(tuple(words.SCOPES)), "The scope that the card must have."),
         "requiredFields": Key(Items(Choice(words.KEYS)), "Keys that some card there must fill."),
     }
 )
@@ -256,6 +259,18 @@ def parse_config(text: str) -> Config:
     if faults:
         raise ConfigError([to_finding(f, document, words.CONFIG_PATH, CONFIG) for f in faults])
     return _to_config(settings)
+
+
+@lru_cache(maxsize=4)
+def salvage_config(text: str) -> Config:
+    """The configuration without any faulty keys, for those who must go on despite them."""
+    given = JsonText(text).value
+    sound = {}
+    for key, value in given.items() if isinstance(given, dict) else ():
+        with suppress(ConfigError):
+            parse_config(json.dumps({key: value}))
+            sound[key] = value
+    return parse_config(json.dumps(sound))
 
 
 def default_settings() -> dict[str, Any]:

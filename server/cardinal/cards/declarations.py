@@ -1,7 +1,7 @@
 """The declaration that stands at an offset, which is what a symbol card belongs to.
 
 The outline's definitions decide, so a card and the index never disagree about one. A card may also
-describe what is too small for the outline, such as a field or a prototype.
+describe what is too small for the outline, such as a local or a prototype.
 """
 
 from __future__ import annotations
@@ -50,13 +50,15 @@ class Declarations:
         self._path = path
         self._text = text
         self._parsed = parsed
-        self._outline = outline
+        self._given_outline = outline
         self.regions = Regions(path, text, parsed)
 
     def at(self, offset: int) -> Declaration | None:
         """The declaration that begins at `offset`, or whose decorators do."""
         if definition := self._definition_at(offset):
             return _declaration_of(definition)
+        if field := self._field_at(offset):
+            return field
         token = self.regions.token_at(offset)
         if token is None or _is_unread(token):
             from cardinal.cards.lexed_declarations import lexed_name_and_kind
@@ -66,14 +68,28 @@ class Declarations:
         return self._small_declaration(offset, token)
 
     @cached_property
-    def _definitions(self) -> list[Definition]:
-        """In the order of their names."""
+    def _outline(self) -> Outline:
         from cardinal.syntax.outline import outline
 
         if self._parsed is None:
-            return []
-        found = self._outline or outline(self._path, self._text, self._parsed)
-        return sorted(found.definitions, key=_name_position)
+            return Outline()
+        return self._given_outline or outline(self._path, self._text, self._parsed)
+
+    @cached_property
+    def _definitions(self) -> list[Definition]:
+        return sorted(self._outline.definitions, key=_name_position)
+
+    def _field_at(self, offset: int) -> Declaration | None:
+        line, column = self._position(offset)
+        for field in self._outline.fields:
+            is_ahead = (field.name_line, field.name_column) >= (line, column)
+            if is_ahead and field.start_line <= line <= field.name_line:
+                found = self._unlisted(offset, field.name, field.kind)
+                prefix = field.qualified_name.rpartition(field.name)[0]
+                return found._replace(
+                    signature=field.signature, end_line=field.end_line, prefix=prefix
+                )
+        return None
 
     def _definition_at(self, offset: int) -> Definition | None:
         line, column = self._position(offset)
@@ -88,7 +104,7 @@ class Declarations:
         return definition if _depth(before) == 0 else None
 
     def _small_declaration(self, offset: int, token: Node) -> Declaration | None:
-        """A field, an enum's member, a prototype, a local or a group, which outlines leave out."""
+        """A prototype, a local, a group or the like, which outlines leave out."""
         assert self._parsed
         node: Node | None = token
         while node is not None and not re.fullmatch(_DECLARES, node.type):

@@ -34,13 +34,19 @@ def numbered_id(base: str, taken: Container[str]) -> str:
 
 
 def draft_card(
-    path: str, scope: str, id: str, indent: str = "", role: str = "", in_code: bool = False
+    path: str,
+    scope: str,
+    id: str,
+    indent: str = "",
+    role: str = "",
+    in_code: bool = False,
+    opener: str = "",
 ) -> str:
-    """A card with the required keys, in the comment style that is usual for the file."""
+    """A card with the required keys, by default in the comment style usual for the file."""
     language = language_for(path)
     notation = language.notation
     is_markup = language.is_markup and scope != "symbol" and not in_code
-    opener = "<!--" if is_markup else notation.card_opener
+    opener = opener or ("<!--" if is_markup else notation.card_opener)
     body = [f"id={id}", f"role={role}", "stability=implementation"]
     if opener in CLOSERS:
         lines = [f"{opener} llmnav/1 {scope}", *body, CLOSERS[opener]]

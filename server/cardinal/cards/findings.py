@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, Literal
 
 from cardinal.cards.model import Edit, Span
 
@@ -31,21 +32,33 @@ CODES = {
     "CRD003": "An alias leads nowhere",
     "CRD004": "A file could not be checked",
     "CRD005": "A contract's signature changed",
+    "CRD006": "A card is in a file that is not checked",
+    "CRD007": "The code under a card has changed",
     "CRD102": "A document names a path that is gone",
     "CRD103": "A document names a definition that is gone",
     "CRD104": "A doc comment names the wrong parameter",
     "CRD105": "A public definition has no doc comment",
 }
+# A new field without its value, or the role of a new card.
+_BLANK = re.compile(r"\A\n\W*[a-z]+=(?:[a-z-]+>)?\Z|\n\W*role=")
 
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """Edits to the finding's own file."""
+    """Edits to the finding's own file, or else to `path`, which may not exist yet."""
 
     title: str
     edits: tuple[Edit, ...]
     # The ID that it gives a card. One file cannot tell whether that is free.
     new_id: str = ""
+    path: str | None = None
+
+    @property
+    def blank_line(self) -> int | None:
+        """Once it is applied, the line that ends in a value for the user to fill in or confirm."""
+        span, text = self.edits[0]
+        found = _BLANK.search(text) if span[:2] == span[2:] else None
+        return found and span.line + text.count("\n", 0, found.end())
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +82,24 @@ class Finding:
     def reported_span(self) -> Span:
         anchor = self.anchor
         return anchor if anchor and anchor.line != self.span.line else self.span
+
+    @property
+    def reported_message(self) -> str:
+        """With the offending line, if the finding is reported on another."""
+        is_elsewhere = self.reported_span.line != self.span.line
+        return f"{self.message} (line {self.span.line})" if is_elsewhere else self.message
+
+    def to_json(self) -> dict[str, Any]:
+        """In llmnav's shape."""
+        line, column, _, _ = self.reported_span
+        return {
+            "severity": self.severity,
+            "code": self.code,
+            "message": self.reported_message,
+            "file": self.path,
+            "line": line,
+            "column": column + 1,
+        }
 
 
 def echo(finding: Finding) -> Finding:

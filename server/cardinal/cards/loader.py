@@ -19,7 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cardinal.cards.config import Config, parse_config
+from cardinal.cards.config import Config, ConfigError, parse_config, salvage_config
 from cardinal.cards.deck import CardFile, Deck
 from cardinal.cards.findings import Finding
 from cardinal.cards.graph_inputs import GraphInput, parse_graph_input, unusable_input
@@ -66,10 +66,15 @@ class Loader:
     """Keeps what it has read, for a server that asks again and again. Use it from one thread.
 
     Grammars run in `pool`, since they can crash. Without one they run in this process.
-    `extra_paths` are scanned besides the configured source roots.
+    `extra_paths` are scanned besides the configured source roots. A `lenient` loader goes on past a
+    refused configuration, with the last sound one, and leaves the reasons in `config_faults`.
     """
 
-    def __init__(self, root: Path, pool: Pool | None, extra_paths: Sequence[str] = ()) -> None:
+    def __init__(
+        self, root: Path, pool: Pool | None, extra_paths: Sequence[str] = (), lenient: bool = False
+    ) -> None:
+        self._is_lenient = lenient
+        self.config_faults: tuple[Finding, ...] = ()
         self._root = root
         self._pool = pool
         self._extra_paths = tuple(extra_paths)
@@ -100,7 +105,13 @@ class Loader:
 
         # If this call fails, its changes are lost, so the next one must look at everything.
         previous, self._deck = self._deck, None
-        config = read(CONFIG_PATH, parse_config)
+        try:
+            config, self.config_faults = read(CONFIG_PATH, parse_config), ()
+        except ConfigError as error:
+            if not self._is_lenient:
+                raise
+            config = self._config or salvage_config(texts[CONFIG_PATH])
+            self.config_faults = error.findings
         if config != self._config:
             self._config, self._files, self._stamps, previous = config, {}, {}, None
         self._scan(config, buffers, changed if previous else None)

@@ -111,6 +111,14 @@ def initialize(
     return sorted(changes)
 
 
+def with_listed(config: str, key: str, value: str) -> str:
+    """The configuration's text with one more item in a list, which may be at its default."""
+    config = config or "{}\n"
+    if key in _read(config).value:
+        return _append(config, (key,), [_dump(value)])
+    return _add_keys(config, (), {key: [*default_settings()[key], value]})
+
+
 def _encode_like(file: Path, text: str) -> bytes:
     """`text` in the encoding and line ends that `file` has now."""
     data = file.read_bytes() if file.exists() else b""

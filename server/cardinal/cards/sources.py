@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 
 from cardinal.cards.config import Config
+from cardinal.cards.jsontext import to_json
 from cardinal.errors import CardinalError, UsageError
 from cardinal.workspace.paths import relative_path, typed_path
 from cardinal.workspace.text import detect_encoding
@@ -83,13 +84,14 @@ class Selection:
 
     def covers(self, path: str) -> bool:
         """Whether the file is scanned, or would be if it were saved."""
-        return self._wants(path) and self._finds(path) and not has_link(self._root, path)
+        return self._wants(path) and self.finds(path) and not has_link(self._root, path)
 
     def reaches(self, folder: str) -> bool:
         """Whether scanned files may lie below `folder`."""
-        return self._finds(f"{folder}/") or any(is_within(top, folder) for top in self._tops)
+        return self.finds(f"{folder}/") or any(is_within(top, folder) for top in self._tops)
 
-    def _finds(self, path: str) -> bool:
+    def finds(self, path: str) -> bool:
+        """Whether the walk comes to `path`, whatever its name."""
         excluded = self._config.excluded_folders
         return any(
             is_within(path, top)
@@ -167,6 +169,10 @@ def write_file(root: Path, path: str, data: bytes) -> None:
     finally:
         if os.path.lexists(draft):
             draft.unlink()
+
+
+def write_json(root: Path, path: str, value: object) -> None:
+    write_file(root, path, to_json(value).encode("utf-8", "replace"))
 
 
 def append_lines(root: Path, path: str, lines: Sequence[str]) -> None:

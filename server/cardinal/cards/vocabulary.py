@@ -12,18 +12,22 @@ REGISTRY_PATH = ".llmnav/ids.jsonl"
 LEXICON_PATH = ".llmnav/lexicon.json"
 ORDER_PATH = ".llmnav/order.lock"
 
-SCOPES = ("file", "module", "symbol")
+SCOPES = {
+    "file": "This card describes the whole file.",
+    "module": "This card describes a module, which may be more than this file.",
+    "symbol": "This card describes the declaration below it.",
+}
 # In canonical order, each with what it records.
 KEYS = {
     "id": "The card's durable name: 2 to 6 lower-case segments joined by dots.",
     "role": "What this code is for, in one sentence.",
-    "owns": "Responsibilities that belong here, separated by `|`.",
+    "owns": "Responsibilities that belong here, separated by a bar (|).",
     "excludes": "Responsibilities that a reader might expect here but lie elsewhere.",
-    "search": "Phrases that someone would search for, separated by `|`.",
+    "search": "Phrases that someone would search for, separated by a bar (|).",
     "invariant": "Something that must stay true. One to a line.",
-    "effect": "Side effects, separated by `|`, such as `db.write(orders)`.",
-    "risk": "What a mistake here endangers, separated by `|`.",
-    "rel": "A relation to another card, as `type>id`. One to a line.",
+    "effect": "Side effects, separated by a bar (|), such as db.write(orders).",
+    "risk": "What a mistake here endangers, separated by a bar (|).",
+    "rel": "A relation to another card, as type>id. One to a line.",
     "stability": "How freely this may change.",
 }
 KEY_RANKS = {key: rank for rank, key in enumerate(KEYS)}
@@ -42,13 +46,35 @@ STABILITIES = {
     "contract": "Others rely on its signature and behaviour.",
     "implementation": "May change freely.",
 }
-EFFECTS_WITH_ARGUMENT = (
-    *("db.read", "db.write", "cache.read", "cache.write", "event.emit", "event.consume"),
-    *("net.call", "lock.acquire", "cookie.write", "auth.check"),
-)
-EFFECTS_WITHOUT_ARGUMENT = ("fs.read", "fs.write", "process.spawn", "clock.read", "random.read")
-EFFECTS = (*EFFECTS_WITH_ARGUMENT, *EFFECTS_WITHOUT_ARGUMENT)
-RISKS = ("auth", "money", "privacy", "concurrency", "migration", "availability", "performance")
+EFFECTS_WITH_ARGUMENT = {
+    "db.read": "Reads the named table or store.",
+    "db.write": "Changes the named table or store.",
+    "cache.read": "Reads the named cache.",
+    "cache.write": "Fills or clears the named cache.",
+    "event.emit": "Publishes the named event.",
+    "event.consume": "Acts on the named event.",
+    "net.call": "Calls the named service over the network.",
+    "lock.acquire": "Takes the named lock.",
+    "cookie.write": "Sets or clears the named cookie.",
+    "auth.check": "Checks the named permission or identity.",
+}
+EFFECTS_WITHOUT_ARGUMENT = {
+    "fs.read": "Reads files.",
+    "fs.write": "Writes or removes files.",
+    "process.spawn": "Starts another process.",
+    "clock.read": "Depends on the time.",
+    "random.read": "Depends on random numbers.",
+}
+EFFECTS = EFFECTS_WITH_ARGUMENT | EFFECTS_WITHOUT_ARGUMENT
+RISKS = {
+    "auth": "A mistake lets the wrong person in, or locks the right one out.",
+    "money": "A mistake charges, pays or records a wrong amount.",
+    "privacy": "A mistake exposes personal data.",
+    "concurrency": "A mistake causes a race or a deadlock.",
+    "migration": "A mistake loses or corrupts stored data as its shape changes.",
+    "availability": "A mistake takes the service down.",
+    "performance": "A mistake makes something important slow.",
+}
 CROSS_REPO = "cross-repo"
 RELATIONS = {
     "policy": "The target sets rules that this code follows.",
@@ -59,7 +85,7 @@ RELATIONS = {
     "test": "The target tests this code.",
     "replaces": "This code took over from the target.",
     "deprecated-by": "The target takes over from this code.",
-    CROSS_REPO: "The target is a card in another repository, as `repository/id`.",
+    CROSS_REPO: "The target is a card in another repository, as repository/id.",
 }
 BANNED_RELATIONS = ("calls", "imports", "references", "implements", "exports", "overrides")
 

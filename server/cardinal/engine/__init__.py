@@ -8,6 +8,17 @@ from importlib import import_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from cardinal.cards.check import Report
+    from cardinal.cards.editing.completion import Completion
+    from cardinal.cards.editing.occurrences import IdOccurrence
+    from cardinal.cards.explanations import explanation_uri
+    from cardinal.cards.findings import CODES, Finding, Fix
+    from cardinal.cards.formatter import format_files
+    from cardinal.cards.model import Card, Edit, Span
+    from cardinal.cards.navigation.audit import PRIORITIES, Audit, AuditCandidate
+    from cardinal.cards.navigation.evaluation import Evaluation
+    from cardinal.cards.scaffold import AGENT_FILES, initialize
+    from cardinal.cards.sources import write_json
     from cardinal.context import DEFAULT_BUDGET, MAX_BUDGET
     from cardinal.context.formats import FORMATS
     from cardinal.context.results import Context, FormatName
@@ -17,6 +28,10 @@ if TYPE_CHECKING:
     from cardinal.engine.edits import Change
     from cardinal.engine.facade import Engine
     from cardinal.engine.gaps import OUTSIDE_FOLDERS, of_index
+    from cardinal.engine.queries.cards.checking import check_cards, find_card_root
+    from cardinal.engine.queries.cards.editing import CardSnapshot
+    from cardinal.engine.queries.cards.live import LiveCards
+    from cardinal.engine.queries.cards.saved import SavedCards
     from cardinal.engine.queries.diff import DiffImpact
     from cardinal.engine.queries.file_graph import FileGraph, GraphFile
     from cardinal.engine.queries.hover import Hover, Sample
@@ -48,6 +63,17 @@ if TYPE_CHECKING:
     from cardinal.workspace.view import FileView
 
 _EXPORTS = {
+    "cards.check": "Report",
+    "cards.editing.completion": "Completion",
+    "cards.editing.occurrences": "IdOccurrence",
+    "cards.explanations": "explanation_uri",
+    "cards.findings": "CODES Finding Fix",
+    "cards.formatter": "format_files",
+    "cards.model": "Card Edit Span",
+    "cards.navigation.audit": "PRIORITIES Audit AuditCandidate",
+    "cards.navigation.evaluation": "Evaluation",
+    "cards.scaffold": "AGENT_FILES initialize",
+    "cards.sources": "write_json",
     "context": "DEFAULT_BUDGET MAX_BUDGET",
     "context.formats": "FORMATS",
     "context.results": "Context FormatName",
@@ -57,6 +83,10 @@ _EXPORTS = {
     "engine.edits": "Change",
     "engine.facade": "Engine",
     "engine.gaps": "OUTSIDE_FOLDERS of_index",
+    "engine.queries.cards.checking": "check_cards find_card_root",
+    "engine.queries.cards.editing": "CardSnapshot",
+    "engine.queries.cards.live": "LiveCards",
+    "engine.queries.cards.saved": "SavedCards",
     "engine.queries.diff": "DiffImpact",
     "engine.queries.file_graph": "FileGraph GraphFile",
     "engine.queries.hover": "Hover Sample",

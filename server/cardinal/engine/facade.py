@@ -14,13 +14,13 @@ from cardinal.engine.session import OnProgress, Session
 from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
 from cardinal.workspace.paths import find_root, refuse_broad_root
-from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import load_user_settings
 from cardinal.workspace.view import FileView
 
 if TYPE_CHECKING:
     from cardinal.cards.check import Report
     from cardinal.context.results import Context, FormatName
+    from cardinal.engine.queries.cards.indexed import CardAudit, DocFindings, FileImports
     from cardinal.engine.queries.diff import DiffImpact
     from cardinal.engine.queries.file_graph import CoreModules, FileGraph
     from cardinal.engine.queries.hover import Hover
@@ -279,10 +279,26 @@ class Engine:
 
     def check(self, paths: Sequence[str] = ()) -> Report:
         """Check the cards on disk, or those below `paths`. This needs no index."""
-        from cardinal.cards.check import check
+        from cardinal.engine.queries.cards.checking import check_cards
 
-        wanted = [str(self.root / path) for path in paths]
-        return check(self.root, wanted, load_settings(self.root).disabled_codes)
+        return check_cards(self.root, [str(self.root / path) for path in paths])
+
+    def check_docs(self, paths: Sequence[str] = ()) -> DocFindings:
+        """Stale documents and doc comments. This needs the stage "links"."""
+        from cardinal.engine.queries.cards.indexed import check_docs
+
+        return self._session.ask(check_docs, paths)
+
+    def audit_cards(self) -> CardAudit:
+        """The files that most deserve a card. This needs the stage "links"."""
+        from cardinal.engine.queries.cards.indexed import audit_cards
+
+        return self._session.ask(audit_cards)
+
+    def imports(self) -> FileImports:
+        from cardinal.engine.queries.cards.indexed import imports
+
+        return self._session.ask(imports)
 
     # The index itself
 

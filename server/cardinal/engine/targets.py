@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from cardinal.engine.queries.cards import placed
 from cardinal.errors import CardinalError, UsageError
 from cardinal.graph.answers import Occurrence, Target
 from cardinal.store import listings
@@ -76,7 +77,7 @@ def find_target(snapshot: Snapshot, typed: Subject, under: str = ".") -> Target:
         return _only(typed, _definitions(snapshot, member["name"], path), snapshot)
     candidates = _carded(snapshot, typed) or _files(snapshot, typed)
     candidates = candidates or _named(snapshot, typed, under)
-    return _only(typed, candidates, snapshot)
+    return _only(typed, candidates or _carded_on_disk(snapshot, typed), snapshot)
 
 
 def find_place(snapshot: Snapshot, typed: str) -> tuple[str, int | None]:
@@ -155,14 +156,30 @@ def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
 
 
 def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
-    from cardinal.context.surroundings import cards_named
-
     return list(
         dict.fromkeys(
             snapshot.graph.target(card.path, card.owner) or Target(card.path)
-            for card in cards_named(snapshot.corpus, card_id)
+            for card in placed.cards_named(snapshot, card_id)
         )
     )
+
+
+def _carded_on_disk(snapshot: Snapshot, card_id: str) -> list[Target]:
+    """For an ID that has been redirected, or whose card the index does not hold."""
+    from cardinal.engine.queries.inventory import why_left_out
+
+    lookup = placed.look_up(snapshot, card_id)
+    if lookup is None:
+        return []
+    card = lookup.node.card if lookup.node else None
+    if card is None:
+        raise UnknownTarget(lookup.failure or f"{card_id} has no card in this repository.")
+    if not snapshot.has_file(card.path):
+        reason = why_left_out(snapshot.root, card.path) or "it has not been read yet"
+        raise UnknownTarget(
+            f"The card {card.id} is in {card.path}, which is not indexed: {reason}."
+        )
+    return _carded(snapshot, card.id) or [Target(card.path)]
 
 
 def _definitions(snapshot: Snapshot, name: str, under: str) -> list[Target]:

@@ -94,19 +94,16 @@ def calls(workspace: Workspace, asked: shapes.UsageInput) -> shapes.CallsOutput:
 
 
 def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutput:
-    from cardinal.cards.loader import load_deck
-    from cardinal.cards.navigation import records
-    from cardinal.cards.navigation.graph import CardGraph
+    from cardinal.engine import SavedCards
 
-    lookup = CardGraph(load_deck(workspace.engine.root)).find(asked.id)
-    if lookup.node is None:
-        raise CardinalError(lookup.failure)
-    if (card := lookup.node.card) is None:
-        raise CardinalError(f"{lookup.node.key} has no card here. Look in its own repository.")
+    shown = SavedCards(workspace.engine.root).show(asked.id)
+    if (card := shown.card) is None:
+        elsewhere = f"{shown.name} has no card here. Look in its own repository."
+        raise CardinalError(shown.failure or elsewhere)
     attached = card.declaration
     return shapes.CardOutput(
         id=card.id,
-        fields={key: value for key, value in records.fields_json(card).items() if key != "id"},
+        fields=shown.fields,
         place=shapes.PlaceShape(
             file_path=card.path,
             line=attached.line if attached else card.start_line,
@@ -117,8 +114,6 @@ def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutpu
 
 
 def check_cards(workspace: Workspace, asked: shapes.CheckInput) -> shapes.CheckOutput:
-    from cardinal.cards.reports import finding_json
-
     report = workspace.engine.check([workspace.path(path) for path in asked.paths])
     limit = _Limit(asked.limit)
     errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
@@ -127,7 +122,7 @@ def check_cards(workspace: Workspace, asked: shapes.CheckInput) -> shapes.CheckO
         cards=report.card_count,
         counts=report.counts,
         diagnostics=[
-            shapes.Diagnostic(**finding_json(each)) for each in limit("diagnostics", errors_first)
+            shapes.Diagnostic(**each.to_json()) for each in limit("diagnostics", errors_first)
         ],
         omitted=limit.omitted,
     )

@@ -60,6 +60,17 @@ def wide_paths(db: sqlite3.Connection, char_bytes: int) -> frozenset[str]:
     return frozenset(row[0] for row in db.execute(query, (char_bytes,)))
 
 
+def definition_names(db: sqlite3.Connection) -> dict[str, list[tuple[str, bool]]]:
+    """By path, the name of each definition, and whether it is public."""
+    found: dict[str, list[tuple[str, bool]]] = {}
+    for path, name, public in db.execute(
+        "SELECT path, name, public FROM files f JOIN entries e ON e.file_id = f.id"
+        " WHERE kind NOT IN ('file', 'window')"
+    ):
+        found.setdefault(path, []).append((name, bool(public)))
+    return found
+
+
 def card_ids(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT card_id FROM cards ORDER BY card_id")]
 

@@ -55,6 +55,15 @@ class Lexer:
             position = end
         return "".join([*parts, self._text[position:]])
 
+    def without_comments(self) -> str:
+        """The text with only the line ends of its comments."""
+        parts, position = [], 0
+        for kind, start, end in self._regions:
+            if kind == "comment":
+                parts += [self._text[position:start], "\n" * self._text.count("\n", start, end)]
+                position = end
+        return "".join([*parts, self._text[position:]])
+
     @cached_property
     def _regions(self) -> list[Region]:
         if self.language.is_markup:

@@ -144,3 +144,20 @@ def test_audit_and_eval_serve_a_repository_without_cards(tmp_path, monkeypatch):
         done = run(tmp_path, "eval", "--json")
         assert (done.status, done.json["cases"][0]["rank"]) == (expected_status, 1)
         queries.append({"query": "berth_price", "expected": ["main.py"]})
+
+
+def test_show_and_impact_agree_on_which_cards_exist(tmp_path, monkeypatch):
+    monkeypatch.setenv("CARDINAL_LINGER", "30")
+    files = {
+        "fee.ts": card("a.fee"),
+        "bin/run.ts": card("a.unscanned"),
+        "local/secret.ts": card("a.ignored"),
+        ".gitignore": "local/\n",
+        ".llmnav/ids.jsonl": '{"id":"a.former","state":"redirect","to":"a.fee"}\n',
+    }
+    write(tmp_path, files)
+    for id, status in (("a.former", 0), ("a.unscanned", 1)):
+        assert [run(tmp_path, command, id).status for command in ("show", "impact")] == [status] * 2
+    assert run(tmp_path, "impact", "bin/run.ts", "--json").json["cards"] == []
+    assert run(tmp_path, "show", "a.ignored").status == 0
+    assert "The card a.ignored is in local/secret.ts" in run(tmp_path, "impact", "a.ignored").err

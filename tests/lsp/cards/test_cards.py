@@ -159,7 +159,12 @@ async def test_a_card_follows_its_definition_to_every_use(tmp_path):
 
         editor.open("fee.py")
         editor.change("fee.py", changed := fee.replace("days", "days, rate"))
-        (notice,) = await editor.until(lambda: editor.diagnostics("fee.py"))
+        notice, invariants = await editor.until(lambda: editor.diagnostics("fee.py"))
+        assert invariants.message.split("\n")[1:] == [
+            "Invariant: Never negative.",
+            "Risks: concurrency",
+        ]
+        assert invariants.severity == types.DiagnosticSeverity.Information
         assert (notice.code, notice.range.start.line) == ("CRD005", 8)
         assert '"def fee(days)"' in notice.message
         assert {each.location.uri for each in notice.related_information} == {editor.uri("user.py")}
@@ -182,3 +187,60 @@ async def test_a_repository_without_cards_is_left_in_peace(tmp_path):
         )
         assert asked.title == "Add a card to f"
         assert editor.client.diagnostics == {}
+
+
+async def test_the_unedited_tab_of_a_moved_or_deleted_file_counts_for_nothing(tmp_path):
+    fee = card("a.fee")
+    write(tmp_path, {"fee.ts": fee, "user.ts": card("a.user", "rel=policy>a.fee")})
+    async with editor_on(tmp_path) as editor:
+        editor.open("fee.ts")
+        await editor.hover("fee.ts", 1, 4)
+        (tmp_path / "fee.ts").rename(tmp_path / "dues.ts")
+        write(tmp_path, {"seen.ts": card("a.seen", stability="x")})
+        await until_codes(editor, {"seen.ts": ["LNV005"]})
+        assert codes(editor, "fee.ts") == codes(editor, "dues.ts") == []
+
+        (tmp_path / "dues.ts").unlink()
+        await until_codes(editor, {"user.ts": ["LNV008"]})
+        editor.change("fee.ts", fee + "\n")
+        await until_codes(editor, {"user.ts": []})
+
+
+async def test_a_typo_in_the_config_leaves_hover_and_rename(tmp_path):
+    text = card("a.fee")
+    write(tmp_path, {"a.mts": text, CONFIG: '{"includeExtensions": [".mts"], "lnit": {}}'})
+    async with editor_on(tmp_path) as editor:
+        await until_codes(editor, {CONFIG: ["CONFIG"]})
+        assert "berth fee" in await editor.hover("a.mts", 1, 4)
+        asked = types.RenameParams(editor.document("a.mts"), at(text, "a.fee"), "a.dues")
+        assert (await editor.client.text_document_rename_async(asked)).document_changes
+
+
+async def test_an_overloaded_functions_card_shows_on_each_overload_and_use(tmp_path):
+    overloads = "export function fee(a: 1): 1;\nexport function fee(a: 2): 2;\n"
+    text = overloads + card(scope="symbol") + "export function fee(a: any) { return a; }\n"
+    write(tmp_path, {"fee.ts": text, "user.ts": 'import { fee } from "./fee";\nfee(1);\n'})
+    async with editor_on(tmp_path) as editor:
+        await editor.until_ready()
+        for place in (("fee.ts", 0, 17), ("fee.ts", 1, 17), ("fee.ts", 7, 17), ("user.ts", 1, 1)):
+            assert "berth fee" in await editor.hover(*place), place
+
+
+async def test_a_first_card_in_a_file_that_is_not_checked(tmp_path):
+    text = "class Pier:\n    def moor(self):\n        pass\n"
+    write(tmp_path, {"bin/pier.py": text})
+    async with editor_on(tmp_path) as editor:
+        editor.open("bin/pier.py")
+        inside = types.Position(2, 8)
+        context = types.CodeActionContext([], only=["refactor.addCard"])
+        params = types.CodeActionParams(
+            editor.document("bin/pier.py"), types.Range(inside, inside), context
+        )
+        offered = await editor.client.text_document_code_action_async(params)
+        assert [each.title for each in offered] == [
+            *("Add a card to moor", "Add a card to Pier", "Add a file card", "Add a module card")
+        ]
+        drafted = edited(text, offered[0].edit.changes[editor.uri("bin/pier.py")])
+        assert drafted.split("\n")[offered[0].data["blankLine"]] == "    # role="
+        editor.change("bin/pier.py", drafted)
+        await until_codes(editor, {"bin/pier.py": ["CRD006"]})

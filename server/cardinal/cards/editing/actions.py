@@ -10,10 +10,11 @@ from typing import NamedTuple
 from cardinal.cards.deck import Deck
 from cardinal.cards.declarations import can_have_card
 from cardinal.cards.drafts import draft_card, draft_id
-from cardinal.cards.editing.occurrences import cards_of_definition, occurrences_in
+from cardinal.cards.editing.occurrences import cards_on_lines, occurrences_in
 from cardinal.cards.findings import Fix
 from cardinal.cards.locate import locate
 from cardinal.cards.model import Edit, Span
+from cardinal.cards.rules.values import VOLATILE
 from cardinal.cards.sources import matches_glob
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.syntax.facts import Definition, Outline
@@ -21,15 +22,23 @@ from cardinal.workers.pool import Pool
 
 # The lines that must stay first in a file.
 _OPENING = re.compile(r"(?:#!(?!\[).*\n)?(?:#.*coding[:=].*\n|<\?(?:php|xml).*\n|---\n)?")
+# Says where the code is from, or what is left to do, or would end the comment.
+_NO_ROLE = re.compile(
+    r"(?i)\w://|\bwww\.|\w@\w|©|\*/|-->|^[@\\:<{\[]|^(?:see|todo|fixme|hack|xxx|deprecated)\b"
+    r"|^(?:authors?|source|refs?|references?|credits?|notes?|from|via|licen[cs]e):"
+    r"|^(?:copyright|thanks|courtesy|credits? to|originally)\b"
+    r"|^(?:\w+ ){0,3}(?:adapted|copied|taken|borrowed|ported|derived|stolen|lifted|inspired"
+    r"|written|created|contributed|based) (?:from|by|on|off)\b"
+)
 
 
 def redirects_to_follow(deck: Deck, path: str, first_line: int, last_line: int) -> Iterator[Fix]:
     """A relation through a redirect is valid, so this is an offer and not a finding."""
-    for occurrence in occurrences_in(deck, path) if path != REGISTRY_PATH else ():
-        if first_line <= occurrence.span.line <= last_line and not occurrence.is_definition:
-            end = deck.resolve(occurrence.id)
+    for found in occurrences_in(deck, path) if path != REGISTRY_PATH else ():
+        if first_line <= found.span.line <= last_line and not found.is_definition:
+            end = deck.resolve(found.id)
             if end.via and end.state == "active":
-                yield Fix(f"Follow the redirect to {end.id}", (Edit(occurrence.span, end.id),))
+                yield Fix(f"Follow the redirect to {end.id}", (Edit(found.span, end.id),))
 
 
 def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:
@@ -37,23 +46,28 @@ def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:
     present = {card.scope for card in deck.cards_in(path)}
     rules = (rule for rule in deck.config.coverage_rules if matches_glob(path, rule.globs))
     wanted = {rule.scope or "file" for rule in rules if rule.scope or not present}
+    for scope in sorted(wanted - present - {"symbol"}):
+        yield add_file_card(deck, path, text, scope)
+
+
+def add_file_card(deck: Deck, path: str, text: str, scope: str) -> Fix:
+    """Draft a `file` or `module` card at the top."""
     opening = _OPENING.match(text)
     top = opening[0].count("\n") + 1 if opening else 1
-    for scope in sorted(wanted - present - {"symbol"}):
-        id = draft_id(path, "", {*deck.by_id, *deck.registry.records})
-        card = draft_card(path, scope, id, in_code=text.startswith("---"))
-        yield Fix(f"Add a {scope} card", (Edit(Span(top, 0, top, 0), card),))
+    card = draft_card(path, scope, _free_id(deck, path), in_code=text.startswith("---"))
+    return Fix(f"Add a {scope} card", (Edit(Span(top, 0, top, 0), card),))
 
 
-class Request(NamedTuple):
+class _Question(NamedTuple):
     path: str
     text: str
     line: int
-    # The first line below any card that stands above `line`.
-    free_from: int
+    anywhere: bool
+    # The last lines of the file's cards.
+    card_ends: tuple[int, ...]
 
 
-class Opening(NamedTuple):
+class _Slot(NamedTuple):
     """Where a definition can take a card."""
 
     definition: Definition
@@ -61,34 +75,66 @@ class Opening(NamedTuple):
     indent: str
 
 
-def add_card(deck: Deck, path: str, text: str, line: int, pool: Pool) -> Fix | None:
-    """Draft a card for the definition whose signature is on `line`, if it has none."""
-    if path not in deck.files:
-        return None
-    above = [card.end_line + 1 for card in deck.cards_in(path) if card.end_line < line]
-    free_from = max([2 if text.startswith("#!") else 1, *above])
-    _, opening = next(pool.map(_find_opening, [Request(path, text, line, free_from)]))
-    if not isinstance(opening, Opening):
-        return None
-    definition, top, indent = opening
-    if cards_of_definition(deck, path, definition.lead_line, definition.name_line):
-        return None
-    id = draft_id(path, definition.qualified_name, {*deck.by_id, *deck.registry.records})
-    role = _first_sentence(definition.doc, deck.config.lint.max_role_length)
-    card = draft_card(path, "symbol", id, indent, role)
-    return Fix(f"Add a card to {definition.name}", (Edit(Span(top, 0, top, 0), card),))
+def add_symbol_cards(
+    deck: Deck, path: str, text: str, line: int, pool: Pool, anywhere: bool = False
+) -> list[Fix]:
+    """Draft a card for the definition whose signature is on `line`, if it has none.
 
-
-def _find_opening(request: Request) -> Opening | None:
-    """Above the doc comment if a card would attach from there, else above the signature.
-
-    It parses, so it runs in a worker.
+    With `anywhere`, draft one for each definition around the line, from the innermost.
     """
-    path, text, line, free_from = request
-    definitions = reversed(_outline(path, text).definitions)
-    definition = next((each for each in definitions if _opens_on(each, line)), None)
-    if definition is None:
-        return None
+    ends = tuple(card.end_line for card in deck.cards_in(path))
+    _, slots = next(pool.map(_find_slots, [_Question(path, text, line, anywhere, ends)]))
+    fixes = []
+    for definition, top, indent in slots if isinstance(slots, list) else ():
+        if not cards_on_lines(deck, path, definition.lead_line, definition.name_line):
+            id = _free_id(deck, path, definition.qualified_name)
+            role = draft_role(definition.doc, deck.config.lint.max_role_length)
+            edit = Edit(Span(top, 0, top, 0), draft_card(path, "symbol", id, indent, role))
+            fixes.append(Fix(f"Add a card to {definition.name}", (edit,)))
+    return fixes
+
+
+def draft_role(doc: str, limit: int) -> str:
+    """The first sentence that says what the code does, or nothing."""
+    lines = (line.strip() for line in doc.split("\n"))
+    # What follows the first tag is about the parameters.
+    prose = re.split(r"(?m)^[@\\:]\w", "\n".join(lines), maxsplit=1)[0]
+    for paragraph in prose.split("\n\n")[:2]:
+        kept = " ".join(line for line in paragraph.split("\n") if not _NO_ROLE.match(line))
+        sentence, stop, _ = " ".join(kept.split()).partition(". ")
+        role = sentence + stop.strip()
+        is_cut_off = role[:1].islower() and not paragraph.startswith(role[:20])
+        if " " in role and not is_cut_off and not _NO_ROLE.search(role):
+            return role if len(role) <= limit and not VOLATILE.search(role) else ""
+    return ""
+
+
+def _free_id(deck: Deck, path: str, name: str = "") -> str:
+    return draft_id(path, name, {*deck.by_id, *deck.registry.records})
+
+
+def _find_slots(question: _Question) -> list[_Slot]:
+    """It parses, so it runs in a worker."""
+    path, text, line, anywhere, _ = question
+    around = [
+        each
+        for each in reversed(_outline(path, text).definitions)
+        if can_have_card(each)
+        and (
+            each.lead_line <= line <= each.end_line
+            if anywhere
+            else each.start_line <= line <= each.name_line
+        )
+    ]
+    slots = (_slot(question, each) for each in (around if anywhere else around[:1]))
+    return list(filter(None, slots))
+
+
+def _slot(question: _Question, definition: Definition) -> _Slot | None:
+    """Above the doc comment if a card would attach from there, else above the signature."""
+    path, text = question.path, question.text
+    above = [end + 1 for end in question.card_ends if end < definition.start_line]
+    free_from = max([2 if text.startswith("#!") else 1, *above])
     lines = text.split("\n")
     signature = lines[definition.start_line - 1]
     indent = signature[: len(signature) - len(signature.lstrip())]
@@ -99,7 +145,7 @@ def _find_opening(request: Request) -> Opening | None:
             if card.start == len(before + indent) and card.declaration:
                 attached = card.declaration.line - trial.count("\n")
                 if definition.lead_line <= attached <= definition.name_line:
-                    return Opening(definition, top, indent)
+                    return _Slot(definition, top, indent)
     return None
 
 
@@ -110,14 +156,3 @@ def _outline(path: str, text: str) -> Outline:
     from cardinal.syntax.parse import parse
 
     return outline(path, text, parse(path, text))
-
-
-def _opens_on(definition: Definition, line: int) -> bool:
-    return can_have_card(definition) and definition.start_line <= line <= definition.name_line
-
-
-def _first_sentence(doc: str, limit: int) -> str:
-    paragraph = " ".join(doc.partition("\n\n")[0].split())
-    sentence, stop, _ = paragraph.partition(". ")
-    role = sentence + stop.strip()
-    return role if len(role) <= limit and "*/" not in role else ""

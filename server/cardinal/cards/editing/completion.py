@@ -9,11 +9,16 @@ from typing import Literal
 
 from cardinal.cards import vocabulary as words
 from cardinal.cards.deck import Deck
-from cardinal.cards.drafts import draft_id
+from cardinal.cards.drafts import draft_card, draft_id
+from cardinal.cards.editing.hover import risk_meaning
+from cardinal.cards.editing.occurrences import card_at
+from cardinal.cards.locate import locate
 from cardinal.cards.model import Card, Span
 from cardinal.cards.navigation.graph import CardGraph
+from cardinal.workspace.roles import role_of
 
 _SCOPE = re.compile(r"(?:/\*|<!--|//|#|--)\s*llmnav/1 +(\w*)\Z")
+_BEGUN_CARD = re.compile(r"([ \t]*)(/\*|<!--|//|#|--)[*/]?[ \t]*(llm|llmn|llmna|llmnav/?1?)")
 _REST_OF_WORD = re.compile(r"[\w./-]*")
 _KEYS_WITH_CHOICES = ("id", "effect", "risk", "rel", "stability")
 
@@ -21,13 +26,15 @@ _KEYS_WITH_CHOICES = ("id", "effect", "risk", "rel", "stability")
 @dataclass(frozen=True, slots=True)
 class Completion:
     label: str
-    kind: Literal["key", "value", "id"]
+    kind: Literal["key", "value", "id", "template"]
     detail: str
     # What takes the place of `span`.
     text: str
     span: Span
     # Whether there is more to choose once this is in.
     continues: bool = False
+    # Where in `text` the cursor belongs, if not at its end.
+    blank: int | None = None
 
 
 def complete(deck: Deck, path: str, line: int, column: int) -> list[Completion]:
@@ -42,7 +49,9 @@ def complete(deck: Deck, path: str, line: int, column: int) -> list[Completion]:
         return Span(line, len(before) - len(typed), line, len(before) + len(rest))
 
     if header := _SCOPE.search(before):
-        return [Completion(s, "value", "", s, replacing(header[1])) for s in words.SCOPES]
+        return [
+            Completion(s, "value", why, s, replacing(header[1])) for s, why in words.SCOPES.items()
+        ]
     card = _card_being_typed(deck, path, line, column)
     prefix = card.opener if card and card.is_line_card else ""
     field = re.fullmatch(rf"\s*{prefix}\s*\*?\s?([a-z]*)(?:=(.*))?", before)
@@ -61,6 +70,38 @@ def complete(deck: Deck, path: str, line: int, column: int) -> list[Completion]:
         for choice in _values(deck, card, key, replacing(typed), after[len(rest) :])
         if choice.label not in map(str.strip, earlier)
     ]
+
+
+def begins_card(before: str) -> bool:
+    """Whether a line, up to the cursor, is a comment on its way to `llmnav`."""
+    return _BEGUN_CARD.fullmatch(before) is not None
+
+
+def templates(deck: Deck, path: str, text: str, line: int, column: int) -> list[Completion]:
+    """A whole card of each scope, in place of a comment that has only begun one."""
+    whole = "".join(text.split("\n")[line - 1 : line])
+    begun = _BEGUN_CARD.fullmatch(whole[:column])
+    is_alone = whole[column:].strip() in ("", "*/", "-->")
+    if begun is None or not is_alone or card_at(deck, path, line):
+        return []
+    indent, opener = begun[1], begun[2]
+    span = Span(line, len(indent), line, len(whole))
+    taken = {*deck.by_id, *deck.registry.records}
+    found = []
+    for scope in ("symbol", "file", "module"):
+        name = _name_below(path, text, line) if scope == "symbol" else ""
+        card = draft_card(path, scope, draft_id(path, name, taken), indent, opener=opener).strip()
+        blank = card.index("role=") + len("role=")
+        detail = words.SCOPES[scope]
+        found.append(Completion(f"llmnav/1 {scope}", "template", detail, card, span, blank=blank))
+    return found
+
+
+def _name_below(path: str, text: str, line: int) -> str:
+    """By the lexer, since no grammar may run in the server, and an ID needs only a guess."""
+    trial = draft_card(path, "symbol", "a.b", opener="//") + "\n".join(text.split("\n")[line:])
+    placements = locate(path, trial, use_tree=False).placements
+    return placements[0].declaration.name if placements and placements[0].declaration else ""
 
 
 def _card_being_typed(deck: Deck, path: str, line: int, column: int) -> Card | None:
@@ -90,10 +131,16 @@ def _values(deck: Deck, card: Card, key: str, span: Span, after: str) -> Iterato
             yield Completion(name, "value", meaning, name, span)
     elif key == "risk":
         for risk in lint.risks:
-            detail = "Needs an invariant and a test." if risk in lint.strict_risks else ""
-            yield Completion(risk, "value", detail, risk, span)
+            yield Completion(risk, "value", risk_meaning(deck, risk), risk, span)
     elif key == "effect":
-        yield from (Completion(e, "value", "", e, span) for e in _effects(deck, after))
+        for effect in _effects(deck, after):
+            detail = words.EFFECTS.get(effect.partition("(")[0], "")
+            if effect in words.EFFECTS_WITH_ARGUMENT and not after.startswith("("):
+                yield Completion(
+                    effect, "value", detail, f"{effect}()", span, blank=len(effect) + 1
+                )
+            else:
+                yield Completion(effect, "value", detail, effect, span)
     elif key == "rel":
         arrow = "" if after.startswith(">") else ">"
         for kind in lint.relations:
@@ -101,7 +148,7 @@ def _values(deck: Deck, card: Card, key: str, span: Span, after: str) -> Iterato
             yield Completion(kind, "value", detail, kind + arrow, span, bool(arrow))
     elif key == "id":
         taken = {*deck.by_id, *deck.registry.records} - {card.id}
-        id = draft_id(card.path, card.declaration.name if card.declaration else "", taken)
+        id = draft_id(card.path, card.declaration.qualified_name if card.declaration else "", taken)
         yield Completion(id, "id", "A new ID, from the path and the name.", id, span)
 
 
@@ -121,6 +168,11 @@ def _targets(deck: Deck, card: Card, kind: str, span: Span) -> Iterator[Completi
         for key in filter(words.QUALIFIED_ID.fullmatch, external):
             yield Completion(key, "id", "", key, span)
         return
-    for id in sorted(deck.by_id):
+    for id in sorted(deck.by_id, key=lambda id: (_is_unlikely(deck.by_id[id], kind), id)):
         if id != card.id and words.ID.fullmatch(id):
             yield Completion(id, "id", deck.by_id[id].role, id, span)
+
+
+def _is_unlikely(target: Card, kind: str) -> bool:
+    """The cards of tests come first for `test>`, and last for any other relation."""
+    return (role_of(target.path) == "test") != (kind == "test")

@@ -57,7 +57,16 @@ def card_at(deck: Deck, path: str, line: int) -> Card | None:
     return next((c for c in deck.cards_in(path) if c.start_line <= line <= c.end_line), None)
 
 
-def cards_of_definition(deck: Deck, path: str, lead_line: int, name_line: int) -> list[Card]:
+def cards_of_definition(deck: Deck, path: str, name: str) -> list[Card]:
+    """The symbol cards on a qualified name, whichever of its overloads they stand above."""
+    return [
+        card
+        for card in deck.cards_in(path)
+        if card.declaration and card.declaration.qualified_name == name
+    ]
+
+
+def cards_on_lines(deck: Deck, path: str, lead_line: int, name_line: int) -> list[Card]:
     """The symbol cards on a definition, given the lines of its first comment and its name."""
     return [
         card

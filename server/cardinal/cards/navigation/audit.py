@@ -1,7 +1,8 @@
-"""Rank the files that most deserve a file or module card."""
+"""Rank the files that most deserve a file or module card, by what a mistake would endanger."""
 
 from __future__ import annotations
 
+import math
 import posixpath
 import re
 from collections.abc import Mapping
@@ -9,6 +10,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cardinal.cards.deck import Deck
+from cardinal.cards.navigation.stakes import TOPICS, count_topics, topics_of
 from cardinal.languages import language_for
 from cardinal.workspace.roles import role_of
 
@@ -18,17 +20,24 @@ PRIORITIES: tuple[Priority, ...] = ("high", "medium", "low")
 _ENTRY_POINT = re.compile(r"(?:^|/)(?:(?:__main__|main|Main|Program)\.\w+|lib\.rs)$")
 _LARGE_BYTES = 20_000
 _MEDIUM_SCORE = 20
-_CORE_POINTS = 100
+_HIGH_SCORE = 50
 
 
 @dataclass(frozen=True, slots=True)
 class AuditFacts:
-    """What the index knows about a file."""
+    """What the index and git know about a file."""
 
     dependents: int = 0
     is_core: bool = False
     definitions: int = 0
     public_definitions: int = 0
+    # Of its definitions.
+    names: tuple[str, ...] = ()
+    routes: int = 0
+    writes: int = 0
+    fixes: int = 0
+    # Without one, its path decides.
+    role: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +86,7 @@ def audit(deck: Deck, facts: Mapping[str, AuditFacts]) -> Audit:
             if path in facts and path not in carded
             if (candidate := _judge(path, file.size, facts[path]))
         ),
-        key=lambda each: (not each.facts.is_core, -each.score, each.path),
+        key=lambda each: (-each.score, each.path),
     )
     by_unit = {_unit(candidate.path): candidate for candidate in reversed(ranked)}
 
@@ -100,22 +109,34 @@ def _unit(path: str) -> str:
 
 def _judge(path: str, size: int, facts: AuditFacts) -> AuditCandidate | None:
     is_header = path.endswith(language_for(path).header_endings)
-    if role_of(path) != "source" or (is_header and not facts.dependents):
+    if (facts.role or role_of(path)) != "source" or (is_header and not facts.dependents):
         return None
     is_entry_point, is_large = bool(_ENTRY_POINT.search(path)), size >= _LARGE_BYTES
-    # A file that only passes names on has nothing of its own to describe.
-    if not (facts.definitions or facts.is_core or is_entry_point):
+    # A file that only passes names on has nothing of its own to describe, however many use it.
+    if not (facts.definitions or facts.routes or is_entry_point):
         return None
+    named, in_path = count_topics(facts.names), topics_of(path)
+    topics = {
+        topic: 20 * (topic in in_path) + (min(10 + 10 * named[topic], 40) if named[topic] else 0)
+        for topic in TOPICS
+    }
     points = {
-        "core-module": _CORE_POINTS * facts.is_core,
-        f"imported-by:{facts.dependents}": 5 * facts.dependents,
+        **topics,
         "entrypoint": _MEDIUM_SCORE * is_entry_point,
-        f"exported-declarations:{facts.public_definitions}": min(facts.public_definitions // 2, 10),
-        "large-source": 10 * is_large,
+        f"routes:{facts.routes}": min(10 + facts.routes, 20) if facts.routes else 0,
+        f"data-writes:{facts.writes}": min(5 + 3 * facts.writes, 20) if facts.writes else 0,
+        f"fixes:{facts.fixes}": min(3 * facts.fixes, 24) if facts.fixes > 1 else 0,
+        "core-module": 10 * facts.is_core,
+        # The hundredth user of a logger adds little to what a mistake in it would endanger.
+        f"imported-by:{facts.dependents}": min(round(6 * math.log2(1 + facts.dependents)), 25),
+        f"exported-declarations:{facts.public_definitions}": min(facts.public_definitions // 4, 5),
+        "large-source": 5 * is_large,
     }
     score = sum(points.values())
     if not score:
         return None
-    priority: Priority = "high" if facts.is_core else "medium" if score >= _MEDIUM_SCORE else "low"
+    priority: Priority = (
+        "high" if score >= _HIGH_SCORE else "medium" if score >= _MEDIUM_SCORE else "low"
+    )
     reasons = ("missing-module-card", *(reason for reason, earned in points.items() if earned))
     return AuditCandidate(path, priority, score, reasons, facts, is_entry_point, is_large)

@@ -70,6 +70,10 @@ def is_path(deck: Deck, expected: str) -> bool:
     return "/" in expected or "\\" in expected or os.path.exists(deck.root / expected)
 
 
+def is_known(deck: Deck, expected: str) -> bool:
+    return deck.resolve(expected).id in deck.by_id or os.path.exists(deck.root / expected)
+
+
 def evaluate(
     graph: CardGraph,
     queries: Sequence[EvalQuery],

@@ -19,7 +19,7 @@ from cardinal.cards.model import Card, Edit, Span, Word
 from cardinal.cards.rules.form import add_key, change_id
 from cardinal.cards.vocabulary import did_you_mean, nearest, normalize, quote
 
-_VOLATILE = re.compile(
+VOLATILE = re.compile(
     r"(?a)(?P<path>(?<!(?u:\S))(?:src|app|packages|services|internal|cmd|lib)/[A-Za-z0-9_./-]+)"
     r"|(?P<line_number>\b(?i:line)(?u:\s)+\d+\b)"
     r"|(?P<position>:\d{1,6}(?:-\d{1,6})?\b)"
@@ -138,7 +138,7 @@ def _volatile(card: Card) -> Iterator[Finding]:
         if not _MAY_BE_VOLATILE.search("\n".join(card.get(key))):
             continue
         for index, value in enumerate(card.get(key)):
-            if found := _VOLATILE.search(value):
+            if found := VOLATILE.search(value):
                 word = card.words(key)[index]
                 kind = (found.lastgroup or "").replace("_", " ")
                 message = f"{quote(found[0])} looks like a {kind}, which goes stale. Reword it."

@@ -5,23 +5,20 @@ from __future__ import annotations
 import argparse
 from typing import Any
 
-from cardinal.cards.jsontext import to_json
-from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation.audit import PRIORITIES, Audit, AuditCandidate, AuditFacts, audit
-from cardinal.cards.sources import write_file
-from cardinal.cli.cards.common import card_root, print_lines
+from cardinal.cli.cards.common import print_lines
 from cardinal.cli.output import counted, print_json
-from cardinal.cli.reading import read
-from cardinal.engine import Engine
+from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.engine import (
+    PRIORITIES,
+    Audit,
+    AuditCandidate,
+    find_card_root,
+    relative_path,
+    write_json,
+)
 from cardinal.errors import UsageError
-from cardinal.workspace.paths import relative_path
 
 _LISTED = 25
-_COUNTS = """
-    SELECT path, definitions,
-        (SELECT count(*) FROM entries WHERE file_id = files.id AND public AND kind != 'file')
-    FROM files
-"""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,36 +33,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = card_root(args)
+    root = find_card_root(args.root)
     output = args.output and relative_path(root, args.output)
     if args.output and not output:
         raise UsageError(f"{args.output} is outside {root}. Name a file inside it.")
-    deck = load_deck(root)
-    result = audit(deck, read(root, "links", _facts))
+    answer = read(root, "links", lambda engine: engine.audit_cards())
+    warn_of_gaps(answer)
+    result = answer.audit
     head = {
         "schemaVersion": 1,
-        "repositoryId": deck.config.repository_id,
+        "repositoryId": answer.repository_id,
         "summary": _summary(result),
         "failOn": args.fail_on,
+        "gaps": answer.gaps_json(),
     }
     report = head if args.summary else head | _details(result)
     if output:
-        write_file(root, output, to_json(report).encode("utf-8", "replace"))
+        write_json(root, output, report)
     if args.json:
         print_json({**head, "output": output} if output else report)
     else:
         print_lines([_summary_line(result), *(() if args.summary else _detail_lines(result))])
         print_lines([f"wrote {output}"] if output else [])
     return int(result.reaches(args.fail_on))
-
-
-def _facts(engine: Engine) -> dict[str, AuditFacts]:
-    with engine.snapshot() as snapshot:
-        counts = {path: rest for path, *rest in snapshot.db.execute(_COUNTS)}
-        return {
-            path: AuditFacts(stats.dependents or 0, stats.is_core, *counts[path])
-            for path, stats in snapshot.graph.file_stats(counts).items()
-        }
 
 
 def _summary(result: Audit) -> dict[str, int]:
@@ -109,6 +99,11 @@ def _candidate(candidate: AuditCandidate) -> dict[str, Any]:
             "exportedDeclarations": candidate.facts.public_definitions,
             "packageEntrypoint": candidate.is_entry_point,
             "largeSource": candidate.is_large,
+            "authentication": "authentication" in candidate.reasons,
+            "money": "money" in candidate.reasons,
+            "routes": candidate.facts.routes,
+            "dataWrites": candidate.facts.writes,
+            "fixes": candidate.facts.fixes,
         },
         "suggestedCoverageRule": None if candidate.priority == "low" else rule,
     }

@@ -9,12 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from cardinal import __version__
-from cardinal.cards import reports
-from cardinal.cards.check import Report, check
-from cardinal.cards.sources import read_control_file
-from cardinal.cli.cards.common import card_root, disabled_codes, print_lines
+from cardinal.cli.cards import reports
+from cardinal.cli.cards.common import print_lines
 from cardinal.cli.output import print_json
-from cardinal.errors import CardinalError
+from cardinal.engine import Report, check_cards, find_card_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = card_root(args)
+    root = find_card_root(args.root)
     report = _report(root, args)
     if args.json or args.format == "json":
         print_json(reports.report_json(report))
@@ -45,18 +43,19 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report(root: Path, args: argparse.Namespace) -> Report:
-    disabled = disabled_codes(root)
     # Every card lives until the check ends, so collecting would only walk them again and again.
     gc.disable()
     try:
-        report = check(root, args.paths, disabled)
+        report = check_cards(root, args.paths)
     finally:
         gc.enable()
     findings = list(report.findings)
     if args.docs:
-        from cardinal.cli.cards.docs import doc_findings
+        from cardinal.cli.reading import read, warn_of_gaps
 
-        findings += [each for each in doc_findings(root, args.paths) if each.code not in disabled]
+        stale = read(root, "links", lambda engine: engine.check_docs(args.paths))
+        warn_of_gaps(stale)
+        findings += stale.findings
     if args.strict:
         findings = [
             replace(f, severity="error") if f.severity == "warning" else f for f in findings
@@ -65,7 +64,6 @@ def _report(root: Path, args: argparse.Namespace) -> Report:
 
 
 def _text_of(root: Path, path: str) -> str:
-    try:
-        return read_control_file(root, path) or ""
-    except CardinalError:
-        return ""
+    from cardinal.engine import FileView
+
+    return FileView(root).text(path) or ""

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation.context import build_context, context_json
-from cardinal.cli.cards.common import card_root, linked_graph, print_lines
+from cardinal.cli.cards.common import imports_for, print_lines
 from cardinal.cli.output import print_json
+from cardinal.engine import SavedCards, find_card_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,10 +21,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    graph = linked_graph(load_deck(card_root(args)))
-    context = build_context(graph, args.id, args.depth, args.budget, args.max_edges)
+    cards = SavedCards(find_card_root(args.root))
+    context = cards.context(args.id, args.depth, args.budget, args.max_edges, imports_for(cards))
     if args.json:
-        print_json(context_json(context))
+        print_json(context)
     else:
-        print_lines(context.text.split("\n"))
+        print_lines(context["text"].split("\n"))
     return 0

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.formatter import format_files
-from cardinal.cards.reports import finding_line
-from cardinal.cli.cards.common import card_root, print_lines
+from cardinal.cli.cards.common import print_lines
+from cardinal.cli.cards.reports import finding_line
 from cardinal.cli.output import print_json
+from cardinal.engine import find_card_root, format_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    done = format_files(card_root(args), args.paths, write=not args.check)
+    done = format_files(find_card_root(args.root), args.paths, write=not args.check)
     ok = not done.refusals and not (args.check and done.changed)
     if args.json:
         errors = [

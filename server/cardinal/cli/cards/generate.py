@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.catalog import generate
-from cardinal.cards.loader import load_deck
-from cardinal.cards.reports import finding_json, finding_line
-from cardinal.cli.cards.common import card_root, disabled_codes, print_lines
+from cardinal.cli.cards.common import print_lines
+from cardinal.cli.cards.reports import finding_line
 from cardinal.cli.output import print_json, warn
+from cardinal.engine import SavedCards, find_card_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,11 +18,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = card_root(args)
-    done = generate(load_deck(root), write=not args.check, disabled=disabled_codes(root))
+    done = SavedCards(find_card_root(args.root)).generate(write=not args.check)
     ok = done.report.ok and not (args.check and done.changed)
     if args.json:
-        diagnostics = list(map(finding_json, done.report.findings))
+        diagnostics = [finding.to_json() for finding in done.report.findings]
         print_json({"ok": ok, "changedFiles": done.changed, "diagnostics": diagnostics})
         return int(not ok)
     print_lines(map(finding_line, done.report.findings))

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.scaffold import AGENT_FILES, initialize
-from cardinal.cli.cards.common import card_root, print_lines
+from cardinal.cli.cards.common import print_lines
 from cardinal.cli.output import print_json
+from cardinal.engine import AGENT_FILES, find_card_root, initialize
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    root = card_root(args)
+    root = find_card_root(args.root)
     changed = initialize(
         root, args.agents, task=args.vscode, package_scripts=args.package_scripts, force=args.force
     )

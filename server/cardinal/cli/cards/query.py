@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation import records
-from cardinal.cards.navigation.query import CardRanker, match_json
-from cardinal.cli.cards.common import card_root, linked_graph, print_lines
+from cardinal.cli.cards.common import imports_for, print_lines
 from cardinal.cli.output import print_json, warn
+from cardinal.engine import SavedCards, find_card_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,16 +15,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    graph = linked_graph(load_deck(card_root(args)))
-    matches = CardRanker(graph).rank(" ".join(args.words), args.top)
+    cards = SavedCards(find_card_root(args.root))
+    matches = cards.query(" ".join(args.words), args.top, imports_for(cards))
     if args.json:
-        print_json([match_json(match, graph) for match in matches])
+        print_json([match.json for match in matches])
     elif not matches:
-        cause = "No card matches." if graph.deck.cards else "This repository has no cards."
+        cause = "No card matches." if cards.count else "This repository has no cards."
         warn(f"{cause} `cardinal search` looks through all the code.")
     else:
         for rank, match in enumerate(matches, 1):
             card = match.card
-            details = (card.role, records.place_text(card), f"why {', '.join(match.reasons)}")
+            details = (card.role, match.place, f"why {', '.join(match.reasons)}")
             print_lines([f"{rank}. @{card.id} score={match.score}", *(f"   {d}" for d in details)])
     return 0

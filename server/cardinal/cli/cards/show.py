@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cards.loader import load_deck
-from cardinal.cards.navigation import records
-from cardinal.cards.navigation.graph import CardGraph
-from cardinal.cli.cards.common import card_root, print_lines
+from cardinal.cli.cards.common import print_lines
 from cardinal.cli.output import print_json, warn
+from cardinal.engine import SavedCards, find_card_root
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -16,13 +14,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    graph = CardGraph(load_deck(card_root(args)))
-    lookup = graph.find(args.id)
+    shown = SavedCards(find_card_root(args.root)).show(args.id)
     if args.json:
-        print_json(records.lookup_json(lookup, graph))
-    elif node := lookup.node:
-        redirect = [f"resolved {args.id} -> {node.name}", ""] if node.name != args.id else []
-        print_lines([*redirect, *records.node_text(node).split("\n")])
-    if lookup.failure:
-        warn(lookup.failure)
-    return int(lookup.node is None)
+        print_json(shown.json)
+    elif shown.name:
+        redirect = [f"resolved {args.id} -> {shown.name}", ""] if shown.name != args.id else []
+        print_lines([*redirect, *shown.text.split("\n")])
+    if shown.failure:
+        warn(shown.failure)
+    return int(shown.name is None)

@@ -5,11 +5,9 @@ from __future__ import annotations
 import argparse
 import json
 
-from cardinal.cards.catalog import module_names, prompt_prefix
-from cardinal.cards.loader import load_deck
-from cardinal.cli.cards.common import card_root, print_lines
+from cardinal.cli.cards.common import print_lines
 from cardinal.cli.output import print_json
-from cardinal.errors import UsageError
+from cardinal.engine import SavedCards, find_card_root
 
 # What a model needs to call a tool. The outputs' schemas would triple the size.
 _TOOL_KEYS = ("name", "description", "inputSchema")
@@ -30,19 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from cardinal.mcp.tools import USAGE, definitions
 
-    deck = load_deck(card_root(args))
-    known = module_names(deck)
-    if unknown := [name for name in args.module if name not in known]:
-        choices = f"Choose from {', '.join(known)}." if known else "The cards here form none."
-        raise UsageError(f"There is no module {unknown[0]}. {choices}")
+    cards = SavedCards(find_card_root(args.root))
     tools = [{key: tool[key] for key in _TOOL_KEYS} for tool in definitions()["tools"]]
     package = {
         "package:tool-definitions": json.dumps(tools, separators=(",", ":")) + "\n",
         "package:agent-protocol": USAGE,
     }
-    bundle = prompt_prefix(deck, package, None if args.all else args.module)
+    bundle = cards.bundle(package, None if args.all else args.module)
     if args.json:
-        print_json({**bundle, "availableModules": known})
+        print_json(bundle)
         return 0
     # The whole bundle's hash is left out, since it would change the start of every prompt.
     for part in bundle["partitions"]:

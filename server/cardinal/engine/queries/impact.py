@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from cardinal.context.surroundings import cards_in
 from cardinal.engine import gaps
+from cardinal.engine.queries.cards.placed import cards_in
 from cardinal.engine.targets import Subject, find_target
 from cardinal.errors import UsageError
 from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
@@ -210,7 +210,7 @@ def cards_on(snapshot: Snapshot, target: Target) -> tuple[PlacedCard, ...]:
     """The cards on the target, on what encloses it and on what it holds."""
     return tuple(
         card
-        for card in sorted(cards_in(snapshot.corpus, target.path), key=lambda card: card.line)
+        for card in sorted(cards_in(snapshot, target.path), key=lambda card: card.line)
         if holds(card.owner, target.name) or holds(target.name, card.owner)
     )
 

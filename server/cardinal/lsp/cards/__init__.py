@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from cardinal.lsp.cards import actions, completion, highlights, hover, navigation
-from cardinal.lsp.cards.sessions import Sessions
+from cardinal.lsp.cards.followers import CardFollowers
 from cardinal.lsp.server import Server
 
 
 def register(server: Server) -> None:
-    sessions = Sessions(server)
+    followers = CardFollowers(server)
     for feature in (actions, completion, highlights, hover, navigation):
-        feature.register(server, sessions)
+        feature.register(server, followers)

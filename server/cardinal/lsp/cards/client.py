@@ -18,3 +18,11 @@ def can_create_files(server: Server) -> bool:
     edit = workspace.workspace_edit if workspace else None
     operations = edit.resource_operations if edit and edit.document_changes else None
     return types.ResourceOperationKind.Create in (operations or ())
+
+
+def takes_snippets(server: Server) -> bool:
+    documents = server.client_capabilities.text_document
+    completion = documents.completion if documents else None
+    return bool(
+        completion and completion.completion_item and completion.completion_item.snippet_support
+    )

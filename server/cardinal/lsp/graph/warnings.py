@@ -7,8 +7,7 @@ from contextlib import suppress
 
 from lsprotocol import types
 
-from cardinal.cards.explanations import explanation_uri
-from cardinal.engine import Removal, load_settings
+from cardinal.engine import Removal, explanation_uri, load_settings
 from cardinal.errors import CardinalError
 from cardinal.lsp import uris
 from cardinal.lsp.cards.client import is_vscode

@@ -1,4 +1,4 @@
-"""A deck together with the documents that it was read from, in the client's coordinates."""
+"""A folder's cards with the documents that they were read from, in the client's coordinates."""
 
 from __future__ import annotations
 
@@ -8,11 +8,8 @@ from functools import lru_cache
 
 from lsprotocol import types
 
-from cardinal.cards.deck import Deck
-from cardinal.cards.explanations import explanation_uri
-from cardinal.cards.findings import Finding
-from cardinal.cards.model import Edit, Span
-from cardinal.lsp.cards.client import is_vscode
+from cardinal.engine import CardSnapshot, Edit, Finding, Span, explanation_uri
+from cardinal.lsp.cards.client import can_create_files, is_vscode
 from cardinal.lsp.documents import Document
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.positions import Lines
@@ -24,16 +21,15 @@ _SEVERITIES = {
     "info": types.DiagnosticSeverity.Information,
 }
 _MAX_RELATED = 50
+_RELEVANCE = {"CRD005": "Depends on it.", "CRD007": "The card."}
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class FolderCards:
     server: Server
     folder: Folder
     documents: Mapping[str, Document]
-    # None while the configuration is refused. `findings` then says why.
-    deck: Deck | None
-    findings: Mapping[str, tuple[Finding, ...]]
+    cards: CardSnapshot
 
     def uri(self, path: str) -> str:
         document = self.documents.get(path)
@@ -58,9 +54,30 @@ class View:
         if document := self.documents.get(path):
             newline = document.newline
         else:
-            newline = "\r\n" if self.deck and self.deck.uses_crlf(path) else "\n"
+            newline = "\r\n" if self.cards.uses_crlf(path) else "\n"
         return [
             types.TextEdit(self.range(path, s), text.replace("\n", newline)) for s, text in edits
+        ]
+
+    def workspace_edit(self, edits: Mapping[str, Iterable[Edit]]) -> types.WorkspaceEdit:
+        """With the creation of any file that is missing, if the client can do that."""
+        changes = {self.uri(path): self.text_edits(path, edits[path]) for path in edits}
+        missing = self.missing(edits)
+        if not missing or not can_create_files(self.server):
+            return types.WorkspaceEdit(changes)
+        options = types.CreateFileOptions(ignore_if_exists=True)
+        creations = (types.CreateFile(self.uri(path), options=options) for path in missing)
+        rewrites = (
+            types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri), text_edits)
+            for uri, text_edits in changes.items()
+        )
+        return types.WorkspaceEdit(document_changes=[*creations, *rewrites])
+
+    def missing(self, paths: Iterable[str]) -> list[str]:
+        return [
+            path
+            for path in paths
+            if path not in self.documents and not (self.folder.root / path).exists()
         ]
 
     def diagnostic(self, finding: Finding) -> types.Diagnostic:
@@ -82,7 +99,7 @@ class View:
     def _lines(self, path: str) -> Lines:
         if document := self.documents.get(path):
             return document.lines
-        if self.deck and (text := self.deck.text_of(path)):
+        if text := self.cards.text_of(path):
             return _lines_of(text, self.server.documents.encoding)
         return self.server.lines(self.folder, path)
 
@@ -96,4 +113,4 @@ _lines_of = lru_cache(maxsize=16)(Lines)
 
 
 def _relevance(finding: Finding) -> str:
-    return "Depends on it." if finding.code == "CRD005" else "The ID is also here."
+    return _RELEVANCE.get(finding.code, "The ID is also here.")

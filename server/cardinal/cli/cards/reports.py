@@ -7,9 +7,7 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Any
 
-from cardinal.cards.check import Report
-from cardinal.cards.findings import CODES, Finding
-from cardinal.cards.sources import in_code_unit_order
+from cardinal.engine import CODES, Finding, Report
 
 FORMATS = ("text", "json", "github", "sarif", "editor")
 _LSP_SEVERITIES = {"error": 1, "warning": 2, "info": 3}
@@ -18,19 +16,8 @@ _SARIF_SCHEMA = "https://json.schemastore.org/sarif-2.1.0.json"
 
 def finding_line(finding: Finding) -> str:
     line, column, _, _ = finding.reported_span
-    return f"{finding.path}:{line}:{column + 1} {finding.severity} {finding.code} {_text(finding)}"
-
-
-def finding_json(finding: Finding) -> dict[str, Any]:
-    line, column, _, _ = finding.reported_span
-    return {
-        "severity": finding.severity,
-        "code": finding.code,
-        "message": _text(finding),
-        "file": finding.path,
-        "line": line,
-        "column": column + 1,
-    }
+    place = f"{finding.path}:{line}:{column + 1}"
+    return f"{place} {finding.severity} {finding.code} {finding.reported_message}"
 
 
 def text_lines(report: Report) -> list[str]:
@@ -47,7 +34,8 @@ def github_lines(report: Report) -> list[str]:
         level = "notice" if finding.severity == "info" else finding.severity
         line, column, _, _ = finding.reported_span
         place = f"file={_escape(finding.path)},line={line},col={column + 1}"
-        lines.append(f"::{level} {place},title={finding.code}::{_escape(_text(finding))}")
+        message = _escape(finding.reported_message)
+        lines.append(f"::{level} {place},title={finding.code}::{message}")
     return lines
 
 
@@ -56,7 +44,7 @@ def report_json(report: Report) -> dict[str, Any]:
         "ok": report.ok,
         "counts": report.counts,
         "cards": report.card_count,
-        "diagnostics": [finding_json(finding) for finding in report.findings],
+        "diagnostics": [finding.to_json() for finding in report.findings],
     }
 
 
@@ -75,7 +63,7 @@ def editor_json(report: Report, text_of: Callable[[str], str]) -> dict[str, Any]
                 "level": finding.severity,
                 "code": finding.code,
                 "source": "llmnav",
-                "message": _text(finding),
+                "message": finding.reported_message,
             }
             for finding in findings
         ]
@@ -101,7 +89,7 @@ def sarif_json(report: Report, version: str) -> dict[str, Any]:
             {
                 "ruleId": code,
                 "level": level,
-                "message": {"text": _without_links(_text(finding))},
+                "message": {"text": _without_links(finding.reported_message)},
                 "locations": [{"physicalLocation": place}],
             }
         )
@@ -117,15 +105,12 @@ def sarif_json(report: Report, version: str) -> dict[str, Any]:
     return {"$schema": _SARIF_SCHEMA, "version": "2.1.0", "runs": [run]}
 
 
-def _text(finding: Finding) -> str:
-    """The message, with the offending line if the finding is reported on another."""
-    is_elsewhere = finding.reported_span.line != finding.span.line
-    return f"{finding.message} (line {finding.span.line})" if is_elsewhere else finding.message
-
-
 def _by_path(report: Report) -> dict[str, list[Finding]]:
     groups = {path: list(group) for path, group in groupby(report.findings, lambda f: f.path)}
-    return {path: groups[path] for path in in_code_unit_order(groups)}
+    # As JavaScript sorts, and so llmnav.
+    return dict(
+        sorted(groups.items(), key=lambda item: item[0].encode("utf-16-be", "surrogatepass"))
+    )
 
 
 def _position(lines: list[str], line: int, column: int) -> dict[str, int]:

@@ -1,0 +1,1 @@
+"""Questions about cards. Only `indexed` needs the index."""

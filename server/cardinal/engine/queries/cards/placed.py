@@ -1,0 +1,58 @@
+"""The index's cards, as far as `check` and `show` know them too.
+
+The index follows git's ignore rules and the cards their own configuration, so each has files that
+the other lacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from cardinal.store.listings import PlacedCard
+
+if TYPE_CHECKING:
+    from cardinal.cards.navigation.graph import CardLookup
+    from cardinal.engine.snapshots import Snapshot
+
+
+def cards_in(snapshot: Snapshot, path: str) -> list[PlacedCard]:
+    from cardinal.context import surroundings
+
+    return checked(snapshot, surroundings.cards_in(snapshot.corpus, path))
+
+
+def cards_named(snapshot: Snapshot, id: str) -> list[PlacedCard]:
+    from cardinal.context import surroundings
+
+    return checked(snapshot, surroundings.cards_named(snapshot.corpus, id))
+
+
+def checked(snapshot: Snapshot, cards: Iterable[PlacedCard]) -> list[PlacedCard]:
+    """Those in files that are scanned for cards."""
+    cards = list(cards)
+    if not cards:
+        return []
+
+    from cardinal.cards.config import salvage_config
+    from cardinal.cards.sources import Selection
+    from cardinal.cards.vocabulary import CONFIG_PATH
+
+    config = salvage_config(snapshot.view.text(CONFIG_PATH) or "")
+    selection = Selection(snapshot.root, config, config.source_roots)
+    return [card for card in cards if selection.covers(card.path)]
+
+
+def look_up(snapshot: Snapshot, id: str) -> CardLookup | None:
+    """As `show` would, which reads every file. None if `id` was never a card's."""
+    from cardinal.cards.loader import Loader
+    from cardinal.cards.navigation.graph import CardGraph
+    from cardinal.cards.vocabulary import ID, QUALIFIED_ID
+    from cardinal.workers.pool import Pool
+
+    if not ID.fullmatch(id) and not QUALIFIED_ID.fullmatch(id):
+        return None
+    with Pool() as pool:
+        deck = Loader(snapshot.root, pool, lenient=True).load(snapshot.view.unsaved())
+    lookup = CardGraph(deck).find(id)
+    return lookup if lookup.node or id in deck.registry.records else None
