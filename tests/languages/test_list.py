@@ -1,7 +1,9 @@
+import ast
 import subprocess
 import sys
 from pathlib import Path
 
+import grimp
 import pytest
 
 from cardinal import languages
@@ -68,3 +70,31 @@ def test_families_call_only_those_on_their_runtime():
 )
 def test_a_language_is_known_by_its_aliases_and_endings(word, name):
     assert language_named(word).name == name
+
+
+def test_no_language_is_named_outside_its_folder():
+    code = [each for each in LANGUAGES.values() if each.grammars or each.sections]
+    # These two also name a format of output, and an argument of `completion`.
+    words = {word for each in code for word in (each.name, *each.endings)} - {"markdown", "shell"}
+    # A framework or a test runner belongs to one language by its nature.
+    exempt = ("languages", "frameworks", "runners")
+    named = [
+        f"{path}:{node.lineno} {node.value}"
+        for path in FOLDER.parent.rglob("*.py")
+        if path.relative_to(FOLDER.parent).parts[0] not in exempt
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Constant) and node.value in words
+    ]
+    assert named == [], "Put what differs between languages in their records"
+
+
+def test_no_file_of_a_language_or_of_syntax_is_in_a_cycle_of_imports():
+    graph = grimp.build_graph("cardinal", cache_dir=None)
+    cycles = [
+        (module, imported)
+        for package in ("cardinal.languages", "cardinal.syntax")
+        for module in graph.find_descendants(package)
+        for imported in graph.find_modules_directly_imported_by(module)
+        if graph.chain_exists(imported, module)
+    ]
+    assert cycles == []

@@ -44,7 +44,7 @@ def analyse_as_text(source: FileText) -> Buffer:
 def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
     from cardinal.analysis.entries import analysis_of
     from cardinal.cards.locate import mentions_cards
-    from cardinal.languages import language_of
+    from cardinal.languages import is_prose, language_of
     from cardinal.syntax.links.facts import SourceFile
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
@@ -55,8 +55,7 @@ def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline,
     found = outline(path, text, parsed)
     cards = []
     # A card that a document quotes describes nothing.
-    is_prose = path.endswith((".md", ".rst", ".txt")) and parsed is None
-    if not is_prose and mentions_cards(text):
+    if not is_prose(path) and mentions_cards(text):
         from cardinal.cards.summary import summaries
 
         cards = summaries(path, text, parsed, found)

@@ -9,6 +9,7 @@ from itertools import groupby
 
 from cardinal.context.results import Excerpt
 from cardinal.context.tokens import count_tokens
+from cardinal.languages import LANGUAGES
 from cardinal.search.results import Hit
 from cardinal.words.terms import joined_of, terms_of
 
@@ -122,10 +123,10 @@ class Excerpter:
         return self._weights.keys() & {*terms_of(line), *joined_of(line)}
 
     def _docstrings(self, hit: Hit) -> Collection[int]:
-        return self._python_docstrings if hit.language == "python" else ()
+        return self._docstring_lines if LANGUAGES[hit.language].documenting.has_docstrings else ()
 
     @cached_property
-    def _python_docstrings(self) -> frozenset[int]:
+    def _docstring_lines(self) -> frozenset[int]:
         """The lines of each triple-quoted string that opens a block or the file."""
         found: set[int] = set()
         quotes, may_open = "", True

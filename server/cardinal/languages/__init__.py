@@ -41,6 +41,7 @@ TEXT = Language("text", notation=ANY_NOTATION)
 # The family of documents, which cite code and do not depend on it.
 DOCS = "docs"
 
+_PLAIN_PROSE = (".txt", ".adoc")
 _SHEBANG = re.compile(r"#! ?(?:\S*/)?(?:env +(?:-\S+ +)*)?([a-z]+)")
 _ALL = [each for name in FOLDERS for each in import_module(f"{__name__}.{name}").LANGUAGES]
 
@@ -85,6 +86,12 @@ def language_for(path: str, text: str = "") -> Language:
 def language_of(path: str, text: str = "") -> str:
     """The name of a file's language."""
     return language_for(path, text).name
+
+
+def is_prose(path: str) -> bool:
+    """Whether a file is a document, be it one that is split at its headings or not."""
+    language = language_for(path)
+    return bool(language.sections) or (language is TEXT and path.lower().endswith(_PLAIN_PROSE))
 
 
 def language_named(word: str) -> Language | None:

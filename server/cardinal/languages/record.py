@@ -77,6 +77,8 @@ class Notation(NamedTuple):
     sets_cards_off: bool = False
     # Matches the head of a declaration that other files may use, where the outline has none.
     public: str = r"(?![^(]*\b(?:private|fileprivate|protected)\b)"
+    # What a catalog of cards calls the visibility of any other declaration.
+    hidden: str = "private"
 
 
 SCRIPT_NOTATION = Notation(HASH_COMMENT, f"{TRIPLE_QUOTED}|{_HEREDOC}|{QUOTED}", card_opener="#")
@@ -86,6 +88,31 @@ ANY_NOTATION = Notation(
     rf"(?<!\S)(?:{BLOCK_COMMENT}|{SLASH_COMMENT}|--(?=\s|llmnav)[^\n]*)|{HASH_COMMENT}|<!--.*?-->",
     f"{TRIPLE_QUOTED}|{QUOTED}",
 )
+
+
+# Parameters that a signature does not name: variadic or destructured.
+OPEN_ENDED = r"\*\*?\w+ ?[,):]|\.\.\.|[(,] ?[{\[]|\(props\b"
+
+
+class Documenting(NamedTuple):
+    """How definitions are documented."""
+
+    # Found in the signature of what a package offers to others, if it is not all that is public.
+    exported: str = ""
+    # Found in a signature that may lack a parameter which its doc comment describes.
+    open_ended: str = OPEN_ENDED
+    # Whether a declaration in another file shares a definition's doc comment.
+    has_prototypes: bool = False
+    # Whether one overload's comment may speak for all of them.
+    covers_overloads: bool = False
+    # Whether a string that opens a block documents it.
+    has_docstrings: bool = False
+
+
+# Where only what is marked leaves its package, and every parameter has a name.
+MARKED_EXPORTS = Documenting(exported=r"\b(?:public|protected) ", open_ended="")
+# Where a function may read its arguments without declaring them.
+UNDECLARED_ARGUMENTS = Documenting(open_ended=rf"{OPEN_ENDED}|\(\)")
 
 
 class Language(NamedTuple):
@@ -125,6 +152,7 @@ class Language(NamedTuple):
     # Methods that a call of their class runs. One that has its class's name always counts.
     constructors: tuple[str, ...] = ()
     testing: Testing = Testing()
+    documenting: Documenting = Documenting()
 
     @property
     def is_markup(self) -> bool:

@@ -59,18 +59,20 @@ def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
     stop = definitions[0].lead_line - 1 if definitions else len(lines)
     doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
     taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
-    loose = list(_loose_code(lines, [(1, _preface_end(parsed)), *taken, *walk.import_spans]))
+    loose = list(
+        _loose_code(lines, [(1, _preface_end(parsed, rules.openers)), *taken, *walk.import_spans])
+    )
     return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions), walk.fields())
 
 
-def _preface_end(parsed: Parsed) -> int:
+def _preface_end(parsed: Parsed, openers: frozenset[str]) -> int:
     """The last line of the licence and documentation that open a file. Its own entry has them."""
     end = 0
     cursor = parsed.tree.walk()
     has_node = cursor.goto_first_child()
     while has_node and (node := cursor.node):
         is_docstring = node.child_count == 1 and node.children[0].type == "string"
-        if not (is_docstring or "comment" in node.type or node.type == "php_tag"):
+        if not (is_docstring or "comment" in node.type or node.type in openers):
             break
         end = node.end_point[0] + bool(node.end_point[1])
         has_node = cursor.goto_next_sibling()

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from cardinal.languages import language_for
+from cardinal.languages import is_prose, language_for
 from cardinal.workspace.ignore import Rules
 
 Role = Literal["source", "test", "example", "docs", "config", "generated", "vendored"]
@@ -26,10 +26,7 @@ _TEST_FILE = re.compile(r"(^|/)(test_[^/]*|tests?\.\w+)$|[-_.](tests?|spec|unitt
 _PACKAGE_PATH = re.compile(r"(?<=src/main/).*/")
 _EXAMPLE = re.compile(r"(^|/)(_?examples?|samples?|demos?|bench(es|marks?)?|docs?_src)/", re.I)
 _DOCS_FOLDER = re.compile(r"(^|/)(docs?|documentation)/", re.I)
-_DOCS_FILE = re.compile(
-    r"\.(md|mdx|markdown|rst|adoc|txt)$|(^|/)(readme|licen[cs]e|copying|authors|changes|news)$",
-    re.I,
-)
+_DOCS_NAME = re.compile(r"(^|/)(readme|licen[cs]e|copying|authors|changes|news)$", re.I)
 _CONFIG = re.compile(
     r"\.(json[c5l]?|ya?ml|toml|ini|cfg|conf|properties|xml|gradle|cmake|mk|[a-z]+proj|in|mod)$"
     r"|(^|/)(\.[^/]+|(docker|make|gem|rake)file|cmakelists\.txt|requirements[^/]*\.txt)$",
@@ -104,13 +101,13 @@ def role_of(path: str, text: str = "") -> Role:
         return "vendored"
     # A `test` folder directly inside a package can be a library for writing tests, but nothing in
     # the path tells the two apart.
-    if _TEST_FOLDER.search(path) or (_is_named_as_test(path) and not _DOCS_FILE.search(path)):
+    if _TEST_FOLDER.search(path) or (_is_named_as_test(path) and not _is_document(path)):
         return "test"
     if _GENERATED.search(path) or _says_generated(text):
         return "generated"
     if _CONFIG.search(path):
         return "config"
-    if _DOCS_FILE.search(path):
+    if _is_document(path):
         return "docs"
     if _EXAMPLE.search(path) or _DOCS_FOLDER.search(path):
         return "example"
@@ -126,6 +123,10 @@ def _says_generated(text: str) -> bool:
         _HANDS_OFF.search(header, max(0, said.start() - _NOTICE_CHARS), said.end() + _NOTICE_CHARS)
         for said in _WRITTEN_BY_TOOL.finditer(header)
     )
+
+
+def _is_document(path: str) -> bool:
+    return is_prose(path) or _DOCS_NAME.search(path) is not None
 
 
 def _is_named_as_test(path: str) -> bool:

@@ -7,6 +7,7 @@ import re
 import stat
 from pathlib import Path
 
+from cardinal.languages import is_prose
 from cardinal.workspace.text import decode
 
 _BINARY_NAME = re.compile(
@@ -28,7 +29,6 @@ _PRIVATE_KEY = re.compile(
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{16,}")
 _KEY_END = "-----END"
 _MAX_KEY_CHARS = 16_000
-_PROSE = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 # Written lines average under 60 characters; a minifier's run to thousands.
 _MINIFIED_LINE_CHARS = 500
 _MINIFIED_MIN_CHARS = 5_000
@@ -76,7 +76,7 @@ def screen(path: str, text: str) -> str:
     if "\0" in text:
         raise Skip("binary")
     is_dense = len(text) > max(_MINIFIED_MIN_CHARS, _MINIFIED_LINE_CHARS * (text.count("\n") + 1))
-    if is_dense and not path.lower().endswith(_PROSE):
+    if is_dense and not is_prose(path):
         raise Skip(f"minified: its lines average over {_MINIFIED_LINE_CHARS} characters")
     return _without_keys(text) if "PRIVATE KEY" in text else text
 

@@ -28,7 +28,7 @@ def estimate_tokens(text: str) -> int:
 def location_json(card: Card) -> dict[str, Any]:
     attached, language = card.declaration, language_of(card.path)
     language = LANGUAGES[language].family if LANGUAGES[language].is_embedded else language
-    hidden = "module" if language in ("javascript", "typescript") else "private"
+    hidden = LANGUAGES[language].notation.hidden
     return {
         "path": card.path,
         "startLine": card.start_line,

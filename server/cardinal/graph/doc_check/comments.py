@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from cardinal.graph.doc_check.problems import DocProblem, Fault
 from cardinal.graph.members import constructed_class
+from cardinal.languages import LANGUAGES
+from cardinal.languages.record import Documenting
 from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
@@ -28,17 +30,6 @@ _SECTION = re.compile(
     r"^(?:(?:Args|Arguments|Parameters):|Parameters\n-+)\n(?P<margin> *)(?=\S)", re.M
 )
 _ITEM = re.compile(r"\**(\w+)(?: \([^)]*\))? ?:")
-# Parameters that the signature does not name: variadic, destructured, or cut off.
-_OPEN_ENDED = re.compile(r"\*\*?\w+ ?[,):]|\.\.\.|[(,] ?[{\[]|\(props\b")
-_UNNAMED = re.compile(r"[(,] ?(?:const )?[\w:]+[ *&]*[,)]")
-# How these languages mark what they offer outside their package.
-_EXPORTED = {
-    "java": re.compile(r"\b(?:public|protected) "),
-    "csharp": re.compile(r"\b(?:public|protected) "),
-    "swift": re.compile(r"\b(?:public|open) "),
-    "rust": re.compile(r"^pub "),
-    "kotlin": re.compile(r"^(?!.*\binternal )"),
-}
 _INHERITS_DOC = re.compile(r"\b(?:override|actual) ")
 _PRIVATE_PATH = re.compile(r"(?:^|/)(?:_[^_/]|internal/)")
 # Lengths from which a signature or a doc comment in the index may have lost its end.
@@ -58,6 +49,10 @@ class _Entry(NamedTuple):
     column: int
     is_override: bool
 
+    @property
+    def documenting(self) -> Documenting:
+        return LANGUAGES[self.language].documenting
+
     def problem(self, fault: Fault, message: str) -> DocProblem:
         return DocProblem(self.path, self.line, self.column, len(self.name), fault, message)
 
@@ -75,7 +70,7 @@ def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]
     # Overloads, and a prototype with its implementation, share their documentation.
     groups: dict[tuple[str, str], list[_Entry]] = {}
     for entry in _with_whole_docs(root, list(map(_Entry._make, rows))):
-        home = "" if entry.language in ("c", "cpp") else entry.path
+        home = "" if entry.documenting.has_prototypes else entry.path
         groups.setdefault((home, entry.qualified_name), []).append(entry)
     constructors = {
         (home, owner): group
@@ -91,8 +86,7 @@ def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]
         for entry in group:
             is_callable = entry.kind in ("function", "method")
             signed = [entry] if is_callable else constructors.get(key, [])
-            # An overload's comment in Python or TypeScript may speak for all of them.
-            signed = group if is_callable and entry.language in ("python", "typescript") else signed
+            signed = group if is_callable and entry.documenting.covers_overloads else signed
             for name in _unknown_parameters(entry, signed):
                 fault = f"describes {name}, which is not a parameter"
                 message = f"The doc comment of {entry.qualified_name} {fault}"
@@ -123,7 +117,6 @@ def read_docs(request: tuple[str, str]) -> dict[tuple[int, int], str]:
 
 
 def _needs_doc(entry: _Entry) -> bool:
-    exported = _EXPORTED.get(entry.language)
     return not (
         entry.is_override
         or entry.name.startswith(("_", "~", "operator"))
@@ -131,7 +124,7 @@ def _needs_doc(entry: _Entry) -> bool:
         or constructed_class(entry.path, entry.qualified_name)
         or _INHERITS_DOC.search(entry.signature)
         or _PRIVATE_PATH.search(entry.path)
-        or (exported and not exported.search(entry.signature))
+        or not re.search(entry.documenting.exported, entry.signature)
     )
 
 
@@ -145,15 +138,8 @@ def _unknown_parameters(entry: _Entry, signed: list[_Entry]) -> list[str]:
 
 
 def _names_all_parameters(entry: _Entry) -> bool:
-    signature = entry.signature
-    if len(signature) >= _MAX_SIGNATURE:
-        return False
-    if entry.language in ("c", "cpp"):
-        return not _UNNAMED.search(signature) and "..." not in signature
-    if entry.language in ("javascript", "php") and "()" in signature:
-        # The function may read its arguments without declaring them.
-        return False
-    return entry.language in ("java", "csharp") or not _OPEN_ENDED.search(signature)
+    signature, open_ended = entry.signature, entry.documenting.open_ended
+    return len(signature) < _MAX_SIGNATURE and not (open_ended and re.search(open_ended, signature))
 
 
 def _documented(doc: str) -> list[str]:

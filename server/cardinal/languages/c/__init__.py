@@ -1,12 +1,16 @@
 """C and C++."""
 
-from cardinal.languages.record import QUOTED, Claim, Grammar, Language, Notation
+from cardinal.languages.record import QUOTED, Claim, Documenting, Grammar, Language, Notation
 
 _CPP_MARK = (
     r"\n[ \t]*(?:namespace\b[\w: ]*\s*\{|template ?<|class \w[\w :,<>]*\s*[{;]|using \w+ ?[ =:]"
     r"|(?:public|private|protected):|enum class |# ?include <[a-z_]+>|(?:inline )?constexpr )"
 )
 _NOTATION = Notation(string=QUOTED, public=r"(?![^(]*\bstatic\b)")
+# A prototype may give a parameter only its type.
+_DOCUMENTING = Documenting(
+    open_ended=r"[(,] ?(?:const )?[\w:]+[ *&]*[,)]|\.\.\.", has_prototypes=True
+)
 
 C = Language(
     "c",
@@ -20,6 +24,7 @@ C = Language(
         *("Makefile", "makefile", "GNUmakefile", "Makefile.am"),
     ),
     header_endings=(".h",),
+    documenting=_DOCUMENTING,
 )
 CPP = Language(
     "cpp",
@@ -35,5 +40,6 @@ CPP = Language(
     notation=_NOTATION,
     family="c",
     header_endings=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
+    documenting=_DOCUMENTING,
 )
 LANGUAGES = (C, CPP)

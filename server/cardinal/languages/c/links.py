@@ -8,13 +8,14 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from cardinal.languages.c.definitions import declared_name
+from cardinal.languages.c.keys import C_MANIFESTS, enumerator_key
 from cardinal.languages.c.macro_uses import preprocessor_names
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.facts import Outline
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, Reference, SourceFile, Surface
-from cardinal.syntax.links.packages import C_MANIFESTS, enumerator_key, full_name
+from cardinal.syntax.links.packages import full_name
 from cardinal.syntax.links.scopes import Local, Scope, operands
 from cardinal.syntax.links.typed import TypedReader
 from cardinal.syntax.tree import Parsed

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from cardinal.languages.c.keys import C_MANIFESTS, enumerator_key
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
 from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import C_MANIFESTS, enclosing, enumerator_key
+from cardinal.syntax.links.packages import enclosing
 
 _INCLUDE_FOLDERS = ("include", "inc", "includes")
 _SOURCE_FOLDERS = ("src", "lib", "source")

@@ -1,6 +1,6 @@
 """C#."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language, Notation
+from cardinal.languages.record import MARKED_EXPORTS, TEST_CLASS_FILES, Grammar, Language, Notation
 
 GRAMMAR = Grammar(
     "csharp", "tree_sitter_c_sharp:language", "cardinal.languages.csharp.definitions:RULES"
@@ -14,5 +14,6 @@ CSHARP = Language(
     family="csharp",
     manifests=("*.csproj",),
     testing=TEST_CLASS_FILES,
+    documenting=MARKED_EXPORTS,
 )
 LANGUAGES = (CSHARP,)

@@ -11,19 +11,12 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from cardinal.languages.csharp.keys import DOTNET, GLOBAL_USINGS, PROJECTS
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, UseKind, span_of
-from cardinal.syntax.links.packages import (
-    DOTNET,
-    GLOBAL_USINGS,
-    PROJECTS,
-    definition_key,
-    enclosing,
-    full_name,
-    package_key,
-)
+from cardinal.syntax.links.packages import definition_key, enclosing, full_name, package_key
 from cardinal.syntax.links.scopes import operands
 from cardinal.syntax.links.typed import Sort, TypedReader, scoped
 from cardinal.syntax.tree import Parsed

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from cardinal.languages.csharp.keys import DOTNET, GLOBAL_USINGS, PROJECTS
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.paths import folder_of, nearest, upward
 from cardinal.linking.values import EXTERNAL, Values, merge
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import DOTNET, GLOBAL_USINGS, PROJECTS, enclosing
+from cardinal.syntax.links.packages import enclosing
 
 
 class CSharpResolver(PackagedResolver):

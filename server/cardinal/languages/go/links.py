@@ -8,10 +8,10 @@ from functools import partial
 from tree_sitter import Node
 
 from cardinal.languages.go.definitions import receiver_type, specs
+from cardinal.languages.go.keys import go_module_key, go_package_key
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, span_of
-from cardinal.syntax.links.packages import go_module_key, go_package_key
 from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
 

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from cardinal.languages.go.keys import go_module_key, go_package_key
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
 from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Values
-from cardinal.syntax.links.packages import go_module_key, go_package_key
 
 
 class GoResolver(ScopedResolver):

@@ -1,6 +1,6 @@
 """Java."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language, Notation
+from cardinal.languages.record import MARKED_EXPORTS, TEST_CLASS_FILES, Grammar, Language, Notation
 
 GRAMMAR = Grammar("java", "tree_sitter_java:language", "cardinal.languages.java.definitions:RULES")
 JAVA = Language(
@@ -11,5 +11,6 @@ JAVA = Language(
     family="java",
     runtime="jvm",
     testing=TEST_CLASS_FILES,
+    documenting=MARKED_EXPORTS,
 )
 LANGUAGES = (JAVA,)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from cardinal.languages.java.keys import JVM
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, UseKind, span_of
-from cardinal.syntax.links.packages import JVM, provided
+from cardinal.syntax.links.packages import provided
 from cardinal.syntax.links.scopes import operands
 from cardinal.syntax.links.typed import TypedReader, scoped
 from cardinal.syntax.tree import Parsed

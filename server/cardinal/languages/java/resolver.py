@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 
+from cardinal.languages.java.keys import JVM
 from cardinal.linking import values as v
 from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Import
-from cardinal.syntax.links.packages import JVM, full_name
+from cardinal.syntax.links.packages import full_name
 
 _ACCESSOR = re.compile(r"(?:get|set|is|with)([A-Z])(\w*)")
 

@@ -1,12 +1,12 @@
 """JavaScript and TypeScript, and the scripts of components."""
 
-from cardinal.languages.record import Grammar, Language, Notation
+from cardinal.languages.record import UNDECLARED_ARGUMENTS, Documenting, Grammar, Language, Notation
 
 _RULES = "cardinal.languages.javascript.definitions:RULES"
 _JAVASCRIPT = Grammar("javascript", "tree_sitter_javascript:language", _RULES)
 _TYPESCRIPT = Grammar("typescript", "tree_sitter_typescript:language_typescript", _RULES)
 _TSX = Grammar("tsx", "tree_sitter_typescript:language_tsx", _RULES)
-_NOTATION = Notation(public=r"export|module\.exports")
+_NOTATION = Notation(public=r"export|module\.exports", hidden="module")
 
 JAVASCRIPT = Language(
     "javascript",
@@ -19,6 +19,7 @@ JAVASCRIPT = Language(
     # A tsconfig may extend a JSON file of any name.
     manifests=("*.json", "*.jsonc"),
     constructors=("constructor",),
+    documenting=UNDECLARED_ARGUMENTS,
 )
 TYPESCRIPT = Language(
     "typescript",
@@ -29,6 +30,7 @@ TYPESCRIPT = Language(
     family="javascript",
     header_endings=(".d.ts",),
     constructors=("constructor",),
+    documenting=Documenting(covers_overloads=True),
 )
 
 

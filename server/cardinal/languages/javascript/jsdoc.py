@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cardinal.languages.javascript.keys import WHOLE
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
-from cardinal.syntax.links.well_known import WHOLE
 
 RESULT = "@returns"
 

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from cardinal.languages.javascript.keys import WHOLE
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.scopes import operands
-from cardinal.syntax.links.well_known import WHOLE
 from cardinal.syntax.tree import Parsed
 
 FUNCTIONS = ("arrow_function", "function_expression", "generator_function")

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+from cardinal.languages.javascript.keys import GLOBALS, WHOLE
 from cardinal.languages.javascript.modules import ModuleFinder
 from cardinal.linking import values as v
 from cardinal.linking.paths import folder_of
 from cardinal.linking.values import EXTERNAL, Value, Values
-from cardinal.syntax.links.well_known import GLOBALS, WHOLE
 
 _SAME_ITEMS = frozenset(
     {"filter", "slice", "splice", "concat", "sort", "reverse", "toSorted", "toReversed", "values"}

@@ -7,12 +7,12 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.javascript import nodes
+from cardinal.languages.javascript.keys import GLOBALS, WHOLE
 from cardinal.languages.javascript.nodes import key_text, literal_text
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Import, SourceFile, Span, Surface, span_of
 from cardinal.syntax.links.scopes import operands
-from cardinal.syntax.links.well_known import GLOBALS, WHOLE
 
 _KEYWORD = re.compile(rb"(?:import|require|exports|mock|reference path)(?![\w$])")
 _IN_COMMENT = re.compile(

@@ -1,6 +1,6 @@
 """Kotlin."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+from cardinal.languages.record import TEST_CLASS_FILES, Documenting, Grammar, Language
 
 GRAMMAR = Grammar(
     "kotlin", "tree_sitter_kotlin:language", "cardinal.languages.kotlin.definitions:RULES"
@@ -14,5 +14,6 @@ KOTLIN = Language(
     runtime="jvm",
     constructors=("constructor",),
     testing=TEST_CLASS_FILES,
+    documenting=Documenting(exported=r"^(?!.*\binternal )"),
 )
 LANGUAGES = (KOTLIN,)

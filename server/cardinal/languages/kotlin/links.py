@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from cardinal.languages.java.keys import JVM
 from cardinal.languages.java.links import add_import
+from cardinal.languages.kotlin.keys import RECEIVER_MARK
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile, Surface, UseKind
-from cardinal.syntax.links.packages import JVM, RECEIVER_MARK, provided
+from cardinal.syntax.links.packages import provided
 from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from cardinal.languages.java.resolver import JavaResolver
+from cardinal.languages.kotlin.keys import RECEIVER_MARK
 from cardinal.linking import values as v
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.packages import RECEIVER_MARK
 
 
 class KotlinResolver(JavaResolver):

@@ -1,6 +1,6 @@
 """PHP."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+from cardinal.languages.record import TEST_CLASS_FILES, UNDECLARED_ARGUMENTS, Grammar, Language
 
 GRAMMAR = Grammar("php", "tree_sitter_php:language_php", "cardinal.languages.php.definitions:RULES")
 PHP = Language(
@@ -12,5 +12,6 @@ PHP = Language(
     manifests=("composer.json",),
     constructors=("__construct",),
     testing=TEST_CLASS_FILES,
+    documenting=UNDECLARED_ARGUMENTS,
 )
 LANGUAGES = (PHP,)

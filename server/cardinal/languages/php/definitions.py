@@ -87,6 +87,7 @@ RULES = Rules(
     nested=re.compile(rb"function &?\w|it\(['\"]|test\(['\"]"),
     attributes=frozenset({"attribute_list"}),
     imports=frozenset({"namespace_use_declaration"}),
+    openers=frozenset({"php_tag"}),
     keywords={"function": "function", "class": "class", "interface": "interface", "trait": "trait"},
     keeps_fields_apart=True,
 )

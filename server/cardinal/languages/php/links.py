@@ -12,12 +12,13 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
+from cardinal.languages.php.keys import COMPOSER, PHP
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, UseKind, span_of
-from cardinal.syntax.links.packages import COMPOSER, PHP, definition_key, full_name
+from cardinal.syntax.links.packages import definition_key, full_name
 from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
 from cardinal.syntax.tree import Parsed

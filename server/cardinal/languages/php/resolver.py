@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from cardinal.languages.php.keys import COMPOSER, PHP
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.paths import folder_of, join, upward
 from cardinal.linking.values import EXTERNAL, Values
-from cardinal.syntax.links.packages import COMPOSER, PHP
 
 
 class PhpResolver(PackagedResolver):

@@ -1,6 +1,6 @@
 """Python."""
 
-from cardinal.languages.record import SCRIPT_NOTATION, Grammar, Language, Testing
+from cardinal.languages.record import SCRIPT_NOTATION, Documenting, Grammar, Language, Testing
 
 GRAMMAR = Grammar(
     "python", "tree_sitter_python:language", "cardinal.languages.python.definitions:RULES"
@@ -21,5 +21,6 @@ PYTHON = Language(
         functions=r"(^|\.)test(_|[A-Z])[^.]*$",
         selectable=r"(?:[^.]*\.)*?test[^.]*|[^.]*Test[^.]*",
     ),
+    documenting=Documenting(covers_overloads=True, has_docstrings=True),
 )
 LANGUAGES = (PYTHON,)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from tree_sitter import Node
 
 from cardinal.languages.python.annotations import GENERICS, context_manager
+from cardinal.languages.python.keys import PLUGINS, fixture_key
 from cardinal.languages.python.models import with_manager
 from cardinal.languages.python.surface import STATEMENTS, read_import
 from cardinal.languages.python.values import ValueReader, parameter_name
@@ -16,7 +17,6 @@ from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.scopes import Function, Local, Scope, operands
-from cardinal.syntax.links.well_known import PLUGINS, fixture_key
 
 _FIXTURE_NAME = re.compile(r"""\bname\s*=\s*["'](\w+)""")
 _QUOTED = re.compile(r"""["']([\w., ]+)["']""")

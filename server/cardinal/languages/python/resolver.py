@@ -7,6 +7,7 @@ import sys
 from typing import Any
 
 from cardinal.languages.python import models
+from cardinal.languages.python.keys import PLUGINS, assigned_key, fixture_key
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, shared_depth, upward
@@ -15,7 +16,6 @@ from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Import
-from cardinal.syntax.links.well_known import PLUGINS, assigned_key, fixture_key
 from cardinal.workspace.roles import role_of
 
 _BUILTINS = frozenset(vars(builtins))

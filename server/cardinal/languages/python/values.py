@@ -8,13 +8,14 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.python.annotations import GENERICS, AnnotationReader
+from cardinal.languages.python.keys import assigned_key
 from cardinal.languages.python.models import FIELD_QUERIES, MODEL, RELATIONS, related
 from cardinal.languages.python.surface import read_surface
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Reference, SourceFile, UseKind
 from cardinal.syntax.links.scopes import Function, Local, Scope, operands
-from cardinal.syntax.links.well_known import STARTING, assigned_key
+from cardinal.syntax.links.well_known import STARTING
 
 _BUILTINS = frozenset(vars(builtins))
 _COLLECTORS = frozenset({"list", "set", "frozenset", "tuple", "sorted", "reversed", "iter"})

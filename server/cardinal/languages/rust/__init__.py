@@ -1,6 +1,6 @@
 """Rust."""
 
-from cardinal.languages.record import Grammar, Language, Notation
+from cardinal.languages.record import Documenting, Grammar, Language, Notation
 
 GRAMMAR = Grammar("rust", "tree_sitter_rust:language", "cardinal.languages.rust.definitions:RULES")
 RUST = Language(
@@ -11,5 +11,6 @@ RUST = Language(
     parse="cardinal.languages.rust.parsing:parse",
     family="rust",
     manifests=("Cargo.toml",),
+    documenting=Documenting(exported=r"^pub "),
 )
 LANGUAGES = (RUST,)

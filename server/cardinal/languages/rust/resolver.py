@@ -5,13 +5,13 @@ A file's module is a `MODULE` value, and an inline module is a definition.
 
 from __future__ import annotations
 
+from cardinal.languages.rust.keys import crate_key
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
 from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.links.facts import Import
-from cardinal.syntax.links.packages import crate_key
 
 _FOLDER_MODULES = ("mod.rs", "lib.rs", "main.rs")
 # Each file directly in one of these is the root of a crate.

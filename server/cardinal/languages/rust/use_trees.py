@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from cardinal.languages.rust.keys import crate_key
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Import, SourceFile, Surface, span_of
-from cardinal.syntax.links.packages import crate_key
 from cardinal.syntax.links.scopes import operands
 from cardinal.syntax.tree import Parsed
 

@@ -1,6 +1,6 @@
 """Swift."""
 
-from cardinal.languages.record import TEST_CLASS_FILES, Grammar, Language
+from cardinal.languages.record import TEST_CLASS_FILES, Documenting, Grammar, Language
 
 GRAMMAR = Grammar(
     "swift", "tree_sitter_swift:language", "cardinal.languages.swift.definitions:RULES"
@@ -12,5 +12,6 @@ SWIFT = Language(
     family="swift",
     constructors=("init",),
     testing=TEST_CLASS_FILES._replace(functions=r"\.test[^.]*$"),
+    documenting=Documenting(exported=r"\b(?:public|open) "),
 )
 LANGUAGES = (SWIFT,)

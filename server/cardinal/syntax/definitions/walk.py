@@ -80,6 +80,8 @@ class Rules:
     attributes: frozenset[str] = frozenset()
     # Statements that are not worth a window.
     imports: frozenset[str] = frozenset()
+    # What may stand before the comments that open a file.
+    openers: frozenset[str] = frozenset()
     # Keywords that still announce a definition in code that does not parse.
     keywords: Mapping[str, Kind] = field(default_factory=dict)
     comments: CommentStyle = C_STYLE

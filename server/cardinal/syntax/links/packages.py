@@ -1,4 +1,4 @@
-"""The keys and marks on which extractors and resolvers agree.
+"""The keys of languages that declare their packages, and share them on one platform.
 
 Front ends load resolvers, so this module does without tree-sitter.
 """
@@ -8,31 +8,6 @@ from __future__ import annotations
 from itertools import accumulate
 
 from cardinal.syntax.facts import Outline
-
-# Platforms, whose languages declare their packages and share them.
-JVM, DOTNET, PHP = "jvm", "dotnet", "php"
-# Keys of manifests, and of the C# files that have global usings.
-COMPOSER, C_MANIFESTS = "php-composer", "c-manifests"
-PROJECTS, GLOBAL_USINGS = "dotnet-projects", "dotnet-global-usings"
-# Ends a name in `Body.values` that holds the type that an extension extends.
-RECEIVER_MARK = "#receiver"
-
-
-def crate_key(name: str) -> str:
-    return f"rust-crate:{name.replace('-', '_')}"
-
-
-def enumerator_key(name: str) -> str:
-    return f"c-enumerator:{name}"
-
-
-def go_module_key(module: str) -> str:
-    return f"go-module:{module}"
-
-
-def go_package_key(folder: str, package: str = "") -> str:
-    """The key of what importing `folder` gives or, with a name, of all files of that package."""
-    return f"go:{folder}:{package}"
 
 
 def definition_key(platform: str, full_name: str) -> str:

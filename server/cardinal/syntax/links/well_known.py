@@ -11,12 +11,6 @@ STARTING = "*"
 QUOTED = '"'
 # Before a loose name: it reads like a path or a dotted module.
 PATH_LIKE = "/"
-# In a script's exports: what `module.exports = ...` and `export = ...` set, and `require` returns.
-WHOLE = "="
-# Provided by TypeScript declaration files whose names are visible everywhere.
-GLOBALS = "script:globals"
-# In a Python file's `Body.bases`: the modules that `pytest_plugins` lists.
-PLUGINS = "pytest plugins"
 
 
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
@@ -35,13 +29,3 @@ def key_name(namespace: str, text: str) -> str:
 def split_key_name(name: str) -> tuple[str, str] | None:
     namespace, is_key, text = name.partition("> ")
     return (namespace[1:], text) if is_key and name.startswith("<") else None
-
-
-def assigned_key(class_name: str, name: str) -> str:
-    """In a Python file's `Body.values`: an attribute that only `self.name = ...` makes."""
-    return f"{class_name}.{name}="
-
-
-def fixture_key(name: str, class_name: str = "") -> str:
-    """In a Python file's `Body.values`: the function that provides a pytest fixture."""
-    return f"fixture {class_name} {name}"

@@ -1,0 +1,3 @@
+"""The keys on which Java's extractor and resolver agree."""
+
+JVM = "jvm"
