@@ -103,9 +103,12 @@ def test_the_workflows_steps_report_a_branchs_reach_and_its_faulty_card(sample, 
         env = os.environ | variables
         return subprocess.run(command, cwd=sample, env=env, capture_output=True, text=True)
 
-    *_, report, check = yaml.safe_load(blocks(page("ci.md"), "yaml")[-1])["jobs"]["cardinal"][
-        "steps"
-    ]
+    workflow = yaml.safe_load(blocks(page("ci.md"), "yaml")[-1])
+    *_, report, check, tests = workflow["jobs"]["cardinal"]["steps"]
+    broken = run_step(tests)
+    assert broken.returncode == 1
+    assert "FAILED tests/test_checkout.py" in broken.stdout
+    assert "test_money.py" not in broken.stdout
     assert run_step(report).returncode == 0
     assert re.search(r"^ {4,}tests/test_checkout\.py", summary.read_text(), re.M)
     failed = run_step(check)

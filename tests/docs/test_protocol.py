@@ -24,6 +24,7 @@ PLAIN_TYPES = {
     "Range": dict,
     "Location": dict,
     "[number, number]": list,
+    "[string, string]": list,
 }
 
 
@@ -44,7 +45,8 @@ def check_type(value, declared, seen):
     if declared.endswith("[]"):
         for item in value:
             check_type(item, declared[:-2], seen)
-    elif declared in INTERFACES:
+    elif declared.removesuffix(" | null") in INTERFACES and (value or declared in INTERFACES):
+        declared = declared.removesuffix(" | null")
         seen.add(declared)
         fields = {name.rstrip("?"): kind for name, kind in INTERFACES[declared].items()}
         assert fields.keys() & INTERFACES[declared].keys() <= value.keys() <= fields.keys(), (

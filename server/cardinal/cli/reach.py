@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cardinal.cli.dependents import gaps_json, print_section, target_json, use_json
 from cardinal.cli.output import counted, paint
+from cardinal.cli.run_plan import plan_json
 from cardinal.engine import (
     GRADES,
     AffectedTest,
@@ -178,6 +179,7 @@ def reach_json(found: Reach) -> dict[str, Any]:
         ],
         "dependencies": [{"file_path": path} for path in found.dependencies],
         "tests": [test_json(test) for test in found.tests],
+        **plan_json(found.run_plan),
         "docs": [
             {"file_path": use.path, "line": use.line, "section": use.owner or None}
             for use in found.docs

@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.inventory import Inventory, Preview
     from cardinal.engine.queries.lenses import Lens
     from cardinal.engine.queries.removals import Removal
+    from cardinal.engine.queries.run_plan import RunPlan
     from cardinal.engine.queries.search import Detail, Symbols, prepare_search
     from cardinal.engine.queries.status import Overview
     from cardinal.engine.queries.usage import Call, Calls, References, Untested
@@ -53,6 +54,8 @@ if TYPE_CHECKING:
     from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
     from cardinal.indexer.status import Stage, Status
     from cardinal.results import Gap, Result
+    from cardinal.runners.commands import RunnerCommand
+    from cardinal.runners.running import run_command
     from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
     from cardinal.search.results import Answer, Hit
     from cardinal.workers.launch import claim_stdio
@@ -94,6 +97,7 @@ _EXPORTS = {
     "engine.queries.inventory": "Inventory Preview",
     "engine.queries.lenses": "Lens",
     "engine.queries.removals": "Removal",
+    "engine.queries.run_plan": "RunPlan",
     "engine.queries.search": "Detail Symbols prepare_search",
     "engine.queries.status": "Overview",
     "engine.queries.usage": "Call Calls References Untested",
@@ -102,6 +106,8 @@ _EXPORTS = {
     "graph.answers": "AffectedTest Grade Reached Target Use",
     "indexer.status": "Stage Status",
     "results": "Gap Result",
+    "runners.commands": "RunnerCommand",
+    "runners.running": "run_command",
     "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
     "search.results": "Answer Hit",
     "workers.launch": "claim_stdio",

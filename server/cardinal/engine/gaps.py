@@ -77,20 +77,20 @@ def is_followed(snapshot: Snapshot, target: Target) -> bool:
 
 
 def of_common_names(names: Sequence[str]) -> Gaps:
-    message = f"Too many files mention {_listed(names)} to list them, so there may be more uses."
+    message = f"Too many files mention {listed(names)} to list them, so there may be more uses."
     return (Gap("cut_short", message),) if names else ()
 
 
 def of_failures(paths: Sequence[str]) -> Gaps:
-    message = f"Cardinal could not analyse {_listed(paths)}, so results may be missing."
+    message = f"Cardinal could not analyse {listed(paths)}, so results may be missing."
     return (Gap("link_failed", message),) if paths else ()
 
 
 def of_unfollowed(paths: Sequence[str]) -> Gaps:
-    message = f"Cardinal cannot tell what depends on {_listed(paths)}, so more may be affected."
+    message = f"Cardinal cannot tell what depends on {listed(paths)}, so more may be affected."
     return (Gap("unfollowed", message),) if paths else ()
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     more = len(names) - _NAMED_FILES
     return ", ".join(names[:_NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")

@@ -187,6 +187,10 @@ class Graph:
         """The test files that may run any target. `quick` finds only the nearest, for a hover."""
         return self._ranker.rank(targets, quick)
 
+    def all_tests(self) -> list[str]:
+        """Every saved file that holds tests."""
+        return self._tables.stored.all_tests()
+
     def docs(self, target: Target) -> list[Use]:
         """Where documents cite a definition, or a file or anything in it.
 

@@ -265,6 +265,11 @@ class StoredLinks:
     def tests_below(self, folder: str) -> list[str]:
         return self._tests("substr(path, 1, length(?1)) = ?1", folder + "/" if folder else "")
 
+    def all_tests(self) -> list[str]:
+        """The runnable files, and the source files that have tests in them."""
+        condition = f"{_RUNNABLE} OR (defines_tests AND role = 'source')"
+        return sorted(self._paths(f"{_LINKED_FILES} WHERE {condition}"))
+
     def tests_matching(self, word: str) -> list[str]:
         """The runnable files whose path has `word`, which must be letters only."""
         return self._tests("path LIKE ?", f"%{word}%")

@@ -182,6 +182,8 @@ def _reach(found: Impact | DiffImpact, limit: _Limit) -> shapes.ImpactOutput:
         tests=[
             shapes.PlaceShape(file_path=t.path, name=t.name) for t in limit("tests", found.tests)
         ],
+        commands=[each.text for each in limit("commands", found.run_plan.commands)],
+        command_notes=found.run_plan.notes,
         docs=[shapes.PlaceShape(file_path=u.path, line=u.line) for u in limit("docs", found.docs)],
         cards=[
             shapes.CardBrief(id=card.id, role=card.role, invariants=list(card.invariants))

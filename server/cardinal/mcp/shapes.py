@@ -139,6 +139,8 @@ class ImpactOutput(Listing):
     transitive: list[str]
     dependencies: list[str]
     tests: list[PlaceShape] = Field(description="Likeliest first")
+    commands: list[str] = Field(default=[], description="Shell lines that run them, from the root")
+    command_notes: list[str] = []
     docs: list[PlaceShape]
     cards: list[CardBrief]
     broken: list[UseShape] = Field(default=[], description="Uses of what the diff removes")

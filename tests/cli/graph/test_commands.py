@@ -156,7 +156,7 @@ def test_refs_and_calls(shop):
         (["impact", "shop/tax.py:99"], 2, "has no line 99"),
         (["impact"], 2, "give either a TARGET"),
         (["impact", "pay", "--diff"], 2, "give either a TARGET"),
-        (["impact", "--untested", "--tests-only"], 2, "takes neither"),
+        (["impact", "--untested", "--tests-only"], 2, "takes none of"),
         (["graph", "--json", "--format", "dot"], 2, "contradict"),
     ]:
         outcome = run(shop, *arguments)

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import argparse
+from pathlib import Path
 
 from cardinal.cli import dependents as shared
 from cardinal.cli import reach
 from cardinal.cli.options import whole_number
 from cardinal.cli.output import counted, plain, print_json, warn
 from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.cli.run_plan import print_commands, run_commands
 from cardinal.engine import MAX_DEPTH, Engine, Reach, Untested
 
 _ROWS = 10
@@ -34,8 +36,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="follow at most N steps"
     )
-    parser.add_argument(
-        "--tests-only", action="store_true", help="print only the tests' paths, for a test runner"
+    tests = parser.add_mutually_exclusive_group()
+    tests.add_argument("--tests-only", action="store_true", help="print only the tests' paths")
+    tests.add_argument(
+        "--commands", action="store_true", help="print the commands that run the affected tests"
+    )
+    tests.add_argument(
+        "--run",
+        dest="run_tests",
+        action="store_true",
+        help="run those commands, and fail if one does or a test has no known runner",
     )
     parser.add_argument(
         "--min-dependents",
@@ -48,14 +58,26 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.untested:
-        if args.tests_only or args.depth:
-            args.usage_error("--untested takes neither --tests-only nor --depth")
+        if args.tests_only or args.commands or args.run_tests or args.depth:
+            args.usage_error("--untested takes none of --tests-only, --commands, --run and --depth")
         return _untested(args)
     if args.min_dependents:
         args.usage_error("--min-dependents belongs to --untested")
     if (args.target is None) == (args.diff is None):
         args.usage_error("give either a TARGET, --diff or --untested")
+    if args.commands or args.run_tests:
+        return _commands(args)
     return _target(args) if args.diff is None else _diff(args)
+
+
+def _commands(args: argparse.Namespace) -> int:
+    def find(engine: Engine) -> tuple[Path, Reach]:
+        if args.diff is None:
+            return engine.root, engine.impact(shared.typed_target(engine, args.target))
+        return engine.root, engine.diff_impact(args.diff)
+
+    root, found = read(args.root, "links", find)
+    return (run_commands if args.run_tests else print_commands)(root, found, args.json)
 
 
 def _target(args: argparse.Namespace) -> int:

@@ -12,9 +12,11 @@ from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.queries import impact
 from cardinal.engine.queries.removals import former_uses
+from cardinal.engine.queries.run_plan import plan_run
 from cardinal.engine.revisions import former_contents
 from cardinal.graph.answers import Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
+from cardinal.linking.runnable import holds_tests
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
 
@@ -67,6 +69,12 @@ def diff_impact(
     tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
     unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
     common = sorted({name for target in targets for name in graph.too_common(target)})
+    found = (
+        gaps.of_graph(snapshot)
+        + gaps.of_unfollowed(unfollowed)
+        + gaps.of_common_names(common)
+        + tests_gaps
+    )
     return DiffImpact(
         dependents=dependents,
         transitive=transitive,
@@ -74,6 +82,7 @@ def diff_impact(
         dependencies=tuple(sorted({p for each in targets for p in graph.dependencies(each)})),
         tests=tests,
         test_cases=impact.cases_of(graph, tests),
+        run_plan=plan_run(snapshot, tests, found, _by_changed_code(graph, paths, targets, users)),
         docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "mention"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
@@ -81,10 +90,7 @@ def diff_impact(
         changes=tuple(changes),
         broken=tuple(use for use in is_broken if is_broken[use]),
         unfollowed=unfollowed,
-        gaps=gaps.of_graph(snapshot)
-        + gaps.of_unfollowed(unfollowed)
-        + gaps.of_common_names(common)
-        + tests_gaps,
+        gaps=found,
     )
 
 
@@ -187,6 +193,25 @@ def _past(graph: Graph, users: Mapping[Use, Target], depth: int | None) -> list[
         for user, use in causes.items()
         for each in impact.reached_from(graph, user, depth)
     ]
+
+
+def _by_changed_code(
+    graph: Graph, paths: Iterable[str], targets: Iterable[Target], users: Mapping[Use, Target]
+) -> dict[str, list[Target]]:
+    """What was followed for each changed file that a test may run. A deleted test is not one."""
+    followed: dict[str, list[Target]] = {}
+    for target in targets:
+        followed.setdefault(target.path, []).append(target)
+    for use, user in users.items():
+        followed.setdefault(use.target_path, []).append(user)
+    return {
+        path: followed.get(path, [])
+        for path in paths
+        if graph.role(path) not in ("docs", "example")
+        and family_of(language_of(path)) != DOCS
+        and not _INERT.search(path)
+        and (path in followed or not holds_tests(path, graph.role(path), {}))
+    }
 
 
 def _is_unfollowed(graph: Graph, path: str, compared: Mapping[str, Comparison]) -> bool:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.queries.cards.placed import cards_in
+from cardinal.engine.queries.run_plan import RunPlan, plan_run
 from cardinal.engine.targets import Subject, find_target
 from cardinal.errors import UsageError
 from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
@@ -73,6 +74,7 @@ class Reach(Result):
     tests: tuple[AffectedTest, ...]
     # The definitions that `tests` name.
     test_cases: tuple[Target, ...]
+    run_plan: RunPlan
     # The first citation in each document.
     docs: tuple[Use, ...]
     cards: tuple[PlacedCard, ...]
@@ -102,6 +104,7 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
     dependents = dependents_of(graph, target, uses)
     transitive = beyond(dependents, reached_from(graph, target, depth), depth)
     tests, tests_gaps = find_tests(graph, [target])
+    found += tests_gaps
     return Impact(
         dependents=dependents,
         transitive=transitive,
@@ -109,12 +112,13 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
         dependencies=tuple(graph.dependencies(target)),
         tests=tests,
         test_cases=cases_of(graph, tests),
+        run_plan=plan_run(snapshot, tests, found, {target.path: [target]}),
         docs=first_in_each_file(graph.docs(target)),
         cards=cards_on(snapshot, target),
         core=core_among(graph, [target.path]),
         target=target,
         own_uses=tuple(use for use in uses if use.path == target.path),
-        gaps=found + tests_gaps,
+        gaps=found,
     )
 
 

@@ -15,6 +15,7 @@ from cardinal.engine import (
     GitError,
     Reach,
     Result,
+    RunnerCommand,
     Target,
     Use,
 )
@@ -24,7 +25,10 @@ from cardinal.lsp.graph.coordinates import Coordinates, Json, in_file, in_folder
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
 
-_LISTS = ("dependents", "transitive", "dependencies", "tests", "docs", "cards")
+_LISTS = (
+    *("dependents", "transitive", "dependencies", "docs", "cards"),
+    *("tests", "commands", "commandNotes"),
+)
 
 
 def register(server: Server) -> None:
@@ -153,7 +157,8 @@ def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         closest = cases.get(test.path)
         place = _name_place(at, closest) if closest else _place(at, test.path)
         why = {"name": test.name or None, "confidence": test.confidence, "reason": test.reason}
-        tests.append({**place, **why})
+        alone = reach.run_plan.by_test.get(test.path)
+        tests.append({**place, **why, "command": alone and _command(at, alone)})
     return {
         **_gaps(reach),
         "isCoreModule": reach.is_core_module,
@@ -165,8 +170,20 @@ def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         ],
         "dependencies": [_place(at, path) for path in reach.dependencies],
         "tests": tests,
+        "commands": [_command(at, each) for each in reach.run_plan.commands],
+        "commandNotes": reach.run_plan.notes,
         "docs": [_use_place(at, use) for use in reach.docs],
         "cards": [{**_place(at, c.path, c.line), "id": c.id, "role": c.role} for c in reach.cards],
+    }
+
+
+def _command(at: Coordinates, command: RunnerCommand) -> Json:
+    return {
+        "runner": command.runner,
+        "folder": (at.folder.shown / command.folder).as_uri(),
+        "arguments": list(command.arguments),
+        "environment": [list(pair) for pair in command.environment],
+        "text": command.text,
     }
 
 

@@ -1,0 +1,100 @@
+"""The commands that run the affected tests, or more where Cardinal cannot tell which those are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from cardinal.engine.gaps import Gaps, listed
+from cardinal.graph.answers import AffectedTest, Target
+from cardinal.languages import callable_families, family_of, language_of
+from cardinal.runners.commands import RunnerCommand
+from cardinal.runners.planner import Planner
+
+if TYPE_CHECKING:
+    from cardinal.engine.snapshots import Snapshot
+    from cardinal.graph.graph import Graph
+
+
+@dataclass(frozen=True, slots=True)
+class RunPlan:
+    commands: tuple[RunnerCommand, ...]
+    # For each affected test whose runner is known, the command that runs it alone.
+    by_test: Mapping[str, RunnerCommand]
+    # Why whole suites run, in a sentence. None if only the affected tests do.
+    widened: str | None
+    # The tests that should run, and for which no runner is known.
+    without_runner: tuple[str, ...]
+
+    @property
+    def shortfall(self) -> str | None:
+        """Why it would prove too little if every command passed."""
+        if self.without_runner:
+            return f"No test runner is known for {listed(self.without_runner)}."
+        if self.widened and not self.commands:
+            return "No test suite was found to run in place of the affected tests."
+        return None
+
+    @property
+    def notes(self) -> list[str]:
+        return [note for note in (self.commands and self.widened, self.shortfall) if note]
+
+
+def plan_run(
+    snapshot: Snapshot,
+    tests: Sequence[AffectedTest],
+    gaps: Gaps,
+    changed: Mapping[str, Sequence[Target]],
+) -> RunPlan:
+    """`changed` has each changed file of code, with what was followed for it."""
+    graph, planner = snapshot.graph, Planner(snapshot.root)
+    affected = [test.path for test in tests]
+    whole: Sequence[str] = ()
+    widened = None
+    if gaps:
+        whole, widened = graph.all_tests(), "Whole suites run, as the answer may be incomplete."
+    elif unreached := _unreached(graph, changed) if tests else list(changed):
+        # A test can still run it in a subprocess, by reflection, or through a file that it reads.
+        whole = _tests_around(planner, graph.all_tests(), unreached)
+        whole = whole or (() if tests else graph.all_tests())
+        if whole or not tests:
+            widened = f"Whole suites run, as no test was found to reach {listed(unreached)}."
+    return RunPlan(
+        commands=tuple(planner.commands(affected, whole)),
+        by_test={path: each for path in affected for each in planner.commands([path])},
+        widened=widened,
+        without_runner=tuple(
+            path for path in dict.fromkeys([*affected, *whole]) if not planner.suite_of(path)
+        ),
+    )
+
+
+def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[str]:
+    if len(changed) == 1:
+        return []  # The tests that were found are its own.
+    return [
+        path
+        for path, targets in changed.items()
+        if not graph.tests(targets, quick=True).tests and not graph.tests(targets).tests
+    ]
+
+
+def _tests_around(planner: Planner, tests: Sequence[str], paths: Iterable[str]) -> list[str]:
+    """The tests that can call these files: in the suites around them, if there are any."""
+    by_family: dict[str, list[str]] = {}
+    for test in tests:
+        by_family.setdefault(_family(test), []).append(test)
+    found: dict[str, None] = {}
+    for family, folder in dict.fromkeys((_family(p), p.rpartition("/")[0]) for p in paths):
+        able = [
+            test for each in sorted(callable_families(family)) for test in by_family.get(each, ())
+        ]
+        suites = ((test, planner.suite_of(test)) for test in able)
+        around = [test for test, suite in suites if suite and suite.covers(folder)]
+        found |= dict.fromkeys(around or able)
+    return list(found)
+
+
+def _family(path: str) -> str:
+    return family_of(language_of(path)) or ""

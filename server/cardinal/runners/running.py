@@ -1,0 +1,38 @@
+"""Run a command. Only the command line does, and only when it is told to."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from cardinal.errors import CardinalError
+from cardinal.runners.commands import RunnerCommand
+
+_STDERR = 2
+# Windows hands a batch file's arguments to cmd.exe, where no quoting makes these text.
+_READ_BY_CMD = re.compile(r'[&|<>^%!"\r\n]')
+
+
+def run_command(root: Path, command: RunnerCommand, to_stderr: bool = False) -> int:
+    """Returns its exit status. With `to_stderr`, it leaves stdout alone."""
+    folder = root / command.folder
+    name, *arguments = command.arguments
+    program = shutil.which(str(folder / name) if "/" in name else name)
+    if program is None:
+        raise CardinalError(f"Cannot find {name}. Install it, or put it on the PATH.")
+    if program.lower().endswith((".bat", ".cmd")) and _READ_BY_CMD.search(" ".join(arguments)):
+        raise CardinalError(f"{name} is a batch file, which would misread these arguments.")
+    try:
+        return subprocess.call(
+            [os.path.abspath(program), *arguments],
+            cwd=folder,
+            env=os.environ | dict(command.environment),
+            # A runner that has a terminal to read from may watch for changes, and never end.
+            stdin=subprocess.DEVNULL,
+            stdout=_STDERR if to_stderr else None,
+        )
+    except OSError as error:
+        raise CardinalError(f"Cannot start {name}: {error.strerror}.") from error
