@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardinal.cards.model import Card, Edit, Field, Span, Word
+from cardinal.cards.model import Card, CardField, Edit, Span, Word
 from cardinal.cards.vocabulary import KEY_RANKS, KEYS, REPEATED_KEYS, SCALAR_KEYS, quote
 
 
@@ -61,7 +61,7 @@ def insertion(card: Card, key: str, value: str) -> Edit:
     return Edit(Span(line, column, line, column), f"\n{card.margin}{key}={value}")
 
 
-def removal(card: Card, field: Field) -> Edit:
+def removal(card: Card, field: CardField) -> Edit:
     """Drop a field, with its line unless the header or the closer shares it."""
     shares_closer = card.is_closed and field.line == card.end_line
     if shares_closer or field.line == card.header.end_line:

@@ -23,7 +23,7 @@ from cardinal.cards.shapes import (
     Choice,
     Fault,
     Items,
-    Key,
+    JsonKey,
     Number,
     Object,
     String,
@@ -72,20 +72,24 @@ _TEXTS = Items(String())
 _STABILITIES = Items(Choice(words.STABILITIES))
 _COVERAGE_RULE = Object(
     {
-        "name": Key(String(), "Names the rule in messages."),
-        "match": Key(Items(String(), False), "Globs of the files that need a card.", None, True),
-        "scope": Key(Choice(tuple(words.SCOPES)), "The scope that the card must have."),
-        "requiredFields": Key(Items(Choice(words.KEYS)), "Keys that some card there must fill."),
+        "name": JsonKey(String(), "Names the rule in messages."),
+        "match": JsonKey(
+            Items(String(), False), "Globs of the files that need a card.", None, True
+        ),
+        "scope": JsonKey(Choice(tuple(words.SCOPES)), "The scope that the card must have."),
+        "requiredFields": JsonKey(
+            Items(Choice(words.KEYS)), "Keys that some card there must fill."
+        ),
     }
 )
 _DISPOSITION = Object(
     {
-        "path": Key(
+        "path": JsonKey(
             String('one exact path inside the repository, without "./"', accepts=_is_exact_path),
             "The file that needs no card.",
             is_required=True,
         ),
-        "reason": Key(
+        "reason": JsonKey(
             String("12 to 280 characters", accepts=_is_reason),
             "Why it needs none.",
             is_required=True,
@@ -94,94 +98,104 @@ _DISPOSITION = Object(
 )
 _BYTE_LIMITS = Object(
     {
-        scope: Key(Number(100), f"The most UTF-8 bytes in a {scope} card.", default)
+        scope: JsonKey(Number(100), f"The most UTF-8 bytes in a {scope} card.", default)
         for scope, default in (("file", 400), ("module", 1200), ("symbol", 900))
     }
 )
 _LINT = Object(
     {
-        "maxRoleLength": Key(Number(40), "The most characters in a role.", 180),
-        "minSearchTerms": Key(Number(0), "The fewest phrases in a `search`.", 2),
-        "maxSearchTerms": Key(Number(1), "The most phrases in a `search`.", 6),
-        "maxInvariants": Key(Number(0), "The most invariants on a card.", 4),
-        "maxEffects": Key(Number(0), "The most effects on a card.", 6),
-        "maxRelations": Key(Number(0), "The most relations on a card.", 6),
-        "maxBlockBytes": Key(_BYTE_LIMITS, "Size limits, by scope."),
-        "maxSemanticRatio": Key(SHARE, "The largest share of the source that is cards.", 0.015),
-        "minimumSourceBytesForRatio": Key(Number(0), "Smaller sources have no such limit.", 50000),
-        "searchTermSaturation": Key(SHARE, "The largest share of cards with one phrase.", 0.05),
-        "minimumCardsForSaturation": Key(Number(1), "Fewer cards have no such limit.", 20),
-        "genericSearchTerms": Key(_TEXTS, "Phrases that are refused.", _GENERIC_PHRASES.split()),
-        "vagueRoleWords": Key(_TEXTS, "Words that make a short role vague.", _VAGUE_WORDS.split()),
-        "strictRisks": Key(
+        "maxRoleLength": JsonKey(Number(40), "The most characters in a role.", 180),
+        "minSearchTerms": JsonKey(Number(0), "The fewest phrases in a `search`.", 2),
+        "maxSearchTerms": JsonKey(Number(1), "The most phrases in a `search`.", 6),
+        "maxInvariants": JsonKey(Number(0), "The most invariants on a card.", 4),
+        "maxEffects": JsonKey(Number(0), "The most effects on a card.", 6),
+        "maxRelations": JsonKey(Number(0), "The most relations on a card.", 6),
+        "maxBlockBytes": JsonKey(_BYTE_LIMITS, "Size limits, by scope."),
+        "maxSemanticRatio": JsonKey(SHARE, "The largest share of the source that is cards.", 0.015),
+        "minimumSourceBytesForRatio": JsonKey(
+            Number(0), "Smaller sources have no such limit.", 50000
+        ),
+        "searchTermSaturation": JsonKey(SHARE, "The largest share of cards with one phrase.", 0.05),
+        "minimumCardsForSaturation": JsonKey(Number(1), "Fewer cards have no such limit.", 20),
+        "genericSearchTerms": JsonKey(
+            _TEXTS, "Phrases that are refused.", _GENERIC_PHRASES.split()
+        ),
+        "vagueRoleWords": JsonKey(
+            _TEXTS, "Words that make a short role vague.", _VAGUE_WORDS.split()
+        ),
+        "strictRisks": JsonKey(
             _TEXTS, "Risks that need an invariant and a test.", ["auth", "money", "privacy"]
         ),
-        "additionalEffects": Key(
+        "additionalEffects": JsonKey(
             _additions("[a-z][a-z0-9.-]*", words.EFFECTS), "More kinds of effect.", []
         ),
-        "additionalRisks": Key(_additions("[a-z][a-z0-9.-]*", words.RISKS), "More risks.", []),
-        "additionalRelations": Key(
+        "additionalRisks": JsonKey(_additions("[a-z][a-z0-9.-]*", words.RISKS), "More risks.", []),
+        "additionalRelations": JsonKey(
             _additions("[a-z][a-z0-9-]*", (*words.RELATIONS, *words.BANNED_RELATIONS)),
             "More types of relation.",
             [],
         ),
-        "requireCanonicalOrder": Key(Boolean(), "Whether keys must be in order.", True),
-        "requireCanonicalFormatting": Key(Boolean(), "Whether cards must be formatted.", True),
+        "requireCanonicalOrder": JsonKey(Boolean(), "Whether keys must be in order.", True),
+        "requireCanonicalFormatting": JsonKey(Boolean(), "Whether cards must be formatted.", True),
     }
 )
 _GENERATION = Object(
     {
-        "cacheDirectory": Key(
+        "cacheDirectory": JsonKey(
             String("a folder of its own below .llmnav/", accepts=_is_cache_folder),
             "Where llmnav keeps its cache. Cardinal leaves it alone.",
             ".llmnav/cache",
         ),
-        "moduleDepth": Key(Number(1, 6), "How many leading ID segments name a module.", 2),
-        "searchShardSize": Key(Number(0), "Splits llmnav's search index. Cardinal has none.", 0),
-        "repositoryCatalogStabilities": Key(
+        "moduleDepth": JsonKey(Number(1, 6), "How many leading ID segments name a module.", 2),
+        "searchShardSize": JsonKey(
+            Number(0), "Splits llmnav's search index. Cardinal has none.", 0
+        ),
+        "repositoryCatalogStabilities": JsonKey(
             _STABILITIES, "The cards in the repository's catalog.", ["architecture"]
         ),
-        "moduleCatalogStabilities": Key(
+        "moduleCatalogStabilities": JsonKey(
             _STABILITIES, "The cards in a module's catalog.", ["architecture", "contract"]
         ),
     }
 )
 _EVALUATION = Object(
     {
-        "queryFile": Key(SAFE_PATH, "The queries that `eval` runs.", ".llmnav/eval/queries.jsonl"),
-        "minimumRecallAt1": Key(SHARE, "The share that must be answered first.", 0.75),
-        "minimumRecallAt5": Key(SHARE, "The share that must be answered in the top five.", 0.9),
+        "queryFile": JsonKey(
+            SAFE_PATH, "The queries that `eval` runs.", ".llmnav/eval/queries.jsonl"
+        ),
+        "minimumRecallAt1": JsonKey(SHARE, "The share that must be answered first.", 0.75),
+        "minimumRecallAt5": JsonKey(SHARE, "The share that must be answered in the top five.", 0.9),
     }
 )
 _SHAPE = Object(
     {
-        "$schema": Key(String(), "The schema for editors.", "./schema/config.schema.json"),
-        "version": Key(Number(1, 1), "The version of this format.", 1),
-        "repositoryId": Key(REPOSITORY_ID, "Qualifies IDs across repositories.", "change-me"),
-        "sourceRoots": Key(Items(PATH_OR_ROOT, False), "The folders and files to scan.", ["."]),
-        "includeExtensions": Key(
+        "$schema": JsonKey(String(), "The schema for editors.", "./schema/config.schema.json"),
+        "version": JsonKey(Number(1, 1), "The version of this format.", 1),
+        "repositoryId": JsonKey(REPOSITORY_ID, "Qualifies IDs across repositories.", "change-me"),
+        "sourceRoots": JsonKey(Items(PATH_OR_ROOT, False), "The folders and files to scan.", ["."]),
+        "includeExtensions": JsonKey(
             Items(String('an extension with its dot, such as ".ts"', r"\.[^/\\\s]*"), False),
             "The extensions to scan, in lower case.",
             _EXTENSIONS.split(),
         ),
-        "excludeDirectories": Key(_TEXTS, "Folder names to skip.", _DIRECTORIES.split()),
-        "excludeFiles": Key(
+        "excludeDirectories": JsonKey(_TEXTS, "Folder names to skip.", _DIRECTORIES.split()),
+        "excludeFiles": JsonKey(
             _TEXTS,
             "Globs to skip, matched against the whole path.",
             ["*.min.js", "*.bundle.js", "*.generated.*", "*.gen.*"],
         ),
-        "coverageRules": Key(Items(_COVERAGE_RULE), "Files that must have cards.", []),
-        "audit": Key(
-            Object({"dispositions": Key(Items(_DISPOSITION), "Files that need no card.", [])}),
+        "coverageRules": JsonKey(Items(_COVERAGE_RULE), "Files that must have cards.", []),
+        "audit": JsonKey(
+            Object({"dispositions": JsonKey(Items(_DISPOSITION), "Files that need no card.", [])}),
             "Settings of `audit`.",
         ),
-        "graph": Key(
-            Object({"indexFiles": Key(Items(SAFE_PATH), "Graphs made by other tools.", [])}),
+        "graph": JsonKey(
+            Object({"indexFiles": JsonKey(Items(SAFE_PATH), "Graphs made by other tools.", [])}),
             "Inputs to the card graph.",
         ),
-        "lint": Key(_LINT, "Limits and vocabularies of `check`."),
-        "generation": Key(_GENERATION, "Settings of `generate`."),
-        "evaluation": Key(_EVALUATION, "Settings of `eval`."),
+        "lint": JsonKey(_LINT, "Limits and vocabularies of `check`."),
+        "generation": JsonKey(_GENERATION, "Settings of `generate`."),
+        "evaluation": JsonKey(_EVALUATION, "Settings of `eval`."),
     }
 )
 

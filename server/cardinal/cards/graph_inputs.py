@@ -15,8 +15,8 @@ from cardinal.cards.shapes import (
     SHARE,
     Fault,
     Items,
+    JsonKey,
     JsonShape,
-    Key,
     Number,
     Object,
     String,
@@ -27,8 +27,8 @@ from cardinal.cards.vocabulary import ID_PATTERN
 _DEFAULT_CONFIDENCE = 0.8
 
 
-def _required(shape: JsonShape) -> Key:
-    return Key(shape, is_required=True)
+def _required(shape: JsonShape) -> JsonKey:
+    return JsonKey(shape, is_required=True)
 
 
 _ANY_ID = _required(String("an ID, or repository/ID", rf"\s*(?:[a-z][a-z0-9-]*/)?{ID_PATTERN}\s*"))
@@ -37,8 +37,8 @@ _DEFINITION = Object(
         "id": _ANY_ID,
         "symbol": _required(String()),
         "path": _required(PATH_OR_ROOT),
-        "line": Key(Number(1)),
-        "kind": Key(String()),
+        "line": JsonKey(Number(1)),
+        "kind": JsonKey(String()),
     }
 )
 _REFERENCE = Object(
@@ -46,16 +46,16 @@ _REFERENCE = Object(
         "from": _ANY_ID,
         "to": _ANY_ID,
         "kind": _required(String("lower-case letters, digits and hyphens", "[a-z][a-z0-9-]*")),
-        "path": Key(PATH_OR_ROOT),
-        "line": Key(Number(1)),
-        "confidence": Key(SHARE, takes_null=True),
+        "path": JsonKey(PATH_OR_ROOT),
+        "line": JsonKey(Number(1)),
+        "confidence": JsonKey(SHARE, takes_null=True),
     }
 )
 _SHAPE = Object(
     {
         "schemaVersion": _required(Number(1, 1)),
         "repositoryId": _required(REPOSITORY_ID),
-        "generator": Key(String()),
+        "generator": JsonKey(String()),
         "definitions": _required(Items(_DEFINITION)),
         "references": _required(Items(_REFERENCE)),
     }

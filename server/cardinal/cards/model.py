@@ -53,7 +53,7 @@ class Word(NamedTuple):
         return Span.of(self.line, self.column, self.text)
 
 
-class Field(NamedTuple):
+class CardField(NamedTuple):
     """A `key=value` line."""
 
     key: str
@@ -128,7 +128,7 @@ class Card:
     is_closed: bool
     # Whether it opens inside the card before it.
     overlaps: bool
-    fields: tuple[Field, ...]
+    fields: tuple[CardField, ...]
     # Lines that are not `key=value`.
     strays: tuple[Word, ...]
     # By known key: the last line of a scalar, and every item of the others.
@@ -180,7 +180,7 @@ class Card:
     def get(self, key: str) -> tuple[str, ...]:
         return self.values.get(key, ())
 
-    def lines_of(self, key: str) -> list[Field]:
+    def lines_of(self, key: str) -> list[CardField]:
         return [field for field in self.fields if field.key == key]
 
     def words(self, key: str) -> list[Word]:

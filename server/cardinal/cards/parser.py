@@ -12,7 +12,7 @@ import re
 from bisect import bisect_left
 
 from cardinal.cards.locate import Layout, Placement, with_lf
-from cardinal.cards.model import CLOSERS, Card, Field, Span, Word
+from cardinal.cards.model import CLOSERS, Card, CardField, Span, Word
 from cardinal.cards.vocabulary import LIST_KEYS, REPEATED_KEYS, SCALAR_KEYS
 
 _GUTTER = r"\s*+\*?+\s?+(?:([a-z][a-z0-9_-]*)=\s*)?"
@@ -88,7 +88,7 @@ def _newline(card_text: str, stored: str, usual: str) -> str:
 
 def _read_body(
     text: str, placement: Placement, line: int
-) -> tuple[tuple[Field, ...], tuple[Word, ...]]:
+) -> tuple[tuple[CardField, ...], tuple[Word, ...]]:
     fields, strays = [], []
     body_start = placement.body_start
     line += text.count("\n", placement.start, body_start)
@@ -100,7 +100,9 @@ def _read_body(
         if content and (found := match(content)):
             end = found.end()
             if key := found[1]:
-                fields.append(Field(key, content[end:], line, shift + found.start(1), shift + end))
+                fields.append(
+                    CardField(key, content[end:], line, shift + found.start(1), shift + end)
+                )
             elif stray := content[end:].lstrip():
                 strays.append(Word(stray, line, shift + len(content) - len(stray)))
         line += 1
@@ -108,7 +110,7 @@ def _read_body(
     return tuple(fields), tuple(strays)
 
 
-def _values(fields: tuple[Field, ...]) -> dict[str, tuple[str, ...]]:
+def _values(fields: tuple[CardField, ...]) -> dict[str, tuple[str, ...]]:
     values: dict[str, tuple[str, ...]] = {}
     for key, value, _, _, _ in fields:
         if key in SCALAR_KEYS:

@@ -115,7 +115,7 @@ class Items(NamedTuple):
         return {"type": "array", "items": self.item.schema(), **unique, **least}
 
 
-class Key(NamedTuple):
+class JsonKey(NamedTuple):
     shape: JsonShape
     description: str = ""
     default: Any = None
@@ -127,7 +127,7 @@ class Key(NamedTuple):
 class Object(NamedTuple):
     """An object with no keys but these."""
 
-    keys: Mapping[str, Key]
+    keys: Mapping[str, JsonKey]
 
     def faults(self, value: Any, trail: Trail) -> Iterator[Fault]:
         if not isinstance(value, dict):

@@ -67,7 +67,7 @@ class _Question(NamedTuple):
     card_ends: tuple[int, ...]
 
 
-class _Slot(NamedTuple):
+class _CardSlot(NamedTuple):
     """Where a definition can take a card."""
 
     definition: Definition
@@ -113,7 +113,7 @@ def _free_id(deck: Deck, path: str, name: str = "") -> str:
     return draft_id(path, name, {*deck.by_id, *deck.registry.records})
 
 
-def _find_slots(question: _Question) -> list[_Slot]:
+def _find_slots(question: _Question) -> list[_CardSlot]:
     """It parses, so it runs in a worker."""
     path, text, line, anywhere, _ = question
     around = [
@@ -130,7 +130,7 @@ def _find_slots(question: _Question) -> list[_Slot]:
     return list(filter(None, slots))
 
 
-def _slot(question: _Question, definition: Definition) -> _Slot | None:
+def _slot(question: _Question, definition: Definition) -> _CardSlot | None:
     """Above the doc comment if a card would attach from there, else above the signature."""
     path, text = question.path, question.text
     above = [end + 1 for end in question.card_ends if end < definition.start_line]
@@ -145,7 +145,7 @@ def _slot(question: _Question, definition: Definition) -> _Slot | None:
             if card.start == len(before + indent) and card.declaration:
                 attached = card.declaration.line - trial.count("\n")
                 if definition.lead_line <= attached <= definition.name_line:
-                    return _Slot(definition, top, indent)
+                    return _CardSlot(definition, top, indent)
     return None
 
 

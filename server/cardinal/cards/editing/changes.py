@@ -30,7 +30,7 @@ class CodeChange:
     signature: str | None
 
 
-class _Version(NamedTuple):
+class _FileCode(NamedTuple):
     """One text of a file."""
 
     # Without comments, cards and trailing space.
@@ -58,7 +58,7 @@ class CommittedCards:
         # By path, with LF line ends. Empty for a file that HEAD lacks.
         self._texts: dict[str, str] = {}
         # By path and text, for the files that differed last time.
-        self._versions: dict[tuple[str, str], _Version] = {}
+        self._versions: dict[tuple[str, str], _FileCode] = {}
 
     def changes(self, deck: Deck) -> list[CodeChange]:
         """Of the cards that have something to say then: contracts, invariants or risks."""
@@ -76,7 +76,7 @@ class CommittedCards:
         wanted = [key for pair in pairs.values() for key in pair]
         versions = {key: self._versions[key] for key in wanted if key in self._versions}
         for key, read in self._pool.map(_read, [key for key in wanted if key not in versions]):
-            versions[key] = _Version() if isinstance(read, WorkerError) else read
+            versions[key] = _FileCode() if isinstance(read, WorkerError) else read
         self._versions = versions
         return [
             change
@@ -112,7 +112,7 @@ def _speaks_up(card: Card) -> bool:
     return card.stability == "contract" or any(card.get("invariant")) or any(card.get("risk"))
 
 
-def _read(file: tuple[str, str]) -> _Version:
+def _read(file: tuple[str, str]) -> _FileCode:
     """It parses, so it runs in a worker."""
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
@@ -135,10 +135,10 @@ def _read(file: tuple[str, str]) -> _Version:
             name = names[card.id] = attached.qualified_name
             extents.setdefault(name, [(card.end_line + 1, attached.end_line)])
             signatures.setdefault(name, [attached.signature])
-    return _Version(lines, extents, signatures, names)
+    return _FileCode(lines, extents, signatures, names)
 
 
-def _compare(deck: Deck, file: CardFile, then: _Version, now: _Version) -> list[CodeChange]:
+def _compare(deck: Deck, file: CardFile, then: _FileCode, now: _FileCode) -> list[CodeChange]:
     former_names = {deck.resolve(id).id: name for id, name in then.names.items()}
     changes = []
     for card in filter(_speaks_up, file.cards):

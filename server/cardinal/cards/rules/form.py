@@ -11,7 +11,7 @@ from cardinal.cards.config import Lint
 from cardinal.cards.drafts import draft_id
 from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.locate import REACH
-from cardinal.cards.model import Card, Edit, Field, Span, Word
+from cardinal.cards.model import Card, CardField, Edit, Span, Word
 from cardinal.cards.rules.endings import ending_fix, stray_fixes
 from cardinal.cards.vocabulary import (
     KEY_RANKS,
@@ -71,7 +71,7 @@ def _format_fix(card: Card) -> tuple[Fix, ...]:
     return (Fix("Format the card", (edit,)),) if edit else ()
 
 
-def _remove(card: Card, field: Field) -> Fix:
+def _remove(card: Card, field: CardField) -> Fix:
     return Fix(f"Remove {field.key}", (canonical.removal(card, field),))
 
 
@@ -178,7 +178,7 @@ def _layout(card: Card, lint: Lint, is_canonical: bool, is_explained: bool) -> I
         )
 
 
-def _is_swapped(first: Field, second: Field) -> bool:
+def _is_swapped(first: CardField, second: CardField) -> bool:
     return KEY_RANKS[first.key] > KEY_RANKS[second.key]
 
 
