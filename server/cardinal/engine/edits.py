@@ -37,6 +37,8 @@ class Comparison:
     former: BufferFacts | None = None
     # Names that the later text may still offer without defining them, as an import does.
     offered: frozenset[str] = frozenset()
+    # The earlier text, if `former` is there and the file still exists.
+    before: str = ""
 
 
 class _Version:
@@ -106,7 +108,7 @@ def _compare(path: str, before: str, after: str | None) -> Comparison:
     hidden = set(_WORD.findall(after) if new.facts.has_syntax_errors else ())
     offered = {*surface.bindings, *surface.exports}
     offered.update(name for name in old.targets if name.rpartition(".")[2] in hidden)
-    return Comparison(tuple(changes), old.facts, frozenset(offered))
+    return Comparison(tuple(changes), old.facts, frozenset(offered), before)
 
 
 def _outermost(names: Iterable[str]) -> list[str]:

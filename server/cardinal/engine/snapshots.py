@@ -71,7 +71,24 @@ class Snapshot:
     @cached_property
     def failed_files(self) -> list[str]:
         """The files whose uses of other code are missing from the graph."""
-        return self.graph.link_failures()
+        from cardinal.languages import DOCS, family_of
+
+        unparsed = (
+            path
+            for path, buffer in self.buffers.items()
+            if buffer.links is None and family_of(buffer.analysis.language) not in (None, "", DOCS)
+        )
+        return sorted({*self.graph.link_failures(), *unparsed})
+
+    def graph_with(self, path: str, text: str | None) -> Graph:
+        """The graph as it would be if the file had that text, or with None the stored one."""
+        from cardinal.analysis.source import FileText, analyse_buffer
+        from cardinal.graph.graph import Graph
+
+        buffers = {other: each for other, each in self.buffers.items() if other != path}
+        if text is not None:
+            buffers[path] = self.worker.call(analyse_buffer, FileText(path, text))
+        return Graph(self.db, self.root, buffers)
 
     def wide_files(self, char_bytes: int) -> frozenset[str]:
         """The stored files that have a character of more than so many bytes in UTF-8."""

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING
 from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.queries import impact
-from cardinal.engine.queries.removals import former_uses
 from cardinal.engine.queries.run_plan import plan_run
 from cardinal.engine.revisions import former_contents
+from cardinal.engine.stranded import stranded_uses
 from cardinal.graph.answers import Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
@@ -55,11 +55,13 @@ def diff_impact(
     impact.check_depth(depth)
     graph = snapshot.graph
     changes, compared = _changes(snapshot, revision)
-    is_broken = former_uses(graph, compared)
+    is_broken = stranded_uses(snapshot, compared)
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
     stranded = [use for use in is_broken if use.kind != "citation"]
-    dependents = _dependents(graph, targets, stranded)
+    dependents = _dependents(
+        graph, targets, (use for use in stranded if use.path != use.target_path)
+    )
     reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
     users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
     paths = list(dict.fromkeys(change.target.path for change in changes))

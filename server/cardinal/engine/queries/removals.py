@@ -1,17 +1,17 @@
-"""Definitions that are gone while other files still use them."""
+"""Definitions that are gone while code still use them."""
 
 from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import Comparison, compare
+from cardinal.engine.edits import compare
 from cardinal.engine.queries.impact import holds
+from cardinal.engine.stranded import stranded_uses
 from cardinal.graph.answers import Target, Use
 from cardinal.results import Result
 from cardinal.store import listings
@@ -20,7 +20,6 @@ from cardinal.workspace.screening import Skip, read_source
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-    from cardinal.graph.graph import Graph
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +30,7 @@ class Removal:
     line: int
     # The definition that stands in its place: a new one, or itself if it is no longer exported.
     successor: Target | None
-    # Certain ones, in other files.
+    # The certain ones, in its own file too.
     uses: tuple[Use, ...]
 
 
@@ -48,21 +47,7 @@ def removals(snapshot: Snapshot, path: str, earlier: str) -> Removals:
 
     A save erases a definition from the index and mends nothing, hence the earlier text.
     """
-    graph = snapshot.graph
-    stored = listings.digest(snapshot.db, path)
-    lost = {}
-    if stored is not None and stored != digest_of(earlier):
-        comparison = compare(snapshot.worker, path, earlier, snapshot.text(path) or "")
-        is_broken = former_uses(graph, {path: comparison})
-        uses = [use for use in is_broken if is_broken[use] and use.kind != "citation"]
-        for change in comparison.changes:
-            own = [
-                use for use in uses if use.certain and holds(change.target.name, use.target_name)
-            ]
-            if change.status == "removed" and own:
-                lost[change.target.name] = _placed(snapshot, change.target, own, earlier)
-    for target, uses in graph.removed(path):
-        lost[target.name] = _placed(snapshot, target, uses, _saved_text(snapshot, path))
+    lost = {} if snapshot.view.is_outdated(path) else _lost(snapshot, path, earlier)
     return Removals(
         tuple(sorted(lost.values(), key=lambda removal: removal.line)),
         frozenset(snapshot.buffers),
@@ -70,21 +55,35 @@ def removals(snapshot: Snapshot, path: str, earlier: str) -> Removals:
     )
 
 
-def former_uses(graph: Graph, compared: Mapping[str, Comparison]) -> dict[Use, bool]:
-    """What still names a removed file or definition, and whether it finds nothing in its place."""
-    former = {path: each.former for path, each in compared.items() if each.former}
+def _lost(snapshot: Snapshot, path: str, earlier: str) -> dict[str, Removal]:
+    lost = {}
+    if _may_have_lost(snapshot, path, earlier):
+        comparison = compare(snapshot.worker, path, earlier, snapshot.text(path) or "")
+        is_broken = stranded_uses(snapshot, {path: comparison})
+        broken = [u for u in is_broken if is_broken[u] and u.certain and u.kind != "citation"]
+        for change in comparison.changes:
+            uses = [use for use in broken if holds(change.target.name, use.target_name)]
+            if change.status == "removed" and uses:
+                lost[change.target.name] = _placed(snapshot, change.target, uses, earlier)
+    for target, uses in snapshot.graph.removed(path):
+        known = lost[target.name].uses if target.name in lost else ()
+        places = {(use.path, use.line, use.column): use for use in (*uses, *known)}
+        saved = _saved_text(snapshot, path)
+        lost[target.name] = _placed(snapshot, target, list(places.values()), saved)
+    return lost
 
-    @cache
-    def resolved(path: str) -> set[tuple[int, int, bool]]:
-        uses = (use for use in graph.outgoing(Target(path)) if use.certain)
-        live = (use for use in uses if graph.target(use.target_path, use.target_name))
-        return {(use.line, use.column, bool(use.target_name)) for use in live}
 
-    return {
-        use: use.target_name not in compared[use.target_path].offered
-        and (use.line, use.column, bool(use.target_name)) not in resolved(use.path)
-        for use in (graph.former_uses(former) if former else ())
-    }
+def _may_have_lost(snapshot: Snapshot, path: str, earlier: str) -> bool:
+    """Comparing parses both texts, which most pauses in the typing can do without."""
+    stored = listings.digest(snapshot.db, path)
+    if stored != digest_of(earlier):
+        return stored is not None
+    if path not in snapshot.buffers:
+        return False
+    present = {each.name for each in snapshot.graph.definitions(path)}
+    return any(
+        each.name not in present for each in snapshot.graph_with(path, None).definitions(path)
+    )
 
 
 def _saved_text(snapshot: Snapshot, path: str) -> str:

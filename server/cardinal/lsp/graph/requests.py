@@ -120,9 +120,16 @@ def _graph_reply(at: Coordinates) -> Json:
 
 
 def _core_reply(at: Coordinates) -> list[Json]:
+    found = at.engine.core_modules()
+    gaps = found.gaps_json()
     return [
-        {"uri": at.uri(core.path), "dependents": core.dependents, "reason": core.reason}
-        for core in at.engine.core_modules().modules
+        {
+            "uri": at.uri(core.path),
+            "dependents": core.dependents,
+            "reason": core.reason,
+            "gaps": gaps,
+        }
+        for core in found.modules
     ]
 
 

@@ -1,4 +1,4 @@
-"""Warn, as the user types, of a definition that is gone while other files still use it."""
+"""Warn, as the user types, of a definition that is gone while code still use it."""
 
 from __future__ import annotations
 
@@ -112,12 +112,12 @@ def _diagnostic(server: Server, at: Coordinates, removal: Removal) -> types.Diag
         text = at.lines(target.path).line(removal.line)
         span = at.range(target.path, removal.line, len(text) - len(text.lstrip()), len(text))
         fate = "was removed"
-    files = sorted({use.path for use in removal.uses})
+    files = sorted({"this file" if use.path == target.path else use.path for use in removal.uses})
     users = f"{files[0]} still uses" if len(files) == 1 else f"{len(files):,} files still use"
     related = [
         types.DiagnosticRelatedInformation(
             at.location(use),
-            "Imported here" if use.kind == "import" else f"Used in {use.owner or 'this file'}",
+            "Imported here" if use.kind == "import" else f"Used in {use.owner or 'the top level'}",
         )
         for use in sorted(removal.uses, key=lambda use: use.is_test)[:_MAX_RELATED]
     ]
