@@ -1,8 +1,8 @@
 """Cardinal: local semantic search, dependents and card diagnostics."""
 
 from cardinal.errors import CardinalError, UsageError
+from cardinal.version import __version__
 
-__version__ = "0.1.0"
 __all__ = ["CardinalError", "Engine", "UsageError", "__version__", "open_workspace"]
 
 # Every command and worker imports this module, so it loads nothing slow, not even `typing`.

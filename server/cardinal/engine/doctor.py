@@ -21,7 +21,6 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cardinal import __version__
 from cardinal.cards.config import parse_config
 from cardinal.cards.sources import read_control_file
 from cardinal.cards.vocabulary import CONFIG_PATH
@@ -35,6 +34,7 @@ from cardinal.store import chroma
 from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import empty_index
+from cardinal.version import __version__
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree

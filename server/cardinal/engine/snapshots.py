@@ -36,7 +36,7 @@ class Snapshot:
 
     def __init__(
         self,
-        reader: _Reader,
+        reader: _Connection,
         view: FileView,
         buffers: Mapping[str, Buffer],
         worker: Worker,
@@ -111,7 +111,7 @@ class Snapshot:
             return None
 
 
-class _Reader:
+class _Connection:
     """A connection, with what has been worked out from the state that it last saw."""
 
     def __init__(self, generation: Path | None, frozen: bool = False) -> None:
@@ -125,7 +125,7 @@ class _Reader:
         self.snapshot: Snapshot | None = None
         self.data_version = -1
 
-    def begin(self) -> _Reader:
+    def begin(self) -> _Connection:
         try:
             begin_reading(self.db)
         except sqlite3.Error:
@@ -141,7 +141,7 @@ class Snapshots:
         self._location = location
         self._buffers = buffers
         self._semantics = semantics
-        self._idle: list[_Reader] = []
+        self._idle: list[_Connection] = []
 
     @contextlib.contextmanager
     def take(self, status: Status) -> Iterator[Snapshot]:
@@ -172,7 +172,7 @@ class Snapshots:
             while True:
                 self._idle.pop().db.close()
 
-    def _snapshot_of(self, reader: _Reader) -> Snapshot:
+    def _snapshot_of(self, reader: _Connection) -> Snapshot:
         """The reader's last one, with all that it has worked out, if nothing has changed since."""
         version, buffers = data_version(reader.db), self._buffers.over(reader.db)
         last = reader.snapshot
@@ -182,7 +182,7 @@ class Snapshots:
             reader.snapshot, reader.data_version = last, version
         return last
 
-    def _begin(self) -> _Reader:
+    def _begin(self) -> _Connection:
         while True:
             generation = self._generation()
             try:
@@ -193,20 +193,20 @@ class Snapshots:
                     continue
                 if not is_disk_fault(error):
                     raise
-                return _Reader(generation, frozen=True).begin()
+                return _Connection(generation, frozen=True).begin()
 
     def _generation(self) -> Path | None:
         """Just after a change of model, the earlier model's index answers, by its text."""
         return self._location.generation() or next(iter(self._location.sibling_generations()), None)
 
-    def _reader_of(self, generation: Path | None) -> _Reader:
+    def _reader_of(self, generation: Path | None) -> _Connection:
         with contextlib.suppress(IndexError):
             while (reader := self._idle.pop()).generation != generation:
                 reader.db.close()
             return reader
-        return _Reader(generation)
+        return _Connection(generation)
 
-    def _end(self, reader: _Reader) -> None:
+    def _end(self, reader: _Connection) -> None:
         reader.db.set_progress_handler(None, 0)
         reader.db.rollback()
         if reader.frozen:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardinal.graph import keys
-from cardinal.graph.affected import Ranker
 from cardinal.graph.answers import (
     Coverage,
     Dependents,
@@ -29,7 +28,6 @@ from cardinal.graph.stored import Row
 from cardinal.graph.tables import LinkTables
 from cardinal.graph.transitive import DependentsWalk
 from cardinal.languages import DOCS, family_of
-from cardinal.languages.docs.resolver import HISTORY
 from cardinal.linking.file_stats import CORE_ROLES
 from cardinal.linking.resolver import resolver_class
 from cardinal.store import links
@@ -42,6 +40,7 @@ from cardinal.syntax.links.well_known import split_key_name
 from cardinal.workspace.roles import Role
 
 if TYPE_CHECKING:
+    from cardinal.graph.affected import Ranker
     from cardinal.store.records import Buffer
 
 _CITATION, _MENTION = KIND_CODES["citation"], KIND_CODES["mention"]
@@ -55,7 +54,6 @@ class Graph:
     def __init__(self, db: sqlite3.Connection, root: Path, buffers: Mapping[str, Buffer]) -> None:
         self._tables = LinkTables(db, root.name, buffers)
         self._stored = self._tables.stored
-        self._ranker = Ranker(self._tables)
 
     def coverage(self, path: str) -> Coverage:
         """How far to trust answers about `path`. The caller must add files not yet indexed."""
@@ -196,6 +194,8 @@ class Graph:
 
         The document with the most citations comes first, and release notes and their like last.
         """
+        from cardinal.languages.docs.resolver import HISTORY
+
         uses = _uses(self._tables.uses_of(target.path, target.name or None, kind=_CITATION))
         counts = Counter(use.path for use in uses)
         ranks = {path: (bool(HISTORY.search(path)), -count) for path, count in counts.items()}
@@ -304,6 +304,12 @@ class Graph:
         key = split_key_name(use.target_name)
         found = keys.find_key(self._tables, *key) if key and NAMESPACES[key[0]].is_target else []
         return found[0] if found else None
+
+    @cached_property
+    def _ranker(self) -> Ranker:
+        from cardinal.graph.affected import Ranker
+
+        return Ranker(self._tables)
 
     def _stats(self, path: str) -> FileStats:
         file = self._stored.file(path)

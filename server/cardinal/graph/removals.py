@@ -6,7 +6,6 @@ import re
 from collections.abc import Mapping
 
 from cardinal.graph.answers import Target
-from cardinal.graph.relinking import Relinker
 from cardinal.graph.stored import Row
 from cardinal.graph.tables import LinkTables
 from cardinal.linking import values
@@ -59,6 +58,8 @@ def former_rows(tables: LinkTables, former: Mapping[str, BufferFacts]) -> list[R
 
     Only files whose links would differ are linked, so uses of what has not changed may be missing.
     """
+    from cardinal.graph.relinking import Relinker
+
     relinker = Relinker(tables.stored, tables.root_name, {**tables.edited, **former})
     return [
         row

@@ -8,7 +8,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardinal.graph.answers import Target
-from cardinal.graph.relinking import Relinked, Relinker
 from cardinal.graph.stored import Row, StoredLinks, User, UsingFile
 from cardinal.linking.owners import Owners
 from cardinal.linking.paths import shared_depth
@@ -21,6 +20,7 @@ from cardinal.syntax.links.facts import BufferFacts
 from cardinal.workspace.roles import Role, role_of
 
 if TYPE_CHECKING:
+    from cardinal.graph.relinking import Relinked, Relinker
     from cardinal.store.records import Buffer
 
 # Each costs a few milliseconds, at every pause in typing. The others wait for the save.
@@ -61,6 +61,9 @@ class LinkTables:
 
     @cached_property
     def relinker(self) -> Relinker:
+        # Loading the linker would slow the start of every command, and most have no buffers.
+        from cardinal.graph.relinking import Relinker
+
         return Relinker(self.stored, self.root_name, self.edited)
 
     @cached_property

@@ -8,9 +8,9 @@ import stat
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from cardinal.store import links
+from cardinal.store import links, listings
 from cardinal.workspace.fileset import FileSet, Listing
-from cardinal.workspace.identity import doubted, stamp_of
+from cardinal.workspace.identity import as_unverified, stamp_of
 from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles
 from cardinal.workspace.settings import FILE_NAME
 
@@ -23,7 +23,7 @@ class Changes:
     # Files that may differ from the index, with their stamps.
     to_read: dict[str, str] = field(default_factory=dict)
     # Those of them that look unchanged, and are read only to make sure.
-    in_doubt: set[str] = field(default_factory=set)
+    to_verify: set[str] = field(default_factory=set)
     to_skip: dict[str, str] = field(default_factory=dict)
     to_delete: list[str] = field(default_factory=list)
     roles: ChosenRoles = NO_CHOSEN_ROLES
@@ -34,20 +34,17 @@ class Changes:
 def compare_all(
     db: sqlite3.Connection, listing: Listing, roles: ChosenRoles, retry_failures: bool = False
 ) -> Changes:
-    stamps = dict(
-        db.execute("SELECT path, stamp FROM files UNION ALL SELECT path, stamp FROM skipped")
-    )
-    reasons = dict(db.execute("SELECT path, reason FROM skipped"))
+    stamps, reasons = listings.stamps(db), listings.skipped(db)
     if retry_failures:
-        stamps.update(db.execute("SELECT path, '' FROM files WHERE failure IS NOT NULL"))
+        stamps.update(dict.fromkeys(listings.failures(db), ""))
     chosen = links.chosen_roles(db)
     recast = {path for path in listing.files if roles.of(path) != chosen.get(path)} - reasons.keys()
     stamps.update(dict.fromkeys(recast, ""))
     changes = Changes(roles=roles, recast=recast)
     for path, status in listing.files.items():
         stamp, stored = stamp_of(status), stamps.get(path)
-        if stored == doubted(stamp):
-            changes.in_doubt.add(path)
+        if stored == as_unverified(stamp):
+            changes.to_verify.add(path)
         elif stored == stamp:
             continue
         changes.to_read[path] = stamp
@@ -83,16 +80,10 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
             changes.to_skip[path] = exclusion.reason
         # A skipped folder may have stood here.
         changes.to_delete.append(f"{path}/")
-    changes.to_delete = [path for path in changes.to_delete if _is_known(db, path)]
+    changes.to_delete = [path for path in changes.to_delete if listings.is_known(db, path)]
     return changes
 
 
 def _differs_only_in_case(db: sqlite3.Connection, path: str) -> bool:
     """On Windows and macOS both spellings lead to the file, and only a walk finds the true one."""
-    twin = "SELECT 1 FROM files WHERE path = ? COLLATE NOCASE"
-    return not _is_known(db, path) and db.execute(twin, (path,)).fetchone() is not None
-
-
-def _is_known(db: sqlite3.Connection, path: str) -> bool:
-    known = "SELECT 1 FROM files WHERE path = :path UNION SELECT 1 FROM skipped WHERE path = :path"
-    return db.execute(known, {"path": path}).fetchone() is not None
+    return not listings.is_known(db, path) and listings.is_stored_in_any_case(db, path)

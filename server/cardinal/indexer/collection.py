@@ -1,8 +1,8 @@
 """Keep a Chroma collection in step with SQLite's vectors, and answer nearest-neighbour queries.
 
 Chroma can crash, and can open a damaged folder without complaint. So it runs in a worker, is probed
-when it opens, and is refilled into a new folder at any doubt. What it does not hold yet is scanned
-exactly, so an answer never depends on how far it has come.
+when it opens, and is refilled into a new folder at any sign of damage. What it does not hold yet is
+scanned exactly, so an answer never depends on how far it has come.
 """
 
 from __future__ import annotations
@@ -19,13 +19,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from cardinal.store import chroma, vectors
+from cardinal.store import chroma, chroma_queue, vectors
 from cardinal.store.cleanup import size_of
 from cardinal.store.database import get_meta, set_meta, transaction
 from cardinal.workers.worker import Worker, WorkerError
 
 _DEAD_SLOTS = "chroma_dead_slots"
-_WRITTEN = "FROM vectors WHERE key NOT IN (SELECT key FROM chroma_queue)"
 # Present only during a write, which is when a kill can leave the folder unopenable.
 _WRITING_MARK = "writing"
 # A write blocks queries, so batches are small.
@@ -72,8 +71,7 @@ class Collection:
         """Whether nothing is left that waiting would bring."""
         if self.notice:
             return True
-        backlog = self._db.execute("SELECT 1 FROM chroma_queue").fetchone()
-        return self._is_open and self._call is None and not backlog
+        return self._is_open and self._call is None and chroma_queue.is_empty(self._db)
 
     def nearest(self, db: sqlite3.Connection, vector: bytes, count: int) -> list[int]:
         """The keys of the `count` nearest, best first. While Chroma lacks vectors, the nearest of
@@ -83,14 +81,13 @@ class Collection:
         is_held_up = self._call and time.monotonic() > self._called_at + _WRITE_PATIENCE_SECONDS
         if self._is_open and count <= self._max_results and not is_held_up:
             # The backlog is read first: a vector that leaves it meanwhile is then in Chroma.
-            backlog = "SELECT key, vector FROM chroma_queue CROSS JOIN vectors USING (key)"
-            keys = scan(db.execute(backlog), vector, count)
+            keys = scan(chroma_queue.waiting_vectors(db), vector, count)
             try:
                 return keys + self._ask(self._worker, [vector], count)[0]
             except WorkerError as error:
                 self._is_open, self._query_error = False, error
                 self._wake()
-        return scan(db.execute("SELECT key, vector FROM vectors"), vector, count)
+        return scan(vectors.read_all(db), vector, count)
 
     def step(self, more_is_coming: bool = False) -> None:
         if self._call:
@@ -120,8 +117,7 @@ class Collection:
         with transaction(self._db):
             set_meta(self._db, vectors.CHROMA_FOLDER, self._new_label())
             set_meta(self._db, _DEAD_SLOTS, 0)
-            self._db.execute("DELETE FROM chroma_queue")
-            self._db.execute("INSERT INTO chroma_queue SELECT key FROM vectors")
+            chroma_queue.queue_all(self._db)
         for folder in self._generation.glob("chroma-*"):
             shutil.rmtree(folder, ignore_errors=True)
 
@@ -148,7 +144,7 @@ class Collection:
     def _writing_mark(self) -> Path | None:
         return self._folder() / _WRITING_MARK
 
-    def _is_doubtful(self) -> bool:
+    def _needs_refill(self) -> bool:
         slots = vectors.count(self._db) + int(get_meta(self._db, _DEAD_SLOTS) or 0)
         return (
             not (get_meta(self._db, vectors.CHROMA_FOLDER) or "").startswith("chroma-")
@@ -161,24 +157,20 @@ class Collection:
         return lambda worker: worker.call(chroma.open_folder, folder, timeout=_CALL_SECONDS)
 
     def _open(self) -> None:
-        if self._is_doubtful():
+        if self._needs_refill():
             self.refill()
         self._start(partial(self._opener(), self._worker), self._probe)
 
     def _ask(self, worker: Worker, blobs: list[bytes], count: int) -> list[list[int]]:
         return worker.call(chroma.nearest, blobs, count, timeout=self._call_seconds)
 
-    def _count_written(self) -> int:
-        return int(self._db.execute(f"SELECT count(*) {_WRITTEN}").fetchone()[0])
-
     def _probe(self, held: int) -> None:
         """Check the count, then ask for some stored vectors and expect to get them back."""
-        expected = self._count_written()
-        backlog = self._db.execute("SELECT count(*) FROM chroma_queue").fetchone()[0]
+        expected = chroma_queue.count_written(self._db)
+        backlog = chroma_queue.count(self._db)
         if not expected <= held <= expected + backlog:
             raise Mismatch(f"it holds {held} vectors, not {expected}")
-        # Keys are hashes, so the first ones are a fair sample.
-        probes = [row[0] for row in self._db.execute(f"SELECT vector {_WRITTEN} LIMIT {_PROBES}")]
+        probes = chroma_queue.sample_written(self._db, _PROBES)
         if not probes:
             self._is_open = True
             return
@@ -197,9 +189,7 @@ class Collection:
         self._is_open = True
 
     def _write(self, more_is_coming: bool) -> None:
-        rows = self._db.execute(
-            f"SELECT key, vector FROM chroma_queue LEFT JOIN vectors USING (key) LIMIT {_BATCH}"
-        ).fetchall()
+        rows = chroma_queue.next_batch(self._db, _BATCH)
         if not rows:
             self._failures, self.notice = 0, None
         if not rows or (more_is_coming and len(rows) < _BATCH):
@@ -220,13 +210,7 @@ class Collection:
     def _note_written(self, upserts: list[int], deletions: list[int]) -> None:
         dead_slots = int(get_meta(self._db, _DEAD_SLOTS) or 0) + len(deletions)
         with transaction(self._db):
-            # A key whose vector came or went during the write stays queued.
-            self._db.executemany(
-                "DELETE FROM chroma_queue WHERE key = :key"
-                " AND :held = EXISTS (SELECT 1 FROM vectors WHERE key = :key)",
-                [{"key": key, "held": True} for key in upserts]
-                + [{"key": key, "held": False} for key in deletions],
-            )
+            chroma_queue.mark_written(self._db, upserts, deletions)
             set_meta(self._db, _DEAD_SLOTS, dead_slots)
         if deletions and dead_slots > max(_MIN_DEAD_SLOTS, vectors.count(self._db) // 3):
             self.refill()

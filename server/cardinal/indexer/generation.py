@@ -18,7 +18,7 @@ from cardinal.store.files import compact_some
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import create_schema, has_schema
 from cardinal.store.seal import is_tampered, put_seal, take_seal
-from cardinal.store.vectors import MODEL, drop_vectors
+from cardinal.store.vectors import copy_queued, drop_vectors
 from cardinal.workers.pool import Pool
 
 _BULK_COMMITS = 2
@@ -111,20 +111,7 @@ class Generation:
 
     def take_vectors_from(self, other: Generation) -> int:
         """Copy the vectors that this generation has queued, and return their number."""
-        self.db.execute("ATTACH ? AS other", (str(other.file),))
-        try:
-            with transaction(self.db):
-                self.db.execute(
-                    "REPLACE INTO meta SELECT * FROM other.meta WHERE name = ?", (MODEL,)
-                )
-                copied = self.db.execute(
-                    "INSERT INTO vectors SELECT * FROM other.vectors"
-                    " WHERE key IN (SELECT key FROM main.vector_queue)"
-                ).rowcount
-                self.db.execute("DELETE FROM vector_queue WHERE key IN (SELECT key FROM vectors)")
-        finally:
-            self.db.execute("DETACH other")
-        return copied
+        return copy_queued(self.db, other.file)
 
     def close(self, seal: bool = False) -> None:
         self.job = None

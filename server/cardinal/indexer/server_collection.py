@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cardinal.indexer.collection import Collection, Mismatch
 from cardinal.indexer.shared_vectors import ServerError
-from cardinal.store import chroma, vectors
+from cardinal.store import chroma, chroma_queue, vectors
 from cardinal.store.database import get_meta
 from cardinal.store.location import INDEX_FORMAT
 from cardinal.workers.worker import Worker, WorkerError
@@ -49,11 +49,11 @@ class ServerCollection(Collection):
         server = self._server
         return f"server-{_hash(server.url, server.tenant, server.database, self._name)}"
 
-    def _is_doubtful(self) -> bool:
+    def _needs_refill(self) -> bool:
         return get_meta(self._db, vectors.CHROMA_FOLDER) != self._new_label()
 
     def _opener(self) -> Callable[[Worker], int]:
-        starts_empty, timeout = not self._count_written(), self._call_seconds
+        starts_empty, timeout = not chroma_queue.count_written(self._db), self._call_seconds
 
         def connect(worker: Worker) -> int:
             if starts_empty:

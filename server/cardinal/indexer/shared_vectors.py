@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from cardinal.errors import CardinalError
 from cardinal.store import chroma
 from cardinal.store.vector_cache import CACHE_FORMAT
+from cardinal.store.vectors import read_all
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import ChromaServer
 
@@ -46,7 +47,7 @@ class SharedVectors:
     def publish(self, db: sqlite3.Connection) -> int:
         """Send an index's vectors that the server lacks, and return their number."""
         sent, timeout = 0, self._server.timeout_seconds
-        rows = db.execute("SELECT key, vector FROM vectors")
+        rows = read_all(db)
         try:
             self._open(create=True)
             while batch := dict(rows.fetchmany(chroma.SERVER_QUOTA)):

@@ -6,7 +6,7 @@ import sqlite3
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from cardinal.store import links, vectors
+from cardinal.store import links, listings, vectors
 
 State = Literal["scanning", "embedding", "ready", "degraded"]
 # Each stage includes those before it: text and file-level imports, links between definitions, and
@@ -63,9 +63,7 @@ class Status:
 
 def counts(db: sqlite3.Connection) -> dict[str, Any]:
     """The fields of `Status` that the database alone can tell."""
-    files, definitions, failures = db.execute(
-        "SELECT count(*), coalesce(sum(definitions), 0), count(failure) FROM files"
-    ).fetchone()
+    files, definitions, failures = listings.totals(db)
     return {
         "files": files,
         "definitions": definitions,

@@ -10,13 +10,13 @@ from pathlib import Path
 
 from cardinal.analysis.source import FileText, analyse, analyse_as_text
 from cardinal.indexer.changes import Changes
-from cardinal.store import files
+from cardinal.store import files, listings
 from cardinal.store.database import transaction
 from cardinal.store.records import Analysis
 from cardinal.store.vocabulary import Vocabulary
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.identity import digest_of, doubted
+from cardinal.workspace.identity import as_unverified, digest_of
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -40,7 +40,7 @@ class TextJob:
     ) -> None:
         # Counts the commits that readers can see.
         self.commits = 0
-        self._unsettled = changes.to_read.keys() - changes.in_doubt
+        self._unsettled = changes.to_read.keys() - changes.to_verify
         self._is_visible = False
         self._db = db
         self._root = root
@@ -85,22 +85,20 @@ class TextJob:
             except Skip as skip:
                 self._skip(path, str(skip), stamps[path])
                 continue
-            stored = self._db.execute(
-                "SELECT digest, stamp, failure FROM files WHERE path = ?", (path,)
-            ).fetchone()
-            is_new = not stored or stored[0] != digest_of(text) or path in self._changes.recast
-            if is_new or (stored[2] and self._retry_failures):
+            digest, stamp, failure = listings.version(self._db, path) or (None, None, None)
+            is_new = digest != digest_of(text) or path in self._changes.recast
+            if is_new or (failure and self._retry_failures):
                 yield FileText(path, text, self._changes.roles.of(path))
                 continue
             self._unsettled.discard(path)
-            if stored[1] != stamps[path]:
+            if stamp != stamps[path]:
                 self._writes.append(partial(files.restamp_file, self._db, path, stamps[path]))
 
     def _skip(self, path: str, reason: str, stamp: str) -> None:
         self._unsettled.discard(path)
         # A failure to read can pass without any change to the file.
-        row = (path, reason, doubted(stamp) if reason.startswith("unreadable") else stamp)
-        if self._db.execute("SELECT * FROM skipped WHERE path = ?", (path,)).fetchone() != row:
+        row = (path, reason, as_unverified(stamp) if reason.startswith("unreadable") else stamp)
+        if not listings.is_skipped_as(self._db, *row):
             self._write(files.skip_file, *row)
 
     def _save(self, source: FileText, result: Analysis | WorkerError) -> None:

@@ -169,8 +169,7 @@ class Writer:
             self._hurried = open_files
         busy = self._vectors.step(live.db, start_more)
         if start_more:
-            queued = live.db.execute("SELECT 1 FROM vector_queue").fetchone()
-            self.collection.step(more_is_coming=queued is not None)
+            self.collection.step(more_is_coming=vectors.any_queued(live.db))
         return busy
 
     def _step_rebuild(self, live: Generation) -> bool:
@@ -190,7 +189,7 @@ class Writer:
         # The disk may have changed while this generation was built.
         self._has_scanned = False
         self._inbox.report_changes(None)
-        if generation.db.execute("SELECT 1 FROM vectors").fetchone():
+        if vectors.any_stored(generation.db):
             self.model.load()
         self._adopt_model(generation)
 

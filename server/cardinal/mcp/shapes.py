@@ -68,27 +68,27 @@ class CheckInput(Input):
     limit: int = Field(default=50, ge=1, le=_MAX_LISTED)
 
 
-class Shape(BaseModel):
+class OutputPart(BaseModel):
     """A field that has its default value is left out of the answer, to save tokens."""
 
     model_config = ConfigDict(defer_build=True)
 
 
-class GapShape(Shape):
+class GapShape(OutputPart):
     kind: str
     message: str
 
 
-class Output(Shape):
+class Output(OutputPart):
     notes: list[str] = Field(default=[], description="Why the answer may be incomplete")
     gaps: list[GapShape] = Field(default=[], description="If any, an empty list proves nothing")
 
 
-class Listing(Output):
+class CutOutput(Output):
     omitted: dict[str, int] = Field(default={}, description="How many items each list lacks")
 
 
-class Found(Shape):
+class Found(OutputPart):
     file_path: str
     line_start: int
     line_end: int
@@ -104,13 +104,13 @@ class SearchOutput(Output):
     results: list[Found]
 
 
-class ContextOutput(Shape):
+class ContextOutput(OutputPart):
     markdown: str
     tokens: int
     gaps: list[GapShape] = []
 
 
-class PlaceShape(Shape):
+class PlaceShape(OutputPart):
     file_path: str
     line: int | None = None
     name: str = ""
@@ -125,13 +125,13 @@ class UseShape(PlaceShape):
     text: str = ""
 
 
-class CardBrief(Shape):
+class CardBrief(OutputPart):
     id: str
     role: str
     invariants: list[str] = []
 
 
-class ImpactOutput(Listing):
+class ImpactOutput(CutOutput):
     targets: list[PlaceShape] = Field(description="The target, or what the diff changes")
     is_core_module: bool
     dependents: list[UseShape] = Field(description="Other files that use it directly")
@@ -146,25 +146,25 @@ class ImpactOutput(Listing):
     broken: list[UseShape] = Field(default=[], description="Uses of what the diff removes")
 
 
-class ReferencesOutput(Listing):
+class ReferencesOutput(CutOutput):
     target: PlaceShape
     references: list[UseShape]
 
 
-class CallsOutput(Listing):
+class CallsOutput(CutOutput):
     target: PlaceShape
     callers: list[UseShape] = Field(description="Each at its first call")
     callees: list[UseShape] = Field(description="Each at its definition")
 
 
-class CardOutput(Shape):
+class CardOutput(OutputPart):
     id: str
     fields: dict[str, str | list[str]]
     place: PlaceShape
     signature: str = ""
 
 
-class Diagnostic(Shape):
+class Diagnostic(OutputPart):
     severity: str
     code: str
     message: str
@@ -173,7 +173,7 @@ class Diagnostic(Shape):
     column: int
 
 
-class CheckOutput(Listing):
+class CheckOutput(CutOutput):
     ok: bool
     cards: int
     counts: dict[str, int]

@@ -42,8 +42,8 @@ class Tool:
     name: str
     description: str
     input: type[shapes.Input]
-    output: type[shapes.Shape]
-    answer: Callable[[Workspace, Any], shapes.Shape]
+    output: type[shapes.OutputPart]
+    answer: Callable[[Workspace, Any], shapes.OutputPart]
 
     def definition(self) -> dict[str, Any]:
         return {
@@ -54,7 +54,7 @@ class Tool:
             "annotations": _ANNOTATIONS,
         }
 
-    def call(self, workspace: Workspace, arguments: dict[str, Any]) -> shapes.Shape:
+    def call(self, workspace: Workspace, arguments: dict[str, Any]) -> shapes.OutputPart:
         try:
             asked = self.input.model_validate(arguments)
         except ValidationError as error:

@@ -30,6 +30,41 @@ def digest(db: sqlite3.Connection, path: str) -> str | None:
     return row[0] if row else None
 
 
+def version(db: sqlite3.Connection, path: str) -> tuple[str, str, str | None] | None:
+    """A stored file's digest and stamp, and why it could not be parsed."""
+    row = db.execute("SELECT digest, stamp, failure FROM files WHERE path = ?", (path,)).fetchone()
+    return (row[0], row[1], row[2]) if row else None
+
+
+def totals(db: sqlite3.Connection) -> tuple[int, int, int]:
+    """How many files and definitions there are, and how many files could not be parsed."""
+    query = "SELECT count(*), coalesce(sum(definitions), 0), count(failure) FROM files"
+    files, definitions, failed = db.execute(query).fetchone()
+    return files, definitions, failed
+
+
+def stamps(db: sqlite3.Connection) -> dict[str, str]:
+    """Those of the stored files, and of the skipped ones."""
+    query = "SELECT path, stamp FROM files UNION ALL SELECT path, stamp FROM skipped"
+    return dict(db.execute(query))
+
+
+def is_known(db: sqlite3.Connection, path: str) -> bool:
+    """Whether the path is stored or skipped."""
+    query = "SELECT 1 FROM files WHERE path = ?1 UNION SELECT 1 FROM skipped WHERE path = ?1"
+    return db.execute(query, (path,)).fetchone() is not None
+
+
+def is_stored_in_any_case(db: sqlite3.Connection, path: str) -> bool:
+    query = "SELECT 1 FROM files WHERE path = ? COLLATE NOCASE"
+    return db.execute(query, (path,)).fetchone() is not None
+
+
+def is_skipped_as(db: sqlite3.Connection, path: str, reason: str, stamp: str) -> bool:
+    query = "SELECT 1 FROM skipped WHERE path = ? AND reason = ? AND stamp = ?"
+    return db.execute(query, (path, reason, stamp)).fetchone() is not None
+
+
 def digests(db: sqlite3.Connection) -> dict[str, str]:
     return dict(db.execute("SELECT path, digest FROM files"))
 

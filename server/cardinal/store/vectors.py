@@ -9,8 +9,9 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 
-from cardinal.store.database import get_meta, set_meta
+from cardinal.store.database import get_meta, set_meta, transaction
 from cardinal.store.records import FILE_KIND, Analysis
 
 # Names in the `meta` table.
@@ -74,6 +75,27 @@ def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
     )
 
 
+def read_all(db: sqlite3.Connection) -> sqlite3.Cursor:
+    """Each key with its vector."""
+    return db.execute("SELECT key, vector FROM vectors")
+
+
+def copy_queued(db: sqlite3.Connection, other: Path) -> int:
+    """Take the queued vectors that the index in `other` holds, and return their number."""
+    db.execute("ATTACH ? AS other", (str(other),))
+    try:
+        with transaction(db):
+            db.execute("REPLACE INTO meta SELECT * FROM other.meta WHERE name = ?", (MODEL,))
+            copied = db.execute(
+                "INSERT INTO vectors SELECT * FROM other.vectors"
+                " WHERE key IN (SELECT key FROM main.vector_queue)"
+            ).rowcount
+            db.execute("DELETE FROM vector_queue WHERE key IN (SELECT key FROM vectors)")
+    finally:
+        db.execute("DETACH other")
+    return copied
+
+
 def adopt_model(db: sqlite3.Connection, fingerprint: str) -> None:
     """Record whose vectors these are, dropping another model's."""
     stored = get_meta(db, MODEL)
@@ -101,6 +123,14 @@ def count(db: sqlite3.Connection) -> int:
 
 def count_queued(db: sqlite3.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM vector_queue").fetchone()[0])
+
+
+def any_stored(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM vectors").fetchone() is not None
+
+
+def any_queued(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM vector_queue").fetchone() is not None
 
 
 def _enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int | None, str, str, int]]) -> None:

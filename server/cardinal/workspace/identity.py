@@ -7,21 +7,23 @@ import os
 import time
 
 # Two saves can share a timestamp, so a file touched this recently is read again next time.
-_DOUBT_NANOSECONDS = 2_000_000_000
-_DOUBT_MARK = "?"
+_RECENT_NANOSECONDS = 2_000_000_000
+_UNVERIFIED_MARK = "?"
 
 
 def stamp_of(status: os.stat_result) -> str:
     # The change time also catches a save that restores the old modification time.
     times, now = (status.st_mtime_ns, status.st_ctime_ns), time.time_ns()
     stamp = f"{status.st_size}:{times[0]}:{times[1]}"
-    is_recent = abs(now - times[0]) < _DOUBT_NANOSECONDS or abs(now - times[1]) < _DOUBT_NANOSECONDS
-    return doubted(stamp) if is_recent else stamp
+    is_recent = (
+        abs(now - times[0]) < _RECENT_NANOSECONDS or abs(now - times[1]) < _RECENT_NANOSECONDS
+    )
+    return as_unverified(stamp) if is_recent else stamp
 
 
-def doubted(stamp: str) -> str:
+def as_unverified(stamp: str) -> str:
     """The form of a stamp that does not vouch for its file's content."""
-    return stamp if stamp.endswith(_DOUBT_MARK) else stamp + _DOUBT_MARK
+    return stamp if stamp.endswith(_UNVERIFIED_MARK) else stamp + _UNVERIFIED_MARK
 
 
 def digest_of(text: str) -> str:

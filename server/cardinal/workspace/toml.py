@@ -16,35 +16,37 @@ class SettingsError(CardinalError):
 
 
 @dataclass(frozen=True, slots=True)
-class Rule:
+class Requirement:
     """What a setting must be, in words for the user and as a test."""
 
     wanted: str
     holds: Callable[[Any], bool]
 
 
-TEXT = Rule("a string", lambda value: isinstance(value, str))
-TEXTS = Rule(
+TEXT = Requirement("a string", lambda value: isinstance(value, str))
+TEXTS = Requirement(
     "a list of strings",
     lambda value: isinstance(value, list) and all(isinstance(item, str) for item in value),
 )
-FRACTION = Rule(
+FRACTION = Requirement(
     "a number from 0 to 1", lambda value: type(value) in (int, float) and 0 <= value <= 1
 )
 
 
-def whole(least: int, most: int) -> Rule:
-    return Rule(
+def whole(least: int, most: int) -> Requirement:
+    return Requirement(
         f"a whole number from {least} to {most}",
         lambda value: type(value) is int and least <= value <= most,
     )
 
 
-def one_of(*choices: str) -> Rule:
-    return Rule("one of " + ", ".join(f'"{choice}"' for choice in choices), choices.__contains__)
+def one_of(*choices: str) -> Requirement:
+    return Requirement(
+        "one of " + ", ".join(f'"{choice}"' for choice in choices), choices.__contains__
+    )
 
 
-def read_settings(file: Path, schema: Mapping[str, Rule]) -> dict[str, Any]:
+def read_settings(file: Path, schema: Mapping[str, Requirement]) -> dict[str, Any]:
     """Return the file's values by `table.key`. A missing file has none."""
     try:
         if not file.is_file():

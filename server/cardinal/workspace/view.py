@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cardinal.workspace.identity import doubted, stamp_of
+from cardinal.workspace.identity import as_unverified, stamp_of
 from cardinal.workspace.text import decode
 
 if TYPE_CHECKING:
@@ -120,7 +120,7 @@ class FileView:
         except (OSError, ValueError):
             return None
         known = self._on_disk.get(path)
-        if known is None or known[0] != stamp or stamp == doubted(stamp):
+        if known is None or known[0] != stamp or stamp == as_unverified(stamp):
             known = self._on_disk[path] = stamp, self._read(path)
         return known[1]
 
