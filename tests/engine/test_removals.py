@@ -61,3 +61,16 @@ def test_quiet_when_nothing_in_use_is_gone(edit, path, old, new):
 def test_mending_the_user_in_its_buffer_ends_it(project, edit):
     mended = project.edited("tests/test_tax.py", "exempt", "is_exempt")
     assert edit(TAX, "def exempt", "def is_exempt", mended) == []
+
+
+def test_uses_in_its_own_file_count(edit):
+    assert edit(TAX, "RATE = 2", "\nPERCENT = 2") == [("RATE", "PERCENT", 8, 1)]
+
+
+def test_uses_in_its_own_file_are_listed_with_the_others(edit):
+    assert edit(TAX, "def rate", "def levy") == [("rate", "levy", 15, 3)]
+
+
+def test_a_name_that_has_become_a_parameter_is_not_stranded(project, edit):
+    project.change({"own.py": "LIMIT = 1\n\n\ndef cap():\n    return LIMIT\n"})
+    assert edit("own.py", "LIMIT = 1\n\n\ndef cap():", "def cap(LIMIT):") == []

@@ -17,7 +17,7 @@ async def test_a_removal_is_reported_until_it_is_mended(tmp_path):
         await editor.until_ready()
         editor.open("shop/money.py")
         editor.change("shop/money.py", MONEY.replace("def to_cents(amount):", "if True:"))
-        await warning(editor, "shop/money.py", "to_cents was removed, but 11 files still use it.")
+        await warning(editor, "shop/money.py", "to_cents was removed, but 12 files still use it.")
         editor.change("shop/money.py", MONEY.replace("unused", "idle"))
         await editor.until(lambda: not editor.diagnostics("shop/money.py"))
 
