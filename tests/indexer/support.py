@@ -70,7 +70,8 @@ def contents(db):
 def fresh_contents(root):
     with tempfile.TemporaryDirectory() as folder:
         fresh = Generation(Path(folder), root, InlinePool(), is_new=True)
-        fresh.begin(compare_all(fresh.db, FileSet(root, load_settings(root)).walk()))
+        settings = load_settings(root)
+        fresh.begin(compare_all(fresh.db, FileSet(root, settings).walk(), settings.roles))
         while fresh.step_text() or fresh.step_links():
             pass
         with contextlib.closing(fresh.db):

@@ -15,6 +15,7 @@ from cardinal.store.vector_cache import cache_folder
 from cardinal.store.vocabulary import Vocabulary
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.identity import stamp_of
+from cardinal.workspace.roles import NO_CHOSEN_ROLES
 from cardinal.workspace.settings import Settings
 from tests.indexer.support import (
     assert_chroma_is_whole,
@@ -86,7 +87,7 @@ def test_two_saves_may_share_size_and_times(tmp_path, monkeypatch, seconds_later
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + seconds_later * 1e9)
     files.save_file(db, Vocabulary(), "a.py", "", stamp_of(status), analyse(FileText("a.py", "")))
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + 3600e9)
-    assert ("a.py" in compare_all(db, listing).to_read) == is_read_again
+    assert ("a.py" in compare_all(db, listing, NO_CHOSEN_ROLES).to_read) == is_read_again
 
 
 def test_a_rename_that_changes_only_case_calls_for_a_walk(tmp_path):

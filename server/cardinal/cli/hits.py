@@ -10,6 +10,7 @@ from typing import Any
 
 from cardinal.cli.options import fraction, whole_number
 from cardinal.cli.output import counted, paint, plain, print_json, warn
+from cardinal.cli.reading import warn_of_gaps
 from cardinal.engine import MAX_RESULTS, Answer, Detail, Engine, Hit, Stage, Status
 
 _RELATED = 3
@@ -70,6 +71,9 @@ def print_outcome(outcome: Outcome, args: argparse.Namespace) -> None:
         print()
     for note in _notes(outcome, args):
         warn(note)
+    warn_of_gaps(outcome.answer)
+    if outcome.status.pending_vectors and not outcome.status.reason:
+        warn("Add --wait to search by meaning throughout.")
 
 
 def hit_json(hit: Hit) -> dict[str, Any]:
@@ -140,9 +144,6 @@ def _notes(outcome: Outcome, args: argparse.Namespace) -> list[str]:
     answer = outcome.answer
     nothing = "Nothing matches." if outcome.status.files else "This folder has no files to index."
     notes = list(filter(None, [answer.caution if answer.hits else nothing]))
-    for gap in answer.gaps:
-        can_wait = gap.kind == "vectors_pending" and not outcome.status.reason
-        notes.append(gap.message + " Add --wait to have all of it." * can_wait)
     if args.threshold and answer.hits and not answer.semantic:
         notes.append("The threshold was not applied, since no vectors took part.")
     return notes

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from cardinal.cli.output import warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine, Result, Stage, Status, load_settings
+from cardinal.engine import Engine, Result, Stage, Status, load_settings, of_index
 
 Value = TypeVar("Value")
 
@@ -30,9 +30,14 @@ def read(
                 meanwhile()
 
         load_settings(engine.root)
-        return engine.when_fresh(stage, ask, report, patience)
+        found = engine.when_fresh(stage, ask, report, patience)
+    # Whoever runs the command must act on this one, so it is told even beside JSON.
+    if engine.status.stalled:
+        warn(of_index(engine.status)[0].message)
+    return found
 
 
 def warn_of_gaps(result: Result) -> None:
-    for note in result.notes:
-        warn(note)
+    for gap in result.gaps:
+        if gap.kind != "stalled":
+            warn(gap.message)
