@@ -1,6 +1,6 @@
 import pytest
 
-from tests.graph.support import check_imports, check_uses
+from tests.graph.support import Index, check_imports, check_uses
 
 CARGO = {"Cargo.toml": '[package]\nname = "my-shop"'}
 
@@ -83,3 +83,47 @@ def test_a_macro_is_used_around_items_too(tmp_path):
         """,
     }
     check_uses(tmp_path, files)
+
+
+CRATE = {
+    "Cargo.toml": '[package]\nname = "dock"',
+    "src/depth.rs": "pub fn fits(draft: u32) -> bool { draft < 9 }",
+}
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "#[cfg(test)]\nmod t {\n use crate::depth::*;\n #[test]\n fn t() { assert!(fits(2)); }\n}",
+        "#[cfg(all(unix, test))]\nmod checks {\n use crate::depth::fits;\n fn t() { fits(2); }\n}",
+        "#[tokio::test]\nasync fn t() { assert_eq!(vec![crate::depth::fits(2)], [true]); }",
+        "struct A;\n#[cfg(test)]\nimpl A {\n fn t() { crate::depth::fits(2); }\n}",
+    ],
+)
+def test_inline_tests_are_tests_and_no_dependents(tmp_path, test):
+    files = {**CRATE, "src/lib.rs": "mod depth;\nmod quay;", "src/quay.rs": test}
+    graph = Index(tmp_path, files).graph()
+    target = graph.target("src/depth.rs", "fits")
+    assert (graph.dependents(target).files, graph.dependents(target).tests) == (
+        (),
+        ("src/quay.rs",),
+    )
+    assert [each.path for each in graph.tests([target]).tests] == ["src/quay.rs"]
+    assert graph.dependents(graph.target("src/depth.rs")).files == ("src/lib.rs",)
+
+
+def test_a_module_that_is_declared_for_tests_is_a_test_until_it_is_not(tmp_path):
+    files = {
+        **CRATE,
+        "src/lib.rs": "mod depth;\n#[cfg(test)]\nmod checks;\nmod checks_too;",
+        "src/checks/mod.rs": "mod deep;",
+        "src/checks/deep.rs": "#[test]\nfn t() { crate::depth::fits(2); }",
+        "src/checks_too.rs": "",
+    }
+    index = Index(tmp_path, files)
+    graph = index.graph()
+    assert [path for path in files if graph.role(path) == "test"] == list(files)[3:5]
+    found = graph.tests([graph.target("src/depth.rs", "fits")])
+    assert [(each.path, each.name) for each in found.tests] == [("src/checks/deep.rs", "t")]
+    graph = index.change({"src/lib.rs": "mod depth;\nmod checks;\nmod checks_too;"})
+    assert graph.role("src/checks/mod.rs") == "source"

@@ -61,7 +61,7 @@ def analysis_of(
             names = "" if part.kind in _CALLABLE else " ".join(m.name for m in members[position])
             words = words_of(names) + _gather(word_lines, spans)
             name = "" if part.kind == "window" else part.qualified_name
-            name = part.name.replace(".", " ") if part.kind in ("section", "test") else name
+            name = part.name.replace(".", " ") if part.kind == "section" or part.is_titled else name
             summary = gist(path, name, card_words, part.doc, words)
         entries.append(_entry(part, position == 0, lines, own_cards, summary))
         name = "" if position and part.kind == "window" else part.qualified_name

@@ -45,7 +45,11 @@ class Evaluator:
         if operation == x.NAME:
             return self.lookup(path, node[1])
         if operation == x.MEMBER:
-            return self.member(self.evaluate(path, node[1], receiver), node[2])
+            owners = self.evaluate(path, node[1], receiver)
+            found = self.member(owners, node[2])
+            if not owners or (found and found[0].form == v.DEFINITION):
+                return found
+            return self.resolver_of(path).extension(path, owners, node[2]) or found
         if operation == x.CALL:
             return merge(map(self._result, self._held(path, node[1], receiver)))
         if operation == x.DEFINITION:

@@ -45,6 +45,8 @@ def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
                 surface.definitions.setdefault(definition.qualified_name, definition.kind)
         is_runnable = holds_tests(path, role, surface.definitions)
         has_tests = "test" in surface.definitions.values()
+        # A file may turn out to be a test's through the module that declares it.
+        is_runnable = is_runnable or (has_tests and role == "source")
         surface.definitions.update((f.qualified_name, f.kind) for f in source.outline.fields)
         return ModuleFacts(family, checksum_of(text), surface, is_runnable, has_tests)
     if family := manifest_family(path):

@@ -7,6 +7,8 @@ from cardinal.linking.memo import remembered
 from cardinal.linking.paths import nearest
 from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Values, merge
+from cardinal.syntax.facts import FIELD_MARK
+from cardinal.syntax.links import containers
 from cardinal.syntax.links.packages import definition_key, full_name, package_key
 
 
@@ -21,6 +23,22 @@ class PackagedResolver(ScopedResolver):
 
     def package_member(self, package: str, name: str) -> Values:
         return self.in_package("", package, name) or EXTERNAL
+
+    def container_member(self, container: v.Value, name: str) -> Values:
+        verb = name.removesuffix(FIELD_MARK).removesuffix("Async").lower()
+        if container.form == v.MAPPING:
+            keys, held = container.detail
+            if verb == "values":
+                listed = container._replace(form=v.ITEMS, detail=held)
+                return (listed, *v.builtin((listed,)))
+            is_known = verb in containers.MAPPED_VALUE or verb == "foreach"
+            return v.builtin(held, (keys, held)) if is_known else EXTERNAL
+        item: Values = container.detail
+        if verb in containers.SAME_ITEMS:
+            return v.builtin((container,), (item,))
+        if verb in containers.ONE_ITEM:
+            return v.builtin(item, (item,))
+        return v.builtin((), (item,)) if verb in containers.PASS_ITEMS else EXTERNAL
 
     def in_package(self, path: str, package: str, name: str) -> Values:
         """The top-level definition, or else the package, that has this name in `package`."""

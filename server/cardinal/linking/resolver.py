@@ -71,6 +71,10 @@ class Resolver:
         """A member that an object can only have from a library's class, which it extends."""
         return values.EXTERNAL
 
+    def extension(self, path: str, owners: Values, name: str) -> Values:
+        """What code in `path` can call on `owners` as if it were their member."""
+        return ()
+
     def container_member(self, container: Value, name: str) -> Values:
         """A method of a built-in list or mapping, made with `values.builtin`."""
         return values.EXTERNAL

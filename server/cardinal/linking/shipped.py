@@ -7,6 +7,7 @@ import sqlite3
 
 from cardinal.store.files import note_text_change
 from cardinal.store.links_edges import IMPORTED, USED
+from cardinal.syntax.links.well_known import TEST_MODULE
 
 # These lie among the sources, and import tests only to run or to configure them.
 _RUNS_TESTS = re.compile(
@@ -39,8 +40,23 @@ def update_roles(db: sqlite3.Connection) -> None:
             " WHERE role != named_role"
         )
     )
-    changes = [("source", each) for each in shipped - before.keys()]
-    changes += [(role, each) for each, role in before.items() if each not in shipped]
+    roles = dict.fromkeys(shipped, "source") | dict.fromkeys(_test_modules(db), "test")
+    changes = [(role, each) for each, role in roles.items() if each not in before]
+    changes += [(role, each) for each, role in before.items() if each not in roles]
     if changes:
         db.executemany("UPDATE files SET role = ? WHERE id = ?", changes)
         note_text_change(db)
+
+
+def _test_modules(db: sqlite3.Connection) -> list[int]:
+    """The files that are named like source, but that the code builds only for its tests."""
+    stem = f"substr(key, {len(TEST_MODULE) + 1})"
+    rows = db.execute(
+        "SELECT f.file_id FROM link_providers CROSS JOIN link_files f"
+        # "." and "/" follow each other, and "0" follows them.
+        f" ON f.path > {stem} || '.' AND f.path < {stem} || '0'"
+        " WHERE key > ?1 AND key < ?1 || char(1114111)"
+        " AND f.named_role = 'source' AND NOT f.role_is_chosen",
+        (TEST_MODULE,),
+    )
+    return [row[0] for row in rows]

@@ -61,6 +61,11 @@ class Definition:
     # Whether other files may use it, by the language's own rule or convention.
     public: bool = True
 
+    @property
+    def is_titled(self) -> bool:
+        """Whether it is a test that has a title, as in `it("adds")`, and no name in the code."""
+        return self.kind == "test" and " " in self.name
+
 
 class Field(NamedTuple):
     """A member that holds a value. It has uses as a definition does, but its text is its type's.

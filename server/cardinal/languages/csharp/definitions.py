@@ -107,7 +107,7 @@ RULES = Rules(
     },
     containers=frozenset(
         {"namespace_declaration", "file_scoped_namespace_declaration", "declaration_list"}
-        | {"global_statement"}
+        | {"global_statement", "extension_declaration", "extension_body"}
     ),
     # A local function: a type, a name and parameters at the start of a line.
     nested=re.compile(

@@ -3,17 +3,26 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import partial
 
 from tree_sitter import Node
 
 from cardinal.languages.go.definitions import receiver_type, specs
-from cardinal.languages.go.keys import go_module_key, go_package_key
+from cardinal.languages.go.keys import (
+    ARITY_MARK,
+    go_embedding_key,
+    go_interface_key,
+    go_module_key,
+    go_package_key,
+)
+from cardinal.syntax.facts import Outline
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Import, SourceFile, Surface, span_of
 from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
+from cardinal.syntax.tree import Parsed
 
 _MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.M)
 _REPLACEMENT = re.compile(
@@ -33,6 +42,7 @@ def read_surface(source: SourceFile) -> Surface:
     parsed = source.parsed
     assert parsed is not None
     surface = Surface(traits={"package": "", "imports": [], "dot imports": []})
+    keys: list[str] = []
     for node in parsed.tree.root_node.named_children:
         if node.type == "package_clause" and node.named_child_count:
             surface.traits["package"] = parsed.text(node.named_child(0))
@@ -46,16 +56,52 @@ def read_surface(source: SourceFile) -> Surface:
                 surface.traits["dot imports" if alias else "imports"].append(specifier)
             elif alias.type != "blank_identifier":
                 surface.bindings[parsed.text(alias)] = x.module(specifier)
+        for spec, _ in specs(node) if node.type == "type_declaration" else ():
+            keys += _embeddings(surface, parsed, spec)
+    keys += _interfaces(surface, source.outline)
     folder, package = source.path.rpartition("/")[0], surface.traits["package"]
     if not _IGNORED.search(source.text, 0, 4000):
-        surface.provides = [go_package_key(folder, package)]
+        surface.provides = [go_package_key(folder, package), *dict.fromkeys(keys)]
         if package != "main" and not source.path.endswith("_test.go"):
             surface.provides.append(go_package_key(folder))
     return surface
 
 
+def _embeddings(surface: Surface, parsed: Parsed, spec: Node) -> Iterator[str]:
+    """List a struct under the key of each type that it embeds."""
+    name, shape = spec.child_by_field_name("name"), spec.child_by_field_name("type")
+    fields = shape.child(1) if shape and shape.type == "struct_type" else None
+    for field in fields.named_children if fields else ():
+        written = None if field.child_by_field_name("name") else field.child_by_field_name("type")
+        if name and written:
+            key = go_embedding_key(parsed.text(written).partition("[")[0].rpartition(".")[2])
+            surface.traits.setdefault(key, []).append(parsed.text(name))
+            yield key
+
+
+def _interfaces(surface: Surface, outline: Outline) -> Iterator[str]:
+    """List each interface under the keys of its methods, and its methods under its own name."""
+    for method in outline.definitions:
+        owner = None if method.parent is None else outline.definitions[method.parent]
+        if owner and owner.kind == "interface":
+            surface.traits.setdefault(go_interface_key(method.name), []).append(owner.name)
+            surface.traits.setdefault(f"methods of {owner.name}", []).append(method.name)
+            yield go_interface_key(method.name)
+
+
 def read_body(source: SourceFile) -> Body:
     return _Reader(source).read()
+
+
+def _names(declaration: Node) -> list[Node]:
+    return [each for each in declaration.children_by_field_name("name") if each.is_named]
+
+
+def _count(listed: Node | None) -> int:
+    """How many parameters or results there are."""
+    if listed is None or listed.type != "parameter_list":
+        return int(listed is not None)
+    return sum(max(1, len(_names(each))) for each in operands(listed))
 
 
 class _Reader(TypedReader):
@@ -128,7 +174,8 @@ class _Reader(TypedReader):
                 else [self.visit(right)]
             )
         if any(child.type == ":=" for child in node.children):
-            # Only the first of a function's results is followed.
+            if len(values) == 1 and values[0][0] == x.CALL:
+                values += [x.field(values[0][1], position) for position in range(1, len(names))]
             for name, value in zip(names, [*values, *[UNKNOWN] * len(names)], strict=False):
                 self.declare(name, value)
         else:
@@ -157,17 +204,31 @@ class _Reader(TypedReader):
                 elif child != alias:
                     self.visit(child)
 
-    def method(self, node: Node) -> None:
+    def method(self, node: Node) -> Expression:
         name, result = node.child_by_field_name("name"), node.child_by_field_name("result")
         receiver, body = node.child_by_field_name("receiver"), node.child_by_field_name("body")
         with self.inside():
             self._receiver_type_parameters(node)
             self.visit(receiver)
             self.visit_others(node, name, result, receiver, body)
-            returned = self._results(result)
+            returned, *others = self._results(result) or [UNKNOWN]
             self.visit(body)
         if name and (qualified_name := self.defined_at(name)):
             self.hold(qualified_name, x.function((), returned))
+            # A function's later results are kept as its members.
+            for position, other in enumerate(others, 1):
+                self.hold(f"{qualified_name}.{position}", other)
+            if "." in qualified_name:
+                arity = _count(node.child_by_field_name("parameters")), _count(result)
+                self.hold(qualified_name + ARITY_MARK, x.special(*arity))
+            if receiver is not None:
+                self.refer(x.special("satisfied", qualified_name), name, "override")
+        return x.function((), returned)
+
+    def anonymous_struct(self, node: Node) -> Expression:
+        with self.inside():
+            self.descend(node)
+            return x.record((name, local.holds) for name, local in self.scope.names.items())
 
     def _receiver_type_parameters(self, method: Node) -> None:
         named = receiver_type(method)
@@ -175,15 +236,16 @@ class _Reader(TypedReader):
         for name in operands(arguments) if arguments and arguments.type == "type_arguments" else ():
             self.scope.names[self.text(name)] = Local(UNKNOWN)
 
-    def _results(self, result: Node | None) -> Expression:
+    def _results(self, result: Node | None) -> list[Expression]:
         if result is None or result.type != "parameter_list":
-            return self.value_of_type(result)
+            return [self.value_of_type(result)]
         values = []
         for each in operands(result):
-            values.append(self.value_of_type(each.child_by_field_name("type")))
-            for name in each.children_by_field_name("name"):
-                self.declare(name, values[-1])
-        return values[0] if values else UNKNOWN
+            value, names = self.value_of_type(each.child_by_field_name("type")), _names(each)
+            values += [value] * max(1, len(names))
+            for name in names:
+                self.declare(name, value)
+        return values
 
     def type_spec(self, node: Node) -> None:
         name, shape = node.child_by_field_name("name"), node.child_by_field_name("type")
@@ -224,7 +286,8 @@ class _Reader(TypedReader):
             ("expression_case", "default_case", "communication_case", "function_type"),
             TypedReader.block,
         ),
-        **dict.fromkeys(("struct_type", "interface_type", "type_arguments"), TypedReader.block),
+        **dict.fromkeys(("interface_type", "type_arguments"), TypedReader.block),
+        "struct_type": anonymous_struct,
         **dict.fromkeys(("identifier", "type_identifier", "package_identifier"), identifier),
         **dict.fromkeys(("selector_expression", "qualified_type"), selector),
         **dict.fromkeys((*_CONTAINERS, "channel_type"), container_type),

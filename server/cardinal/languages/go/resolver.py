@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from cardinal.languages.go.keys import go_module_key, go_package_key
+from cardinal.languages.go.keys import (
+    ARITY_MARK,
+    go_embedding_key,
+    go_interface_key,
+    go_module_key,
+    go_package_key,
+)
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
 from cardinal.linking.scoped import ScopedResolver
-from cardinal.linking.values import EXTERNAL, Values
+from cardinal.linking.values import EXTERNAL, Value, Values
+from cardinal.syntax.links.expressions import Expression
 
 
 class GoResolver(ScopedResolver):
@@ -28,6 +35,62 @@ class GoResolver(ScopedResolver):
     def own_member(self, path: str, type_name: str, name: str) -> Values:
         own = super().own_member(path, type_name, name)
         return own or self._in_own_package(path, name, f"{type_name}.{name}", with_tests=True)
+
+    def special_satisfied(self, path: str, method: str) -> Values:
+        """The methods of interfaces through which `method` can be called.
+
+        Its type, or one that embeds it, must have all of an interface's methods. Their parameters
+        and results are only counted, since one type can be written in several ways.
+        """
+        type_name, _, name = method.rpartition(".")
+        key = go_interface_key(name)
+        interfaces = [
+            Value(v.INSTANCE, file, interface, ())
+            for file in self._providers(key)
+            if name[0].isupper() or folder_of(file) == folder_of(path)
+            for interface in self.project.trait(file, key)
+        ]
+        holders = self._holders(path, type_name, name) if interfaces else ()
+        return tuple(
+            v.definition(interface.path, f"{interface.name}.{name}")
+            for interface in interfaces
+            if any(self._satisfies(holder, interface) for holder in holders)
+        )
+
+    def _holders(self, path: str, type_name: str, name: str) -> list[Value]:
+        """An object of the type, and of each struct that has its method by embedding."""
+        method = (path, f"{type_name}.{name}")
+        declared = self.evaluator.lookup(path, type_name)
+        holders = [Value(v.INSTANCE, each.path, each.name, ()) for each in declared if each.path]
+        for holder in holders:
+            key = go_embedding_key(holder.name)
+            for file in self._providers(key):
+                for outer in (
+                    Value(v.INSTANCE, file, e, ()) for e in self.project.trait(file, key)
+                ):
+                    found = [each[1:3] for each in self.evaluator.member((outer,), name)]
+                    if outer not in holders and method in found:
+                        holders.append(outer)
+        return holders
+
+    @remembered
+    def _satisfies(self, holder: Value, interface: Value) -> bool:
+        return all(
+            self._arities(part, name) & self._arities(holder, name)
+            # A library's type that it embeds may have the method.
+            or self.evaluator.member((holder,), name) == EXTERNAL
+            for part in self.evaluator.lineage(interface)
+            if part.form == v.INSTANCE
+            for name in self.project.trait(part.path, f"methods of {part.name}", ())
+        )
+
+    def _arities(self, holder: Value, name: str) -> set[Expression | None]:
+        methods = (each for each in self.evaluator.member((holder,), name) if each.path)
+        return {self.project.value(each.path, each.name + ARITY_MARK) for each in methods}
+
+    @remembered
+    def _providers(self, key: str) -> tuple[str, ...]:
+        return tuple(self.project.providers(key))
 
     @staticmethod
     def unit(path: str) -> str:

@@ -69,8 +69,9 @@ class _Reader(TypedReader):
         return UNKNOWN if self.text(node) == "var" else self.use_as("type", node)
 
     def generic_type(self, node: Node) -> Expression:
-        self.visit_others(node, node.child(0))
-        return self.visit(node.child(0))
+        head, listed = node.child(0), child_of_type(node, "type_arguments")
+        arguments = [self.value_of_type(each) for each in operands(listed)] if listed else []
+        return self.generic_object(self.visit(head), self.text(head), arguments)
 
     def array_type(self, node: Node) -> Expression:
         return x.items(self.value_of_type(node.child_by_field_name("element")))
@@ -105,6 +106,8 @@ class _Reader(TypedReader):
             callee = self.refer(self.free_name(self.text(name)), name, "call")
         else:
             callee = self.use_member(self.visit(owner), name, "call")
+        arguments = node.child_by_field_name("arguments")
+        self.pass_callback(next(iter(operands(arguments)), None) if arguments else None, callee)
         self.visit_others(node, name, owner)
         return x.call(callee)
 
@@ -159,8 +162,8 @@ class _Reader(TypedReader):
             if parameters is None or parameters.type == "formal_parameters":
                 self.visit(parameters)
             else:
-                for name in parameters.named_children or [parameters]:
-                    self.declare(name)
+                for position, name in enumerate(parameters.named_children or [parameters]):
+                    self.declare(name, self.callback_parameter(node, position))
             self.field(node, "body")
 
     def pattern(self, node: Node) -> None:
@@ -224,7 +227,9 @@ class _Reader(TypedReader):
             ("field_access", "scoped_identifier", "scoped_type_identifier"), field_access
         ),
         **dict.fromkeys(("type_pattern", "record_pattern_component"), pattern),
-        **dict.fromkeys(("parenthesized_expression", "annotated_type"), TypedReader.last),
+        **dict.fromkeys(
+            ("parenthesized_expression", "annotated_type", "wildcard"), TypedReader.last
+        ),
         "package_declaration": package,
         "switch_expression": switch,
         "switch_label": case_label,

@@ -160,6 +160,9 @@ class ValueReader(AnnotationReader):
         arguments = self._arguments(node, callee)
         if callee[0] in (x.NAME, x.MEMBER) and _GUARD.match(callee[-1]):
             self.narrow(nodes.first_argument(node) or node, x.field(x.call(callee), PROVES))
+        if callee == x.name("inject") and arguments:
+            # Angular's injector gives an object of the class that it is asked for.
+            return x.first(x.call(callee), x.instance(arguments[0]))
         if method == "bind":
             return x.first(x.call(callee), callee[1])
         if method in ("call", "apply"):

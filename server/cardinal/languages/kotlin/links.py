@@ -16,6 +16,8 @@ from cardinal.syntax.links.scopes import Local, operands
 from cardinal.syntax.links.typed import TypedReader
 
 _TYPES = ("user_type", "nullable_type", "function_type", "parenthesized_type")
+# They pass their receiver to a lambda.
+_SCOPE_FUNCTIONS = ("let", "also", "takeIf", "takeUnless", "use")
 
 
 def read_surface(source: SourceFile) -> Surface:
@@ -46,11 +48,13 @@ def read_body(source: SourceFile) -> Body:
 class _Reader(TypedReader):
     def user_type(self, node: Node) -> Expression:
         names = [child for child in node.named_children if child.type == "identifier"]
-        self.visit_others(node, *names)
+        listed = child_of_type(node, "type_arguments")
+        arguments = [self.instance(self.last(each)) for each in operands(listed)] if listed else []
+        self.visit_others(node, listed, *names)
         found = self.use_as("type", names[0]) if names else UNKNOWN
         for name in names[1:]:
             found = self.use_member(found, name)
-        return found
+        return self.generic_object(found, self.text(names[-1]), arguments) if arguments else found
 
     def navigation(self, node: Node, kind: UseKind = "reference") -> Expression:
         parts = operands(node)
@@ -76,6 +80,14 @@ class _Reader(TypedReader):
                 self._named_arguments(node, result)
             return result
         called = self.navigation(callee, "call")
+        trailing = child_of_type(node, "annotated_lambda")
+        is_scoping = called is not EXTERNAL and called[-1] in _SCOPE_FUNCTIONS
+        declared = (
+            x.function([x.function([called[-2]], UNKNOWN)], UNKNOWN) if is_scoping else called
+        )
+        self.pass_callback(
+            child_of_type(trailing, "lambda_literal") if trailing else None, declared
+        )
         self.visit_others(node, callee)
         if called is not EXTERNAL and called[-1] == "copy":
             self._named_arguments(node, called[-2])
@@ -99,8 +111,26 @@ class _Reader(TypedReader):
 
     def closure(self, node: Node) -> None:
         with self.inside():
-            self.scope.names["it"] = Local(UNKNOWN)
-            self.descend(node)
+            listed = child_of_type(node, "lambda_parameters")
+            if listed is None:
+                self.scope.names["it"] = Local(x.bounded(self.callback_parameter(node, 0)))
+            for position, each in enumerate(operands(listed) if listed else ()):
+                if each.type == "variable_declaration":
+                    self.parameter(each, self.callback_parameter(node, position))
+                else:
+                    self.visit(each)
+            self.visit_others(node, listed)
+
+    def loop(self, node: Node) -> None:
+        parts = operands(node)
+        variable = child_of_type(node, "variable_declaration")
+        with self.inside():
+            if variable is not None and variable != parts[-1]:
+                items = parts[parts.index(variable) + 1]
+                self.parameter(variable, x.element(self.visit(items)))
+                self.visit_others(node, variable, items)
+            else:
+                self.descend(node)
 
     def parameter(self, node: Node, initial: Expression = UNKNOWN) -> None:
         name, written = child_of_type(node, "identifier"), child_of_type(node, *_TYPES)
@@ -172,7 +202,7 @@ class _Reader(TypedReader):
     READERS = {  # noqa: RUF012
         **dict.fromkeys(("import", "package_header", "label"), TypedReader.ignore),
         **dict.fromkeys(
-            ("block", "for_statement", "when_expression", "anonymous_function", "setter"),
+            ("block", "when_expression", "anonymous_function", "setter"),
             TypedReader.block,
         ),
         **dict.fromkeys(
@@ -194,6 +224,7 @@ class _Reader(TypedReader):
         "lambda_literal": closure,
         "property_declaration": property,
         "catch_block": catch,
+        "for_statement": loop,
         "type_alias": type_alias,
         "enum_entry": enum_entry,
     }

@@ -6,6 +6,7 @@ import re
 
 from tree_sitter import Node
 
+from cardinal.languages.rust.testing import is_test_attribute
 from cardinal.syntax.definitions.walk import Rules, Scope, Walk
 from cardinal.syntax.doc_comments import CommentStyle, leading_comment
 from cardinal.syntax.facts import FieldKind, Kind
@@ -53,7 +54,10 @@ def _item(walk: Walk, node: Node, scope: Scope) -> None:
     if kind == "macro":
         body = name.next_sibling
     kind = scope.function_kind if kind == "function" else kind
-    inner = walk.define(node, name, kind, scope, body=body, public=public)
+    is_test = kind in ("function", "method", "module") and _is_marked_as_test(walk)
+    inner = walk.define(node, name, kind, scope, body=body, public=public and not is_test)
+    if is_test and inner.parent:
+        inner.parent.kind = "test"
     if kind == "trait":
         walk.enter(body, inner._replace(all_public=True))
     elif kind == "module":
@@ -74,7 +78,19 @@ def _implementation(walk: Walk, node: Node, scope: Scope) -> None:
             place="type",
             all_public=node.child_by_field_name("trait") is not None,
         )
-        walk.enter(node.child_by_field_name("body"), members)
+        reader = _test_members if _is_marked_as_test(walk) else None
+        walk.enter(node.child_by_field_name("body"), members, reader)
+
+
+def _test_members(walk: Walk, body: Node, scope: Scope) -> None:
+    known = len(walk.drafts)
+    walk.read(body.named_children, scope._replace(public=False))
+    for draft in walk.drafts[known:]:
+        draft.kind = "test" if draft.kind == "method" else draft.kind
+
+
+def _is_marked_as_test(walk: Walk) -> bool:
+    return any(is_test_attribute(walk.parsed, each) for each in walk.attributes)
 
 
 def _inner_doc(walk: Walk) -> None:

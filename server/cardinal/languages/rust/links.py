@@ -8,7 +8,13 @@ from functools import partial
 from tree_sitter import Node
 
 from cardinal.languages.rust.definitions import implemented_type
-from cardinal.languages.rust.use_trees import PATH_WORDS, read_manifest, read_surface, uses_in
+from cardinal.languages.rust.use_trees import (
+    PATH_WORDS,
+    imports_of_tests,
+    read_manifest,
+    read_surface,
+    uses_in,
+)
 from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
@@ -24,7 +30,9 @@ _MACRO_CALL = re.compile(rb"(?:\w+::)*(\w+)!")
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    body = _Reader(source).read()
+    body.references += imports_of_tests(source)
+    return body
 
 
 class _Reader(TypedReader):

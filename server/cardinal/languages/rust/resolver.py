@@ -5,7 +5,7 @@ A file's module is a `MODULE` value, and an inline module is a definition.
 
 from __future__ import annotations
 
-from cardinal.languages.rust.keys import crate_key
+from cardinal.languages.rust.keys import FOLDER_MODULES, crate_key
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
@@ -13,7 +13,6 @@ from cardinal.linking.scoped import ScopedResolver
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.links.facts import Import
 
-_FOLDER_MODULES = ("mod.rs", "lib.rs", "main.rs")
 # Each file directly in one of these is the root of a crate.
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
 
@@ -47,7 +46,7 @@ class RustResolver(ScopedResolver):
         return self.special_name(path, "", name)
 
     def own_member(self, path: str, type_name: str, name: str) -> Values:
-        if self.project.kind(path, type_name) == "module":
+        if self.project.kind(path, type_name) in ("module", "test"):
             return self.special_name(path, f"{type_name}.", name)
         return super().own_member(path, type_name, name) or self._implemented(path, type_name, name)
 
@@ -103,7 +102,7 @@ class RustResolver(ScopedResolver):
         """The files that `mod name;` declares. Each `cfg` may have its own."""
         found = []
         for written in self.project.trait(path, f"mod {scope}{name}", ()):
-            owns_folder = path.rpartition("/")[2] in _FOLDER_MODULES or self._is_target(path)
+            owns_folder = path.rpartition("/")[2] in FOLDER_MODULES or self._is_target(path)
             folder = join(
                 folder_of(path) if owns_folder else path.removesuffix(".rs"),
                 scope.replace(".", "/"),
@@ -126,7 +125,7 @@ class RustResolver(ScopedResolver):
         for folder in upward(folder_of(module)):
             candidates = [
                 f"{folder}.rs",
-                *(join(folder, each) for each in _FOLDER_MODULES),
+                *(join(folder, each) for each in FOLDER_MODULES),
                 *self._roots(folder),
             ]
             present = [each for each in candidates if each != path and self.project.exists(each)]

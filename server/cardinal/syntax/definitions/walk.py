@@ -7,7 +7,7 @@ costs a third as much as the parse.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -169,6 +169,11 @@ class Walk:
         nested = self.rules.nested
         if node and nested and nested.search(self.source, node.start_byte, node.end_byte):
             self.enter(node, scope.local())
+
+    @property
+    def attributes(self) -> Sequence[Node]:
+        """The attributes that stand before the node that is being read, as its siblings."""
+        return self._attributes
 
     def skip_import(self, node: Node) -> None:
         self.import_spans.append((node.start_point[0] + 1, _last_line(node)))

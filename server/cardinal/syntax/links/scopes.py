@@ -70,7 +70,7 @@ class BodyReader:
         self._defined_at = {
             (each.name_line, each.name_column): each.qualified_name
             for each in source.outline.definitions
-            if each.kind not in ("window", "test")
+            if each.kind != "window" and not each.is_titled
         }
         self.fields = {each.qualified_name: each.kind for each in source.outline.fields}
         self._field_at = {

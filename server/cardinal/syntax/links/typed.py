@@ -12,14 +12,17 @@ from typing import Literal
 from tree_sitter import Node
 
 from cardinal.syntax.facts import FIELD_MARK
+from cardinal.syntax.links import containers
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import SourceFile, UseKind
-from cardinal.syntax.links.scopes import BodyReader, Local, Scope
+from cardinal.syntax.links.scopes import BodyReader, Local, Scope, operands
 
 # Which members a name can mean. Java keeps fields apart from methods, and all keep types apart.
 Sort = Literal["any", "field", "type"]
 _MAX_OWNERS = 4
+# These stand for an object already, and not for its type.
+_OBJECTS = (x.ITEMS, x.RECEIVER, x.INSTANCE, x.TYPE_ARGUMENT)
 
 
 def scoped(
@@ -35,6 +38,8 @@ class TypedReader(BodyReader):
         # The objects whose members are in scope, innermost first, and the type around this code.
         self.owners: tuple[Expression, ...] = ()
         self.type_name = ""
+        # What each closure that is a call's argument is declared to be, by its first byte.
+        self._callbacks: dict[int, Expression] = {}
 
     def ignore(self, node: Node) -> None:
         return None
@@ -81,6 +86,10 @@ class TypedReader(BodyReader):
         finally:
             self.scope, self.owners, self.type_name = before
 
+    def refer(self, expression: Expression, node: Node, kind: UseKind = "reference") -> Expression:
+        is_parameter = expression[0] == x.TYPE_ARGUMENT
+        return expression if is_parameter else super().refer(expression, node, kind)
+
     def free_name(self, name: str) -> Expression:
         return scoped("any", self.owners, name, self.global_name(name))
 
@@ -102,7 +111,9 @@ class TypedReader(BodyReader):
     def mark(self, expression: Expression, kind: UseKind) -> Expression:
         """Change the kind of the reference that was just reported for `expression`."""
         references = self.body.references
-        if references and references[-1].expression is expression:
+        named = expression[-1] if expression[0] == x.UNION else expression
+        named = named[1] if named[0] == x.INSTANCE else expression
+        if references and references[-1].expression is named:
             references[-1] = references[-1]._replace(kind=kind)
         return expression
 
@@ -120,9 +131,29 @@ class TypedReader(BodyReader):
 
     @staticmethod
     def instance(named: Expression) -> Expression:
-        return (
-            named if named is EXTERNAL or named[0] in (x.ITEMS, x.RECEIVER) else x.instance(named)
-        )
+        return named if named is EXTERNAL or named[0] in _OBJECTS else x.instance(named)
+
+    def generic_object(
+        self, named: Expression, name: str, arguments: list[Expression]
+    ) -> Expression:
+        """An object of a type that is written with arguments, each given as an object."""
+        known = [x.bounded(each, 40) for each in arguments]
+        own = x.instance(named, known if any(each is not UNKNOWN for each in known) else ())
+        if not known or name in self.outlined:
+            return own
+        if name in containers.AWAITED:
+            return known[0]
+        if name in containers.SEQUENCES:
+            return x.union((x.items(known[0]), own))
+        return x.union((x.mapping(known[0], known[-1]), own)) if name in containers.MAPS else own
+
+    def pass_callback(self, closure: Node | None, callee: Expression) -> None:
+        """Note that a call's first argument may be a closure, before that is read."""
+        if closure is not None:
+            self._callbacks[closure.start_byte] = x.parameter(x.bounded(callee), 0)
+
+    def callback_parameter(self, closure: Node, position: int) -> Expression:
+        return x.parameter(self._callbacks.get(closure.start_byte, UNKNOWN), position)
 
     def declare(self, name: Node | None, holds: Expression = UNKNOWN) -> None:
         """Note a variable: a definition, a field or a local, as its place makes it."""
@@ -156,7 +187,10 @@ class TypedReader(BodyReader):
             (child for child in node.named_children if child.type.endswith("identifier")), None
         )
         if name is not None:
-            self.scope.names[self.text(name)] = Local(UNKNOWN, is_alias=True)
+            holds, listed = UNKNOWN, node.parent
+            if listed is not None and self.scope.class_name:
+                holds = x.type_argument(self.scope.class_name, operands(listed).index(node))
+            self.scope.names[self.text(name)] = Local(holds, is_alias=True)
         self.visit_others(node, name)
 
     def define(self, name: Node | None) -> str:

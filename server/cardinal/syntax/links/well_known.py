@@ -11,6 +11,8 @@ STARTING = "*"
 QUOTED = '"'
 # Before a loose name: it reads like a path or a dotted module.
 PATH_LIKE = "/"
+# Before a path without its ending: the file or folder of a module that is built only for tests.
+TEST_MODULE = "test-module:"
 
 
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
