@@ -23,7 +23,32 @@ class Framework(NamedTuple):
     path: str = ""
 
 
-FRAMEWORKS: tuple[Framework, ...] = ()
+FRAMEWORKS: tuple[Framework, ...] = (
+    Framework(
+        "templates.provided",
+        ("", "python", "ruby", "php", "csharp", "javascript", "java"),
+        path=r"(?i)(templates?|views|jinja2|pages|jsp)/|\.(html?|j2|jinja2?|twig|njk|ejs)$",
+    ),
+    Framework(
+        "templates.file_names",
+        ("python", "php", "go", "javascript"),
+        r"""\.(html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["']""",
+    ),
+    Framework("templates.django", ("python",), r"Library\(|templatetags|View[,)]"),
+    Framework(
+        "templates.jinja",
+        ("python", "javascript"),
+        r"template_(filter|test|global)|context_processor\b|[jJ]inja|nunjucks",
+    ),
+    Framework("templates.twig", ("php",), r"Twig(Filter|Test|Function)"),
+    Framework("templates.laravel", ("php",), r"[vV]iew|[iI]nertia|markdown|Blade::|Mail::"),
+    Framework("templates.rails", ("ruby",), r"render|Controller|Mailer|partial"),
+    Framework("templates.aspnet", ("csharp",), r"View|Partial|Layout|Invoke|PageModel|partial "),
+    Framework("templates.express", ("javascript",), r"\.(render|view)\(|@Render\("),
+    Framework("templates.spring", ("java", "kotlin"), r"@Controller|ModelAndView|setViewName"),
+    Framework("templates.vue", ("javascript",), r"""\.(component|directive|filter)\(\s*["']"""),
+    Framework("templates.angular", ("javascript",), r"@(Component|Directive|Pipe)\("),
+)
 
 
 def read_frameworks(family: str, source: SourceFile, body: Body) -> None:

@@ -326,7 +326,7 @@ class Term:
     @property
     def definition(self) -> Definition | None:
         """The innermost definition that it stands in."""
-        return self.code.by_line.get(self.node.start_point[0] + 1) if self.node else None
+        return self.code.by_line.get(self.code.parsed.position(self.node)[0]) if self.node else None
 
     @property
     def class_(self) -> Definition | None:

@@ -12,29 +12,42 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from cardinal.languages.record import ANY_NOTATION, Grammar, Language
+from cardinal.languages.record import ANY_NOTATION, Claim, Grammar, Language
 
-# Each of these folders defines `LANGUAGES`. Their order means nothing.
+# Each of these folders defines `LANGUAGES`. Where two claim a file, the earlier has it.
 FOLDERS = (
+    "angular",
+    "astro",
+    "blade",
     "c",
     "csharp",
     "dart",
     "data",
     "docs",
+    "ejs",
     "elixir",
+    "erb",
     "go",
+    "haml",
     "java",
     "javascript",
+    "jinja",
     "kotlin",
     "lua",
+    "notebook",
     "php",
     "python",
+    "razor",
     "ruby",
     "rust",
     "scala",
     "shell",
     "sql",
+    "svelte",
     "swift",
+    "thymeleaf",
+    "twig",
+    "vue",
 )
 
 TEXT = Language("text", notation=ANY_NOTATION)
@@ -64,7 +77,10 @@ _BY_ALIAS = _by(lambda language: language.aliases)
 _BY_ENDING = _by(lambda language: language.endings)
 _BY_FILE_NAME = _by(lambda language: language.file_names)
 _BY_INTERPRETER = _by(lambda language: language.interpreters)
-_BY_CLAIM = _by(lambda language: [language.claim.ending] if language.claim else [])
+_CLAIMS: list[tuple[Claim, Language]] = [
+    (claim, language) for language in _ALL for claim in language.claims
+]
+_CLAIMED = {claim.ending for claim, _ in _CLAIMS}
 _BY_MANIFEST = _by(lambda language: language.manifests)
 
 
@@ -74,9 +90,10 @@ def language_for(path: str, text: str = "") -> Language:
     if name in _BY_FILE_NAME:
         return _BY_FILE_NAME[name]
     for ending in _endings(name):
-        claimant = _BY_CLAIM.get(ending)
-        if claimant and claimant.claim and re.search(claimant.claim.mark, "\n" + text):
-            return claimant
+        for claim, claimant in _CLAIMS if ending in _CLAIMED else ():
+            fits = claim.ending == ending and re.search(claim.path, path)
+            if fits and re.search(claim.mark, "\n" + text):
+                return claimant
         if ending in _BY_ENDING:
             return _BY_ENDING[ending]
     shebang = _SHEBANG.match(text)

@@ -25,6 +25,8 @@ class Claim(NamedTuple):
 
     ending: str
     mark: str
+    # Found in the path, if that must fit too.
+    path: str = ""
 
 
 class Testing(NamedTuple):
@@ -123,7 +125,7 @@ class Language(NamedTuple):
     file_names: tuple[str, ...] = ()
     # Programs on a `#!` line, without a version.
     interpreters: tuple[str, ...] = ()
-    claim: Claim | None = None
+    claims: tuple[Claim, ...] = ()
     # What else `lang:` accepts. It also accepts any ending.
     aliases: tuple[str, ...] = ()
 
@@ -132,8 +134,17 @@ class Language(NamedTuple):
     # A hook `(path, source: bytes) -> (grammar's name, Tree)`, to choose among the grammars or to
     # prepare the source for one. Every node must keep its position in the file.
     parse: str = ""
-    # Whether the code lies within other text, as in a template. `parse` then blanks that text.
+    # A hook `(path, text) -> Cutout | None` for code that lies within other text, as in a template.
+    # With None the file is parsed as it is.
+    cut: str = ""
+    # Whether such other text is what the file is made of.
     is_embedded: bool = False
+    # Whether it is markup that a handler renders. Those do not raise the threshold for core.
+    is_template: bool = False
+    # The language that it extends, whose `lang:` finds it too.
+    dialect_of: str = ""
+    # A hook `(text) -> text` that leaves only what may be indexed, at the same lines and columns.
+    strip: str = ""
     # For a document, a hook `(lines) -> Outline` that splits it into sections.
     sections: str = ""
     notation: Notation = Notation()
@@ -157,3 +168,17 @@ class Language(NamedTuple):
     @property
     def is_markup(self) -> bool:
         return self.is_embedded or self.notation.has_tags
+
+
+def template(name: str, host: Language, cut: str, *endings: str) -> Language:
+    """The record of a template language whose code is that of `host`."""
+    return Language(
+        name,
+        endings,
+        grammars=host.grammars[:1],
+        cut=f"cardinal.languages.{cut}",
+        is_embedded=True,
+        is_template=True,
+        notation=ANY_NOTATION,
+        family=host.family,
+    )

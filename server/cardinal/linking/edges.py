@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cardinal.languages import language_for
 from cardinal.linking import values as v
 from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.mentions import Mentions
@@ -130,6 +131,11 @@ class EdgeFinder:
         edges.files.pop(path, None)
 
 
+def _is_namespace(found: v.Value) -> bool:
+    """Whether it is a module, other than a component's file, which is itself the thing used."""
+    return found.form == v.MODULE and not language_for(found.path).is_embedded
+
+
 class _Linking:
     def __init__(
         self,
@@ -222,7 +228,7 @@ class _Linking:
         referents += [_Referent(each[1:3], False) for each in found if each.form == v.CANDIDATE]
         # Code names a module only to reach into it, and the import is a use already.
         keep_modules = expression[0] not in (x.NAME, x.MEMBER)
-        targets = self._targets(tuple(e for e in found if keep_modules or e.form != v.MODULE))
+        targets = self._targets(tuple(e for e in found if keep_modules or not _is_namespace(e)))
         referents += [_Referent(target, bool(target[0])) for target in targets]
         if referents or (found and found != EXTERNAL):
             return referents

@@ -97,6 +97,8 @@ class Evaluator:
                 return holders(self.keys.find(path, node))
             case _ if node == x.THIS_FILE:
                 return (v.module(path),)
+            case x.WITHIN:
+                return self.resolver(node[1]).special(path, *node[2:])
             case x.SPECIAL:
                 return self.resolver_of(path).special(path, *node[1:])
         return EXTERNAL if node == x.EXTERNAL else ()

@@ -5,8 +5,9 @@ from __future__ import annotations
 from importlib import import_module
 from types import ModuleType
 
-from cardinal.languages import DOCS, family_of, language_of, load, manifest_family
+from cardinal.languages import DOCS, LANGUAGES, family_of, language_of, load, manifest_family
 from cardinal.linking.runnable import holds_tests
+from cardinal.syntax.links.cutouts import adapt
 from cardinal.syntax.links.facts import (
     Body,
     BufferFacts,
@@ -43,7 +44,8 @@ def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
         for definition in source.outline.definitions:
             if definition.kind != "window":
                 surface.definitions.setdefault(definition.qualified_name, definition.kind)
-        is_runnable = holds_tests(path, role, surface.definitions)
+        is_template = parsed is not None and LANGUAGES[parsed.language].is_template
+        is_runnable = not is_template and holds_tests(path, role, surface.definitions)
         has_tests = "test" in surface.definitions.values()
         # A file may turn out to be a test's through the module that declares it.
         is_runnable = is_runnable or (has_tests and role == "source")
@@ -60,6 +62,8 @@ def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
 
 def body_facts(family: str, source: SourceFile) -> Body:
     body: Body = extractor(family).read_body(source) if family else Body()
+    if source.parsed and source.parsed.origins:
+        adapt(body, source.parsed.origins.cutout)
     if family != DOCS:
         load(_READ_FRAMEWORKS)(family, source, body)
         body.loose_names = loose_names(source, body)

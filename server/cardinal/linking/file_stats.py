@@ -6,7 +6,7 @@ import math
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 
-from cardinal.languages import DOCS
+from cardinal.languages import DOCS, LANGUAGES
 from cardinal.linking.resolver import resolver_class
 from cardinal.linking.shipped import update_roles
 from cardinal.store.links_edges import USED
@@ -14,19 +14,23 @@ from cardinal.store.links_edges import USED
 MIN_CORE_DEPENDENTS = 10
 # The files whose uses make a core module. Tests and examples do not ship.
 CORE_ROLES = ("source", "generated", "vendored", "config")
+_TEMPLATES = {name for name, language in LANGUAGES.items() if language.is_template}
 
 
 def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
     """Recompute every file's statistics, and write those that changed."""
     update_roles(db)
     files = db.execute(
-        "SELECT file_id, files.path, family, role, dependents, reach, depth, is_core"
+        "SELECT file_id, files.path, family, role, language, dependents, reach, depth, is_core"
         " FROM link_files JOIN files ON id = file_id WHERE family NOT IN ('', ?)",
         (DOCS,),
     ).fetchall()
     units = {row[0]: resolver_class(row[2]).unit(row[1]) for row in files if row[3] != "test"}
     counted = {row[0] for row in files if row[3] in CORE_ROLES}
-    sources = len({units[row[0]] for row in files if row[3] == "source"})
+    # Hundreds of small views do not make a project's modules any less central.
+    sources = len(
+        {units[row[0]] for row in files if row[3] == "source" and row[4] not in _TEMPLATES}
+    )
     (chosen,) = db.execute("SELECT chosen_threshold FROM link_summary").fetchone()
     threshold = chosen or max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
 
@@ -40,7 +44,7 @@ def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
 
     above = _reach_and_depth(dependents)
     changes = []
-    for file_id, path, family, _, *old in files:
+    for file_id, path, family, _, _, *old in files:
         resolver = resolver_class(family)
         if resolver.needs_uses and not uses_linked and old[0] is None:
             continue  # A count from imports alone would be a false zero.

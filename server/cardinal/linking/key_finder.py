@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import Memo, remembered
-from cardinal.linking.paths import nearest
+from cardinal.linking.paths import folder_of, nearest
 from cardinal.linking.project import Project
 from cardinal.linking.urls import RouteTable, UrlMatch, is_foreign
 from cardinal.linking.values import Value, Values
 from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.keys import EVENT, NAMESPACES, ROUTE, ROUTE_NAME
+from cardinal.syntax.links.keys import EVENT, NAMESPACES, ROUTE, ROUTE_NAME, TEMPLATE
 from cardinal.workspace.roles import role_of
 
 # Beyond this, a list of candidates says nothing.
@@ -46,6 +46,9 @@ class KeyFinder:
         # The methods of one class share its route's name.
         by_holder = namespace != ROUTE_NAME
         providers = {(r.path, r.holder if by_holder else None) for r in rows if r.is_main}
+        if namespace == TEMPLATE:
+            # A view's formats, such as `show.html.erb` and `show.js.erb`, do not compete.
+            providers = {(folder_of(row.path), None) for row in rows}
         if len(providers) > _MAX_PROVIDERS:
             return Providers()
         # An event goes to all of its listeners.

@@ -89,6 +89,8 @@ def _last_name(expression: Expression) -> str:
         return str(expression[1])
     if expression[0] in (x.MEMBER, x.INHERITED):
         return str(expression[2])
+    if expression[0] == x.WITHIN:
+        return expression[-1] if len(expression) > 3 and isinstance(expression[-1], str) else ""
     if expression[0] == x.SPECIAL:
         # A language's own look-up has the name as its last string.
         return next((e for e in expression[:1:-1] if isinstance(e, str)), "").rpartition(".")[2]

@@ -84,7 +84,7 @@ def _filter(corpus: Corpus, chosen: Filter) -> Where:
         return _path_filter(corpus, chosen.value)
     values = [value for value in chosen.value.lower().split(",") if value]
     if chosen.name == "lang":
-        return among("f.language", map(_language, values))
+        return among("f.language", _with_dialects([*map(_language, values)]))
     if chosen.name == "kind":
         return among("e.kind", (_choice("kind", _KIND_NAMES.get(v, v), KINDS) for v in values))
     if values == ["core"]:
@@ -109,6 +109,10 @@ def _path_filter(corpus: Corpus, value: str) -> Where:
     rules = Rules([pattern, f"{pattern.rstrip('/')}/**"], "path:", ignore_case=True)
     paths = (row[0] for s in corpus.indexes for row in s.db.execute("SELECT path FROM files"))
     return among("f.path", (path for path in paths if rules.match(path, is_folder=False)))
+
+
+def _with_dialects(names: list[str]) -> list[str]:
+    return names + [each.name for each in LANGUAGES.values() if each.dialect_of in names]
 
 
 def _language(name: str) -> str:

@@ -7,11 +7,14 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cardinal.languages import GRAMMARS, LANGUAGES, language_for, load
+from cardinal.syntax.cutout import Origins
+from cardinal.syntax.cutout_outline import Placer, prose_windows
 from cardinal.syntax.doc_comments import leading_comment
-from cardinal.syntax.facts import Definition, Outline
+from cardinal.syntax.facts import Definition, Field, Outline
 from cardinal.syntax.windows import plain_outline, windows
 
 if TYPE_CHECKING:
+    from cardinal.syntax.definitions.walk import Walk
     from cardinal.syntax.tree import Parsed
 
 # Fewer lines of code than this between definitions are found through their file.
@@ -47,22 +50,56 @@ def _mended_outline(parsed: Parsed, text: str, found: Outline) -> Outline:
 
 
 def _code_outline(parsed: Parsed, lines: list[str]) -> Outline:
+    if parsed.origins:
+        return _cutout_outline(parsed, parsed.origins, lines)
+    walk = _walk(parsed, lines)
+    definitions = walk.definitions()
+    taken = [
+        (1, _preface_end(parsed, walk.rules.openers)),
+        *_top_spans(definitions),
+        *walk.import_spans,
+    ]
+    loose = list(_loose_code(lines, taken))
+    return Outline(_file_doc(walk, lines, definitions), _merge(definitions, loose), walk.fields())
+
+
+def _cutout_outline(parsed: Parsed, origins: Origins, lines: list[str]) -> Outline:
+    cutout = origins.cutout
+    definitions, imports, doc = cutout.definitions, [], ""
+    fields: tuple[Field, ...] = ()
+    if origins.outlined:
+        placer = Placer(origins)
+        walk = _walk(replace(parsed, origins=None), placer.rows)
+        definitions = placer.definitions(walk.definitions())
+        fields = tuple(placer.fields(walk.fields()))
+        imports = [placer.lines(*span) for span in walk.import_spans]
+        doc = _file_doc(walk, lines, definitions)
+    taken = _top_spans(definitions)
+    if cutout.prose is None:
+        loose = _loose_code(lines, taken + imports)
+    else:
+        loose = prose_windows(cutout, lines, taken)
+    return Outline(doc, _merge(definitions, list(loose)), fields)
+
+
+def _walk(parsed: Parsed, lines: list[str]) -> Walk:
     from cardinal.syntax.definitions.salvage import salvage
     from cardinal.syntax.definitions.walk import Walk
 
-    rules = load(GRAMMARS[parsed.grammar].rules)
-    walk = Walk(parsed, lines, rules)
+    walk = Walk(parsed, lines, load(GRAMMARS[parsed.grammar].rules))
     walk.run()
     if parsed.tree.root_node.has_error:
         salvage(walk)
-    definitions = walk.definitions()
+    return walk
+
+
+def _file_doc(walk: Walk, lines: list[str], definitions: list[Definition]) -> str:
     stop = definitions[0].lead_line - 1 if definitions else len(lines)
-    doc = walk.file_doc or leading_comment(lines, stop, rules.comments)
-    taken = [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
-    loose = list(
-        _loose_code(lines, [(1, _preface_end(parsed, rules.openers)), *taken, *walk.import_spans])
-    )
-    return Outline(doc, _merge(definitions, loose) if loose else tuple(definitions), walk.fields())
+    return walk.file_doc or leading_comment(lines, stop, walk.rules.comments)
+
+
+def _top_spans(definitions: list[Definition]) -> list[tuple[int, int]]:
+    return [(each.lead_line, each.end_line) for each in definitions if each.parent is None]
 
 
 def _preface_end(parsed: Parsed, openers: frozenset[str]) -> int:
@@ -76,8 +113,7 @@ def _preface_end(parsed: Parsed, openers: frozenset[str]) -> int:
             break
         end = node.end_point[0] + bool(node.end_point[1])
         has_node = cursor.goto_next_sibling()
-    # A component's markup may come before its script.
-    return 0 if LANGUAGES[parsed.language].is_embedded else end
+    return end
 
 
 def _loose_code(lines: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[Definition]:
@@ -96,6 +132,8 @@ def _loose_code(lines: Sequence[str], taken: list[tuple[int, int]]) -> Iterator[
 
 
 def _merge(definitions: list[Definition], loose: list[Definition]) -> tuple[Definition, ...]:
+    if not loose:
+        return tuple(definitions)
     merged = definitions + loose
     order = sorted(range(len(merged)), key=lambda index: merged[index].start_line)
     moved = {old: new for new, old in enumerate(order)}

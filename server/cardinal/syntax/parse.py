@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardinal.languages import language_for, load
+from cardinal.syntax.cutout import Origins
 from cardinal.syntax.grammars import parser_for
 from cardinal.syntax.tree import Parsed
 
@@ -12,6 +13,10 @@ def parse(path: str, text: str) -> Parsed | None:
     language = language_for(path, text)
     if not language.grammars:
         return None
+    if language.cut and (cutout := load(language.cut)(path, text)):
+        origins = Origins(cutout)
+        tree = parser_for(cutout.grammar).parse(origins.source)
+        return Parsed(path, language.name, cutout.grammar, origins.source, tree, origins)
     source = text.encode("utf-8", "replace")
     if language.parse:
         grammar, tree = load(language.parse)(path, source)

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 
 from tree_sitter import Node, Tree
 
+from cardinal.syntax.cutout import Origins
+
 
 @dataclass(frozen=True, slots=True)
 class Parsed:
     """One syntax tree over `source`, the file's text in UTF-8.
 
-    For Vue, Svelte and Astro the tree covers the script blocks, at their places in the file.
+    For a template or a notebook, `source` is the program that was cut out of it. A node's own
+    offsets and points are then that program's, and only `position` and `span_of` the file's.
     """
 
     path: str
@@ -20,12 +23,15 @@ class Parsed:
     grammar: str
     source: bytes
     tree: Tree
+    origins: Origins | None = None
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode("utf-8", "replace")
 
     def position(self, node: Node) -> tuple[int, int]:
         """The 1-based line and the code-point column at which `node` starts."""
+        if self.origins:
+            return self.origins.cutout.position(self.origins.start_of(node.start_byte))
         row, column = node.start_point
         before = self.source[node.start_byte - column : node.start_byte]
         return row + 1, column if before.isascii() else len(before.decode("utf-8", "replace"))

@@ -7,7 +7,7 @@ import re
 import stat
 from pathlib import Path
 
-from cardinal.languages import is_prose
+from cardinal.languages import is_prose, language_for, load
 from cardinal.workspace.text import decode
 
 _BINARY_NAME = re.compile(
@@ -32,6 +32,11 @@ _MAX_KEY_CHARS = 16_000
 # Written lines average under 60 characters; a minifier's run to thousands.
 _MINIFIED_LINE_CHARS = 500
 _MINIFIED_MIN_CHARS = 5_000
+# A notebook's outputs make up most of its size, so it is judged again without them.
+_MAX_UNSTRIPPED_BYTES = 100_000_000
+_MAX_STRIPPED_CHARS = 1_500_000
+# Some programs save a notebook as one line, which every definition in it then has as its text.
+_STRIPPED_MINIFIED_MIN_CHARS = 200_000
 
 
 class Skip(Exception):
@@ -46,6 +51,9 @@ def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
         return "binary"
     if _MINIFIED_NAME.search(name):
         return "minified"
+    if size > max_bytes and language_for(path).strip:
+        is_huge = size > _MAX_UNSTRIPPED_BYTES
+        return f"oversized: {size:,} bytes with its outputs" if is_huge else None
     if size > max_bytes:
         return f"oversized: {size:,} bytes, over the {max_bytes:,} of files.max_bytes"
     return None
@@ -75,7 +83,12 @@ def screen(path: str, text: str) -> str:
     """Return the text that may be indexed, or raise `Skip`."""
     if "\0" in text:
         raise Skip("binary")
-    is_dense = len(text) > max(_MINIFIED_MIN_CHARS, _MINIFIED_LINE_CHARS * (text.count("\n") + 1))
+    least = _MINIFIED_MIN_CHARS
+    if strip := language_for(path).strip:
+        text, least = load(strip)(text), _STRIPPED_MINIFIED_MIN_CHARS
+        if len(text) > _MAX_STRIPPED_CHARS:
+            raise Skip(f"oversized: {len(text):,} characters without its outputs")
+    is_dense = len(text) > max(least, _MINIFIED_LINE_CHARS * (text.count("\n") + 1))
     if is_dense and not is_prose(path):
         raise Skip(f"minified: its lines average over {_MINIFIED_LINE_CHARS} characters")
     return _without_keys(text) if "PRIVATE KEY" in text else text

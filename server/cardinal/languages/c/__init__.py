@@ -32,7 +32,7 @@ CPP = Language(
         *(".cc", ".cpp", ".cxx", ".c++", ".cppm", ".ixx", ".cu", ".ino"),
         *(".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp", ".tcc", ".cuh"),
     ),
-    claim=Claim(".h", _CPP_MARK),
+    claims=(Claim(".h", _CPP_MARK),),
     grammars=(
         Grammar("cpp", "tree_sitter_cpp:language", "cardinal.languages.c.definitions:RULES"),
     ),

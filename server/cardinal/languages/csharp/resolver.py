@@ -9,6 +9,8 @@ from cardinal.languages.csharp.keys import (
     RECEIVER_MARK,
     extension_key,
 )
+from cardinal.languages.razor.names import is_razor
+from cardinal.languages.razor.surroundings import implied_usings
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.packaged import PackagedResolver
@@ -41,7 +43,9 @@ class CSharpResolver(PackagedResolver):
 
     def usings(self, path: str) -> list[str]:
         """The specifiers of the usings that hold in a file."""
-        return [*self.project.trait(path, "usings"), *self._global_usings(folder_of(path))]
+        implied = implied_usings(self.project, path) if is_razor(path) else ()
+        own = self.project.trait(path, "usings")
+        return [*own, *implied, *self._global_usings(folder_of(path))]
 
     def special_library(self, path: str, namespace: str, name: str) -> Values:
         """An object of the type `name`, unless the project has such a type."""
@@ -90,6 +94,7 @@ class CSharpResolver(PackagedResolver):
     def _extenders(self, name: str) -> tuple[str, ...]:
         return tuple(self.project.providers(extension_key(name)))
 
+    @remembered
     def _used(self, path: str) -> Values:
         return merge(self.evaluator.resolve(path, specifier) for specifier in self.usings(path))
 
@@ -106,6 +111,8 @@ class CSharpResolver(PackagedResolver):
         own_member = super().own_member
         key = self.project.trait(path, f"parts of {type_name}")
         parts = nearest(path, self.project.providers(key)) if key else [path]
+        if key and is_razor(path.removesuffix(".cs")):
+            parts = [*parts, path.removesuffix(".cs")]  # Code-behind sees what its markup declares.
         return merge(own_member(part, type_name, name) for part in parts)
 
     def _outward(self, path: str, namespaces: list[str], name: str) -> Values:

@@ -17,6 +17,7 @@ from cardinal.languages.csharp.keys import (
     PROJECTS,
     extension_key,
 )
+from cardinal.languages.razor.names import GLUE_NAMESPACE
 from cardinal.syntax.definitions.walk import child_of_type
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Import, SourceFile, Surface, span_of
@@ -32,7 +33,9 @@ TYPES = tuple(
 
 def read_manifest(path: str, text: str) -> Surface:
     usings = [f"|{name}" for name in re.findall(r'<Using\s+Include="([\w.]+)"', text)]
-    return Surface(traits={"global usings": usings}, provides=[PROJECTS, GLOBAL_USINGS])
+    root = re.search(r"<RootNamespace>([\w.]+)<", text)
+    traits = {"global usings": usings, "namespace": root[1] if root else ""}
+    return Surface(traits=traits, provides=[PROJECTS, GLOBAL_USINGS])
 
 
 def read_surface(source: SourceFile) -> Surface:
@@ -51,6 +54,8 @@ def read_surface(source: SourceFile) -> Surface:
                 package_key(DOTNET, each) for each in enclosing(namespace)[:-1]
             )
             provides[key] = None
+            if parsed.origins and namespace != GLUE_NAMESPACE:
+                surface.traits["namespace"] = namespace.strip()
             surface.traits["namespaces"].append(namespace)
             for member in _extensions(parsed, node):
                 extension = extension_key(parsed.text(member))

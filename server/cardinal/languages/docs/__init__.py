@@ -15,7 +15,7 @@ MARKDOWN = Language(
 RST = Language(
     "rst",
     endings=(".rst",),
-    claim=Claim(".txt", _RST_MARK),
+    claims=(Claim(".txt", _RST_MARK),),
     sections="cardinal.languages.docs.sections:rst_outline",
     notation=ANY_NOTATION,
     family="docs",

@@ -1,4 +1,4 @@
-"""JavaScript and TypeScript, and the scripts of components."""
+"""JavaScript and TypeScript."""
 
 from cardinal.languages.record import UNDECLARED_ARGUMENTS, Documenting, Grammar, Language, Notation
 
@@ -26,6 +26,7 @@ TYPESCRIPT = Language(
     endings=(".ts", ".tsx", ".mts", ".cts"),
     grammars=(_TYPESCRIPT, _TSX),
     parse="cardinal.languages.javascript.parsing:parse_typescript",
+    cut="cardinal.languages.angular.cutter:cut_inline",
     notation=_NOTATION,
     family="javascript",
     header_endings=(".d.ts",),
@@ -34,12 +35,13 @@ TYPESCRIPT = Language(
 )
 
 
-def _component(name: str) -> Language:
+def component(name: str) -> Language:
+    """The record of a language of scripts and markup, which has a folder of its name."""
     return Language(
         name,
         endings=(f".{name}",),
         grammars=(_JAVASCRIPT, _TYPESCRIPT, _TSX),
-        parse="cardinal.languages.javascript.components:parse",
+        cut=f"cardinal.languages.{name}.cutter:cut",
         is_embedded=True,
         notation=_NOTATION,
         family="javascript",
@@ -47,4 +49,4 @@ def _component(name: str) -> Language:
     )
 
 
-LANGUAGES = (JAVASCRIPT, TYPESCRIPT, *map(_component, ("vue", "svelte", "astro")))
+LANGUAGES = (JAVASCRIPT, TYPESCRIPT)

@@ -1,47 +1,61 @@
-"""The script blocks of Vue, Svelte and Astro files."""
+"""What Vue, Svelte and Astro share: scripts, and markup that sees the scripts' names.
+
+The program has the scripts first, and then the markup's code in a block of its own.
+"""
 
 from __future__ import annotations
 
 import re
 
-from tree_sitter import Tree
+from cardinal.syntax.cutout import Cutout, Range
+from cardinal.syntax.tags import OpenElements, Tag, content_end
 
-from cardinal.languages import language_of
-from cardinal.syntax.blanking import blank
-from cardinal.syntax.grammars import parser_for
-
-# A comment is matched too, so that a script inside one is passed over.
-_SCRIPT = re.compile(
-    rb"<!--.*?(?:-->|\Z)"
-    rb"""|<script(?=[\s>])(?P<attributes>(?:"[^"]*"|'[^']*'|[^>"'])*+)(?<!/)>"""
-    rb"(?P<code>.*?)(?:</script\s*>|\Z)",
-    re.S,
-)
-_FRONT_MATTER = re.compile(rb"\s*---[ \t]*\n(?P<code>.*?)(?:^---[ \t]*$|\Z)", re.S | re.M)
-_DATA_TYPE = re.compile(rb"""\btype\s*=\s*["']?(?!["']|module|\w+/(java|type)script)""")
-_LANG = re.compile(rb"""\blang\s*=\s*["']?(\w+)""")
+_SCRIPT_TYPE = re.compile(r"$|module|\w+/(java|type)script")
+_DOTTED = re.compile(r"[\w$]+(?:\.[\w$]+)*")
 
 
-def parse(path: str, source: bytes) -> tuple[str, Tree]:
-    grammar, visible = script_blocks(language_of(path), source)
-    return grammar, parser_for(grammar).parse(visible)
+class ComponentCutter:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.cutout = Cutout(text, "javascript")
+        self.cutout.prose = None
+        self.elements = OpenElements()
+        self.scripts: list[Range] = []
+        self.dialects: set[str] = set()
 
+    def raw_element(self, tag: Tag) -> int:
+        """Read a `<script>` or a `<style>`, and return where its content ends."""
+        end = content_end(self.text, tag)
+        if tag.name == "script" and _SCRIPT_TYPE.match(tag.value(self.text, "type")):
+            self.scripts.append((tag.after, end))
+            self.dialects.add(tag.value(self.text, "lang"))
+        return end
 
-def script_blocks(language: str, source: bytes) -> tuple[str, bytes]:
-    """The grammar for a component's scripts, and its source with all else blanked."""
-    spans = []
-    dialects = set()
-    if language == "astro":
-        dialects.add(b"ts")
-        if front := _FRONT_MATTER.match(source):
-            spans.append(front.span("code"))
-    for script in _SCRIPT.finditer(source, spans[0][1] if spans else 0):
-        if script["code"] is not None and not _DATA_TYPE.search(script["attributes"]):
-            spans.append(script.span("code"))
-            dialects.update(_LANG.findall(script["attributes"]))
-    visible = bytearray(blank(source))
-    for start, end in spans:
-        visible[start:end] = source[start:end]
-    if b"tsx" in dialects:
-        return "tsx", bytes(visible)
-    return "typescript" if dialects & {b"ts", b"typescript"} else "javascript", bytes(visible)
+    def expression(self, start: int, end: int) -> None:
+        # Brackets also take a spread. The line end is for a comment at the end.
+        self.cutout.wrap(";[", start, end, "\n];")
+
+    def call(self, start: int, end: int) -> None:
+        """A component's tag, or anything else that the markup names in order to run it."""
+        if _DOTTED.fullmatch(self.text, start, end):
+            self.cutout.wrap(";", start, end, "();")
+
+    def finish(self) -> Cutout:
+        cutout = self.cutout
+        markup, cutout.pieces = cutout.pieces, []
+        line = 1
+        for start, end in self.scripts:
+            # Scripts keep their lines, so that a comment above one is not taken for the next one's.
+            cutout.glue("\n" * (cutout.position(start)[0] - line) or ";")
+            cutout.copy(start, end)
+            line = cutout.position(end)[0]
+        cutout.outlined = len(cutout.pieces)
+        if markup:
+            cutout.glue("\n;{")
+            cutout.pieces += markup
+            cutout.glue(self.elements.close_to(0) + "}")
+        if "tsx" in self.dialects:
+            cutout.grammar = "tsx"
+        elif self.dialects & {"ts", "typescript"}:
+            cutout.grammar = "typescript"
+        return cutout

@@ -17,6 +17,12 @@ from cardinal.syntax.links.well_known import STARTING
 
 _NAMES = ("identifier", "shorthand_property_identifier_pattern")
 _GUARD = re.compile(r"(is|assert)[A-Z]")
+# Vue's functions that stand for the options that they are given.
+_OPTIONS_WRAPPERS = (
+    x.name("defineComponent"),
+    x.name("defineNuxtComponent"),
+    x.member(x.name("Vue"), "extend"),
+)
 _MAX_FIELDS = 64
 
 
@@ -163,6 +169,8 @@ class ValueReader(AnnotationReader):
         if callee == x.name("inject") and arguments:
             # Angular's injector gives an object of the class that it is asked for.
             return x.first(x.call(callee), x.instance(arguments[0]))
+        if arguments and callee in _OPTIONS_WRAPPERS:
+            return x.first(x.call(callee), arguments[0])
         if method == "bind":
             return x.first(x.call(callee), callee[1])
         if method in ("call", "apply"):

@@ -36,6 +36,7 @@ SPECIAL: Final = 19
 LABEL: Final = 21
 KEY: Final = 22
 URL: Final = 23
+WITHIN: Final = 30
 
 # Nothing is known. A member of it may be any definition of that name.
 UNKNOWN: Final[Expression] = (0,)
@@ -156,6 +157,11 @@ def type_argument(class_name: str, position: int) -> Expression:
 def special(*payload: Any) -> Expression:
     """Plain data that only `Resolver.special` understands, such as a pytest fixture's name."""
     return (SPECIAL, *payload)
+
+
+def within(language: str, *payload: Any) -> Expression:
+    """A `special` for the resolver of a template language, whose files have their host's family."""
+    return (WITHIN, language, *payload)
 
 
 def key(namespace: str, text: str) -> Expression:

@@ -119,6 +119,8 @@ class SourceFile:
 
 def span_of(parsed: Parsed, node: Node) -> Span:
     """Where `node` is. One that runs over several lines is cut at the end of its first."""
+    if parsed.origins:
+        return parsed.origins.span(*node.byte_range)
     line, column = parsed.position(node)
     return line, column, len(parsed.text(node).partition("\n")[0])
 

@@ -15,6 +15,11 @@ ROUTE: Final = "route"
 ROUTE_NAME: Final = "route name"
 TEMPLATE: Final = "template"
 COMPONENT: Final = "component"
+# What code registers for templates: a tag, a directive or a function; a filter or a pipe; and a
+# module of them under a name of the settings' choosing.
+TAG: Final = "template tag"
+FILTER: Final = "template filter"
+LIBRARY: Final = "template library"
 SETTING: Final = "setting"
 ENVIRONMENT: Final = "environment variable"
 MESSAGE: Final = "message"
@@ -41,6 +46,9 @@ NAMESPACES = {
     ROUTE_NAME: Namespace(False, False, True),
     TEMPLATE: Namespace(False, False, False),
     COMPONENT: Namespace(False, False, False),
+    TAG: Namespace(False, False, False),
+    FILTER: Namespace(False, False, False),
+    LIBRARY: Namespace(False, False, False),
     SETTING: Namespace(False, True, True),
     ENVIRONMENT: Namespace(False, True, True),
     MESSAGE: Namespace(False, True, False),

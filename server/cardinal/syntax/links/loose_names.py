@@ -100,6 +100,8 @@ def _in_code(parsed: Parsed, known: set[str]) -> Iterator[_Found]:
     from tree_sitter import QueryCursor
 
     source, query = parsed.source, _query(parsed.grammar)
+    if parsed.origins:
+        source = source[: parsed.origins.outlined]  # The file itself, without its templates' code.
     captured = QueryCursor(query).captures(parsed.tree.root_node) if query else {}
     nodes: list[tuple[tuple[int, int], Node | None]]
     nodes = [(node.byte_range, None) for node in captured.get("comment", ())]
@@ -107,7 +109,7 @@ def _in_code(parsed: Parsed, known: set[str]) -> Iterator[_Found]:
     code: list[tuple[int, str]] = []
     at = offset = 0
     for (start, end), string in [*sorted(nodes, key=lambda n: n[0]), ((len(source),) * 2, None)]:
-        if start < at:
+        if not at <= start <= len(source):
             continue
         before, inside = (
             source[a:b].decode(errors="replace") for a, b in ((at, start), (start, end))

@@ -77,7 +77,7 @@ class BodyReader:
             (each.name_line, each.name_column): each.qualified_name
             for each in source.outline.fields
         }
-        self._is_ascii = source.parsed.source.isascii()
+        self._points_are_positions = source.parsed.source.isascii() and not source.parsed.origins
         self._depth = 0
         self._guards = 0
         self._later: deque[tuple[Scope, Callable[[], object]]] = deque()
@@ -133,7 +133,7 @@ class BodyReader:
         self._later.append((scope, action))
 
     def span(self, node: Node) -> Span:
-        if self._is_ascii:
+        if self._points_are_positions:
             row, column = node.start_point
             return row + 1, column, node.end_byte - node.start_byte
         return span_of(self.parsed, node)

@@ -1,0 +1,61 @@
+"""The views, partials, layouts and view components of ASP.NET's MVC and Razor Pages."""
+
+from __future__ import annotations
+
+import re
+
+from cardinal.frameworks.calls import Code, Term, definition_span
+from cardinal.frameworks.literals import constant
+from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.languages.razor.names import is_razor, view_component, view_key
+from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.facts import Body, Reference, SourceFile
+
+_PARTIALS = ("Partial", "PartialAsync", "RenderPartial", "RenderPartialAsync")
+_PAGE_HANDLER = re.compile(r"On(Get|Post|Put|Delete|Patch|Head)")
+
+
+def read(source: SourceFile, body: Body) -> None:
+    code, path = Code(source, body), source.path
+    for call in code.calls("View", "PartialView"):
+        if call.is_own and call.class_:
+            _read_view(call, call.class_.name)
+    named = [call.argument(0) for call in code.calls(*_PARTIALS)]
+    named += [each.parts[0] for each in code.assignments("Layout") if is_razor(path)]
+    for term, name in (each for argument in named for each in alternatives(argument)):
+        render(body, view_key(path, name), term)
+    for call in code.calls("InvokeAsync", "ViewComponent"):
+        if call.receiver.name in ("Component", "") and (name := constant(call.argument(0))):
+            body.references.append(Reference(view_component(name), call.argument(0).span, "call"))
+    if is_razor(page := path.removesuffix(".cs")) and page != path:
+        for each in code.definitions:
+            if each.kind == "class" or _PAGE_HANDLER.match(each.name):
+                markup = x.within("razor", "markup")
+                body.references.append(Reference(markup, definition_span(each), "render"))
+
+
+def _read_view(call: Term, class_name: str) -> None:
+    code, method, first = call.code, call.definition, call.argument(0, "viewName")
+    names = alternatives(first)
+    if first.form == "call" and first.name == "nameof":
+        names = [(call.label, first.argument(0).name)]
+    if method and method.name.startswith("Invoke") and not class_name.endswith("Controller"):
+        folder = "Components/" + class_name.removesuffix("ViewComponent")
+        for term, name in names or [(call.label, "Default")]:
+            whole = name if name.startswith(("~", "/")) else f"{folder}/{name}"
+            render(code.body, view_key(code.path, whole, ""), term)
+    elif method:
+        for term, name in names or [
+            (call.label, _action_name(code, method.name, method.start_line))
+        ]:
+            render(
+                code.body, view_key(code.path, name, class_name.removesuffix("Controller")), term
+            )
+
+
+def _action_name(code: Code, method: str, line: int) -> str:
+    for attribute in code.decorators("ActionName"):
+        if attribute.decorated and attribute.decorated.start_line == line:
+            named = attribute.argument(0)
+            return constant(named) or named.argument(0).name
+    return method.removesuffix("Async")

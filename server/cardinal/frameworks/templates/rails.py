@@ -1,0 +1,102 @@
+"""The views, partials and layouts that Rails' controllers, mailers and views render."""
+
+from __future__ import annotations
+
+import re
+
+from cardinal.frameworks.calls import Code, Term, definition_span
+from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.syntax.facts import Definition
+from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.expressions import Expression
+from cardinal.syntax.links.facts import Body, Reference, SourceFile
+from cardinal.syntax.links.keys import TEMPLATE
+
+_RENDERER = re.compile(r"(Controller|Mailer)$")
+_SUPERCLASS = re.compile(r"<\s*(?:::)?([\w:]+)")
+_VIEWS = re.compile(r"(?:^|/)views/(.*)")
+_RENDERS = ("render", "render_to_string", "partial!", "array!")
+_VARIABLE = re.compile(r"@?([a-z_]+)")
+
+
+def read(source: SourceFile, body: Body) -> None:
+    code = Code(source, body)
+    for each in code.definitions:
+        if each.kind == "class" and _RENDERER.search(each.name):
+            _read_conventions(code, each)
+    for call in code.calls(*_RENDERS):
+        _read_render(call)
+    for call in code.calls("layout"):
+        if call.class_ and not call.receiver and not call.argument(0).text.startswith(":"):
+            _render_each(call.argument(0), ["layouts"], "")
+    for call in code.calls("mail"):
+        paths = [name for _, name in alternatives(call.option("template_path"))]
+        _render_each(call.option("template_name"), paths or _folders(call), "")
+
+
+def _read_conventions(code: Code, renderer: Definition) -> None:
+    """Each action has the view of its name, and the class has the layout of its own."""
+    references, folders = code.body.references, _class_folders(renderer)
+    actions = [each for each in code.members(renderer) if each.kind == "method" and each.public]
+    for action in actions:
+        view = _view(folders[:1], action.name)
+        references.append(Reference(view, definition_span(action), "render"))
+    span = definition_span(renderer)
+    references.append(Reference(_view(["layouts"], folders[0]), span, "render"))
+    others = x.within("erb", "views", folders[0], tuple(each.name for each in actions))
+    references.append(Reference(others, span, "render"))
+
+
+def _read_render(call: Term) -> None:
+    folders, first = _folders(call), call.argument(0)
+    in_controller = call.class_ is not None and bool(_RENDERER.search(call.class_.name))
+    _render_each(first, folders, "" if in_controller else "_")
+    for keyword in ("partial", "spacer_template"):
+        _render_each(call.option(keyword), folders, "_")
+    _render_each(call.option("action"), folders, "")
+    _render_each(call.option("template"), [""], "")
+    if in_controller:
+        _render_each(call.option("layout"), ["layouts"], "")
+    else:
+        _render_each(call.option("layout"), folders, "_")
+    # `render @issues` takes the partial of each object's class, which the variable is named for.
+    named = _VARIABLE.fullmatch(first.name or first.text) if first.form != "string" else None
+    if named and call.name == "render" and not in_controller and not alternatives(first):
+        one = re.sub(r"ies$", "y", named[1]).removesuffix("s")
+        many = re.sub(r"(?<![aeiou])y$", "ie", one) + "s"
+        render(call.code.body, x.key(TEMPLATE, f"{many}/_{one}"), call.label)
+
+
+def _render_each(argument: Term, folders: list[str], mark: str) -> None:
+    for term, name in alternatives(argument):
+        folder, slash, file = name.lstrip("/").rpartition("/")
+        is_whole = slash and folders != ["layouts"]
+        view = _view(
+            [folder] if is_whole else folders,
+            mark + (file if is_whole else name.removeprefix("layouts/")),
+        )
+        render(term.code.body, view, term)
+
+
+def _view(folders: list[str], name: str) -> Expression:
+    name = name.partition(".")[0]
+    return x.first(*(x.key(TEMPLATE, f"{each}/{name}".lstrip("/")) for each in folders))
+
+
+def _folders(call: Term) -> list[str]:
+    """Where a name without a folder is sought."""
+    if view := _VIEWS.search(call.code.path):
+        return [view[1].rpartition("/")[0], "application"]
+    return [*(_class_folders(call.class_) if call.class_ else ()), "application"]
+
+
+def _class_folders(owner: Definition) -> list[str]:
+    """`admin/users` for `Admin::UsersController` and its helper, and then the superclass's."""
+    superclass = _SUPERCLASS.search(owner.signature)
+    names = [owner.qualified_name, *([superclass[1]] if superclass else [])]
+    return [_underscored(re.sub(r"(Controller|Helper)$", "", name)) for name in names]
+
+
+def _underscored(name: str) -> str:
+    parted = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name)
+    return re.sub(r"::|\.", "/", parted).lower()

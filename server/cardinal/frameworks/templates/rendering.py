@@ -1,0 +1,26 @@
+"""What the frameworks' files share."""
+
+from __future__ import annotations
+
+from cardinal.frameworks.calls import Term
+from cardinal.frameworks.literals import constant
+from cardinal.syntax.links.expressions import UNKNOWN, Expression
+from cardinal.syntax.links.facts import Body, Reference
+from cardinal.syntax.links.keys import Key
+
+
+def render(body: Body, template: Expression, at: Term) -> None:
+    body.references.append(Reference(template, at.span, "render"))
+
+
+def provide(body: Body, namespace: str, text: str, at: Term, holder: Expression) -> None:
+    if text and holder is not UNKNOWN:
+        body.keys.append(Key(namespace, text, at.span, holder))
+
+
+def alternatives(term: Term) -> list[tuple[Term, str]]:
+    """The strings that an argument may be: itself, a list's items, or a condition's branches."""
+    found = term.items
+    if term.node is not None and term.node.type.startswith(("conditional", "ternary")):
+        found = [Term(term.code, part) for part in term.node.named_children]
+    return [(each, name) for each in found if (name := constant(each))]

@@ -1,0 +1,5 @@
+"""Astro's components."""
+
+from cardinal.languages.javascript import component
+
+LANGUAGES = (component("astro"),)

@@ -1,0 +1,5 @@
+"""Svelte's components."""
+
+from cardinal.languages.javascript import component
+
+LANGUAGES = (component("svelte"),)

@@ -1,0 +1,5 @@
+"""Vue's components."""
+
+from cardinal.languages.javascript import component
+
+LANGUAGES = (component("vue"),)

@@ -1,0 +1,47 @@
+"""Express and Spring."""
+
+from tests.graph.support import check_uses
+from tests.templates.support import check_users
+
+
+def test_express_renders_views_of_any_engine(tmp_path):
+    files = {
+        "app.js": 'res.render("users/show");\nres.render("about", {});\nroot.render(page);',
+        "views/users/show.ejs": '<%- include("../parts/head") %>',
+        "views/parts/head.ejs": "<p>",
+        "views/about.pug": "p",
+    }
+    expected = {
+        "views/users/show.ejs": "app.js:1",
+        "views/about.pug": "app.js:2",
+        "views/parts/head.ejs": "views/users/show.ejs:1",
+    }
+    check_users(tmp_path, files, expected)
+
+
+def test_ejs_is_javascript(tmp_path):
+    files = {
+        "money.js": "exports.$0cents = function () {};",
+        "a.html": 'é <% const m = require("./money") %><%= m.«cents»() %><%# m.cents %>',
+    }
+    check_uses(tmp_path, files)
+
+
+def test_a_spring_controller_returns_the_names_of_views(tmp_path):
+    files = {f"resources/templates/{name}.html": "<p>" for name in ("pets/form", "ok", "layout")}
+    files["resources/templates/pets/list.html"] = '<p th:replace="~{layout :: a}">'
+    files["Pets.java"] = """
+        @Controller class Pets {
+            static final String FORM = "pets/form";
+            String list() { return "pets/list"; }
+            String edit() { return FORM; }
+            @ResponseBody String ping() { return "ok"; }
+        }
+        """
+    expected = {
+        "resources/templates/pets/list.html": "Pets.java:3",
+        "resources/templates/pets/form.html": "Pets.java:4",
+        "resources/templates/ok.html": "",
+        "resources/templates/layout.html": "resources/templates/pets/list.html:1",
+    }
+    check_users(tmp_path, files, expected)
