@@ -52,3 +52,50 @@ def test_a_trait_s_method_is_found_through_its_receiver(tmp_path, code):
         "user.php": f"<?php {code}",
     }
     check_uses(tmp_path, files)
+
+
+MODELS = r"""<?php
+    use Illuminate\Database\Eloquent\Model;
+    class Book extends Model {
+        function pages(): HasMany { return $this->hasMany(Page::class)->orderBy('n'); }
+    }
+    class Page extends Model {
+        function scopeVisible($query) {}
+        function getFullNameAttribute() {}
+        function url() {}
+    }
+"""
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "/** @param Page[] $all */ function f(array $all) { foreach ($all as $p) $p->«url»(); }",
+        "/** @return list<Page> */ function all(): array {} all()[0]->«url»();",
+        "/** @var Page $page */ $page = any(); $page->«url»();",
+        "class A { /** @var ?Page */ public $page; function f() { $this->page->«url»(); } }",
+        "/** @property Page $page */ class A {} (new A)->page->«url»();",
+        "function one() { return $cached ?? new Page; } one()->«url»();",
+        "function f($any) { if ($any instanceof Page) $any->«url»(); }",
+        "app(Page::class)->«url»(); $this->app->make(Page::class)->«url»();",
+        "Page::query()->visible()->whereNull('a')->firstOrFail()->«url»();",
+        "Book::find(1)->pages()->first()->«url»();",
+        "Book::find(1)->pages->each(fn ($page) => $page->«url»());",
+        "function f($any) { $any->‹url›(); }",
+    ],
+)
+def test_a_receivers_class_is_inferred(tmp_path, code):
+    check_uses(tmp_path, {"models.php": MODELS.replace("url", "$0url"), "a.php": f"<?php {code}"})
+
+
+@pytest.mark.parametrize(
+    ("method", "code"),
+    [
+        ("scopeVisible", "Page::«visible»(); Book::first()->pages()->«visible»();"),
+        ("getFullNameAttribute", "Page::first()->«full_name»;"),
+        ("pages", "Book::first()->«pages»;"),
+    ],
+)
+def test_eloquent_calls_a_method_by_another_name(tmp_path, method, code):
+    models = MODELS.replace(method, "$0" + method)
+    check_uses(tmp_path, {"models.php": models, "a.php": f"<?php {code}"})

@@ -1,13 +1,15 @@
-"""PHP's namespaces. `syntax.links.php` explains the specifiers."""
+"""PHP's namespaces. `surface` explains the specifiers."""
 
 from __future__ import annotations
 
+from cardinal.languages.php import eloquent
 from cardinal.languages.php.keys import COMPOSER, PHP
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
 from cardinal.linking.packaged import PackagedResolver
 from cardinal.linking.paths import folder_of, join, upward
-from cardinal.linking.values import EXTERNAL, Values
+from cardinal.linking.values import EXTERNAL, Value, Values
+from cardinal.syntax.facts import FIELD_MARK
 
 
 class PhpResolver(PackagedResolver):
@@ -25,6 +27,35 @@ class PhpResolver(PackagedResolver):
             if definitions := self.defined(path, name):
                 return definitions
         return () if self._is_missing(specifier) else EXTERNAL
+
+    def own_member(self, path: str, type_name: str, name: str) -> Values:
+        own = super().own_member(path, type_name, name)
+        method = f"{type_name}.{name.removesuffix(FIELD_MARK)}"
+        if name.endswith(FIELD_MARK) and self.project.value(path, method + eloquent.RELATED):
+            return (v.definition(path, method), v.definition(path, method + eloquent.RELATED), *own)
+        return own
+
+    def outside_member(self, receiver: Value, name: str) -> Values:
+        if name.startswith("scope") or name.endswith("Attribute") or not self._is_model(receiver):
+            return EXTERNAL
+        if name.endswith(FIELD_MARK):
+            return self.evaluator.member((receiver,), eloquent.accessor_name(name[:-1]))
+        return self.container_member(Value(v.ITEMS, receiver.path, "", (receiver,)), name)
+
+    def container_member(self, container: Value, name: str) -> Values:
+        models = tuple(each for each in container.detail if self._is_model(each))
+        scopes = self.evaluator.member(models, eloquent.scope_name(name))
+        if scopes and scopes[0].form == v.DEFINITION:
+            return (*scopes, *v.builtin((container,)))
+        return eloquent.query_member(container, name)
+
+    @remembered
+    def _is_model(self, found: Value) -> bool:
+        return found.form == v.INSTANCE and any(
+            self.project.value(each.path, each.name + eloquent.IS_MODEL)
+            for each in self.evaluator.lineage(found)
+            if each.form == v.INSTANCE
+        )
 
     def _is_missing(self, name: str) -> bool:
         """Whether Composer would seek `name` in this project, where it is no folder either."""
