@@ -87,7 +87,10 @@ class Project(Index):
     def snapshot(self, buffers=()):
         opened = {p: analyse_buffer(FileText(p, clean(text))) for p, text in dict(buffers).items()}
         reader = SimpleNamespace(db=self.db, statistics=None)
-        return Snapshot(reader, FileView(self.root), opened, InlineWorker())
+        view = FileView(self.root)
+        for path, buffer in opened.items():
+            view.set_text(path, buffer.text)
+        return Snapshot(reader, view, opened, InlineWorker())
 
     def edited(self, path, old, new):
         assert old in self.texts[path]

@@ -216,3 +216,20 @@ def test_the_repository_s_own_programs_do_not_run(project, tmp_path):
     assert not mark.exists()
     git(project.root, "diff")
     assert mark.exists()
+
+
+def test_a_document_that_cites_a_removed_definition_is_listed(project):
+    project.change(project.edited("shop/tax.py", "def rate", "def levy"))
+    found = diff(project)
+    assert paths(found.docs) == ["docs/guide.md"]
+    assert ("shop/tax.py", "exempt") in {(use.path, use.owner) for use in found.broken}
+
+
+@pytest.mark.parametrize("after", [None, "def other(): ...\n"])
+def test_what_still_mentions_a_removed_definition_is_a_dependent(project, after):
+    project.change({"hooks.py": "def send_receipt(): ...\n", "jobs.yaml": "run: send_receipt\n"})
+    commit_all(project.root)
+    project.change({"hooks.py": after})
+    assert [(each.path, each.grade) for each in diff(project).dependents] == [
+        ("jobs.yaml", "mention")
+    ]

@@ -37,7 +37,7 @@ class Comparison:
     former: BufferFacts | None = None
     # Names that the later text may still offer without defining them, as an import does.
     offered: frozenset[str] = frozenset()
-    # The earlier text, if `former` is there and the file still exists.
+    # The earlier text, if `former` is there.
     before: str = ""
 
 
@@ -85,7 +85,7 @@ def _compare(path: str, before: str, after: str | None) -> Comparison:
     """
     old = _Version(path, before)
     if after is None:
-        return Comparison((Change(Target(path), "removed"),), old.facts)
+        return Comparison((Change(Target(path), "removed"),), old.facts, before=before)
     new = _Version(path, after)
     changes = [
         Change(new.targets[n], "added") for n in _outermost(new.targets.keys() - old.targets)

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 Gaps = tuple[Gap, ...]
 
 TESTS_CUT_SHORT = Gap("cut_short", "The search for tests was cut short, so there may be more.")
+REMOVALS_CUT_SHORT = Gap(
+    "cut_short", "What was removed affects too many files to list all that still mention it."
+)
 OUTSIDE_FOLDERS = Gap("unsupported", "This file is not in a folder that Cardinal indexes.")
 NOT_INDEXED = Gap("unsupported", "This file is not in the index.")
 

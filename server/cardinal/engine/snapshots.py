@@ -80,14 +80,15 @@ class Snapshot:
         )
         return sorted({*self.graph.link_failures(), *unparsed})
 
-    def graph_with(self, path: str, text: str | None) -> Graph:
-        """The graph as it would be if the file had that text, or with None the stored one."""
+    def graph_with(self, texts: Mapping[str, str | None]) -> Graph:
+        """The graph as it would be if files had those texts. None stands for the stored one."""
         from cardinal.analysis.source import FileText, analyse_buffer
         from cardinal.graph.graph import Graph
 
-        buffers = {other: each for other, each in self.buffers.items() if other != path}
-        if text is not None:
-            buffers[path] = self.worker.call(analyse_buffer, FileText(path, text))
+        buffers = {path: each for path, each in self.buffers.items() if path not in texts}
+        for path, text in texts.items():
+            if text is not None:
+                buffers[path] = self.worker.call(analyse_buffer, FileText(path, text))
         return Graph(self.db, self.root, buffers)
 
     def wide_files(self, char_bytes: int) -> frozenset[str]:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from cardinal.engine.edits import Comparison
+from cardinal.engine import gaps
+from cardinal.engine.edits import Change, Comparison
 from cardinal.graph.answers import Target, Use
 from cardinal.workers.worker import WorkerError
 
@@ -40,6 +41,33 @@ def stranded_uses(snapshot: Snapshot, compared: Mapping[str, Comparison]) -> dic
     }
 
 
+def weak_uses(
+    snapshot: Snapshot, changes: Iterable[Change], compared: Mapping[str, Comparison]
+) -> tuple[list[Use], gaps.Gaps]:
+    """Other files' possible uses and mentions of what was removed.
+
+    The graph keeps those only for names that exist, so it is asked as it was before.
+    """
+    removed = [
+        change.target
+        for change in changes
+        if change.status == "removed" and change.target.path in compared
+    ]
+    texts = {each.path: compared[each.path].before for each in removed}
+    if not (texts := {path: text for path, text in texts.items() if text}):
+        return [], ()
+    try:
+        graph = snapshot.graph_with(texts)
+    except WorkerError:
+        return [], gaps.of_failures(sorted(texts))
+    removed = [each for each in removed if each.path in texts]
+    uses = [
+        u for each in removed for u in graph.uses(each) if not u.certain and u.path != each.path
+    ]
+    common = sorted({name for each in removed for name in graph.too_common(each)})
+    return uses, gaps.of_common_names(common) + (gaps.REMOVALS_CUT_SHORT,) * graph.awaits_save
+
+
 def _in_own_file(snapshot: Snapshot, path: str, comparison: Comparison) -> Iterator[Use]:
     """The present text no longer resolves these, so they are carried over from the earlier one."""
     after = (snapshot.text(path) or "").split("\n")
@@ -57,7 +85,7 @@ def _in_own_file(snapshot: Snapshot, path: str, comparison: Comparison) -> Itera
     names -= {word for number in new_lines for word in _WORD.findall(after[number - 1])}
     removed = {c.target.name for c in comparison.changes if c.target.short_name in names}
     with suppress(WorkerError):
-        for use in snapshot.graph_with(path, comparison.before).outgoing(Target(path)):
+        for use in snapshot.graph_with({path: comparison.before}).outgoing(Target(path)):
             is_removed = use.target_path == path and use.target_name in removed
             if is_removed and use.line in kept and not snapshot.graph.target(path, use.target_name):
                 line = kept[use.line]

@@ -53,7 +53,7 @@ class AmbiguousTarget(UsageError):
             place = f"{each.path}:{each.line}  {each.kind} {each.name}" if each.name else each.path
             lines.append(f"  {place}")
         if len(candidates) > _LISTED:
-            lines.append("  and more, which `cardinal sym` lists")
+            lines.append(f"  and {len(candidates) - _LISTED:,} more")
         super().__init__("\n".join(lines))
 
 
@@ -209,7 +209,7 @@ def _why_unknown(snapshot: Snapshot, typed: str) -> str:
         return f"{path} is not in the index: {reason}."
     near = look_up(snapshot.corpus, typed, _SUGGESTED, ".", partial=True)
     names = list(dict.fromkeys(hit.qualified_name for hit in near)) or _near_paths(snapshot, typed)
-    remedy = f"Did you mean {' or '.join(names)}?" if names else "`cardinal search` may find it."
+    remedy = f"Did you mean {' or '.join(names)}?" if names else "A search may find it."
     return f"No file, definition or card is named {typed}. {remedy}"
 
 

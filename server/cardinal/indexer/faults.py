@@ -68,4 +68,4 @@ class Faults:
             return str(error)
         if is_disk_fault(error):
             return unwritable(str(self._home), error)
-        return f"Indexing failed ({error!r}). Run `cardinal clean`, or see {self._log_file}."
+        return f"Indexing failed ({error!r}). Rebuild the index, or see {self._log_file}."

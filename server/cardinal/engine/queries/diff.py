@@ -13,7 +13,7 @@ from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.queries import impact
 from cardinal.engine.queries.run_plan import plan_run
 from cardinal.engine.revisions import former_contents
-from cardinal.engine.stranded import stranded_uses
+from cardinal.engine.stranded import stranded_uses, weak_uses
 from cardinal.graph.answers import Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
@@ -59,9 +59,9 @@ def diff_impact(
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
     stranded = [use for use in is_broken if use.kind != "citation"]
-    dependents = _dependents(
-        graph, targets, (use for use in stranded if use.path != use.target_path)
-    )
+    weak, weak_gaps = weak_uses(snapshot, changes, compared)
+    elsewhere = [use for use in stranded if use.path != use.target_path]
+    dependents = _dependents(graph, targets, elsewhere + weak)
     reached = [each for target in targets for each in impact.reached_from(graph, target, depth)]
     users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
     paths = list(dict.fromkeys(change.target.path for change in changes))
@@ -75,6 +75,7 @@ def diff_impact(
         gaps.of_graph(snapshot)
         + gaps.of_unfollowed(unfollowed)
         + gaps.of_common_names(common)
+        + weak_gaps
         + tests_gaps
     )
     return DiffImpact(
@@ -85,7 +86,7 @@ def diff_impact(
         tests=tests,
         test_cases=impact.cases_of(graph, tests),
         run_plan=plan_run(snapshot, tests, found, _by_changed_code(graph, paths, targets, users)),
-        docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "mention"]),
+        docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "citation"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
         revision=revision,

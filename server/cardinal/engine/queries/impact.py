@@ -117,7 +117,9 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
         cards=cards_on(snapshot, target),
         core=core_among(graph, [target.path]),
         target=target,
-        own_uses=tuple(use for use in uses if use.path == target.path),
+        own_uses=tuple(
+            use for use in uses if use.path == target.path and not _is_echo(use, target)
+        ),
         gaps=found,
     )
 
@@ -136,6 +138,11 @@ def cases_of(graph: Graph, tests: Iterable[AffectedTest]) -> tuple[Target, ...]:
 
 def core_reached(graph: Graph, reached: Iterable[Reached]) -> frozenset[str]:
     return frozenset(graph.core_modules()).intersection(each.path for each in reached)
+
+
+def _is_echo(use: Use, target: Target) -> bool:
+    """A definition's own messages often hold its name, and that is no sign of a use."""
+    return use.grade == "mention" and holds(target.name, use.owner)
 
 
 def check_depth(depth: int | None) -> None:

@@ -82,7 +82,7 @@ def _may_have_lost(snapshot: Snapshot, path: str, earlier: str) -> bool:
         return False
     present = {each.name for each in snapshot.graph.definitions(path)}
     return any(
-        each.name not in present for each in snapshot.graph_with(path, None).definitions(path)
+        each.name not in present for each in snapshot.graph_with({path: None}).definitions(path)
     )
 
 
