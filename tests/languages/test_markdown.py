@@ -31,6 +31,7 @@ def test_a_block_neither_hides_nor_invents_a_heading(block):
 
 def test_code_cites_nothing_but_indented_prose_does():
     assert cited("Run:\n\n    echo `date`\n\n- Item\n\n    Use `moor`.") == ["moor"]
+    assert cited("Berth\n:   A place.\n\n    Use `moor`.") == ["moor"]
     assert cited("!!! note\n\n    Use `moor`.\n\n    ```sh\n    echo `date`\n    ```") == ["moor"]
 
 

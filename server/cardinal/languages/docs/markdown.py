@@ -18,8 +18,9 @@ _MAX_NESTING = 40
 # Real documents take one or two. Crafted quotes take as many as the document has lines.
 _MAX_STEPS_PER_LINE = 6
 _VERBATIM_TAG = re.compile(r"<(?:!--|(?:pre|script|style)\b)")
-# MkDocs and MDX indent prose below these, where CommonMark sees code.
-_INDENTS_PROSE = re.compile(r"\s*(?:!!! |\?\?\?\+? |=== |</?[A-Z])")
+# MkDocs and MDX indent prose below a note, tab, definition, footnote or component. To CommonMark it
+# is code.
+_INDENTS_PROSE = re.compile(r"\s*(?:!!! |\?\?\?\+? |=== |:\s|\[\^[^\]]++\]:|</?[A-Z])")
 # A rule below a tag or a table's row is only a rule.
 _NOT_A_TITLE = ("<", "|")
 
@@ -61,8 +62,8 @@ def read_blocks(lines: Sequence[str]) -> Blocks:
             title = tokens[position + 1].content
             if _opens_section(token, title, lines[first]):
                 blocks.headings.append(Heading(first, first, after, int(token.tag[1]), title))
-        if token.map:
-            holds_prose = _INDENTS_PROSE.match(lines[first]) is not None
+        if token.map and not token.nesting:
+            holds_prose = any(map(_INDENTS_PROSE.match, lines[first:after]))
     return blocks
 
 
