@@ -7,6 +7,7 @@ that the language's reader has made. See `cardinal.syntax.links.keys` for what i
 from __future__ import annotations
 
 import re
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -21,9 +22,102 @@ class Framework(NamedTuple):
     # Patterns that the file's text and its path must hold, so that other files cost nothing.
     text: str = ""
     path: str = ""
+    # The text must hold one of these, which are separated by spaces. It is faster than a pattern.
+    words: str = ""
 
+
+_PYTHON, _SCRIPT, _RUBY, _PHP = ("python",), ("javascript",), ("ruby",), ("php",)
+_JVM, _DOTNET, _GO, _OTHER = ("java", "kotlin"), ("csharp",), ("go",), ("",)
+_WEB = (*_PYTHON, *_SCRIPT, *_RUBY, *_PHP, *_JVM, *_DOTNET, *_GO)
 
 FRAMEWORKS: tuple[Framework, ...] = (
+    # Routes.
+    Framework("routes.django", _PYTHON, words="urlpatterns django.urls ViewSet outer.register("),
+    Framework("routes.flask", _PYTHON, words="flask quart .route( add_url_rule lueprint _app_"),
+    Framework("routes.fastapi", _PYTHON, words="@ fastapi starlette include_router"),
+    Framework("routes.tornado", _PYTHON, words="tornado handlers"),
+    Framework(
+        "routes.express",
+        _SCRIPT,
+        words=".get( .post( .put( .patch( .delete( .all( .use( .route( .register(",
+    ),
+    Framework("routes.nest", _SCRIPT, words="@nestjs/ nest-commander"),
+    Framework(
+        "routes.by_path",
+        (*_SCRIPT, *_OTHER),
+        path=r"(^|/)((app|pages|routes|server)/.*\.([cm]?[jt]sx?|vue|svelte)$|package\.json$"
+        r"|(next\.config|nuxt\.config|middleware|proxy|hooks\.server)\.)",
+    ),
+    Framework("routes.rails", _RUBY, words="routes.draw routes.append routes.prepend"),
+    Framework(
+        "routes.rails", _RUBY, text=r"\A(?![\s\S]*routes\.draw)", path=r"config/routes(/|\.rb$)"
+    ),
+    Framework("routes.laravel", _PHP, words="Route:: $router->"),
+    Framework("routes.symfony", _PHP, words="#[Route #[As"),
+    Framework("routes.spring", _JVM, words="springframework jakarta. javax."),
+    Framework(
+        "routes.aspnet",
+        _DOTNET,
+        words="Controller .Map HttpContext PageModel [Http BackgroundService",
+    ),
+    Framework("routes.go", _GO, words="net/http go-chi/ gofiber/ gin-gonic/ labstack/ gorilla/mux"),
+    # Their users. A request claims a route's name before a link can.
+    Framework("requests.constants", _WEB, words="/"),
+    Framework(
+        "requests.clients", _PYTHON, words="lient fetch requests httpx urlopen ession method="
+    ),
+    Framework("requests.clients", _WEB[1:]),
+    Framework("requests.names", _PYTHON, words="reverse url redirect"),
+    Framework("requests.names", (*_RUBY, *_PHP, *_DOTNET), words="_path _url oute path url Url"),
+    Framework("requests.names", _SCRIPT, words="route("),
+    Framework(
+        "requests.markup",
+        (*_WEB, *_OTHER),
+        path=r"\.(?!(py|rb|go|java|kt|cs|json|xml)$)[^./]*$",
+        words="href action= to= hx- routerLink",
+    ),
+    Framework("requests.rails", _RUBY, words="Controller controller"),
+    Framework("requests.aspnet", _DOTNET, words="Action Page asp- BeginForm"),
+    # Implicit calls.
+    Framework(
+        "implicit.django",
+        _PYTHON,
+        words="signal call_command Command( AppConfig Migration( INSTALLED_APPS MIDDLEWARE",
+    ),
+    Framework(
+        "implicit.dotted_names",
+        _PYTHON,
+        words="patch import_string import_item import_object load_object uvicorn entry_points",
+    ),
+    Framework("implicit.dotted_names", _OTHER, path=r"(^|/)(pyproject\.toml|setup\.cfg)$"),
+    Framework("implicit.decorators", _PYTHON, words="@ _task( celery add_command"),
+    Framework("implicit.rails", _RUBY),
+    Framework("implicit.laravel", _PHP, words="Illuminate App\\ artisan"),
+    Framework(
+        "implicit.commands",
+        (*_PYTHON, *_SCRIPT, *_GO),
+        words=".invoke( subprocess script_runner cobra urfave/cli SetArgs .action( parseAsync",
+    ),
+    Framework("implicit.mains", (*_WEB, "c", "rust", "dart"), words="main Main( init() __FILE__"),
+    # Settings.
+    Framework(
+        "settings.django",
+        _PYTHON,
+        words="settings INSTALLED_APPS DATABASES SECRET_KEY ALLOWED_HOSTS",
+    ),
+    Framework("settings.reads", _PYTHON, words="app.config Config"),
+    Framework("settings.reads", (*_SCRIPT, *_RUBY, *_DOTNET, *_GO), words="onfig Setting viper."),
+    Framework("settings.reads", _JVM, words="${ Propert"),
+    Framework("settings.reads", _PHP),
+    Framework("settings.environment", _PYTHON, words="environ etenv delenv env( env. BaseSettings"),
+    Framework("settings.environment", _WEB[1:], words="env Env ENV"),
+    Framework(
+        "settings.files",
+        _OTHER,
+        path=r"(?i)\.(ya?ml|properties|service)$|settings[.\w]*\.json$|config/\w+\.json$"
+        r"|(^|[/.])(env|dockerfile|containerfile|phpunit)\b[^/]*$",
+    ),
+    # Templates.
     Framework(
         "templates.provided",
         ("", "python", "ruby", "php", "csharp", "javascript", "java"),
@@ -52,10 +146,15 @@ FRAMEWORKS: tuple[Framework, ...] = (
 
 
 def read_frameworks(family: str, source: SourceFile, body: Body) -> None:
-    for each in FRAMEWORKS:
+    for each, words in _frameworks_of(family):
         if (
-            family in each.families
-            and re.search(each.path, source.path)
-            and re.search(each.text, source.text)
+            (not each.path or re.search(each.path, source.path))
+            and (not words or any(word in source.text for word in words))
+            and (not each.text or re.search(each.text, source.text))
         ):
             import_module(f"{__name__}.{each.module}").read(source, body)
+
+
+@cache
+def _frameworks_of(family: str) -> list[tuple[Framework, list[str]]]:
+    return [(each, each.words.split()) for each in FRAMEWORKS if family in each.families]

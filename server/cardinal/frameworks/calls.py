@@ -11,12 +11,12 @@ has only empty parts. `cardinal.frameworks.literals` gives strings their values.
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache, cached_property
 
 from tree_sitter import Node
 
+from cardinal.frameworks.places import Layout
 from cardinal.languages import family_of, load
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
@@ -31,41 +31,45 @@ _MAX_HEIGHT = 5
 _MAX_STEPS = 8
 
 
-class Code:
+class Code(Layout):
     """One parsed file, with the references that its language's reader found."""
 
     def __init__(self, source: SourceFile, body: Body) -> None:
         assert source.parsed is not None
-        self.source = source
-        self.path = source.path
+        super().__init__(source, body)
         self.parsed = source.parsed
-        self.body = body
         self.family = family_of(source.parsed.language) or ""
         self.shapes: Shapes = load(f"cardinal.languages.{self.family}.shapes:SHAPES")
         self.nothing = Term(self, None)
         self._assignments: dict[str, list[Term]] = {}
 
-    def mentions(self, *words: str) -> bool:
-        """Whether any of `words` stands anywhere in the text. It is the cheapest test."""
-        return any(word in self.source.text for word in words)
-
     def names(self, *names: str) -> list[Term]:
         """Each place where one of `names` stands in code, in order."""
-        return self.matching(_any_of(names))
+        return [term for term in self.matching(_any_of(names)) if term.form != "other"]
 
-    def matching(self, pattern: re.Pattern[bytes]) -> list[Term]:
-        """The nodes whose whole text `pattern` matches."""
-        find = self.parsed.tree.root_node.descendant_for_byte_range
-        found = []
-        for match in pattern.finditer(self.parsed.source):
-            node = find(*match.span())
-            if node is not None and node.byte_range == match.span() and node.type in self.shapes:
-                found.append(Term(self, node))
-        return found
+    def matching(self, pattern: re.Pattern[bytes], group: int = 0) -> list[Term]:
+        """The nodes whose whole text `pattern` matches, or one of its groups does."""
+        spans = (match.span(group) for match in pattern.finditer(self.parsed.source))
+        found = ((self.term_at(*span), span) for span in spans)
+        return [term for term, span in found if term.node and term.node.byte_range == span]
+
+    def words(self, pattern: re.Pattern[bytes]) -> list[Term]:
+        """The names in which `pattern` matches."""
+        found = (self.term_at(*match.span()) for match in pattern.finditer(self.parsed.source))
+        return [term for term in dict.fromkeys(found) if term.form == "name"]
+
+    def term_at(self, start: int, end: int) -> Term:
+        """The smallest node around a range of bytes."""
+        return Term(self, self.parsed.tree.root_node.descendant_for_byte_range(start, end))
 
     def calls(self, *names: str) -> list[Term]:
         """The calls of functions and methods of these names, and the objects made of such types."""
         return [call for name in self.names(*names) if (call := name.called).form == "call"]
+
+    def method_calls(self, *names: str) -> list[Term]:
+        """Those of `calls` that have a dot before their name."""
+        named = self.matching(_any_of(names, before=r"\."), 1)
+        return [call for name in named if (call := name.called).form == "call"]
 
     def decorators(self, *names: str) -> list[Term]:
         """The decorators, annotations and attributes of these names."""
@@ -77,45 +81,6 @@ class Code:
             found = (each.assignment for each in self.names(name)) if name else ()
             self._assignments[name] = [each for each in found if each]
         return self._assignments[name]
-
-    def members(self, owner: Definition | None) -> list[Definition]:
-        """The definitions directly in `owner`, or at the top level."""
-        return self._members.get(owner, [])
-
-    def owner(self, definition: Definition | None) -> Definition | None:
-        if definition is None or definition.parent is None:
-            return None
-        return self.source.outline.definitions[definition.parent]
-
-    @cached_property
-    def definitions(self) -> list[Definition]:
-        return [each for each in self.source.outline.definitions if each.kind != "window"]
-
-    @cached_property
-    def references(self) -> dict[tuple[int, int], Expression]:
-        """By line and column."""
-        uses = reversed(self.body.references)
-        return {each.span[:2]: each.expression for each in uses if each.kind != "override"}
-
-    @cached_property
-    def by_name_position(self) -> list[Definition]:
-        return sorted(self.definitions, key=_name_position)
-
-    @cached_property
-    def by_line(self) -> dict[int, Definition]:
-        """The innermost definition around each line."""
-        return {
-            line: each
-            for each in self.definitions
-            for line in range(each.lead_line, each.end_line + 1)
-        }
-
-    @cached_property
-    def _members(self) -> dict[Definition | None, list[Definition]]:
-        found: dict[Definition | None, list[Definition]] = {}
-        for each in self.definitions:
-            found.setdefault(self.owner(each), []).append(each)
-        return found
 
 
 class Term:
@@ -339,10 +304,7 @@ class Term:
     @property
     def decorated(self) -> Definition | None:
         """The definition that this decorator stands above."""
-        line, column, _ = self.span
-        ordered = self.code.by_name_position
-        at = bisect_left(ordered, (line, column), key=_name_position)
-        return ordered[at] if at < len(ordered) and ordered[at].lead_line <= line else None
+        return self.code.definition_below(*self.span[:2])
 
     # What it stands for.
 
@@ -411,14 +373,6 @@ class Term:
         return found
 
 
-def definition_span(definition: Definition) -> Span:
-    return definition.name_line, definition.name_column, len(definition.name)
-
-
-def _name_position(definition: Definition) -> tuple[int, int]:
-    return definition.name_line, definition.name_column
-
-
 def _encloses(owner: Definition | None, term: Term) -> bool:
     return owner is None or owner.lead_line <= term.span[0] <= owner.end_line
 
@@ -436,7 +390,7 @@ def _shape(code: Code, node: Node | None) -> Shape:
 
 
 @cache
-def _any_of(names: tuple[str, ...]) -> re.Pattern[bytes]:
+def _any_of(names: tuple[str, ...], before: str = "") -> re.Pattern[bytes]:
     """A pattern that starts with its letters is much faster than one that starts with `\\b`."""
     longest_first = sorted(names, key=len, reverse=True)
-    return re.compile(f"(?:{'|'.join(map(re.escape, longest_first))})(?!\\w)".encode())
+    return re.compile(f"{before}({'|'.join(map(re.escape, longest_first))})(?!\\w)".encode())

@@ -7,13 +7,17 @@ import re
 from tree_sitter import Node
 
 from cardinal.frameworks.calls import Term
+from cardinal.syntax.links import expressions as x
+from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.shapes import Variable
 
 HOLE = "\0"
 
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+#0-9.]{0,8}([a-zA-Z%])")
 _BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
-_HOLES = re.compile(HOLE + "{2,}")
+# While a string is read, each hole is followed by a private character that says which it is.
+_MARKS = 0xF0000
+_MARKED_HOLE = re.compile(f"{HOLE}(.)", re.S)
 _FORMATTERS = frozenset({"Sprintf", "sprintf", "format", "Format", "formatted"})
 # Calls that give back their receiver, and calls that give back their argument.
 _SAME_RECEIVER = frozenset({"freeze", "to_s", "to_sym", "dup", "toString", "ToString", "strip"})
@@ -27,7 +31,17 @@ _MAX_TERMS = 200
 def text_of(term: Term) -> str | None:
     """A string's value with its holes, or None if nothing says that `term` is a string."""
     found = _Reading().text(term)
-    return found if found is None else _HOLES.sub(HOLE, found)
+    return found if found is None else _MARKED_HOLE.sub(HOLE, found)
+
+
+def fillers_of(term: Term) -> list[Expression]:
+    """What stands in each hole of `pattern_of(term)`, if it is a name that the linker may know."""
+    reading = _Reading()
+    found = (
+        reading.unknown[ord(mark) - _MARKS] for mark in _MARKED_HOLE.findall(reading.filled(term))
+    )
+    held = (each.value if each.value.form in ("name", "member") else each for each in found)
+    return [x.bounded(e.expression) if e.form in ("name", "member") else UNKNOWN for e in held]
 
 
 def constant(term: Term) -> str:
@@ -58,6 +72,7 @@ def join_paths(*parts: str) -> str:
 class _Reading:
     def __init__(self) -> None:
         self._left = _MAX_TERMS
+        self.unknown: list[Term] = []
 
     def text(self, term: Term) -> str | None:
         self._left -= 1
@@ -67,7 +82,7 @@ class _Reading:
             case "string":
                 return "".join(self._piece(term, piece) for piece in term.shape.pieces)
             case "sum":
-                return _concatenated([self.text(part) for part in term.parts])
+                return self._sum(term.parts)
             case "format":
                 return self._percent(self.text(term.receiver), term.parts[0].items, term.parts[0])
             case "name" | "member":
@@ -76,18 +91,37 @@ class _Reading:
                 return self._call(term)
         return None
 
-    def _filled(self, term: Term) -> str:
+    def filled(self, term: Term) -> str:
         found = self.text(term)
-        return HOLE if found is None else found
+        return self._hole(term) if found is None else found
+
+    def _hole(self, term: Term) -> str:
+        self.unknown.append(term)
+        return HOLE + chr(_MARKS + (len(self.unknown) - 1) % 0xFFFE)
+
+    def _each(self, parts: list[Term]) -> list[str] | None:
+        """The value of each part, unless none of them is known to be a string."""
+        texts = [self.text(part) for part in parts]
+        if all(text is None for text in texts):
+            return None
+        return [self._hole(p) if t is None else t for p, t in zip(parts, texts, strict=True)]
+
+    def _sum(self, parts: list[Term]) -> str | None:
+        texts = self._each(parts)
+        return texts if texts is None else "".join(texts)
 
     def _piece(self, term: Term, piece: str | Node | Variable) -> str:
         if isinstance(piece, Variable):
-            return self._assigned(term.variable(piece.name)) or HOLE
-        return piece if isinstance(piece, str) else self._filled(Term(term.code, piece))
+            return self._assigned(term.variable(piece.name)) or self._hole(term.code.nothing)
+        return (
+            piece.replace(HOLE, "")
+            if isinstance(piece, str)
+            else self.filled(Term(term.code, piece))
+        )
 
     def _assigned(self, assignment: Term) -> str | None:
         if assignment.form == "addition":
-            return _concatenated([self.text(assignment.label), self.text(assignment.parts[0])])
+            return self._sum([assignment.label, assignment.parts[0]])
         return self.text(assignment.parts[0]) if assignment else None
 
     def _call(self, call: Term) -> str | None:
@@ -109,9 +143,8 @@ class _Reading:
         if name.lower() in ("join", "joinpath") and call.receiver.name not in _PATH_MODULES:
             return self._joined(call)
         if name.lower() in ("join", "joinpath") or _PATH_JOINER.search(name):
-            parts = [self.text(each) for each in arguments]
-            known = _concatenated(parts) is not None
-            return join_paths(*(HOLE if p is None else p for p in parts)) if known else None
+            parts = self._each(arguments)
+            return parts if parts is None else join_paths(*parts)
         return None
 
     def _joined(self, call: Term) -> str | None:
@@ -121,7 +154,7 @@ class _Reading:
             (call.argument(0), call.receiver),
         ):
             if separator.form == "string" and listed.value.form == "list":
-                return self._filled(separator).join(map(self._filled, listed.items))
+                return self.filled(separator).join(map(self.filled, listed.items))
         return None
 
     def _percent(self, template: str | None, arguments: list[Term], named: Term) -> str | None:
@@ -130,7 +163,7 @@ class _Reading:
         def fill(field: re.Match[str]) -> str:
             if field[2] == "%":
                 return "%"
-            return self._filled(
+            return self.filled(
                 named.keyword(field[1]) if field[1] else next(rest, named.code.nothing)
             )
 
@@ -143,13 +176,7 @@ class _Reading:
             if field[1] is None:
                 return field[0][0]
             if field[1].isascii() and field[1].isdecimal() and len(field[1]) < 3:
-                return self._filled(next(iter(arguments[int(field[1]) :]), nothing))
-            return self._filled(named.keyword(field[1]) if field[1] else next(rest, nothing))
+                return self.filled(next(iter(arguments[int(field[1]) :]), nothing))
+            return self.filled(named.keyword(field[1]) if field[1] else next(rest, nothing))
 
         return None if template is None else _BRACES.sub(fill, template)
-
-
-def _concatenated(parts: list[str | None]) -> str | None:
-    if all(part is None for part in parts):
-        return None
-    return "".join(HOLE if part is None else part for part in parts)

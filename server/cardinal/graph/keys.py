@@ -17,12 +17,12 @@ from cardinal.syntax.links.well_known import key_name
 def provided(tables: LinkTables, rows: Iterable[KeyRow]) -> list[ProvidedKey]:
     """Each key with what holds it, and a route with its names."""
     found = []
-    names: dict[str, dict[tuple[int, int], list[str]]] = {}
+    names: dict[str, dict[tuple[int, str], list[str]]] = {}
     for row in rows:
         if row.namespace == ROUTE and row.path not in names:
             names[row.path] = _route_names(tables, row.path)
         if row.is_main:
-            own = names[row.path].get((row.line, row.column), ()) if row.namespace == ROUTE else ()
+            own = names[row.path].get((row.line, row.text), ()) if row.namespace == ROUTE else ()
             found.append(ProvidedKey(key_target(row), _holder(tables, row), tuple(own)))
     return found
 
@@ -60,7 +60,7 @@ def key_nodes(tables: LinkTables, target: Target) -> list[Node]:
     """Where the uses of a key are stored. A route is used by its names as well as by its URL."""
     nodes = [("", key_name(target.kind, target.name))]
     if target.kind == ROUTE:
-        names = _route_names(tables, target.path).get((target.line, target.column), ())
+        names = _route_names(tables, target.path).get((target.line, target.name), ())
         nodes += [("", key_name(ROUTE_NAME, name)) for name in names]
     return nodes
 
@@ -72,10 +72,10 @@ def leading_to(tables: LinkTables, target: Target) -> list[KeyRow]:
     return [row for row in rows if f"{row.holder_name}.".startswith(prefix)]
 
 
-def _route_names(tables: LinkTables, path: str) -> dict[tuple[int, int], list[str]]:
-    names: dict[tuple[int, int], list[str]] = {}
+def _route_names(tables: LinkTables, path: str) -> dict[tuple[int, str], list[str]]:
+    names: dict[tuple[int, str], list[str]] = {}
     for row in tables.keys_in(path):
-        listed = names.setdefault((row.line, row.column), [])
+        listed = names.setdefault((row.line, row.route), [])
         if row.namespace == ROUTE_NAME and row.text not in listed:
             listed.append(row.text)
     return names

@@ -242,7 +242,7 @@ class _Linking:
     def _keys(self, expression: Expression) -> Iterable[tuple[str, bool]]:
         """The keys that a reference consumes, whoever holds them, and whether that is certain."""
         if expression[0] == x.KEY:
-            return [(key_name(*expression[1:]), True)]
+            return [(key_name(*expression[1:3]), True)]
         if expression[0] == x.URL:
             rows, is_certain = self._evaluator.keys.find(self._path, expression)
             return {(key_name(ROUTE, row.text), is_certain) for row in rows}

@@ -7,6 +7,7 @@ from cardinal.linking.key_finder import KeyFinder, holders
 from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.project import Project
 from cardinal.linking.resolver import Resolver, resolver_class
+from cardinal.linking.texts import Texts
 from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links import expressions as x
@@ -28,7 +29,8 @@ class Evaluator:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.memo = Memo(project)
-        self.keys = KeyFinder(project, self.memo)
+        self.texts = Texts(project, self.memo, self.evaluate)
+        self.keys = KeyFinder(project, self.memo, self.texts)
         self._resolvers: dict[str, Resolver] = {}
 
     def resolver(self, family: str) -> Resolver:
@@ -93,6 +95,8 @@ class Evaluator:
                 return self._type_argument(path, node[1], node[2], receiver)
             case x.LABEL:
                 return self._labelled(self.evaluate(path, node[1], receiver), node[2])
+            case x.FOREIGN_MODULE:
+                return self.resolver(node[1]).resolve(path, node[2])
             case x.KEY | x.URL:
                 return holders(self.keys.find(path, node))
             case _ if node == x.THIS_FILE:

@@ -8,12 +8,13 @@ from cardinal.linking import values as v
 from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.paths import folder_of, nearest
 from cardinal.linking.project import Project
-from cardinal.linking.urls import RouteTable, UrlMatch, is_foreign
+from cardinal.linking.texts import Texts
+from cardinal.linking.urls import ANY_METHOD, RouteTable, UrlMatch, has_unknown_host, is_foreign
 from cardinal.linking.values import Value, Values
 from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.keys import EVENT, NAMESPACES, ROUTE, ROUTE_NAME, TEMPLATE
+from cardinal.syntax.links.keys import EVENT, HOLE, NAMESPACES, ROUTE, ROUTE_NAME, TEMPLATE
 from cardinal.workspace.roles import role_of
 
 # Beyond this, a list of candidates says nothing.
@@ -26,16 +27,17 @@ class Providers(NamedTuple):
 
 
 class KeyFinder:
-    def __init__(self, project: Project, memo: Memo) -> None:
+    def __init__(self, project: Project, memo: Memo, texts: Texts) -> None:
         self.project = project
         self.memo = memo
+        self._texts = texts
 
     def find(self, path: str, node: Expression) -> Providers:
         """What a `key` or a `url` in the file `path` reaches."""
         if node[0] == x.KEY:
-            namespace, rows, is_exact = node[1], self._rows(node[1], node[2]), True
+            namespace, rows, is_exact = node[1], _serving(self._rows(*node[1:3]), node[3]), True
         else:
-            routes, is_exact = self._match(node[1], node[2])
+            routes, is_exact = self._request(path, *node[1:])
             namespace, rows = ROUTE, tuple(r for key in routes for r in self._rows(ROUTE, key))
         if role_of(path) != "test":
             # What only a test provides does not exist for the code that ships.
@@ -51,8 +53,25 @@ class KeyFinder:
             providers = {(folder_of(row.path), None) for row in rows}
         if len(providers) > _MAX_PROVIDERS:
             return Providers()
-        # An event goes to all of its listeners.
-        return Providers(rows, is_exact and (len(providers) == 1 or namespace == EVENT))
+        # An event goes to all of its listeners, and one folder's settings files are layers.
+        is_layered = NAMESPACES[namespace].is_shared and len({folder_of(r.path) for r in rows}) == 1
+        is_settled = len(providers) == 1 or namespace == EVENT or is_layered
+        return Providers(rows, is_exact and is_settled)
+
+    def _request(
+        self,
+        path: str,
+        method: str,
+        text: str,
+        fillers: tuple[Expression, ...],
+        client: Expression,
+        may_be_foreign: bool,
+    ) -> UrlMatch:
+        url = self._texts.fill(path, text, fillers)
+        if base := self._texts.held(path, client):
+            url = f"{base}/{url.removeprefix(HOLE)}"
+        found = self._match(method, url)
+        return found._replace(is_exact=False) if may_be_foreign and has_unknown_host(url) else found
 
     @remembered
     def _rows(self, namespace: str, text: str) -> tuple[KeyRow, ...]:
@@ -65,6 +84,14 @@ class KeyFinder:
     @remembered
     def _routes(self) -> RouteTable:
         return RouteTable(row.text for row in self.project.keys(ROUTE))
+
+
+def _serving(rows: tuple[KeyRow, ...], method: str) -> tuple[KeyRow, ...]:
+    """Of the routes that share a name, those that take `method`, if any does."""
+    for wanted in (method, ANY_METHOD) if method else ():
+        if found := tuple(row for row in rows if row.route.startswith(f"{wanted} ")):
+            return found
+    return rows
 
 
 def holders(providers: Providers) -> Values:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,16 +15,27 @@ from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body
-from cardinal.syntax.links.keys import ROUTE, ROUTE_NAME, Mount, Route
+from cardinal.syntax.links.keys import (
+    APPLICATION,
+    HOLE,
+    MIDDLEWARE,
+    ROUTE,
+    ROUTE_NAME,
+    Mount,
+    Route,
+)
+from cardinal.workspace.roles import role_of
 
 # Routers that mount one another several times would multiply without end.
 _MAX_PREFIXES = 8
 _NO_HOLDER = ("", "")
+_HOLE_IN_PATTERN = re.compile(rf"/?{re.escape(HOLE)}")
 
 
 class _Prefix(NamedTuple):
     pattern: str = ""
     name: str = ""
+    is_mounted: bool = False
 
 
 class ProvidedKeys:
@@ -35,31 +47,46 @@ class ProvidedKeys:
         rows = [
             KeyRow(path, key.namespace, key.text, *key.span, *holder)
             for key in body.keys
-            for holder in self._holders(path, key.holder) or [_NO_HOLDER]
+            # Middleware that is a library's is of no interest.
+            for holder in self._holders(path, key.holder)
+            or [_NO_HOLDER] * (key.namespace != MIDDLEWARE)
         ]
         for route in body.routes:
-            handlers = list(self._handlers(path, route))
-            for prefix in self._prefixes_of(path, route.router):
-                pattern = join_patterns(prefix.pattern, route.pattern)
-                for method, holder, is_main in handlers:
-                    keys = [(ROUTE, route_key(method, pattern))]
-                    keys += [(ROUTE_NAME, prefix.name + route.name)] if route.name else []
-                    rows += [KeyRow(path, *key, *route.span, *holder, is_main) for key in keys]
+            rows += self._route_rows(path, route)
         return sorted(set(rows))
 
+    def _route_rows(self, path: str, route: Route) -> Iterator[KeyRow]:
+        handlers = list(self._handlers(path, route))
+        own = self._pattern(path, route.pattern, route.fillers)
+        for prefix in self._prefixes_of(path, route.router):
+            for method, holder, is_main in handlers:
+                if prefix.is_mounted or not route.needs_mount:
+                    key = route_key(method, join_patterns(prefix.pattern, own))
+                    row = KeyRow(path, ROUTE, key, *route.span, *holder, is_main)
+                    yield row
+                    if route.name:
+                        name = prefix.name + route.name
+                        yield row._replace(namespace=ROUTE_NAME, text=name, route=key)
+
     def _handlers(self, path: str, route: Route) -> Iterator[tuple[str, Node, bool]]:
-        """Each method with what serves it. A class runs along with its member."""
+        """Each method with what serves it, and with what runs on the way there."""
         owners = self._holders(path, route.handler)
-        is_served = False
-        for method, member in route.members:
-            for holder in self._holders(path, x.member(route.handler, member)):
-                is_served = True
-                yield method, holder, True
-                yield from ((method, owner, False) for owner in owners)
-        if not route.is_exhaustive or not (is_served or owners):
-            yield from ((route.method, owner, True) for owner in owners or [_NO_HOLDER])
+        served = {
+            method: holders
+            for method, member in route.members
+            if (holders := self._holders(path, x.member(route.handler, member)))
+        }
+        if route.method not in served and not (route.is_exhaustive and (served or owners)):
+            served[route.method] = owners or [_NO_HOLDER]
+        passed = [node for each in route.through for node in self._holders(path, each)]
+        for method, holders in served.items():
+            yield from ((method, each, True) for each in holders)
+            yield from ((method, each, False) for each in owners + passed if each not in holders)
 
     def _holders(self, path: str, expression: Expression) -> list[Node]:
+        if expression[0] == x.FIRST:
+            # A member that a library's base class may have does not count as found.
+            return next(filter(None, (self._holders(path, each) for each in expression[1:])), [])
         kind = self._evaluator.project.kind
         # A variable that is not in the outline is stood for by its file.
         return [
@@ -69,21 +96,41 @@ class ProvidedKeys:
         ]
 
     def _nodes(self, path: str, expression: Expression) -> list[Node]:
+        if expression[:2] == (x.KEY, APPLICATION):
+            return [("", expression[2])]
         found = self._evaluator.evaluate(path, expression)
         forms = (v.MODULE, v.DEFINITION, v.INSTANCE)
         return list(dict.fromkeys((e.path, e.name) for e in found if e.form in forms and e.path))
 
+    def _pattern(self, path: str, written: str, fillers: tuple[Expression, ...]) -> str:
+        filled = self._evaluator.texts.fill(path, written, fillers)
+        return _HOLE_IN_PATTERN.sub("/{*unknown}", filled)
+
     def _prefixes_of(self, path: str, router: Expression) -> tuple[_Prefix, ...]:
-        found = (each for node in self._nodes(path, router) for each in self._prefixes(node))
-        return tuple(dict.fromkeys(found))[:_MAX_PREFIXES] or (_Prefix(),)
+        found = [each for node in self._nodes(path, router) for each in self._prefixes(node)]
+        mounted = [each for each in found if each.is_mounted]
+        return tuple(dict.fromkeys(mounted or found))[:_MAX_PREFIXES] or (_Prefix(),)
 
     @remembered
     def _prefixes(self, router: Node) -> tuple[_Prefix, ...]:
-        return tuple(
-            _Prefix(join_patterns(above.pattern, mount.prefix), above.name + mount.name_prefix)
-            for path, mount in self._mounts().get(router, ())
-            for above in self._prefixes_of(path, mount.parent)
-        )
+        declared = self._mounts().get(router, [])
+        own = _Prefix()
+        for path, mount in declared:
+            if mount.is_own:
+                pattern = self._pattern(path, mount.prefix, mount.fillers)
+                own = _Prefix(own.pattern or pattern, own.name or mount.name_prefix)
+        mounts = [(path, mount) for path, mount in declared if not mount.is_own]
+        # Where a test mounts a router matters only if the application does not.
+        mounts = [each for each in mounts if role_of(each[0]) != "test"] or mounts
+        return tuple(p for path, mount in mounts for p in self._below(path, mount, own)) or (own,)
+
+    def _below(self, path: str, mount: Mount, own: _Prefix) -> Iterator[_Prefix]:
+        pattern = self._pattern(path, mount.prefix, mount.fillers)
+        pattern = pattern if mount.replaces_prefix else join_patterns(pattern, own.pattern)
+        names = [mount.name_prefix or own.name, *[own.name] * (mount.keeps_name and own.name != "")]
+        for above in self._prefixes_of(path, mount.parent):
+            joined = join_patterns(above.pattern, "" if pattern == "/" else pattern)
+            yield from (_Prefix(joined, above.name + name, True) for name in names)
 
     @remembered
     def _mounts(self) -> dict[Node, list[tuple[str, Mount]]]:

@@ -51,6 +51,11 @@ def is_foreign(url: str) -> bool:
     return origin is not None and not _OWN_HOST.search(origin["host"])
 
 
+def has_unknown_host(url: str) -> bool:
+    origin = _ORIGIN.match(url)
+    return origin["host"].startswith(HOLE) if origin else url.startswith(HOLE)
+
+
 class RouteTable:
     def __init__(self, keys: Iterable[str]) -> None:
         # Each route under each of its whole words, or under "" if it has none.
@@ -78,6 +83,9 @@ class RouteTable:
         if not has_base:
             # A client may have a base URL of its own, and a relative URL has the page's.
             attempts += [(plain, True, False)]
+        if len(plain) > 2 or plain[:1] == ("api",):
+            # A proxy or a server's settings may take a prefix off.
+            attempts += [(plain[1:], False, False)] * any("{" not in each for each in plain[1:2])
         found = (self._best(method, *attempt) for attempt in attempts)
         return max(found, key=lambda each: each[0])[1]
 
@@ -108,7 +116,8 @@ class RouteTable:
 
 
 def _segments(path: str) -> tuple[str, ...]:
-    return tuple(filter(None, path.lower().split("/")))
+    """Some frameworks serve `MyOrders` as `my-orders`, so neither case nor dashes count."""
+    return tuple(filter(None, path.lower().replace("-", "").split("/")))
 
 
 def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _Score | None:

@@ -21,6 +21,8 @@ class KeyRow(NamedTuple):
     holder_path: str
     holder_name: str
     is_main: bool = True
+    # For a route's name, the key of that route.
+    route: str = ""
 
     @property
     def holder(self) -> tuple[str, str]:
@@ -32,13 +34,14 @@ def replace_keys(db: sqlite3.Connection, path: str, rows: Sequence[KeyRow]) -> l
     old = provided_by(db, path)
     if old != sorted(rows):
         db.execute("DELETE FROM link_keys WHERE path = ?", (path,))
-        db.executemany("INSERT INTO link_keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+        db.executemany("INSERT INTO link_keys VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
     return changed_codes(old, rows)
 
 
 def changed_codes(old: Iterable[KeyRow], new: Iterable[KeyRow]) -> list[int]:
     before, after = (
-        {(row.namespace, row.text, row.holder, row.is_main) for row in rows} for rows in (old, new)
+        {(row.namespace, row.text, row.holder, row.is_main, row.route) for row in rows}
+        for rows in (old, new)
     )
     changed = before ^ after
     return list({code_of(each[0], text) for each in changed for text in (each[1], None)})

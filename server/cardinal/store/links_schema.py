@@ -74,7 +74,8 @@ CREATE TABLE link_keys (
     length INTEGER NOT NULL,
     holder_path TEXT NOT NULL,  -- '' if nothing holds it.
     holder_name TEXT NOT NULL,
-    is_main INTEGER NOT NULL  -- False for the class around a route's handler.
+    is_main INTEGER NOT NULL,  -- False for what runs on the way to a route's handler.
+    route TEXT NOT NULL
 );
 CREATE INDEX link_keys_path ON link_keys (path);
 CREATE INDEX link_keys_text ON link_keys (namespace, text);

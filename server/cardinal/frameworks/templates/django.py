@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
-from cardinal.frameworks.calls import Code, Term, definition_span
+from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
+from cardinal.frameworks.places import definition_span
 from cardinal.frameworks.templates.rendering import provide
 from cardinal.languages.jinja.resolver import BUILTINS
 from cardinal.syntax.facts import Definition

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from cardinal.frameworks.calls import Code, Term, definition_span
+from cardinal.frameworks.calls import Code, Term
+from cardinal.frameworks.places import definition_span
 from cardinal.frameworks.templates.rendering import alternatives, render
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x

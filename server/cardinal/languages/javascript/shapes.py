@@ -34,6 +34,7 @@ SHAPES: Shapes = {
     **dict.fromkeys(("string", "template_string"), shapes.string("template_substitution")),
     "binary_expression": shapes.operator(),
     "array": shapes.listed,
+    "spread_element": shapes.spread,
     "object": shapes.mapped,
     **dict.fromkeys(("pair", "jsx_attribute"), shapes.pair),
     **dict.fromkeys(("variable_declarator", "assignment_expression"), shapes.assignment),

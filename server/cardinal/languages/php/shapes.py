@@ -4,9 +4,16 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
+from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links import shapes
+from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.shapes import Shape, Shapes, field_parts, parts_of
 from cardinal.syntax.tree import Parsed
+
+
+def class_named(text: str) -> Expression:
+    """What a class's full name stands for."""
+    return x.module(text.strip("\\").replace("\\", "."))
 
 
 def _call(parsed: Parsed, node: Node) -> Shape:

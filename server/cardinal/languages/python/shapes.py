@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from tree_sitter import Node
 
+from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links import shapes
+from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.shapes import Shape, Shapes, field_parts, parts_of
 from cardinal.syntax.tree import Parsed
+
+
+def dotted_name(text: str) -> Expression:
+    """What `package.module.name` or `package.module:name` stands for."""
+    head, *rest = text.replace(":", ".").split(".")
+    return reduce(x.member, rest, x.module(head))
 
 
 def _call(parsed: Parsed, node: Node) -> Shape:
@@ -44,6 +54,7 @@ SHAPES: Shapes = {
     "binary_operator": shapes.operator(),
     "dictionary": shapes.mapped,
     "as_pattern": _as,
+    **dict.fromkeys(("list_splat", "dictionary_splat"), shapes.spread),
     **dict.fromkeys(("list", "tuple", "set", "expression_list"), shapes.listed),
     **dict.fromkeys(("pair", "keyword_argument"), shapes.pair),
     **dict.fromkeys(("assignment", "augmented_assignment"), _assignment),

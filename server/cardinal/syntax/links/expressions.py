@@ -37,6 +37,7 @@ LABEL: Final = 21
 KEY: Final = 22
 URL: Final = 23
 WITHIN: Final = 30
+FOREIGN_MODULE: Final = 31
 
 # Nothing is known. A member of it may be any definition of that name.
 UNKNOWN: Final[Expression] = (0,)
@@ -61,6 +62,11 @@ def definition(qualified_name: str) -> Expression:
 def module(specifier: str) -> Expression:
     """The file or package that `Resolver.resolve` finds for `specifier`."""
     return (MODULE, specifier)
+
+
+def foreign_module(family: str, specifier: str) -> Expression:
+    """A module of `family` that a file of another kind names, as a manifest does."""
+    return (FOREIGN_MODULE, family, specifier)
 
 
 def member(owner: Expression, text: str) -> Expression:
@@ -164,14 +170,24 @@ def within(language: str, *payload: Any) -> Expression:
     return (WITHIN, language, *payload)
 
 
-def key(namespace: str, text: str) -> Expression:
-    """What holds a key. See `syntax.links.keys`."""
-    return (KEY, namespace, text)
+def key(namespace: str, text: str, method: str = "") -> Expression:
+    """What holds a key. See `syntax.links.keys`. `method` picks among the routes of one name."""
+    return (KEY, namespace, text, method)
 
 
-def url(method: str, text: str) -> Expression:
-    """The handler of a request. The method is "" if unknown, and the URL may have `keys.HOLE`s."""
-    return (URL, method, text)
+def url(
+    method: str,
+    text: str,
+    fillers: tuple[Expression, ...] = (),
+    client: Expression = UNKNOWN,
+    may_be_foreign: bool = False,
+) -> Expression:
+    """The handler of a request. The method is "" if unknown, and the URL may have `keys.HOLE`s.
+
+    `fillers` stand in the holes, and `client` may hold a base URL. `may_be_foreign` says that a
+    base which stays unknown is as likely to be another server's.
+    """
+    return (URL, method, text, fillers, client, may_be_foreign)
 
 
 def bounded(expression: Expression, limit: int = _MAX_NODES) -> Expression:

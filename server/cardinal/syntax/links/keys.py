@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, NamedTuple
 
 from cardinal.syntax.facts import Span
-from cardinal.syntax.links.expressions import UNKNOWN, Expression
+from cardinal.syntax.links.expressions import KEY, UNKNOWN, Expression
 
 ROUTE: Final = "route"
 ROUTE_NAME: Final = "route name"
@@ -30,6 +30,8 @@ EVENT: Final = "event"
 MIDDLEWARE: Final = "middleware"
 # Anything else that the outside world or a framework calls. The key says who: "main", "hook".
 ENTRY_POINT: Final = "entry point"
+# Not a namespace of keys. See `application`.
+APPLICATION: Final = "application"
 
 
 class Namespace(NamedTuple):
@@ -59,7 +61,7 @@ NAMESPACES = {
     ENTRY_POINT: Namespace(True, True, False),
 }
 
-# In a URL, a part that is only known at run time.
+# In a URL, a pattern or a prefix, a part that is only known at run time.
 HOLE: Final = "{}"
 
 
@@ -88,6 +90,12 @@ class Route(NamedTuple):
     # has that member. The class itself serves the other methods, unless it is `is_exhaustive`.
     members: tuple[tuple[str, str], ...] = ()
     is_exhaustive: bool = False
+    # What runs on the way to the handler: its wrappers and its own middleware.
+    through: tuple[Expression, ...] = ()
+    # Whether it is a route only once its router is mounted.
+    needs_mount: bool = False
+    # What stands in each `HOLE` of the pattern. It may be a constant of another file.
+    fillers: tuple[Expression, ...] = ()
 
 
 class Mount(NamedTuple):
@@ -100,3 +108,14 @@ class Mount(NamedTuple):
     prefix: str
     parent: Expression = UNKNOWN
     name_prefix: str = ""
+    # Whether these are the prefixes that the router is made with, which mount nothing. A mount's
+    # prefix comes before the router's own, and its name prefix takes the place of the router's.
+    is_own: bool = False
+    replaces_prefix: bool = False
+    keeps_name: bool = False
+    fillers: tuple[Expression, ...] = ()
+
+
+def application(name: str) -> Expression:
+    """A router that no code names, such as the one to which all of Nest's controllers belong."""
+    return (KEY, APPLICATION, name)

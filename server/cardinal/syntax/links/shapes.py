@@ -30,6 +30,7 @@ Form = Literal[
     "assignment",  # `name = parts[0]`
     "addition",  # `name += parts[0]`
     "function",  # `(parts) block`
+    "spread",  # `*parts[0]`
     "wrapper",  # Stands for `parts[0]`, as parentheses and `await` do
     "other",
 ]
@@ -79,6 +80,10 @@ def listed(parsed: Parsed, node: Node) -> Shape:
 
 def mapped(parsed: Parsed, node: Node) -> Shape:
     return Shape("map", parts=operands(node))
+
+
+def spread(parsed: Parsed, node: Node) -> Shape:
+    return Shape("spread", parts=operands(node))
 
 
 def first(parsed: Parsed, node: Node) -> Shape:

@@ -31,3 +31,8 @@ def key_name(namespace: str, text: str) -> str:
 def split_key_name(name: str) -> tuple[str, str] | None:
     namespace, is_key, text = name.partition("> ")
     return (namespace[1:], text) if is_key and name.startswith("<") else None
+
+
+def text_key(qualified_name: str) -> str:
+    """In `Body.values`: the start of a URL that a constant or a client holds, and its fillers."""
+    return f"text {qualified_name}"

@@ -1,0 +1,1 @@
+"""The routes that each framework declares."""

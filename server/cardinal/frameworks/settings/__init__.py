@@ -1,0 +1,1 @@
+"""Settings and environment variables: what provides them, and what reads them."""

@@ -1,0 +1,209 @@
+"""Laravel, Spring, ASP.NET and Go."""
+
+# ruff: noqa: E501
+
+from cardinal.syntax.links.keys import COMMAND, EVENT, MIDDLEWARE, TASK
+from tests.frameworks.support import App, lines
+
+
+def test_laravel(tmp_path):
+    controller = "app/Http/Controllers/Photos.php"
+    files = {
+        "routes/api.php": r"""
+            <?php
+            use App\Http\Controllers\Photos;
+            Route::prefix("v1")->name("v1.")->group(function () {
+                Route::apiResource("albums.photos", Photos::class)->except(["store"]);
+                Route::controller(Photos::class)->group(fn () => Route::post("/crop/{id?}", "crop")->name("crop"));
+            });
+            Route::group(["prefix" => "old"], function () { Route::any("all", "Photos@index"); });
+        """,
+        controller: r"""
+            <?php
+            namespace App\Http\Controllers;
+            class Photos {
+                function index() { return redirect()->route("v1.crop"); }
+                function store() {}
+                function update($request) { $request->route("v1.crop"); }
+                function crop() {}
+            }
+        """,
+        "app/Console/Commands/Send.php": r"""
+            <?php
+            use Illuminate\Console\Command;
+            class Send extends Command {
+                protected $signature = "mail:send {user}";
+                function handle() {}
+            }
+        """,
+        "tests/PhotoTest.php": """
+            <?php
+            $this->actingAs($user)->patchJson("/api/v1/albums/1/photos/$id");
+            $this->artisan("mail:send 1");
+        """,
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines("""
+        GET /api/v1/albums/{album}/photos -> Photos.index [v1.albums.photos.index]
+        PUT /api/v1/albums/{album}/photos/{photo} -> Photos.update [v1.albums.photos.update]
+        PATCH /api/v1/albums/{album}/photos/{photo} -> Photos.update [v1.albums.photos.update]
+        POST /api/v1/crop/{id?} -> Photos.crop [v1.crop]
+        ANY /api/old/all -> Photos.index
+    """)
+    assert app.users(controller, "Photos.crop") == [f"{controller}:4", "routes/api.php:5"]
+    assert app.users(controller, "Photos.update", "tests") == ["tests/PhotoTest.php:2"]
+    assert app.keys(COMMAND) == ["mail:send -> Send.handle"]
+    assert app.readers(COMMAND, "mail:send") == ["tests/PhotoTest.php:3"]
+
+
+def test_spring(tmp_path):
+    owners = "src/main/java/Owners.java"
+    files = {
+        owners: """
+            import org.springframework.web.bind.annotation.*;
+            @RestController
+            @RequestMapping(Owners.BASE)
+            class Owners {
+                static final String BASE = "/owners";
+                @GetMapping({"/{id:[0-9]+}", "/me"})
+                void show() { events.publishEvent(new Seen()); }
+                @RequestMapping(value = "/new", method = RequestMethod.POST)
+                void add() {}
+                @EventListener
+                void count(Seen event) {}
+                @Scheduled(fixedRate = 5)
+                void sweep() {}
+            }
+        """,
+        "src/main/kotlin/Pets.kt": """
+            import org.springframework.web.bind.annotation.*
+            @RequestMapping("/pets")
+            class Pets {
+                @DeleteMapping("/{id}")
+                fun remove(id: Int) {}
+            }
+        """,
+        "src/test/java/OwnersTest.java": """
+            class OwnersTest {
+                void a() { mvc.perform(get("/owners/{id}", 1)); }
+                void b() { client.post().uri("/owners/new").exchange(); }
+            }
+        """,
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines("""
+        GET /owners/{id:int} -> Owners.show
+        GET /owners/me -> Owners.show
+        POST /owners/new -> Owners.add
+        DELETE /pets/{id} -> Pets.remove
+    """)
+    assert app.users(owners, "Owners.show") == ["src/test/java/OwnersTest.java:2"]
+    assert app.users(owners, "Owners.add") == ["src/test/java/OwnersTest.java:3"]
+    assert app.keys(EVENT) + app.keys(TASK) == ["Seen -> Owners.count", "sweep -> Owners.sweep"]
+    assert app.users(owners, "Owners.count") == [f"{owners}:7"]
+
+
+def test_aspnet(tmp_path):
+    files = {
+        "Orders.cs": """
+            using Microsoft.AspNetCore.Mvc;
+            [Route("api/[controller]")]
+            public class OrdersController : ControllerBase {
+                [HttpGet("{id:int}")]
+                public void One(int id) {}
+                [HttpPost("~/checkout")]
+                public void Pay() { RedirectToAction(nameof(One)); }
+                [NonAction]
+                public void Helper() {}
+            }
+            public class HomeController : Controller {
+                [HttpGet]
+                public IActionResult MyPage() {}
+            }
+        """,
+        "Program.cs": """
+            var todos = app.MapGroup("/todos").RequireAuthorization();
+            todos.MapDelete("/{id}", Todos.Remove).WithName("RemoveTodo");
+            mapper.Map(source, target);
+            class Todos {
+                public static void Remove() {}
+            }
+        """,
+        "tests/OrderTests.cs": """
+            class OrderTests {
+                async Task A() { await _client.GetFromJsonAsync<Order>($"api/orders/{id}"); }
+                async Task B() { await Client.GetAsync("/home/my-page"); }
+            }
+        """,
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines("""
+        GET /api/Orders/{id:int} -> OrdersController.One [Orders.One]
+        POST /checkout -> OrdersController.Pay [Orders.Pay]
+        GET /Home/MyPage/{id?} -> HomeController.MyPage [Home.MyPage]
+        DELETE /todos/{id} -> Todos.Remove [RemoveTodo]
+    """)
+    assert app.users("Orders.cs", "OrdersController.One") == [
+        "Orders.cs:7",
+        "tests/OrderTests.cs:2",
+    ]
+    assert app.users("Orders.cs", "HomeController.MyPage") == ["tests/OrderTests.cs:3"]
+
+
+def test_go(tmp_path):
+    files = {
+        "go.mod": "module shop",
+        "std.go": """
+            package shop
+            import "net/http"
+            func item(w http.ResponseWriter, r *http.Request) {}
+            func logged(h http.Handler) http.Handler { return h }
+            func handleFiles(db *DB) http.HandlerFunc { return nil }
+            func serve(db *DB) {
+                mux := http.NewServeMux()
+                mux.Handle("GET /items/{id}", logged(http.HandlerFunc(item)))
+                mux.HandleFunc("/files/", handleFiles(db))
+                http.Post("/items/1", "text/plain", body)
+            }
+        """,
+        "chi.go": """
+            package shop
+            import "github.com/go-chi/chi/v5"
+            func admin() chi.Router {
+                r := chi.NewRouter()
+                r.Delete("/users/{id}", item)
+                return r
+            }
+            func routes() {
+                r := chi.NewRouter()
+                r.Use(logged)
+                r.Route("/v1", func(r chi.Router) { r.Mount("/admin", admin()) })
+            }
+        """,
+        "gin.go": """
+            package shop
+            import "github.com/gin-gonic/gin"
+            func register(g *gin.RouterGroup) { g.PUT("/:name/*rest", item) }
+            func engine() {
+                api := gin.Default().Group("/api")
+                register(api.Group("/tags"))
+            }
+        """,
+        "std_test.go": """
+            package shop
+            func TestItem(t *testing.T) { httptest.NewRequest(http.MethodGet, "/items/4", nil) }
+            func TestTable(t *testing.T) {
+                for _, c := range []Case{{url: "/files/a"}} { http.NewRequest(c.method, c.url, nil) }
+            }
+        """,
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines("""
+        GET /items/{id} -> item
+        ANY /files/{*rest} -> handleFiles
+        DELETE /v1/admin/users/{id} -> item
+        PUT /api/tags/{name}/{*rest} -> item
+    """)
+    assert app.users("std.go", "item", "std_test") == ["std_test.go:2"]
+    assert app.users("std.go", "handleFiles", "std_test") == ["std_test.go:4?"]
+    assert app.keys(MIDDLEWARE) == ["logged -> logged"]
