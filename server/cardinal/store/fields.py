@@ -10,14 +10,14 @@ from cardinal.syntax.facts import Field
 SCHEMA = """
 CREATE TABLE fields (
     file_id INTEGER NOT NULL,
+    name_line INTEGER NOT NULL,
+    name_column INTEGER NOT NULL,
     name TEXT NOT NULL,
     qualified_name TEXT NOT NULL,
     kind TEXT NOT NULL,
     signature TEXT NOT NULL,
     start_line INTEGER NOT NULL,
     end_line INTEGER NOT NULL,
-    name_line INTEGER NOT NULL,
-    name_column INTEGER NOT NULL,
     PRIMARY KEY (file_id, name_line, name_column)
 ) WITHOUT ROWID;
 CREATE INDEX fields_by_name ON fields (name COLLATE NOCASE)
@@ -27,7 +27,8 @@ _COLUMNS = ", ".join(Field._fields)
 
 def save(db: sqlite3.Connection, file_id: int, fields: Iterable[Field]) -> None:
     db.executemany(
-        f"INSERT OR IGNORE INTO fields VALUES (?{', ?' * len(Field._fields)})",
+        f"INSERT OR IGNORE INTO fields (file_id, {_COLUMNS})"
+        f" VALUES (?{', ?' * len(Field._fields)})",
         [(file_id, *each) for each in fields],
     )
 
