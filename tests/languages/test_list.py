@@ -39,11 +39,12 @@ def test_everything_that_a_record_names_exists():
 
 
 def test_the_list_loads_only_records():
-    code = "import sys, cardinal.languages; print(*sys.modules)"
+    code = "import sys, cardinal; a = {*sys.modules};"
+    code += "import cardinal.languages; print(*{*sys.modules} - a)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     ours = {name for name in loaded if name.startswith(("cardinal.", "tree_sitter"))}
     records = {f"cardinal.languages.{name}" for name in (*FOLDERS, "record")}
-    assert ours - {"cardinal.errors"} == {"cardinal.languages", *records}
+    assert ours == {"cardinal.languages", *records}
 
 
 @pytest.mark.parametrize(
