@@ -70,6 +70,47 @@ export async function openPlace(
   place: Place,
   options: vscode.TextDocumentShowOptions = {},
 ): Promise<void> {
-  const uri = vscode.Uri.parse(place.uri);
-  await vscode.window.showTextDocument(uri, { ...cursorAt(place), ...options });
+  if (isNotebook(place)) {
+    await openNotebook(place, options);
+  } else {
+    const uri = vscode.Uri.parse(place.uri);
+    await vscode.window.showTextDocument(uri, { ...cursorAt(place), ...options });
+  }
+}
+
+export function isNotebook({ uri }: Place): boolean {
+  return /\.ipynb$/i.test(uri);
+}
+
+/** Open the notebook editor at a place's cell, and put the cursor there unless it is a preview. */
+async function openNotebook({ uri, cell }: Place, options: vscode.TextDocumentShowOptions) {
+  const notebook = await vscode.workspace.openNotebookDocument(vscode.Uri.parse(uri));
+  const { viewColumn, preview, preserveFocus } = options;
+  const shown = { viewColumn, preview, preserveFocus };
+  // The editor may have unsaved changes, and so fewer cells than the file.
+  if (!cell || cell.index >= notebook.cellCount) {
+    await vscode.window.showNotebookDocument(notebook, shown);
+    return;
+  }
+  const cells = new vscode.NotebookRange(cell.index, cell.index + 1);
+  const editor = await vscode.window.showNotebookDocument(notebook, {
+    ...shown,
+    selections: [cells],
+  });
+  editor.revealRange(cells, vscode.NotebookEditorRevealType.InCenter);
+  const { document, kind } = notebook.cellAt(cell.index);
+  // Putting the cursor in a Markdown cell would turn it back into its source.
+  if (!preserveFocus && kind === vscode.NotebookCellKind.Code) {
+    const selection = toRange({ start: cell.position, end: cell.position });
+    await vscode.window.showTextDocument(document, {
+      viewColumn: editor.viewColumn,
+      preview,
+      selection,
+    });
+  }
+}
+
+/** The command behind a tree's rows in notebooks, since `vscode.open` cannot name a cell. */
+export function registerOpenCell(): vscode.Disposable {
+  return command("openCell", (place: Place) => openPlace(place, { preview: true }));
 }

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 import { registerCoreBadges } from "./impact/badges";
+import { registerOpenCell } from "./editor";
 import { registerDependentsPeek } from "./impact/peek";
 import { ImpactView } from "./impact/view";
 import { registerMap } from "./map/panel";
@@ -26,6 +27,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerSearch(server, context.workspaceState),
     new ImpactView(server),
     registerDependentsPeek(),
+    registerOpenCell(),
     registerCoreBadges(server, log),
     registerMap(server, context.extensionUri),
     registerMcpServer(server),

@@ -38,6 +38,7 @@ export interface Hit {
   dependentsCount: number | null;
   isCoreModule: boolean;
   isStale: boolean;
+  cell?: Cell;
 }
 
 export interface SearchReply {
@@ -53,6 +54,13 @@ export interface SearchReply {
 export interface Place {
   uri: string;
   range?: Range | null;
+  cell?: Cell;
+}
+
+/** Where a result is in a notebook. Its range is in the notebook's file as text. */
+export interface Cell {
+  index: number;
+  position: Position;
 }
 
 export type PathPlace = Place & { path: string };

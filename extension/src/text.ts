@@ -1,5 +1,7 @@
 /** Wording shared by the views. */
 
+import type { Cell } from "./protocol";
+
 export const CORE_MARK = "◆";
 
 /** "1 file", "1,200 files". */
@@ -24,4 +26,8 @@ export function withoutLinks(text: string): string {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function cellLabel({ index, position }: Cell): string {
+  return `cell ${index + 1}, line ${position.line + 1}`;
 }

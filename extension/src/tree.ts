@@ -60,11 +60,9 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     if (node.place) {
       const uri = vscode.Uri.parse(node.place.uri);
       // `vscode.open` is known to trees: it gets preview on a click and the side on Ctrl+Enter.
-      item.command = {
-        title: "Open",
-        command: "vscode.open",
-        arguments: [uri, cursorAt(node.place)],
-      };
+      item.command = node.place.cell
+        ? { title: "Open", command: "cardinal.openCell", arguments: [node.place] }
+        : { title: "Open", command: "vscode.open", arguments: [uri, cursorAt(node.place)] };
       if (!node.icon) {
         item.resourceUri = uri;
       }

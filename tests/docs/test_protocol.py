@@ -21,6 +21,7 @@ PLAIN_TYPES = {
     "number": int | float,
     "boolean": bool,
     "null": type(None),
+    "Position": dict,
     "Range": dict,
     "Location": dict,
     "[number, number]": list,
@@ -91,6 +92,7 @@ def test_the_extension_relies_on_nothing_undocumented():
 async def test_every_reply_has_its_documented_type(sample):
     commit_all(sample)
     write_files(sample, {"shop/tax.py": "def tax_rate(): ...\n", "rates.csv": "fr,20\n"})
+    write_files(sample, {"a.ipynb": '{"cells": [{"cell_type": "code", "source": "money = 1"}]}'})
     values = {
         "query": "money",
         "task": "money",

@@ -101,6 +101,26 @@ def test_views_reach_their_templates(tmp_path):
     check_users(tmp_path, files, expected)
 
 
+def test_a_computed_name_is_a_possible_use_of_what_fits(tmp_path):
+    files = {
+        "views.py": """
+            get_template(f"rows/{kind}.html")
+            get_template("rows/%s.html" % kind)
+            get_template(os.path.join("rows", kind + ".html"))
+            get_template(f"{kind}.html")
+            """,
+        "templates/a.html": '{% include "rows/"|add:kind %}\n{% include "rows/" ~ a ~ ".html" %}',
+        "templates/rows/big.html": "<p>",
+        "templates/other/big.html": "<p>",
+    }
+    graph = Index(tmp_path, files).graph()
+    assert users(graph, "templates/rows/big.html") == []
+    assert users(graph, "templates/rows/big.html", grade="possible") == [
+        *("templates/a.html:1", "templates/a.html:2", "views.py:1", "views.py:2", "views.py:3")
+    ]
+    assert users(graph, "templates/other/big.html", grade="possible") == []
+
+
 def test_macros_are_definitions(tmp_path):
     files = {
         "templates/forms.html": "é {% macro $0field(a) -%}\n<p>{%- endmacro %}{{ «field»(1) }}",

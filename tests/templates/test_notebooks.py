@@ -9,6 +9,7 @@ from cardinal.languages.notebook.cells import strip
 from cardinal.store.database import transaction
 from cardinal.store.files import save_file
 from cardinal.store.vocabulary import Vocabulary
+from cardinal.syntax.cell_positions import cell_at
 from cardinal.syntax.outline import outline
 from cardinal.syntax.parse import parse
 from cardinal.workspace.screening import read_source, reason_from_name, screen
@@ -94,3 +95,11 @@ def test_a_broken_notebook_gives_the_cells_before_the_break_and_no_output():
     broken = written[: written.rindex(PLOT) + 100]
     assert names(broken) == ["smooth"] and PLOT[:20] not in screen("a.ipynb", broken)
     assert screen("a.ipynb", "version https://git-lfs.github.com/spec/v1") == ""
+
+
+@pytest.mark.parametrize("options", [{}, {"split": False}, {"indent": None}])
+def test_a_place_in_the_file_has_its_place_in_a_cell(options):
+    text = screen("a.ipynb", notebook("# Tides", "", 'a = 1\nprint("é", smooth)', **options))
+    before = text[: text.index("smooth")]
+    line, column = before.count("\n") + 1, len(before.rpartition("\n")[2])
+    assert cell_at("a.ipynb", text, line, column) == (3, 2, 11, 'print("é", smooth)')

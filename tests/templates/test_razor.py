@@ -76,6 +76,7 @@ def test_actions_and_views_reach_what_they_render(tmp_path):
         @await Html.PartialAsync("~/Views/Shared/_Menu.cshtml")
         <vc:basket />
         """
+    files["Areas/Shop/Pages/_Layout.cshtml"] = files["Pages/_Row.cshtml"] = "<p></p>"
     files["Pages/Index.cshtml"] = "@page"
     files["Pages/Index.cshtml.cs"] = "class IndexModel : PageModel {\n void OnGet() {} }"
     expected = {

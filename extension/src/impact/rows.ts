@@ -4,7 +4,7 @@ import { posix } from "node:path";
 
 import { iconOfKind, type TreeNode } from "../node";
 import type { Impact, PathPlace, Use } from "../protocol";
-import { CORE_MARK, count, dotted } from "../text";
+import { CORE_MARK, cellLabel, count, dotted } from "../text";
 
 /** An open group folds the rows after these, so that the groups below it stay in sight. */
 const ROWS_SHOWN = 8;
@@ -87,22 +87,23 @@ function usesByFile(uses: Use[]): TreeNode[] {
   });
 }
 
-function useRow({ uri, range, container }: Use): TreeNode {
+function useRow({ uri, range, cell, container }: Use): TreeNode {
+  const line = range ? `line ${range.start.line + 1}` : "";
   return {
     label: container || "top level",
-    description: range ? `line ${range.start.line + 1}` : "",
+    description: cell ? cellLabel(cell) : line,
     icon: "arrow-small-right",
-    place: { uri, range },
+    place: { uri, range, cell },
   };
 }
 
-function fileRow({ uri, range, path }: PathPlace): TreeNode {
+function fileRow({ uri, range, cell, path }: PathPlace): TreeNode {
   const folder = posix.dirname(path);
   return {
     label: posix.basename(path),
     description: folder === "." ? "" : folder,
     tooltip: path,
-    place: { uri, range },
+    place: { uri, range, cell },
   };
 }
 

@@ -2,7 +2,7 @@
 
 import * as vscode from "vscode";
 
-import { command, fileEditor, requireFileEditor, showError } from "../editor";
+import { command, fileEditor, openPlace, requireFileEditor, showError } from "../editor";
 import { throttled } from "../latest";
 import { type FileGraph, requests } from "../protocol";
 import { localFolders, type Server } from "../server/server";
@@ -140,7 +140,7 @@ class MapPanel implements vscode.Disposable {
       const { One, Two } = vscode.ViewColumn;
       const viewColumn = this.panel.viewColumn === One ? Two : One;
       const uri = vscode.Uri.joinPath(this.content.folder.uri, choice.path);
-      await vscode.window.showTextDocument(uri, { viewColumn });
+      await openPlace({ uri: uri.toString() }, { viewColumn });
     }
   }
 }

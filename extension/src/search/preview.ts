@@ -1,7 +1,8 @@
 import * as vscode from "vscode";
 
-import { toRange } from "../editor";
+import { isNotebook, openPlace, toRange } from "../editor";
 import type { Hit } from "../protocol";
+import { placeOf } from "./rows";
 
 /** Shows hits in the editor behind the picker, and can put everything back as it was. */
 export class Preview {
@@ -11,6 +12,13 @@ export class Preview {
   private readonly displaced = uriOf(this.group.tabs.find((tab) => tab.isPreview));
   private readonly origin = uriOf(this.group.activeTab);
   private readonly originTop = vscode.window.activeTextEditor?.visibleRanges[0];
+  private readonly notebooks = new Set(
+    this.group.tabs
+      .filter((tab) => tab.input instanceof vscode.TabInputNotebook)
+      .map((tab) => uriOf(tab)?.toString()),
+  );
+  /** Taking the focus would close the picker, or the next one if it is reopened quickly. */
+  private readonly options = { viewColumn: this.column, preview: true, preserveFocus: true };
   private readonly shown = new Set<string>();
   private readonly highlight = vscode.window.createTextEditorDecorationType({
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
@@ -58,7 +66,11 @@ export class Preview {
   private async reveal(hit: Hit): Promise<void> {
     const uri = vscode.Uri.parse(hit.location.uri);
     this.shown.add(uri.toString());
-    const editor = await this.open(uri);
+    if (isNotebook(hit.location)) {
+      await openPlace(placeOf(hit), this.options);
+      return;
+    }
+    const editor = await vscode.window.showTextDocument(uri, this.options);
     const range = toRange(hit.location.range);
     editor.setDecorations(this.highlight, hit.kind === "file" ? [] : [range]);
     // The picker covers the top of the editor, so the hit is shown from the middle down.
@@ -71,19 +83,24 @@ export class Preview {
     }
     if (this.origin) {
       const editor = await this.open(this.origin);
-      if (this.originTop && !editor.visibleRanges[0]?.isEqual(this.originTop)) {
+      if (editor && this.originTop && !editor.visibleRanges[0]?.isEqual(this.originTop)) {
         editor.revealRange(this.originTop, vscode.TextEditorRevealType.InCenter);
       }
     }
   }
 
-  private open(uri: vscode.Uri): Thenable<vscode.TextEditor> {
-    // Taking the focus would close the picker, or the next one if it is reopened quickly.
-    const options = { viewColumn: this.column, preview: true, preserveFocus: true };
-    return vscode.window.showTextDocument(uri, options);
+  private async open(uri: vscode.Uri): Promise<vscode.TextEditor | undefined> {
+    if (!this.notebooks.has(uri.toString())) {
+      return vscode.window.showTextDocument(uri, this.options);
+    }
+    const notebook = await vscode.workspace.openNotebookDocument(uri);
+    await vscode.window.showNotebookDocument(notebook, this.options);
+    return undefined;
   }
 }
 
 function uriOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
-  return tab?.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+  const input = tab?.input;
+  const hasUri = input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook;
+  return hasUri ? input.uri : undefined;
 }

@@ -5,10 +5,10 @@ import { posix } from "node:path";
 import { iconOfKind, type TreeNode } from "../node";
 import type { Hit, Place, SearchReply } from "../protocol";
 import { backlog } from "../status/summary";
-import { CORE_MARK, count, dotted, withoutIcons } from "../text";
+import { CORE_MARK, cellLabel, count, dotted, withoutIcons } from "../text";
 
 export function placeOf(hit: Hit): Place {
-  return { uri: hit.location.uri, range: hit.selectionRange };
+  return { uri: hit.location.uri, range: hit.selectionRange, cell: hit.cell };
 }
 
 export function pickerRow(hit: Hit, withFolder: boolean) {
@@ -49,7 +49,8 @@ function titleOf(hit: Hit): string {
 function whereabouts(hit: Hit, withFolder: boolean): string {
   const path = withFolder ? `${hit.folder}/${hit.path}` : hit.path;
   return dotted(
-    hit.kind === "file" ? path : `${path}:${hit.selectionRange.start.line + 1}`,
+    hit.kind === "file" || hit.cell ? path : `${path}:${hit.selectionRange.start.line + 1}`,
+    !!hit.cell && cellLabel(hit.cell),
     !!hit.dependentsCount && count(hit.dependentsCount, "dependent"),
     hit.isCoreModule && `${CORE_MARK} core`,
     hit.isStale && "changed since indexing",

@@ -89,6 +89,8 @@ def hit_json(hit: Hit) -> dict[str, Any]:
         "role": hit.role,
         "line_start": hit.start_line,
         "line_end": hit.end_line,
+        "cell": hit.cell.cell if hit.cell else None,
+        "cell_line": hit.cell.line if hit.cell else None,
         "purpose": hit.purpose,
         "score": hit.score,
         "similarity_score": hit.similarity,
@@ -102,6 +104,8 @@ def hit_json(hit: Hit) -> dict[str, Any]:
 def print_hit(hit: Hit, explain: bool = False) -> None:
     name = "file" if hit.kind == "file" else f"{hit.kind} {hit.qualified_name}"
     heading = [paint(f"{hit.path}:{hit.start_line}", "cyan"), paint(name, "bold")]
+    if hit.cell:
+        heading.append(paint(f"[cell {hit.cell.cell}, line {hit.cell.line}]", "dim"))
     if hit.is_core:
         heading.append(paint(f"[core, {counted(hit.dependents or 0, 'dependent')}]", "yellow"))
     elif hit.dependents is not None:

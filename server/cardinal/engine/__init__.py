@@ -58,6 +58,7 @@ if TYPE_CHECKING:
     from cardinal.runners.running import run_command
     from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
     from cardinal.search.results import Answer, Hit
+    from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
     from cardinal.workers.launch import claim_stdio
     from cardinal.workspace.git import GitError
     from cardinal.workspace.paths import find_root, relative_path, typed_path
@@ -110,6 +111,7 @@ _EXPORTS = {
     "runners.running": "run_command",
     "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
     "search.results": "Answer Hit",
+    "syntax.cell_positions": "CellPosition cell_at has_cells",
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
     "workspace.paths": "find_root relative_path typed_path",

@@ -126,7 +126,7 @@ FRAMEWORKS: tuple[Framework, ...] = (
     Framework(
         "templates.file_names",
         ("python", "php", "go", "javascript"),
-        r"""\.(html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["']""",
+        r"""\.(html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["'`]""",
     ),
     Framework("templates.django", ("python",), r"Library\(|templatetags|View[,)]"),
     Framework(

@@ -145,6 +145,8 @@ class Language(NamedTuple):
     dialect_of: str = ""
     # A hook `(text) -> text` that leaves only what may be indexed, at the same lines and columns.
     strip: str = ""
+    # For a notebook, a hook `(text, line, column) -> CellPosition | None`.
+    cell_at: str = ""
     # For a document, a hook `(lines) -> Outline` that splits it into sections.
     sections: str = ""
     notation: Notation = Notation()

@@ -8,6 +8,7 @@ from cardinal.linking import values as v
 from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.paths import folder_of, nearest
 from cardinal.linking.project import Project
+from cardinal.linking.template_names import name_pattern
 from cardinal.linking.texts import Texts
 from cardinal.linking.urls import ANY_METHOD, RouteTable, UrlMatch, has_unknown_host, is_foreign
 from cardinal.linking.values import Value, Values
@@ -34,6 +35,9 @@ class KeyFinder:
 
     def find(self, path: str, node: Expression) -> Providers:
         """What a `key` or a `url` in the file `path` reaches."""
+        if node[:2] == (x.KEY, TEMPLATE) and HOLE in node[2]:
+            rows = self._templates_like(node[2])
+            return Providers(rows if len({row.path for row in rows}) <= _MAX_PROVIDERS else ())
         if node[0] == x.KEY:
             namespace, rows, is_exact = node[1], _serving(self._rows(*node[1:3]), node[3]), True
         else:
@@ -76,6 +80,16 @@ class KeyFinder:
     @remembered
     def _rows(self, namespace: str, text: str) -> tuple[KeyRow, ...]:
         return tuple(self.project.keys(namespace, text))
+
+    @remembered
+    def _templates_like(self, name: str) -> tuple[KeyRow, ...]:
+        pattern = name_pattern(name)
+        rows = self._templates() if pattern else ()
+        return tuple(row for row in rows if pattern and pattern.fullmatch(row.text))
+
+    @remembered
+    def _templates(self) -> tuple[KeyRow, ...]:
+        return tuple(self.project.keys(TEMPLATE))
 
     @remembered
     def _match(self, method: str, url: str) -> UrlMatch:

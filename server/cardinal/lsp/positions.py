@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from lsprotocol import types
+
+from cardinal.engine import CellPosition
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 # Characters of up to so many bytes in UTF-8 are one unit each. In a file that has no others, the
@@ -14,6 +18,7 @@ class Lines:
     """A text with LF line ends, in the client's encoding. Out-of-range input is clamped."""
 
     def __init__(self, text: str, encoding: str) -> None:
+        self.text = text
         self._lines = text.split("\n")
         self._codec, self._unit = _CODECS[encoding]
 
@@ -53,3 +58,12 @@ class Lines:
 
     def _encode(self, text: str) -> bytes:
         return text.encode(self._codec, "surrogatepass")
+
+
+def cell_json(found: CellPosition | None, encoding: str) -> dict[str, Any]:
+    """The `cell` of a result in a notebook. Other results have none."""
+    if found is None:
+        return {}
+    character = Lines(found.text, encoding).position(1, found.column).character
+    position = {"line": found.line - 1, "character": character}
+    return {"cell": {"index": found.cell - 1, "position": position}}

@@ -15,7 +15,7 @@ from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp import status
 from cardinal.lsp.folders import Folder, joined_gaps
 from cardinal.lsp.params import Params
-from cardinal.lsp.positions import PLAIN_CHAR_BYTES
+from cardinal.lsp.positions import PLAIN_CHAR_BYTES, cell_json
 from cardinal.lsp.server import Server
 
 _DEFAULT_LIMIT = 20
@@ -139,6 +139,7 @@ def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
         "graphDepth": hit.depth,
         "isCoreModule": hit.is_core,
         "isStale": hit.is_stale,
+        **cell_json(hit.cell, server.documents.encoding),
     }
 
 

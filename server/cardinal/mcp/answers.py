@@ -161,6 +161,8 @@ def _found(answer: Answer) -> shapes.SearchOutput:
             matches=[f"{number}: {_clipped(text)}" for number, text in hit.matches],
             is_core_module=hit.is_core,
             is_stale=hit.is_stale,
+            cell=hit.cell.cell if hit.cell else 0,
+            cell_line=hit.cell.line if hit.cell else 0,
         )
         for hit in answer.hits
     ]

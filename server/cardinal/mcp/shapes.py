@@ -98,6 +98,8 @@ class Found(OutputPart):
     matches: list[str] = Field(default=[], description="Telling lines, as LINE: TEXT")
     is_core_module: bool = False
     is_stale: bool = False
+    cell: int = Field(default=0, description="In a notebook, from 1")
+    cell_line: int = 0
 
 
 class SearchOutput(Output):

@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile
 from cardinal.search.fields import FieldMatch
 from cardinal.search.results import Hit
+from cardinal.store.records import FILE_KIND
+from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
 from cardinal.workspace.identity import digest_of, stamp_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -52,12 +54,27 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
                 depth=stats.depth,
                 is_core=stats.is_core,
                 is_stale=is_stale,
+                cell=None
+                if entry.kind == FILE_KIND
+                else _cell(corpus, file.path, entry.name_line, entry.name_column),
                 signals=signals,
             )
         )
         if len(hits) == limit:
             break
     return tuple(hits)
+
+
+def _cell(corpus: Corpus, path: str, line: int, column: int) -> CellPosition | None:
+    if not has_cells(path):
+        return None
+    try:
+        buffer = corpus.buffers.get(path)
+        return cell_at(
+            path, buffer.text if buffer else read_source(corpus.root, path), line, column
+        )
+    except Skip:
+        return None
 
 
 def _is_stale(corpus: Corpus, file: IndexedFile) -> bool | None:

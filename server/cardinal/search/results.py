@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from cardinal.results import Result
+from cardinal.syntax.cell_positions import CellPosition
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,8 @@ class Hit:
     is_core: bool = False
     # The file has changed since it was indexed, so the lines may be off.
     is_stale: bool = False
+    # In a notebook, where its name is.
+    cell: CellPosition | None = None
     # What each signal added to the score, largest first.
     signals: tuple[tuple[str, float], ...] = ()
     # These are there only if they were asked for: telling lines with their numbers, the likeliest

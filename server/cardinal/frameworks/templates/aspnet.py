@@ -44,8 +44,8 @@ def _read_view(call: Term, class_name: str) -> None:
         folder = "Components/" + class_name.removesuffix("ViewComponent")
         for term, name in names or [(call.label, "Default")]:
             whole = name if name.startswith(("~", "/")) else f"{folder}/{name}"
-            render(code.body, view_key(code.path, whole, ""), term)
-    elif method:
+            render(code.body, view_key(code.path, whole, "Shared"), term)
+    elif method and (names or len(call.arguments) < 2):
         for term, name in names or [
             (call.label, _action_name(code, method.name, method.start_line))
         ]:

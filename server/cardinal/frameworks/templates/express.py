@@ -11,7 +11,7 @@ from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
 
 # `render` is also React's and many a library's, and none of those takes such a string.
-_VIEW_NAME = re.compile(r"[\w./-]+")
+_VIEW_NAME = re.compile(r"[\w./{}-]+")
 
 
 def read(source: SourceFile, body: Body) -> None:

@@ -6,17 +6,17 @@ Projects wrap their render calls in every way, so the string is what is looked f
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from itertools import islice
 
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.templates.rendering import render
+from cardinal.frameworks.templates.rendering import name_of, render
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
 
-_STRING = re.compile(
-    rb"""(["'])@?[\w./-]{1,200}\.(?:html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)\1"""
-)
+_LAST_QUOTE = re.compile(rb"""\.(?:html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["'`]""")
+_NAME = re.compile(r"(?:@[\w{}]+/)?([\w{][\w./{}-]{0,200})")
 _RENDERS = re.compile(r"(?i)render|template|inclusion_tag|view|^html$")
 _MAX_HEIGHT = 6
 
@@ -24,21 +24,38 @@ _MAX_HEIGHT = 6
 def read(source: SourceFile, body: Body) -> None:
     if source.parsed is None or source.parsed.origins:
         return
-    for string in Code(source, body).matching(_STRING):
-        name = string.text[1:-1]
-        if string.form == "string" and _is_template(string, name):
-            # Twig's `@Shop/` names a root folder.
-            name = name.partition("/")[2] if name.startswith("@") else name
-            render(body, x.key(TEMPLATE, name), string)
+    for string in _strings(Code(source, body)):
+        whole = _whole(string)
+        # Twig's `@Shop/` names a root folder.
+        name = _NAME.fullmatch(name_of(whole))
+        if name and _is_template(whole, name[1]):
+            render(body, x.key(TEMPLATE, name[1]), string)
 
 
-def _is_template(string: Term, name: str) -> bool:
+def _strings(code: Code) -> Iterator[Term]:
+    find = code.parsed.tree.root_node.descendant_for_byte_range
+    for ending in _LAST_QUOTE.finditer(code.parsed.source):
+        if (term := Term(code, find(*ending.span()))).form == "string":
+            yield term
+
+
+def _whole(term: Term) -> Term:
+    """The sum, the formatting or the joined path of which a string is the last part."""
+    for _ in range(_MAX_HEIGHT):
+        around = term.parent
+        if around.form == "member" and around.name == "format":
+            around = around.label.called
+        elif around.form not in ("sum", "format") and around.name not in ("join", "sprintf"):
+            break
+        term = around
+    return term
+
+
+def _is_template(term: Term, name: str) -> bool:
     """A bare `index.html` may be any file, unless the code around it speaks of templates."""
-    if string.parent.form in ("sum", "format") or name.startswith(("/", ".")):
-        return False
     if "/" in name or not name.endswith((".html", ".htm", ".txt", ".xml")):
         return True
-    around = (each for each in string.ancestors(_MAX_HEIGHT) if each.form != "function")
+    around = (each for each in term.ancestors(_MAX_HEIGHT) if each.form != "function")
     names = [each.name for each in islice(around, 3)]
-    owner = string.definition
+    owner = term.definition
     return any(map(_RENDERS.search, [*names, owner.name if owner else ""]))

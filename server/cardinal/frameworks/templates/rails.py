@@ -17,6 +17,7 @@ _RENDERER = re.compile(r"(Controller|Mailer)$")
 _SUPERCLASS = re.compile(r"<\s*(?:::)?([\w:]+)")
 _VIEWS = re.compile(r"(?:^|/)views/(.*)")
 _RENDERS = ("render", "render_to_string", "partial!", "array!")
+_PARTIAL = re.compile(rb":?(?:partial|spacer_template)\b")
 _VARIABLE = re.compile(r"@?([a-z_]+)")
 
 
@@ -27,6 +28,10 @@ def read(source: SourceFile, body: Body) -> None:
             _read_conventions(code, each)
     for call in code.calls(*_RENDERS):
         _read_render(call)
+    # The options of a render call are often made elsewhere, as in a list of tabs.
+    for word in code.matching(_PARTIAL):
+        if word.parent.form == "pair" and word.parent.label == word:
+            _render_each(word.parent.parts[0], _folders(word), "_")
     for call in code.calls("layout"):
         if call.class_ and not call.receiver and not call.argument(0).text.startswith(":"):
             _render_each(call.argument(0), ["layouts"], "")
@@ -38,7 +43,9 @@ def read(source: SourceFile, body: Body) -> None:
 def _read_conventions(code: Code, renderer: Definition) -> None:
     """Each action has the view of its name, and the class has the layout of its own."""
     references, folders = code.body.references, _class_folders(renderer)
-    actions = [each for each in code.members(renderer) if each.kind == "method" and each.public]
+    actions = [
+        each for each in code.members(renderer) if each.kind in ("method", "test") and each.public
+    ]
     for action in actions:
         view = _view(folders[:1], action.name)
         references.append(Reference(view, definition_span(action), "render"))
@@ -52,8 +59,6 @@ def _read_render(call: Term) -> None:
     folders, first = _folders(call), call.argument(0)
     in_controller = call.class_ is not None and bool(_RENDERER.search(call.class_.name))
     _render_each(first, folders, "" if in_controller else "_")
-    for keyword in ("partial", "spacer_template"):
-        _render_each(call.option(keyword), folders, "_")
     _render_each(call.option("action"), folders, "")
     _render_each(call.option("template"), [""], "")
     if in_controller:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from cardinal.frameworks.calls import Term
-from cardinal.frameworks.literals import constant
+from cardinal.frameworks.literals import HOLE as UNKNOWN_PART
+from cardinal.frameworks.literals import text_of
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, Reference
-from cardinal.syntax.links.keys import Key
+from cardinal.syntax.links.keys import HOLE, Key
 
 
 def render(body: Body, template: Expression, at: Term) -> None:
@@ -18,9 +19,14 @@ def provide(body: Body, namespace: str, text: str, at: Term, holder: Expression)
         body.keys.append(Key(namespace, text, at.span, holder))
 
 
+def name_of(term: Term) -> str:
+    """A string's value, with a key's holes for its unknown parts, or else ""."""
+    return (text_of(term) or "").replace(UNKNOWN_PART, HOLE) if term else ""
+
+
 def alternatives(term: Term) -> list[tuple[Term, str]]:
     """The strings that an argument may be: itself, a list's items, or a condition's branches."""
     found = term.items
     if term.node is not None and term.node.type.startswith(("conditional", "ternary")):
         found = [Term(term.code, part) for part in term.node.named_children]
-    return [(each, name) for each in found if (name := constant(each))]
+    return [(each, name) for each in found if (name := name_of(each))]

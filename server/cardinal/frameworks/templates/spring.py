@@ -11,7 +11,7 @@ from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
 
 _RETURN = re.compile(rb"\breturn\b")
-_VIEW_NAME = re.compile(r"/?([\w./-]+)(?: *::.*)?")
+_VIEW_NAME = re.compile(r"/?([\w./{}-]+)(?: *::.*)?")
 
 
 def read(source: SourceFile, body: Body) -> None:

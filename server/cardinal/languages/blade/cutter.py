@@ -8,7 +8,7 @@ from cardinal.languages.blade.names import livewire_class, view_key
 from cardinal.syntax import brackets
 from cardinal.syntax.cutout import Cutout
 from cardinal.syntax.links import expressions as x
-from cardinal.syntax.links.keys import COMPONENT, TAG
+from cardinal.syntax.links.keys import COMPONENT, HOLE, TAG
 from cardinal.syntax.tags import Holes, pascal_case, read_tag
 
 _NEXT = re.compile(
@@ -19,6 +19,8 @@ _NEXT = re.compile(
 _CLOSERS = {"{{--": "--}}", "{{": "}}", "{!!": "!!}", "<?php": "?>", "<?=": "?>"}
 _PHP = brackets.tokens(r""""(?:\\.|[^"\\])*+"?|'(?:\\.|[^'\\])*+'?""", r"/\*.*?(?:\*/|\Z)|//[^\n]*")
 _STRING = re.compile(r"""\s*(["'])([\w.:/\\-]+)\1\s*""")
+_PART = re.compile(r"""\s*(["'])([\w.:/${}>-]+)\1\s*""")
+_VARIABLE = re.compile(r"\{\$[^{}]*\}|\$\w+(?:->\w+)?")
 _LOOPS = {"foreach": "foreach", "forelse": "foreach", "for": "for"}
 # The positions of the arguments that name a view, or a list of views.
 _INCLUDES = {
@@ -98,11 +100,21 @@ class _Cutter:
             self.cutout.use(livewire_class(named[2]), *named.span(2))
         for position in _INCLUDES.get(directive, ()):
             for start, end in arguments[position : position + 1]:
-                is_list = directive.endswith("First")
-                whole = _STRING.fullmatch(self.text, start, end)
-                for named in _STRING.finditer(self.text, start, end) if is_list else [whole]:
-                    if named:
+                if directive.endswith("First"):
+                    for named in _STRING.finditer(self.text, start, end):
                         self.cutout.use(view_key(named[2]), *named.span(2), "include")
+                else:
+                    self._view(start, end)
+
+    def _view(self, start: int, end: int) -> None:
+        """A view's name, which may be strings joined with other values."""
+        parts = [
+            _PART.fullmatch(self.text, *each)
+            for each in brackets.split(self.text, start, end, ".", _PHP)
+        ]
+        if first := next(filter(None, parts), None):
+            name = "".join(_VARIABLE.sub(HOLE, part[2]) if part else HOLE for part in parts)
+            self.cutout.use(view_key(name), *first.span(2), "include")
 
     def _component(self, at: int) -> int:
         """Read a component's tag. Its other attributes are then read as any text is."""

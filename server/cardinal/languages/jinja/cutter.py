@@ -14,7 +14,7 @@ from cardinal.syntax.cutout import Cutout
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
-from cardinal.syntax.links.keys import FILTER, TAG, TEMPLATE
+from cardinal.syntax.links.keys import FILTER, HOLE, TAG, TEMPLATE
 
 _TAG = re.compile(
     # Style sheets also write `{#`, but neither before a space nor with `#}` soon after.
@@ -34,6 +34,7 @@ _NAME = re.compile(r"[^\W\d][\w.]*")
 _RENAMED = re.compile(r"(\w+)(?:\s+as\s+(\w+))?")
 _END_OF_NAMES = re.compile(r"\s(?:with|without|as|import|only|ignore)\b")
 _COMPUTED = re.compile(r"[~+|]")
+_OPERAND = re.compile(r"\b(?!add\b)\w")
 _UNREAD = frozenset({"raw", "verbatim", "comment"})
 _INCLUDES = frozenset({"extends", "include", "import", "from", "embed", "use"})
 _STRUCTURE = frozenset(
@@ -123,9 +124,12 @@ class JinjaCutter:
         tokens = list(_TOKEN.finditer(self.text, start, rest.start() if rest else end))
         strings = [token for token in tokens if token["string"]]
         template = x.THIS_FILE if [token[0] for token in tokens] == ["_self"] else UNKNOWN
-        if not _COMPUTED.search(self.text, start, rest.start() if rest else end):
+        head_end = rest.start() if rest else end
+        if not _COMPUTED.search(self.text, start, head_end):
             for string in strings:
                 template = self.template(string.start() + 1, string.end() - 1)
+        elif strings:
+            self._computed_template(start, head_end, strings)
         names = _RENAMED.finditer(self.text, rest.end(), end) if rest else iter(())
         if verb == "import" and (alias := next(names, None)):
             self._imported[alias[1]] = template
@@ -137,6 +141,16 @@ class JinjaCutter:
                 self.cutout.use(macro, *each.span(1), "import")
         else:
             self._expression(start, end)
+
+    def _computed_template(self, start: int, end: int, strings: list[re.Match[str]]) -> None:
+        """`"rows/" ~ kind ~ ".html"`, or the same with Django's `add`."""
+        name = ""
+        for string in strings:
+            name += HOLE * bool(_OPERAND.search(self.text, start, string.start())) + string[0][1:-1]
+            start = string.end()
+        name += HOLE * bool(_OPERAND.search(self.text, start, end))
+        first, last = strings[0].span()
+        self.cutout.use(x.key(TEMPLATE, name), first + 1, last - 1, "include")
 
     def template(self, start: int, end: int) -> Expression:
         """Report the name of another template."""

@@ -11,6 +11,7 @@ LANGUAGES = (
         grammars=PYTHON.grammars,
         cut="cardinal.languages.notebook.cutter:cut",
         strip="cardinal.languages.notebook.cells:strip",
+        cell_at="cardinal.languages.notebook.positions:cell_at",
         is_embedded=True,
         dialect_of="python",
         family="python",

@@ -38,14 +38,6 @@ class Cell(NamedTuple):
     strings: list[tuple[int, int]]
 
 
-class CellPosition(NamedTuple):
-    """A place as a notebook editor counts it. The cell and the line count from 1."""
-
-    cell: int
-    line: int
-    column: int
-
-
 @dataclass(slots=True)
 class _Draft:
     start: int

@@ -12,6 +12,8 @@ from cardinal.syntax.links.keys import TEMPLATE
 COMPONENT_ENDING, VIEW_ENDING = ".razor", ".cshtml"
 # Stands for the namespace that only the file's project can tell.
 GLUE_NAMESPACE = "_Razor"
+_ROOT = re.compile(r"(?<![^/])(?:Areas|Views|Pages)/")
+_AREA = re.compile(r"(?<![^/])Areas/[^/]+/")
 # Their directives hold for the files of the same ending in their folder and below it.
 _IMPORTS_FILES = {COMPONENT_ENDING: "_Imports.razor", VIEW_ENDING: "_ViewImports.cshtml"}
 
@@ -36,20 +38,30 @@ def class_name(path: str) -> str:
     return re.sub(r"\W|^(?=\d)|^$", "_", path.rpartition("/")[2].rpartition(".")[0])
 
 
-def view_key(path: str, name: str, folder: str | None = None) -> Expression:
-    """The view that `name` means in a controller's `folder`, or else in the view at `path`."""
+def view_name(path: str) -> str:
+    """A view's key: its path from its `Areas`, `Views` or `Pages` folder on, without the ending."""
+    root = _ROOT.search(path)
+    return path[root.start() if root else 0 :].removesuffix(VIEW_ENDING)
+
+
+def view_key(path: str, name: str, controller: str | None = None) -> Expression:
+    """The view that `name` means in a controller at `path`, or else in the view or page there."""
     name = name.removesuffix(VIEW_ENDING)
     if name.startswith(("~", "/")):
-        return x.key(TEMPLATE, _below_root(name))
-    parts = _below_root(path).split("/")[:-1] if folder is None else [folder]
-    folders = ["/".join(parts[:depth]) for depth in range(len(parts), -1, -1)]
-    names = (posixpath.normpath(posixpath.join(each, name)) for each in (*folders, "Shared"))
+        return x.key(TEMPLATE, view_name(name.lstrip("~/")))
+    areas = [found[0], ""] if (found := _AREA.search(path)) else [""]
+    if controller is not None:
+        folders = [f"{areas[0]}Views/{controller}"]
+    else:
+        parts = view_name(path).split("/")[:-1]
+        # A page also looks in the folders above it.
+        depths = range(len(parts), parts.index("Pages"), -1) if "Pages" in parts else [len(parts)]
+        folders = ["/".join(parts[:depth]) for depth in depths]
+    roots = ("Pages", "Views") if "Pages" in folders[0].split("/") else ("Views", "Pages")
+    folders += [f"{area}{root}/Shared" for area in areas for root in roots]
+    names = (posixpath.normpath(posixpath.join(each, name)) for each in folders)
     return x.first(*(x.key(TEMPLATE, each) for each in dict.fromkeys(names)))
 
 
 def view_component(name: str) -> Expression:
     return x.within("razor", "class", (f"{name}ViewComponent", name))
-
-
-def _below_root(path: str) -> str:
-    return re.split(r"(?:^|/)(?:Views|Pages)/", path)[-1]

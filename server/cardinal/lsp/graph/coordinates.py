@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
-from cardinal.engine import Cursor, Target, Use, of_index
+from cardinal.engine import Cursor, Target, Use, cell_at, has_cells, of_index
 from cardinal.lsp.folders import Folder
-from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines
+from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines, cell_json
 from cardinal.lsp.server import Server
 
 Value = TypeVar("Value")
@@ -53,6 +53,12 @@ class Coordinates:
             "start": {"line": line - 1, "character": start},
             "end": {"line": line - 1, "character": end},
         }
+
+    def cell(self, path: str, line: int, column: int) -> Json:
+        if not line or not has_cells(path):
+            return {}
+        found = cell_at(path, self.lines(path).text, line, column)
+        return cell_json(found, self._server.documents.encoding)
 
     def name_range(self, target: Target) -> types.Range:
         end = target.column + len(target.short_name)

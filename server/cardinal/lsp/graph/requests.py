@@ -196,7 +196,7 @@ def _command(at: Coordinates, command: RunnerCommand) -> Json:
 
 def _place(at: Coordinates, path: str, line: int = 0, column: int = 0, end_column: int = 0) -> Json:
     span = at.plain_range(path, line, column, end_column) if line else None
-    return {"uri": at.uri(path), "path": path, "range": span}
+    return {"uri": at.uri(path), "path": path, "range": span, **at.cell(path, line, column)}
 
 
 def _name_place(at: Coordinates, target: Target) -> Json:
