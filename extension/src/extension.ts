@@ -2,6 +2,7 @@
 
 import * as vscode from "vscode";
 
+import { registerCards } from "./cards";
 import { registerCoreBadges } from "./impact/badges";
 import { registerOpenCell } from "./editor";
 import { registerDependentsPeek } from "./impact/peek";
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerOpenCell(),
     registerCoreBadges(server, log),
     registerMap(server, context.extensionUri),
+    registerCards(server),
     registerMcpServer(server),
   );
   // Not awaited: the commands must work during a first installation, if only to report on it.

@@ -3,6 +3,7 @@
 import * as vscode from "vscode";
 
 interface Settings {
+  "cards.enabled": boolean;
   "explorerBadges.enabled": boolean;
   "statusBar.enabled": boolean;
   "mcp.enabled": boolean;

@@ -11,6 +11,7 @@ import {
   type StaticFeature,
 } from "vscode-languageclient/node";
 
+import { cardsMiddleware } from "../cards/middleware";
 import { serverFeatures, setting } from "../settings";
 import type { ServerProcess } from "./process";
 
@@ -33,6 +34,7 @@ export class Client extends LanguageClient {
         },
       },
       middleware: {
+        ...cardsMiddleware,
         handleWorkDoneProgress: (token, progress, next) => {
           // Our own status item already shows the indexing.
           if (progress.kind === "end" || !setting("statusBar.enabled")) {

@@ -13,9 +13,9 @@ LEXICON_PATH = ".llmnav/lexicon.json"
 ORDER_PATH = ".llmnav/order.lock"
 
 SCOPES = {
-    "file": "This card describes the whole file.",
-    "module": "This card describes a module, which may be more than this file.",
-    "symbol": "This card describes the declaration below it.",
+    "file": "For the whole file.",
+    "module": "For a module, in one file or more.",
+    "symbol": "For the declaration below.",
 }
 # In canonical order, each with what it records.
 KEYS = {
