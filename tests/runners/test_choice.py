@@ -91,13 +91,16 @@ CASES = [
     (
         {
             "pom.xml": "",
-            "src/test/java/ATest.java": "package a;\nclass ATest { @Nested class B {} }",
+            "src/test/java/ATest.java": "package a;\nclass ATest { @Nested class B { @Test } }",
         },
         "mvn test '-Dtest=a.ATest,a.ATest$*'",
     ),
-    ({"pom.xml": "", "src/test/java/ATest.java": "public abstract class ATest {}"}, "mvn test"),
+    ({"pom.xml": "", "src/test/java/ATest.java": "abstract class ATest { @Test }"}, "mvn test"),
     (
-        {"build.gradle.kts": "", "src/jvmTest/kotlin/Tests.kt": "package a\nclass B\nclass C"},
+        {
+            "build.gradle.kts": "",
+            "src/jvmTest/kotlin/Tests.kt": "package a\nclass B\nclass C { @Test }",
+        },
         "gradle :jvmTest --tests a.B --tests a.C",
     ),
     (
@@ -105,9 +108,10 @@ CASES = [
         "gradle -p app test",
     ),
     (
-        {"t/T.csproj": "", "t/A.cs": "namespace N {\n  public class A {}\n  class B {}\n}"},
+        {"t/T.csproj": "", "t/A.cs": "namespace N {\n  public class A {}\n  class B { [Fact] }\n}"},
         "(cd ./t && dotnet test T.csproj --filter 'FullyQualifiedName~A|FullyQualifiedName~B')",
     ),
+    ({"T.csproj": "", "Factory.cs": "class Factory {}"}, "dotnet test T.csproj"),
     ({"T.csproj": "TUnit", "A.cs": "class A {}"}, "dotnet test"),
     ({"tests/test_a.c": ""}, None),
 ]

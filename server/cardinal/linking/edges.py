@@ -30,7 +30,7 @@ from cardinal.syntax.facts import Span
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.edge_kinds import EDGE_KINDS, KIND_CODES, UseKind
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.facts import Body, Import, Reference
+from cardinal.syntax.links.facts import RUNNER_SETUP, Body, Import, Reference
 from cardinal.syntax.links.keys import ROUTE
 from cardinal.syntax.links.well_known import key_name
 
@@ -160,6 +160,11 @@ class _Linking:
         resolved: dict[Span, bool] = {}
         imported = IMPORTED & BY_IMPORTS
         for statement in imports:
+            if statement == RUNNER_SETUP:
+                for path in self._resolver.setup_files(self._path):
+                    if path != self._path:
+                        self._add((path, ""), "setup", statement.specifier_span, REACHED)
+                continue
             direct = self._resolver.imported(self._path, statement)
             modules = self._evaluator.resolve(self._path, statement.specifier)
             kind, name_span = statement.kind, statement.name_span or statement.specifier_span

@@ -9,6 +9,7 @@ from cardinal.languages import DOCS, LANGUAGES, family_of, language_of, load, ma
 from cardinal.linking.runnable import holds_tests
 from cardinal.syntax.links.cutouts import adapt
 from cardinal.syntax.links.facts import (
+    RUNNER_SETUP,
     Body,
     BufferFacts,
     ModuleFacts,
@@ -49,6 +50,8 @@ def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
         has_tests = "test" in surface.definitions.values()
         # A file may turn out to be a test's through the module that declares it.
         is_runnable = is_runnable or (has_tests and role == "source")
+        if is_runnable:
+            surface.imports.append(RUNNER_SETUP)
         surface.definitions.update((f.qualified_name, f.kind) for f in source.outline.fields)
         return ModuleFacts(family, checksum_of(text), surface, is_runnable, has_tests)
     if family := manifest_family(path):

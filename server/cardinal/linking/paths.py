@@ -24,6 +24,11 @@ def upward(folder: str) -> Iterator[str]:
     yield ""
 
 
+def is_within(path: str, folder: str) -> bool:
+    """Whether `path` is that folder, or lies below it."""
+    return not folder or f"{path}/".startswith(f"{folder}/")
+
+
 def shared_depth(path: str, other: str) -> int:
     """How many leading folders two paths have in common."""
     return len(posixpath.commonprefix([path.split("/"), other.split("/")]))

@@ -81,6 +81,13 @@ class Project:
         )
         return sorted(found | {p for p in self._overlay if p.rpartition("/")[0] == folder})
 
+    def files_below(self, folder: str) -> list[str]:
+        """The files inside `folder`, at any depth."""
+        self.consulted.add(questions.code(questions.TREE, folder))
+        prefix = folder + "/" if folder else ""
+        found = self._paths("link_files WHERE path > ?1 AND path < ?1 || char(1114111)", prefix)
+        return sorted(found | {p for p in self._overlay if p.startswith(prefix)})
+
     def files_named(self, basename: str) -> list[str]:
         self.consulted.add(questions.code(questions.BASENAME, basename))
         found = self._paths("link_files WHERE basename = ?", basename)

@@ -50,6 +50,10 @@ class Resolver:
         """What another file gets for `name` from the file `path`."""
         return self.evaluator.declared(path, name)
 
+    def setup_files(self, path: str) -> list[str]:
+        """The files that a runner loads before the tests in `path`, because its config says so."""
+        return []
+
     def package_files(self, package: str) -> list[str]:
         """The files that an import of the whole package imports."""
         return self.project.providers(package)

@@ -5,17 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from cardinal.languages.php import PHPUNIT_CONFIGS
 from cardinal.linking.paths import folder_of, join
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite, as_argument, relative
 
-_CONFIGS = ("phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml")
 _PEST = re.compile(r'"pestphp/pest"')
 _TAKES_SEVERAL = re.compile(r'"phpunit/phpunit": ?"[\^~]?(1[1-9]|[2-9]\d)\b')
 
 
 def find_suite(manifests: Manifests, test: str) -> Suite | None:
-    config = manifests.nearest(test, *_CONFIGS)
+    config = manifests.nearest(test, *PHPUNIT_CONFIGS)
     composer = manifests.nearest(config or test, "composer.json")
     if not config and "TestCase" not in manifests.read(test):
         return None
@@ -37,4 +37,4 @@ class Phpunit(Suite):
         return [paths] if takes_several else [[path] for path in paths]
 
     def discovers(self, manifests: Manifests, test: str) -> bool:
-        return bool(manifests.named(self.folder, *_CONFIGS))
+        return bool(manifests.named(self.folder, *PHPUNIT_CONFIGS))

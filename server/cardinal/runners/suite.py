@@ -42,9 +42,6 @@ class Suite:
         words = (*self.program, *arguments)
         return RunnerCommand(self.runner, self.folder or ".", words, self.environment)
 
-    def covers(self, folder: str) -> bool:
-        return not self.folder or f"{folder}/".startswith(f"{self.folder}/")
-
     def inside(self, path: str) -> str:
         return relative(path, self.folder)
 

@@ -14,7 +14,7 @@ from typing import Any
 
 # Each seeds the checksum, so that one text makes a different code for each question.
 PATH, FOLDER, LISTING, BASENAME, PROVIDERS, DEFINERS, SURFACE, SHAPE = range(1, 9)
-STEM, IS_DEFINED, KEY, NAMESPACE, MOUNTS = range(9, 14)
+STEM, IS_DEFINED, KEY, NAMESPACE, MOUNTS, TREE = range(9, 15)
 
 # Below this, loading numpy takes longer than it saves.
 _WORTH_NUMPY_BYTES = 200_000
@@ -33,7 +33,9 @@ def entry_code(question: int, path: str, name: str) -> int:
 def path_codes(path: str) -> list[int]:
     """The codes that change when a file comes or goes, whatever it holds."""
     folder, _, basename = path.rpartition("/")
+    folders = folder.split("/") if folder else []
     return [
+        *(code(TREE, "/".join(folders[:depth])) for depth in range(len(folders) + 1)),
         code(PATH, path),
         code(LISTING, folder),
         code(BASENAME, basename),

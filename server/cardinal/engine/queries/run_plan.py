@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cardinal.engine.gaps import Gaps, listed
 from cardinal.graph.answers import AffectedTest, Target
 from cardinal.languages import callable_families, family_of, language_of
+from cardinal.linking.paths import folder_of, is_within
 from cardinal.runners.commands import RunnerCommand
 from cardinal.runners.planner import Planner
 
@@ -86,12 +87,12 @@ def _tests_around(planner: Planner, tests: Sequence[str], paths: Iterable[str]) 
     for test in tests:
         by_family.setdefault(_family(test), []).append(test)
     found: dict[str, None] = {}
-    for family, folder in dict.fromkeys((_family(p), p.rpartition("/")[0]) for p in paths):
+    for family, folder in dict.fromkeys((_family(p), folder_of(p)) for p in paths):
         able = [
             test for each in sorted(callable_families(family)) for test in by_family.get(each, ())
         ]
         suites = ((test, planner.suite_of(test)) for test in able)
-        around = [test for test, suite in suites if suite and suite.covers(folder)]
+        around = [test for test, suite in suites if suite and is_within(folder, suite.folder)]
         found |= dict.fromkeys(around or able)
     return list(found)
 

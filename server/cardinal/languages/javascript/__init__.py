@@ -17,7 +17,7 @@ JAVASCRIPT = Language(
     notation=_NOTATION,
     family="javascript",
     # A tsconfig may extend a JSON file of any name.
-    manifests=("*.json", "*.jsonc"),
+    manifests=("*.json", "*.jsonc", ".babelrc", ".mocharc.yml", ".mocharc.yaml"),
     constructors=("constructor",),
     documenting=UNDECLARED_ARGUMENTS,
 )

@@ -1,4 +1,4 @@
-"""The parts of `package.json` and `tsconfig.json` that decide what an import means."""
+"""The parts of `package.json`, `tsconfig.json` and their like that decide what an import means."""
 
 from __future__ import annotations
 
@@ -6,11 +6,14 @@ import json
 import re
 from typing import Any
 
+from cardinal.languages.javascript.tool_configs import add_json_config, add_package_configs, tool_of
 from cardinal.syntax.links.facts import Surface
 
 _STRING = r'("(?:[^"\\\n]|\\.)*+"?)'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.S)
 _TRAILING_COMMA = re.compile(_STRING + r"|,(?=\s*+[}\]])")
+_YAML_OPTION = re.compile(r"^(require|file):(.*+(?:\n[ -].*+)*+)", re.M)
+_YAML_WORD = re.compile(r"[\w.@][\w.@/-]*")
 _ENTRY_FIELDS = ("types", "typings", "module", "main", "svelte", "browser", "source")
 # A target under any other condition, such as "source", counts only where these lead to no file.
 _USUAL_CONDITIONS = frozenset({"types", "import", "require", "node", "module", "default"})
@@ -19,7 +22,10 @@ _MAX_NESTING = 8
 
 def read_manifest(path: str, text: str) -> Surface | None:
     name = path.rpartition("/")[2]
-    if name != "package.json" and "sconfig" not in name and '"compilerOptions"' not in text:
+    tool = tool_of(path)
+    if name.endswith((".yml", ".yaml")):
+        return _tool_config("mocha", _mocha_options(text))
+    if not (tool or name == "package.json" or "sconfig" in name or '"compilerOptions"' in text):
         return None
     try:
         settings = json.loads(_TRAILING_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
@@ -28,7 +34,20 @@ def read_manifest(path: str, text: str) -> Surface | None:
         return None
     if not isinstance(settings, dict):
         return None
-    return _package(settings) if name == "package.json" else _config(settings)
+    if name == "package.json":
+        return _package(settings)
+    is_tool = tool and "sconfig" not in name and "compilerOptions" not in settings
+    return _tool_config(tool, settings) if tool and is_tool else _config(settings)
+
+
+def _tool_config(tool: str, settings: dict[str, Any]) -> Surface:
+    surface = Surface()
+    add_json_config(surface, tool, settings)
+    return surface
+
+
+def _mocha_options(yaml: str) -> dict[str, Any]:
+    return {name: _YAML_WORD.findall(held) for name, held in _YAML_OPTION.findall(yaml)}
 
 
 def _package(settings: dict[str, Any]) -> Surface:
@@ -37,7 +56,9 @@ def _package(settings: dict[str, Any]) -> Surface:
         "exports": _subpaths(settings.get("exports"), "."),
         "imports": _subpaths(settings.get("imports"), "#"),
     }
-    return Surface(traits=traits, provides=[f"npm:{n}" for n in _strings(settings.get("name"))])
+    surface = Surface(traits=traits, provides=[f"npm:{n}" for n in _strings(settings.get("name"))])
+    add_package_configs(surface, settings)
+    return surface
 
 
 def _config(settings: dict[str, Any]) -> Surface:

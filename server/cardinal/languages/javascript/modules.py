@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from cardinal.languages.javascript.keys import ALIASES, variant_key
 from cardinal.linking import values as v
+from cardinal.linking.globs import files_matching, matches
 from cardinal.linking.memo import remembered
-from cardinal.linking.paths import folder_of, join, shared_depth, upward
+from cardinal.linking.paths import folder_of, is_within, join, shared_depth, upward
 from cardinal.linking.resolver import Resolver
 from cardinal.linking.values import EXTERNAL, Values
 from cardinal.workspace.roles import role_of
@@ -33,6 +35,8 @@ _USUAL_ALIASES = {
     "$lib": ("src/lib",),
     "$lib/*": ("src/lib/*",),
 }
+# Where a package keeps the configs that are not in its root.
+_CONFIG_FOLDER = re.compile(r"(^|/)\.?(configs?|build|webpack|scripts|tools|storybook|tests?)/")
 _PACKAGE = re.compile(r"((?:@[^/]+/)?[^/]+)(.*)", re.S)
 _BUILD_FOLDERS = re.compile(r"(?:(?:dist|build|lib|out|es|esm|cjs|umd|types|src)/)+")
 _COMPILED = re.compile(r"(?:\.(?:d|esm|cjs|umd|min))?\.[cm]?[jt]sx?$")
@@ -45,7 +49,8 @@ _NOT_CODE = re.compile(
 class ModuleFinder(Resolver):
     @remembered
     def find(self, folder: str, specifier: str) -> Values:
-        specifier = specifier.partition("?")[0]
+        # Without webpack's loaders before it, or a query after it.
+        specifier = specifier.rpartition("!")[2].partition("?")[0]
         if specifier in (".", "..") or specifier.startswith(("./", "../")):
             target = join(folder, specifier)
             if target.startswith(".."):
@@ -55,8 +60,66 @@ class ModuleFinder(Resolver):
         elif ":" in specifier or not specifier:
             return EXTERNAL
         else:
-            found = self._named(self._project_folder(folder), specifier)
+            found = self._named(self._project_folder(folder), self._bundlers(folder), specifier)
         return found or (EXTERNAL if _NOT_CODE.search(specifier) else ())
+
+    def glob(self, folder: str, patterns: Sequence[str]) -> list[str]:
+        """The files that match any of the patterns, but none of those that start with `!`."""
+        wanted = (each for each in patterns if not each.startswith("!"))
+        rooted = (each for pattern in wanted for each in self._rooted(folder, pattern))
+        found = {path for each in rooted for path in files_matching(self.project, each)}
+        for unwanted in (each[1:] for each in patterns if each.startswith("!")):
+            excluded = [unwanted] if unwanted.startswith("**") else self._rooted(folder, unwanted)
+            found = {path for path in found if not any(matches(path, e) for e in excluded)}
+        return sorted(found)
+
+    def _rooted(self, folder: str, pattern: str) -> list[str]:
+        """What a pattern that is relative, or that starts with an alias, is from the root."""
+        if pattern.startswith("."):
+            return [join(folder, pattern)]
+        options = [
+            *(self._mapped(config, pattern)[1] for config in self._configs(folder)),
+            *(self._aliased(config, pattern) for config in self._bundlers(folder)),
+            [join(self.package_folder(folder), e) for e in _match(_USUAL_ALIASES, pattern)[1]],
+        ]
+        targets = (target for each in options for target in each)
+        return [each for each in targets if files_matching(self.project, each)][:1]
+
+    @remembered
+    def package_folder(self, folder: str) -> str:
+        manifests = (join(above, "package.json") for above in upward(folder))
+        return folder_of(self.project.first_existing(manifests) or "")
+
+    @remembered
+    def _bundlers(self, folder: str) -> tuple[str, ...]:
+        """The configs whose aliases may apply: those above first, then those set aside."""
+        configs = self.project.providers(ALIASES)
+        above = [each for each in configs if is_within(folder, folder_of(each))]
+        aside = [
+            each
+            for each in configs
+            if each not in above
+            and _CONFIG_FOLDER.search(each)
+            and is_within(folder, self.package_folder(folder_of(each)))
+        ]
+        return (*sorted(above, key=lambda each: -each.count("/")), *aside)
+
+    def _aliased(self, config: str, specifier: str) -> list[str]:
+        _, targets = _match(self.project.trait(config, "aliases"), specifier)
+        folder = folder_of(config)
+        bases = [join(folder, each) for each in self.project.trait(config, "bases", ())]
+        bases += [folder, self.package_folder(folder)] if targets else []
+        return [join(base, target) for target in targets for base in dict.fromkeys(bases)]
+
+    def _mapped(self, config: str, specifier: str) -> tuple[bool, list[str]]:
+        """Whether a tsconfig's `paths` claim a specifier for the project, and where they lead."""
+        for owner in self._owner(config, "paths"):
+            base_url = self._folder_option(config, "baseUrl")
+            base = folder_of(owner) if base_url is None else base_url
+            pattern, targets = _match(self.project.trait(owner, "paths"), specifier)
+            is_local = pattern not in ("", "*") and "node_modules" not in "".join(targets)
+            return is_local, [_expand(config, base, each) for each in targets]
+        return False, []
 
     @remembered
     def _project_folder(self, folder: str) -> str:
@@ -66,20 +129,20 @@ class ModuleFinder(Resolver):
         return self._project_folder(folder_of(folder))
 
     @remembered
-    def _named(self, folder: str, specifier: str) -> Values:
+    def _named(self, folder: str, bundlers: tuple[str, ...], specifier: str) -> Values:
         is_local = False
         for config in self._configs(folder):
-            base_url, paths = self._folder_option(config, "baseUrl"), self._owner(config, "paths")
-            if paths:
-                base = folder_of(paths[0]) if base_url is None else base_url
-                pattern, targets = _match(self.project.trait(paths[0], "paths"), specifier)
-                is_local |= pattern not in ("", "*") and "node_modules" not in "".join(targets)
-                if found := self._first(_expand(config, base, each) for each in targets):
-                    return found
+            is_claimed, targets = self._mapped(config, specifier)
+            is_local |= is_claimed
+            if found := self._first(targets):
+                return found
+            base_url = self._folder_option(config, "baseUrl")
             if base_url is not None and (found := self._file_or_folder(join(base_url, specifier))):
                 return found
-        manifests = (join(above, "package.json") for above in upward(folder))
-        manifest = self.project.first_existing(manifests) or "package.json"
+        for config in bundlers:
+            if found := self._first(self._aliased(config, specifier)):
+                return found
+        manifest = join(self.package_folder(folder), "package.json")
         if specifier.startswith("#"):
             return self._subpath(manifest, "imports", specifier)
         pattern, targets = _match(_USUAL_ALIASES, specifier)
@@ -192,14 +255,16 @@ class ModuleFinder(Resolver):
 
     def _file(self, target: str) -> Values:
         path = self.project.first_existing(_candidates(target)) if target else None
+        # Each platform's bundle has its own, as in React Native.
+        variants = tuple(map(v.module, self.project.providers(variant_key(target))))
         if path is None:
-            return ()
+            return variants
         # Types and code may lie side by side, and the importer relies on both.
         stem, _, extension = path.rpartition(".")
         declarations = stem + _SOURCES[extension][-1] if extension in _SOURCES else None
         if declarations and self.project.exists(declarations):
-            return (v.module(path), v.module(declarations))
-        return (v.module(path),)
+            return (v.module(path), v.module(declarations), *variants)
+        return (v.module(path), *variants)
 
     def _folder(self, folder: str) -> Values:
         manifest = join(folder, "package.json")

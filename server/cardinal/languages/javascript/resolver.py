@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from cardinal.languages.javascript.keys import GLOBALS, WHOLE
-from cardinal.languages.javascript.modules import ModuleFinder
+from cardinal.languages.javascript.auto_imports import AutoImports
+from cardinal.languages.javascript.keys import AUTO_IMPORTS, GLOB, GLOBALS, MOCK, WHOLE
+from cardinal.languages.javascript.setup_files import SetupFinder
 from cardinal.linking import values as v
 from cardinal.linking.paths import folder_of
 from cardinal.linking.values import EXTERNAL, Value, Values
+from cardinal.workspace.roles import role_of
 
+# Nuxt's modules of all that it imports unasked.
+_AUTO_IMPORTED = ("#imports", "#components")
 _SAME_ITEMS = frozenset(
     {"filter", "slice", "splice", "concat", "sort", "reverse", "toSorted", "toReversed", "values"}
 )
@@ -15,13 +19,31 @@ _ONE_ITEM = frozenset({"find", "findLast", "pop", "shift", "at"})
 _PASS_ITEMS = frozenset({"forEach", "map", "flatMap", "some", "every", "findIndex"})
 
 
-class ScriptResolver(ModuleFinder):
+class ScriptResolver(AutoImports, SetupFinder):
     def resolve(self, path: str, specifier: str) -> Values:
-        return self.find(folder_of(path), specifier)
+        folder = folder_of(path)
+        if specifier.startswith(GLOB):
+            found = self.glob(folder, specifier.removeprefix(GLOB).split("\n"))
+            # A broad pattern must not make tests look like shipped code.
+            is_test = role_of(path) == "test"
+            return tuple(v.module(each) for each in found if is_test or role_of(each) != "test")
+        if specifier.startswith(MOCK):
+            return self.mocks(folder, specifier.removeprefix(MOCK))
+        if specifier in _AUTO_IMPORTED:
+            return (v.package(self.project.family(path), f"{AUTO_IMPORTS} {path}"),)
+        return self.find(folder, specifier)
+
+    def package_member(self, package: str, name: str) -> Values:
+        if package.startswith(AUTO_IMPORTS):
+            return self.auto_imported(package.removeprefix(f"{AUTO_IMPORTS} "), name) or EXTERNAL
+        return super().package_member(package, name)
 
     def free_name(self, path: str, name: str) -> Values:
         if self.project.value(path, name) is not None:
             return (v.definition(path, name),)  # Destructured, and so not in the outline.
+        # Before the globals, where these tools also declare what they import.
+        if found := self.auto_imported(path, name):
+            return found
         declared = self.package_member(GLOBALS, name) if self.project.providers(GLOBALS) else ()
         return declared or EXTERNAL
 

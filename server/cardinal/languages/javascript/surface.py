@@ -7,8 +7,10 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.javascript import nodes
+from cardinal.languages.javascript.bundled import add_bundled
 from cardinal.languages.javascript.keys import GLOBALS, WHOLE
 from cardinal.languages.javascript.nodes import key_text, literal_text
+from cardinal.languages.javascript.tool_configs import add_script_config, tool_of
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Import, SourceFile, Span, Surface, span_of
@@ -26,6 +28,12 @@ _EXPORTED = re.compile(
 )
 # Calls that name a module without giving its value.
 _NAMING_CALLS = ("require.resolve", "jest.mock", "vi.mock")
+_RUNNERS = {
+    "vitest": "vitest",
+    "@jest/globals": "jest",
+    "@playwright/test": "playwright",
+    "node:test": "node",
+}
 _MAX_CHAIN = 8
 
 
@@ -59,6 +67,12 @@ class _Reader:
             surface.traits["stars"] = tuple(self.stars)
         if self.parsed.path.endswith(".d.ts") and not (surface.bindings or surface.exports):
             surface.provides.append(GLOBALS)
+        add_bundled(surface, self.parsed)
+        if tool := tool_of(self.parsed.path):
+            add_script_config(surface, tool, self.parsed)
+        for each in surface.imports:
+            if each.specifier in _RUNNERS:
+                surface.traits["tested_with"] = _RUNNERS[each.specifier]
         return surface
 
     def _salvage(self) -> None:

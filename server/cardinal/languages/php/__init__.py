@@ -2,6 +2,8 @@
 
 from cardinal.languages.record import TEST_CLASS_FILES, UNDECLARED_ARGUMENTS, Grammar, Language
 
+# In the order in which PHPUnit looks for them.
+PHPUNIT_CONFIGS = ("phpunit.xml", "phpunit.dist.xml", "phpunit.xml.dist")
 GRAMMAR = Grammar("php", "tree_sitter_php:language_php", "cardinal.languages.php.definitions:RULES")
 PHP = Language(
     "php",
@@ -9,9 +11,9 @@ PHP = Language(
     grammars=(GRAMMAR,),
     interpreters=("php",),
     family="php",
-    manifests=("composer.json",),
+    manifests=("composer.json", *PHPUNIT_CONFIGS),
     constructors=("__construct",),
-    testing=TEST_CLASS_FILES,
+    testing=TEST_CLASS_FILES._replace(functions=r"\.test\w"),
     documenting=UNDECLARED_ARGUMENTS,
 )
 LANGUAGES = (PHP,)

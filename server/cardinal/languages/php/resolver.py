@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from cardinal.languages.php import eloquent
+from cardinal.languages.php import PHPUNIT_CONFIGS, eloquent
 from cardinal.languages.php.keys import COMPOSER, PHP
 from cardinal.linking import values as v
 from cardinal.linking.memo import remembered
@@ -56,6 +56,15 @@ class PhpResolver(PackagedResolver):
             for each in self.evaluator.lineage(found)
             if each.form == v.INSTANCE
         )
+
+    def setup_files(self, path: str) -> list[str]:
+        config = self.project.first_existing(
+            join(folder, name) for folder in upward(folder_of(path)) for name in PHPUNIT_CONFIGS
+        )
+        if config is None:
+            return []
+        named = (*self.project.trait(config, "bootstrap", ()), "tests/Pest.php")
+        return list(filter(self.project.exists, (join(folder_of(config), each) for each in named)))
 
     def _is_missing(self, name: str) -> bool:
         """Whether Composer would seek `name` in this project, where it is no folder either."""

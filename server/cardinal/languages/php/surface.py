@@ -25,7 +25,9 @@ _REQUIRE = re.compile(
 
 
 def read_manifest(path: str, text: str) -> Surface | None:
-    """The namespaces that a `composer.json` says are the project's own, with their folders."""
+    """PHPUnit's bootstrap, or the namespaces that a `composer.json` says are the project's own."""
+    if not path.endswith(".json"):
+        return Surface(traits={"bootstrap": re.findall(r"""\bbootstrap=["']([^"'\n]+)""", text)})
     try:
         manifest = json.loads(text)
         sections = [manifest.get(name) or {} for name in ("autoload", "autoload-dev")]

@@ -1,6 +1,6 @@
 """Ruby."""
 
-from cardinal.languages.record import SCRIPT_NOTATION, Grammar, Language
+from cardinal.languages.record import SCRIPT_NOTATION, Grammar, Language, Testing
 
 GRAMMAR = Grammar("ruby", "tree_sitter_ruby:language", "cardinal.languages.ruby.definitions:RULES")
 RUBY = Language(
@@ -11,6 +11,8 @@ RUBY = Language(
     file_names=("gemfile", "rakefile", "guardfile", "podfile", "vagrantfile"),
     interpreters=("ruby",),
     family="ruby",
+    testing=Testing(functions=r"\.test_"),
+    manifests=(".rspec",),
     constructors=("initialize",),
 )
 LANGUAGES = (RUBY,)

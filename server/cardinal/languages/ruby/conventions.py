@@ -9,6 +9,8 @@ import re
 ON_CLASS, FOR_VIEWS, MIXES_IN, IS_MODEL = " on class", " for views", " mixes in", ".is a model"
 # Provided by the files that make modules' methods visible in views.
 HELPERS = "ruby-helpers"
+# A specifier for all of the folder `support` beside the file.
+SUPPORT_FILES = "support/**/*.rb"
 
 _HELPER_FILE = re.compile(r"(?:^|/)app/helpers/(.+)_helper\.rb$")
 _VIEW_FILE = re.compile(r"(?:^|/)app/views/(.+)/[^/]+$")

@@ -5,22 +5,36 @@ from __future__ import annotations
 import re
 
 from cardinal.languages.ruby.body import read_body
-from cardinal.languages.ruby.conventions import HELPERS, is_helper, patch_key, served_by
+from cardinal.languages.ruby.conventions import (
+    HELPERS,
+    SUPPORT_FILES,
+    is_helper,
+    patch_key,
+    served_by,
+)
 from cardinal.syntax.links.facts import Import, SourceFile, Surface, span_of
 
-__all__ = ["read_body", "read_surface"]
+__all__ = ["read_body", "read_manifest", "read_surface"]
 
 _REQUIRE = re.compile(
     rb"""\b(?P<verb>require_relative|require|autoload)[ (]+(?::\w+,\s*)?"""
     rb"""(?P<expanded>File\.expand_path[ (])?["'](?P<path>[^"'#\n]+)["']"""
     rb"""(?(expanded), *(?P<from>__dir__|__FILE__))"""
 )
+_OPTION = re.compile(r"(?:^|\s)(?:--require|-r)[ =]?[\"']?([\w./-]+)")
+# A helper's loop that requires every file in `support`.
+_SUPPORT = re.compile(r"^[ \t]*+(?!#).{0,200}?\bsupport[\"'/, ]{1,5}\*", re.M)
 _PATCH = re.compile(
     r"^[ \t]*+(?:::)?(?P<constant>[A-Z][\w:]*+)\.(?:send[ (]++:)?(?:include|extend|prepend)"
     r"[ ,(]++(?:::)?(?P<module>[A-Z][\w:]*+)",
     re.M,
 )
 _HELPER = re.compile(r"^[ \t]*+helper[ (]++(?:::)?([A-Z][\w:]*+)", re.M)
+
+
+def read_manifest(path: str, text: str) -> Surface | None:
+    """What a `.rspec` has every spec require."""
+    return Surface(traits={"requires": _OPTION.findall(text)})
 
 
 def read_surface(source: SourceFile) -> Surface:
@@ -38,6 +52,9 @@ def read_surface(source: SourceFile) -> Surface:
         # A path is taken from `__FILE__` as if the file were a folder.
         written = written.removeprefix("../") if required["from"] == b"__FILE__" else written
         surface.imports.append(Import(start + written, span_of(parsed, path)))
+    if source.path.endswith("_helper.rb") and (support := _SUPPORT.search(source.text)):
+        line = source.text.count("\n", 0, support.start()) + 1
+        surface.imports.append(Import(SUPPORT_FILES, (line, 0, 0), optional=True, kind="setup"))
     surface.traits["requires"] = [each.specifier for each in surface.imports]
     _add_mixins(surface, source)
     return surface

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from cardinal.languages.ruby import conventions, rails
 from cardinal.linking import values as v
+from cardinal.linking.globs import files_matching
 from cardinal.linking.memo import remembered
 from cardinal.linking.paths import folder_of, join, nearest, upward
 from cardinal.linking.scoped import ScopedResolver
@@ -27,6 +28,9 @@ class RubyResolver(ScopedResolver):
     matches_free_names = True
 
     def resolve(self, path: str, specifier: str) -> Values:
+        if specifier == conventions.SUPPORT_FILES:
+            pattern = join(folder_of(path), specifier)
+            return tuple(map(v.module, files_matching(self.project, pattern)))
         file = specifier.removesuffix(".rb") + ".rb"
         if file.startswith("."):
             found = self.project.first_existing((join(folder_of(path), file), join("", file)))
@@ -37,6 +41,19 @@ class RubyResolver(ScopedResolver):
             if self._is_loaded_as(each, file)
         ]
         return tuple(v.module(each) for each in nearest(path, loadable)[:1]) or EXTERNAL
+
+    def setup_files(self, path: str) -> list[str]:
+        options = self.project.first_existing(join(e, ".rspec") for e in upward(folder_of(path)))
+        if options is None or not path.endswith("_spec.rb"):
+            return []
+        return [
+            found
+            for name in self.project.trait(options, "requires", ())
+            for folder in ("", *_LOAD_FOLDERS)
+            if self.project.exists(
+                found := join(join(folder_of(options), folder), name.removesuffix(".rb") + ".rb")
+            )
+        ]
 
     def _is_loaded_as(self, path: str, file: str) -> bool:
         # The root may itself be a folder on the load path, or lie directly in one.

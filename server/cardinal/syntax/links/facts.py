@@ -36,6 +36,10 @@ class Import(NamedTuple):
     kind: UseKind = "import"
 
 
+# It stands for `Resolver.setup_files`, in every file of tests.
+RUNNER_SETUP = Import("", (1, 0, 0), optional=True, kind="setup")
+
+
 class Reference(NamedTuple):
     """A name in the text. It is a use of each definition that `expression` turns out to be."""
 
