@@ -177,3 +177,27 @@ def test_jsdoc_types_values_without_being_a_use(tmp_path):
             """,
         },
     )
+
+
+def test_a_module_calls_its_own_exports(tmp_path):
+    code = """
+        exports.$0total = () => 0;
+        exports.twice = () => exports.«total»() + module.exports.«total»();
+        function other(exports) { exports.total(); }
+    """
+    check_uses(tmp_path, {"a.js": code})
+
+
+def test_a_factory_returns_an_object_to_which_it_assigned_methods(tmp_path):
+    files = {
+        "a.js": """
+            exports.makeCart = () => {
+              const cart = {};
+              cart.clear = function () { cart.«add»(); };
+              cart.$0add = function () {};
+              return cart;
+            };
+        """,
+        "b.js": 'require("./a").makeCart().«add»();',
+    }
+    check_uses(tmp_path, files)

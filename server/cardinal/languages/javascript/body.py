@@ -112,6 +112,9 @@ class _Reader(DeclarationReader):
         elif self.text(name) == "prototype" and owner[0] == x.NAME:
             self.body.bases.setdefault(owner[1], ())
         qualified = self.defined_at(name)
+        if qualified and (variable := left.child_by_field_name("object")):
+            # After `cart.add = function () {}`, the variable is an object with that method.
+            self.narrow(variable, x.definition(qualified.rpartition(".")[0]))
         holds = self._define(
             qualified, right, UNKNOWN if qualified else self.use_member(owner, name)
         )

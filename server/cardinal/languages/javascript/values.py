@@ -24,6 +24,7 @@ _OPTIONS_WRAPPERS = (
     x.member(x.name("Vue"), "extend"),
 )
 _MAX_FIELDS = 64
+_OWN_EXPORTS = (x.name("exports"), x.member(x.name("module"), "exports"))
 
 
 class ValueReader(AnnotationReader):
@@ -123,6 +124,10 @@ class ValueReader(AnnotationReader):
         if owner.type == "super":
             return self._inherited(self.text(name), name, kind)
         holder = self.visit(owner)
+        if holder in _OWN_EXPORTS and self.is_global(
+            holder[1] if holder[0] == x.NAME else "module"
+        ):
+            holder = x.THIS_FILE
         if self.text(name) == "prototype":
             return x.instance(holder)
         is_taken = owner.type == "call_expression" and nodes.is_imported(holder)

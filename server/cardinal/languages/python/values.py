@@ -199,6 +199,7 @@ class ValueReader(AnnotationReader):
             self.narrow(nodes[0], x.union(x.instance(e) for e in classes if e is not EXTERNAL))
         elif name == "getattr" and len(nodes) > 1:
             self._dynamic_attribute(nodes[1])
+            return arguments[2] if len(arguments) > 2 and arguments[2] is not EXTERNAL else UNKNOWN
         return UNKNOWN
 
     def _dynamic_attribute(self, node: Node) -> None:
