@@ -163,3 +163,8 @@ def test_helpers_call_each_other_and_see_their_controllers_variables(tmp_path):
         """,
     }
     check_uses(tmp_path, files)
+
+
+def test_reopening_the_library_leaves_its_finders(tmp_path):
+    patch = "module ActiveRecord; end\nmodule Tree; end\nActiveRecord::Base.include Tree"
+    check_uses(tmp_path, {**MODELS, "tree.rb": patch, "a.rb": "Category.first.«label»"})

@@ -14,7 +14,7 @@ from cardinal.syntax.facts import FieldKind, Kind
 _ENUM = re.compile(r"\(.*(?:Enum|Flag|Choices)\b")
 _TUPLES = ("pattern_list", "tuple_pattern")
 # It only finds candidates, and the tree decides.
-_ASSIGNED = re.compile(rb"self\.(\w++)(?: ?[:,]| *+=[^=])")
+_ASSIGNED = re.compile(rb"self\.(\w++)(?= ?: ?\S| *+=[^=]|,[\w., *]{1,200}+\)? ?= )")
 
 
 def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
@@ -43,6 +43,8 @@ def _class_body(walk: Walk, body: Node, scope: Scope) -> None:
     """Read a class's members, and then the attributes that only its methods assign."""
     members = body.named_children
     walk.read(members, scope)
+    if not _ASSIGNED.search(walk.source, body.start_byte, body.end_byte):
+        return
     constructors = [
         each for each in members if walk.source.startswith(b"def __init__", each.start_byte)
     ]

@@ -132,7 +132,7 @@ class ValueReader(AnnotationReader):
             self.visit(nodes[1])
             return self.annotation(nodes[0])
         arguments = [self.visit(each) for each in nodes]
-        if nodes and name:
+        if nodes and name and nodes[-1].type in ("keyword_argument", "dictionary_splat"):
             self._keywords(name, callee, nodes, arguments[0])
         if name in _COPIERS and arguments and self.text(function).removesuffix(name) in _LIBRARIES:
             return x.first(x.call(callee), arguments[0])

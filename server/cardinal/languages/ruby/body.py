@@ -5,7 +5,7 @@ from __future__ import annotations
 from tree_sitter import Node
 
 from cardinal.languages.ruby import conventions
-from cardinal.languages.ruby.conventions import camelized, singulars
+from cardinal.languages.ruby.conventions import class_name, model_name
 from cardinal.languages.ruby.declarations import (
     ATTRIBUTES,
     TO_MANY,
@@ -127,9 +127,9 @@ class _Reader(ValueReader):
             result = x.items(self.this())
         elif verb in TO_ONE | TO_MANY and "polymorphic" not in given:
             source = given.get("source", name)
-            guesses = map(camelized, singulars(source) if verb in TO_MANY else [source])
+            implied = model_name(source) if verb in TO_MANY else class_name(source)
             written = given.get("class_name", "").replace("::", ".")
-            result = self.model_named(*([written] if written else guesses))
+            result = self.model_named(written or implied)
             result = x.items(result) if verb in TO_MANY else result
         return x.function((), result)
 
@@ -184,7 +184,7 @@ class _Reader(ValueReader):
         """Note what a class has from its superclass, besides that class's own methods."""
         own = self.type_name
         patches = x.special("patches", (own, superclass.replace("::", ".")))
-        self.body.bases[own] = (x.union((patches, *self.body.bases[own])),)
+        self.body.bases[own] = (x.union((patches, x.first(*self.body.bases[own], EXTERNAL))),)
         if superclass in _MODEL_BASES:
             self.hold(own + conventions.IS_MODEL, EXTERNAL)
         elif own.endswith("HelperTest"):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+import inflection
+
 # These end names in `Body.values`. After a method: that it is its class's, that views may call it,
 # and the modules that it mixes into the class that calls it. After a class: that it is a model.
 ON_CLASS, FOR_VIEWS, MIXES_IN, IS_MODEL = " on class", " for views", " mixes in", ".is a model"
@@ -14,7 +16,6 @@ SUPPORT_FILES = "support/**/*.rb"
 
 _HELPER_FILE = re.compile(r"(?:^|/)app/helpers/(.+)_helper\.rb$")
 _VIEW_FILE = re.compile(r"(?:^|/)app/views/(.+)/[^/]+$")
-_IRREGULAR = {"people": "person", "children": "child", "men": "man", "indices": "index"}
 
 
 def patch_key(constant: str) -> str:
@@ -29,17 +30,13 @@ def is_helper(path: str) -> bool:
 def served_by(path: str) -> str:
     """`Admin.Users` for a view in `admin/users` or for `admin/users_helper.rb`; else ""."""
     found = _VIEW_FILE.search(path) or _HELPER_FILE.search(path)
-    return camelized(found[1]) if found else ""
+    return class_name(found[1]) if found else ""
 
 
-def camelized(name: str) -> str:
-    return ".".join(part.title().replace("_", "") for part in name.split("/"))
+def class_name(name: str) -> str:
+    """`Admin.User` for `admin/user`."""
+    return ".".join(inflection.camelize(part) for part in name.split("/") if part)
 
 
-def singulars(plural: str) -> list[str]:
-    """What a table's name may be the plural of. The project's classes decide among them."""
-    head, separator, last = plural.rpartition("_")
-    if last in _IRREGULAR:
-        return [head + separator + _IRREGULAR[last]]
-    endings = (("ies", "y"), ("s", ""), ("es", ""), ("ves", "f"), ("a", "um"), ("", ""))
-    return [plural.removesuffix(old) + new for old, new in endings if plural.endswith(old)]
+def model_name(table: str) -> str:
+    return class_name(inflection.singularize(table))

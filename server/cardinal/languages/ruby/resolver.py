@@ -78,12 +78,10 @@ class RubyResolver(ScopedResolver):
         found = self.evaluator.evaluate(path, constant)
         return tuple(each for each in found if self._kind(each) == "class")
 
-    def special_first_constant(
-        self, path: str, nesting: tuple[str, ...], names: tuple[str, ...]
-    ) -> Values:
+    def special_model(self, path: str, nesting: tuple[str, ...], name: str) -> Values:
         # Rails also looks beside the class, as for `Order` from `Shop::Cart`.
-        scopes = tuple(dict.fromkeys(each for name in nesting for each in enclosing(name)))
-        found = (self._constant(path, full_name(s, name)) for name in names for s in (*scopes, ""))
+        scopes = tuple(dict.fromkeys(each for around in nesting for each in enclosing(around)))
+        found = (self._constant(path, full_name(scope, name)) for scope in (*scopes, ""))
         return next(filter(None, found), ())
 
     def special_attribute(self, path: str, owner: Expression, name: str) -> Values:

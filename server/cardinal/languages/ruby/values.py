@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.languages.ruby.conventions import camelized, is_helper, served_by, singulars
+from cardinal.languages.ruby.conventions import class_name, is_helper, model_name, served_by
 from cardinal.languages.ruby.declarations import symbols
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
@@ -53,9 +53,9 @@ class ValueReader(TypedReader):
         nesting = () if path.startswith("::") else self.nesting
         return x.special("constant", nesting, path.strip(":").replace("::", "."), inherits)
 
-    def model_named(self, *names: str) -> Expression:
-        """An object of the first of these classes that the project has."""
-        return x.instance(x.special("first_constant", self.nesting, names))
+    def model_named(self, name: str) -> Expression:
+        """An object of the class that Rails takes a name to mean."""
+        return x.instance(x.special("model", self.nesting, name))
 
     def free_name(self, name: str) -> Expression:
         if name in _KERNEL:
@@ -133,9 +133,9 @@ class ValueReader(TypedReader):
     def _made_for_test(self, verb: str, symbol: str) -> Expression:
         """What `create(:user)` or the fixture `users(:admin)` gives."""
         if verb in _FACTORIES:
-            return x.special("in_tests", self.model_named(camelized(symbol)), "")
+            return x.special("in_tests", self.model_named(class_name(symbol)), "")
         if verb.endswith("s"):
-            return x.special("in_tests", self.model_named(*map(camelized, singulars(verb))), verb)
+            return x.special("in_tests", self.model_named(model_name(verb)), verb)
         return UNKNOWN
 
     def _narrow_to_argument(self, variable: Node, call: Node) -> None:

@@ -45,6 +45,7 @@ UNKNOWN: Final[Expression] = (0,)
 EXTERNAL: Final[Expression] = (20,)
 THIS_FILE: Final[Expression] = (24,)
 
+_LEAVES = frozenset({UNKNOWN[0], EXTERNAL[0], NAME, DEFINITION, MODULE, RECEIVER})
 _MAX_ALTERNATIVES = 8
 _MAX_NODES = 96
 
@@ -195,9 +196,13 @@ def bounded(expression: Expression, limit: int = _MAX_NODES) -> Expression:
 
     Variables built from variables share their parts, and would grow exponentially.
     """
+    if expression[0] in _LEAVES:
+        return expression
     pending = [expression]
     for node in pending:
-        pending += [part for part in node if type(part) is tuple]
+        for part in node:
+            if type(part) is tuple:
+                pending.append(part)
         if len(pending) > limit:
             return UNKNOWN
     return expression
