@@ -95,14 +95,14 @@ def wide_paths(db: sqlite3.Connection, char_bytes: int) -> frozenset[str]:
     return frozenset(row[0] for row in db.execute(query, (char_bytes,)))
 
 
-def definition_names(db: sqlite3.Connection) -> dict[str, list[tuple[str, bool]]]:
-    """By path, the name of each definition, and whether it is public."""
-    found: dict[str, list[tuple[str, bool]]] = {}
-    for path, name, public in db.execute(
-        "SELECT path, name, public FROM files f JOIN entries e ON e.file_id = f.id"
+def definition_names(db: sqlite3.Connection) -> dict[str, list[tuple[str, str, bool]]]:
+    """By path, the name and kind of each definition, and whether it is public."""
+    found: dict[str, list[tuple[str, str, bool]]] = {}
+    for path, name, kind, public in db.execute(
+        "SELECT path, name, kind, public FROM files f JOIN entries e ON e.file_id = f.id"
         " WHERE kind NOT IN ('file', 'window')"
     ):
-        found.setdefault(path, []).append((name, bool(public)))
+        found.setdefault(path, []).append((name, kind, bool(public)))
     return found
 
 

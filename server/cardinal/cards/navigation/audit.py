@@ -31,7 +31,7 @@ class AuditFacts:
     is_core: bool = False
     definitions: int = 0
     public_definitions: int = 0
-    # Of its definitions.
+    # Of its functions and values.
     names: tuple[str, ...] = ()
     routes: int = 0
     writes: int = 0

@@ -22,6 +22,7 @@ from cardinal.workspace.settings import load_settings
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
 
+_TYPE_KINDS = ("class", "interface", "struct", "enum", "trait", "type", "module")
 _DOC_CODES: dict[str, tuple[str, Severity]] = {
     "missing-path": ("CRD102", "warning"),
     "missing-definition": ("CRD103", "warning"),
@@ -66,8 +67,9 @@ def audit_cards(snapshot: Snapshot) -> CardAudit:
             dependents=stats.dependents or 0,
             is_core=stats.is_core,
             definitions=len(defined),
-            public_definitions=sum(is_public for _, is_public in defined),
-            names=tuple(name for name, _ in defined),
+            public_definitions=sum(is_public for *_, is_public in defined),
+            # A type is mostly named as its file is, and would count twice.
+            names=tuple(name for name, kind, _ in defined if kind not in _TYPE_KINDS),
             routes=routes[path],
             writes=count_writes(text or ""),
             fixes=fixes[path],
