@@ -266,3 +266,25 @@ def test_a_card_attaches_above_code_that_is_being_typed():
 def test_a_card_attaches_to_what_is_too_small_for_the_outline(extension, source, name):
     (placement,) = layout(extension, source).placements
     assert placement.declaration.name == name
+
+
+MARKUP = """<template><a :b="c + 'é'" @click="go('a string of its own')">{{ d }}</a></template>"""
+INLINE = "@Component({ template: `<a (click)='go(1)'>{{ b }}</a>` })\nclass A {}"
+
+
+@pytest.mark.parametrize(
+    ("extension", "source", "names"),
+    [
+        ("vue", MARKUP + "\n<script>\n§\nfunction f() {}\nconst s = `\n§\n`\n</script>", ["f"]),
+        ("svelte", "<script>\n§\nexport let a = 1\n</script>\n<p>{a}</p>", ["a"]),
+        ("svelte", "<p>{a}</p>\n<script>\nfunction f() {\n§\nlet b = g()\n}\n</script>", ["b"]),
+        ("ts", INLINE + "\n§\nfunction f() {}\nconst s = `\n§\n`", ["f"]),
+        ("lua", "§\nlocal function f() end\nlocal s = [[\n§\n]]", ["f"]),
+        ("ex", '§\ndefmodule A do\n@moduledoc """\n§\n"""\n§\ndef f, do: 1\nend', ["A", "f"]),
+        ("scala", "§\nobject A {\n§\ndef f = 1\n}", ["A", "f"]),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("opener", ["/*", "//"])
+def test_cards_need_nothing_of_a_language_but_its_record(extension, source, names, opener):
+    opener = {"lua": "--", "ex": "#"}.get(extension, opener)
+    assert [p.declaration.name for p in layout(extension, source, opener).placements] == names

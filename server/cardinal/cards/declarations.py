@@ -125,7 +125,7 @@ class Declarations:
         found = self._unlisted(offset, self._parsed.text(name), kind)
         if re.fullmatch(_PLAIN_ASSIGNMENT, found.signature) and not self._around(position[0]):
             return None
-        end_line = node.end_point[0] + bool(node.end_point[1])
+        end_line = self._position(self.regions.extent(node.start_byte, node.end_byte)[1] - 1)[0]
         return found._replace(end_line=end_line, exported=found.exported and not is_local)
 
     def _unlisted(self, offset: int, name: str, kind: str) -> Declaration:

@@ -133,6 +133,13 @@ class Origins:
         at = bisect_left(self._starts, byte) - 1
         return self._within(at, byte, self._pieces[at].end) if at >= 0 else 0
 
+    def byte_of(self, offset: int) -> int | None:
+        """Where the program has the file's text at `offset`, if that was copied into it."""
+        for (code, start, end), byte in zip(self._pieces, self._starts, strict=True):
+            if start <= offset < end and len(code) == end - start:
+                return byte + len(code[: offset - start].encode("utf-8", "replace"))
+        return None
+
     def is_glue(self, start: int, end: int) -> bool:
         at = bisect_right(self._ends, start)
         return at == len(self._pieces) or self._starts[at] >= end

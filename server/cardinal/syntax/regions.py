@@ -56,23 +56,32 @@ class Regions:
         kind, node = found
         # A here-document's body has no quote of its own: the line end before it opens it.
         start = node.start_byte - node.type.endswith("doc_body")
-        return Region(kind, self.offset_of(start), self.offset_of(node.end_byte))
+        return Region(kind, *self.extent(start, node.end_byte))
 
     def token_at(self, offset: int) -> Node | None:
         """The smallest node there, or None where the grammar was not shown the text.
 
-        It is not shown a component's markup, and does not look into C's directives.
+        It is not shown a template's markup, and does not look into C's directives.
         """
         if self._parsed is None:
             return None
-        byte = self.byte_of(offset)
+        origins = self._parsed.origins
+        byte = origins.byte_of(offset) if origins else self._byte_of(offset)
+        if byte is None:
+            return None
         root = self._parsed.tree.root_node
         node = root.descendant_for_byte_range(byte, byte + 1)
         if node is None or node == root or node.type == "preproc_arg":
             return None
         return node if not node.child_count or _kind(node.type) in ("comment", "string") else None
 
-    def byte_of(self, offset: int) -> int:
+    def extent(self, start: int, end: int) -> tuple[int, int]:
+        """The offsets in the text of a range of the tree's bytes."""
+        if self._parsed and (origins := self._parsed.origins):
+            return origins.start_of(start), origins.end_of(end)
+        return self._offset_of(start), self._offset_of(end)
+
+    def _byte_of(self, offset: int) -> int:
         if self._text.isascii():
             return offset
         known, byte = self._known
@@ -80,7 +89,7 @@ class Regions:
         self._known = (offset, byte + step if offset > known else byte - step)
         return self._known[1]
 
-    def offset_of(self, byte: int) -> int:
+    def _offset_of(self, byte: int) -> int:
         if self._parsed is None or self._text.isascii():
             return byte
         offset, known = self._known
