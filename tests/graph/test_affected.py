@@ -181,3 +181,15 @@ def test_a_nested_function_reaches_the_users_of_the_one_around_it(tmp_path):
     graph = Index(tmp_path, files).graph()
     assert [each.path for each in graph.transitive(cursor_target(graph, files))] == ["App.tsx"]
     assert ranked(tmp_path, files) == [("a.test.tsx", "reaches")]
+
+
+def test_where_the_trail_is_lost_the_tests_that_load_the_application_are_listed(tmp_path):
+    files = {
+        "hooks.py": "def on_$0storm(): ...",
+        "hooks.yaml": "storm: on_storm",
+        **{f"layer{n + 1}.py": f"import layer{n}" for n in range(4)},
+        "layer0.py": "import hooks",
+        "tests/test_app.py": "import layer4\ndef test_a(): ...",
+        "tests/test_other.py": "def test_b(): ...",
+    }
+    assert ranked(tmp_path, files) == [("test_app.py", "loads")]

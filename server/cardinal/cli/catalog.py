@@ -24,7 +24,8 @@ GROUPS = {
         "impact": Command("commands.impact", "show what a change reaches, and the tests to run"),
         "refs": Command("commands.refs", "list the uses of a definition"),
         "calls": Command("commands.calls", "list a definition's callers and callees"),
-        "graph": Command("commands.graph", "print the imports between files"),
+        "routes": Command("commands.routes", "list the URLs that are served, with their handlers"),
+        "graph": Command("commands.graph", "print the imports between files, or their cycles"),
     },
     "Cards": {
         "check": Command("cards.check", "validate cards"),

@@ -8,10 +8,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from cardinal.cli.output import paint
-from cardinal.engine import Engine, Result, Target, Use, typed_path
+from cardinal.engine import Engine, ProvidedKey, Result, Target, Use, typed_path
 from cardinal.errors import UsageError
 
-TARGET_HELP = "PATH, PATH:LINE, PATH:NAME, a name such as Cart.total, or a card ID"
+TARGET_HELP = "PATH, PATH:LINE, PATH:NAME, a name such as Cart.total, a URL, or a card ID"
 
 # Paths are padded to one width, unless a few long ones would push every row aside.
 _MAX_PADDING = 56
@@ -59,6 +59,13 @@ def print_section(title: str, rows: Iterable[tuple[str, str]], most: int | None 
         print(f"  {paint(place, 'cyan')}{gap + paint(note, 'dim') if note else ''}")
     if len(shown) < len(rows):
         print(paint(f"  and {len(rows) - len(shown):,} more (--all lists them)", "dim"))
+
+
+def holder_text(provider: ProvidedKey) -> str:
+    holder, key = provider.holder, provider.key
+    if holder and holder.name:
+        return f"{holder.path}:{holder.line}  {holder.name}"
+    return holder.path if holder and holder.path != key.path else f"{key.path}:{key.line}"
 
 
 def gaps_json(result: Result) -> dict[str, Any]:

@@ -25,16 +25,8 @@ if TYPE_CHECKING:
 
 # The room for a row's list of names, in characters.
 _NAMES_WIDTH = 56
-_REASONS = {
-    "calls": "uses it",
-    "reaches": "reaches it",
-    "fixture": "through a fixture",
-    "imports": "through imports",
-    "requests": "through a request",
-    "mentions": "mentions it",
-    "loads": "loads the application",
-    "naming": "named after it",
-}
+# More tests than this are split into the likely ones and the rest.
+_SHORT_LIST = 5
 
 
 def print_diff(found: DiffImpact, most: int | None) -> None:
@@ -63,9 +55,13 @@ def print_reach(
         grade: [_dependent_row(each) for each in others if each.grade == grade] for grade in GRADES
     }
     own = {grade: _own_rows(own_uses, grade) for grade in GRADES}
-    is_alone = not (found.dependents or found.transitive or tests - changed or found.docs)
+    is_alone = not (
+        found.entry_points or found.dependents or found.transitive or tests - changed or found.docs
+    )
     # The sections that are worth a line even when they are empty have one.
+    likely = [t for t in found.tests if t.is_likely or len(found.tests) <= _SHORT_LIST]
     sections = [
+        ("Entry points", ((f"{e.key.path}:{e.key.line}", e.label) for e in found.entry_points), ""),
         ("Dependents", graded["certain"], "No other file was found to depend on it." * is_alone),
         ("In its own file", own["certain"], ""),
         ("Possible dependents", graded["possible"] + own["possible"], ""),
@@ -73,9 +69,10 @@ def print_reach(
         ("Indirect dependents", (_chain_row(each, bool(changed)) for each in found.transitive), ""),
         (
             "Tests, likeliest first",
-            (_test_row(t, changed) for t in found.tests),
-            "No test was found.",
+            (_test_row(t, changed) for t in likely),
+            "No test was found." * (not found.tests),
         ),
+        ("Less likely tests", (_test_row(t, changed) for t in found.tests[len(likely) :]), ""),
         ("Docs", ((f"{use.path}:{use.line}", _heading(use)) for use in found.docs), ""),
         ("Cards", ((f"{c.path}:{c.line}", f"{c.id}: {c.role}") for c in found.cards), ""),
         ("Depends on", ((path, "") for path in found.dependencies), ""),
@@ -131,7 +128,7 @@ def _heading(citation: Use) -> str:
 
 
 def _test_row(test: AffectedTest, changed: set[str]) -> tuple[str, str]:
-    why = "changed" if test.path in changed else _REASONS[test.reason]
+    why = "changed" if test.path in changed else test.why
     return test.path, f"{why}: {test.name}" if test.name else why
 
 
@@ -139,6 +136,10 @@ def impact_json(found: Impact) -> dict[str, Any]:
     return {
         "target": target_json(found.target),
         **reach_json(found),
+        "providers": [
+            {**target_json(each.key), "holder": each.holder and target_json(each.holder)}
+            for each in found.providers
+        ],
         "own_uses": [use_json(use) for use in found.own_uses],
     }
 
@@ -168,6 +169,7 @@ def reach_json(found: Reach) -> dict[str, Any]:
         **gaps_json(found),
         "is_core_module": found.is_core_module,
         "core": [{"file_path": core.path, "reason": core.reason} for core in found.core],
+        "entry_points": [target_json(each.key) for each in found.entry_points],
         "dependents": [_dependent_json(each) for each in found.dependents],
         "transitive": [
             {
@@ -210,4 +212,5 @@ def test_json(test: AffectedTest) -> dict[str, Any]:
         "name": test.name or None,
         "confidence": test.confidence,
         "reason": test.reason,
+        "likely": test.is_likely,
     }

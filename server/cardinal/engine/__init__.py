@@ -48,10 +48,11 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.run_plan import RunPlan
     from cardinal.engine.queries.search import Detail, Symbols, prepare_search
     from cardinal.engine.queries.status import Overview
+    from cardinal.engine.queries.structure import CallChain, Cycles, Routes, Unused
     from cardinal.engine.queries.usage import Call, Calls, References, Untested
     from cardinal.engine.targets import Cursor
     from cardinal.engine.upkeep import clean, server_to_publish_to, stop
-    from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
+    from cardinal.graph.answers import AffectedTest, Grade, ProvidedKey, Reached, Target, Use
     from cardinal.indexer.status import Stage, Status
     from cardinal.results import Gap, Result
     from cardinal.runners.commands import RunnerCommand
@@ -101,10 +102,11 @@ _EXPORTS = {
     "engine.queries.run_plan": "RunPlan",
     "engine.queries.search": "Detail Symbols prepare_search",
     "engine.queries.status": "Overview",
+    "engine.queries.structure": "CallChain Cycles Routes Unused",
     "engine.queries.usage": "Call Calls References Untested",
     "engine.targets": "Cursor",
     "engine.upkeep": "clean server_to_publish_to stop",
-    "graph.answers": "AffectedTest Grade Reached Target Use",
+    "graph.answers": "AffectedTest Grade ProvidedKey Reached Target Use",
     "indexer.status": "Stage Status",
     "results": "Gap Result",
     "runners.commands": "RunnerCommand",

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.removals import Removals
     from cardinal.engine.queries.search import Detail, Symbols
     from cardinal.engine.queries.status import Overview
+    from cardinal.engine.queries.structure import CallChain, Cycles, Routes, Unused
     from cardinal.engine.queries.usage import Calls, References, Untested
     from cardinal.engine.snapshots import Snapshot
     from cardinal.engine.targets import Cursor, Subject
@@ -236,6 +237,28 @@ class Engine:
         from cardinal.engine.queries.usage import untested
 
         return self._session.ask(untested, least, under)
+
+    def unused(self, under: str = ".") -> Unused:
+        """Definitions with no use, mention, entry point or public export."""
+        from cardinal.engine.queries.structure import unused
+
+        return self._session.ask(unused, under)
+
+    def routes(self, url: str | None = None, under: str = ".") -> Routes:
+        """All routes, or those that serve a URL such as `POST /issues/42`."""
+        from cardinal.engine.queries.structure import routes
+
+        return self._session.ask(routes, url, under)
+
+    def call_chain(self, start: Subject, end: Subject) -> CallChain:
+        from cardinal.engine.queries.structure import call_chain
+
+        return self._session.ask(call_chain, start, end)
+
+    def cycles(self, under: str = ".", tests: bool = True) -> Cycles:
+        from cardinal.engine.queries.structure import cycles
+
+        return self._session.ask(cycles, under, tests)
 
     def file_graph(self, under: str = ".", tests: bool = True) -> FileGraph:
         from cardinal.engine.queries.file_graph import file_graph

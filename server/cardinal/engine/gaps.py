@@ -18,6 +18,12 @@ TESTS_CUT_SHORT = Gap("cut_short", "The search for tests was cut short, so there
 REMOVALS_CUT_SHORT = Gap(
     "cut_short", "What was removed affects too many files to list all that still mention it."
 )
+CHAIN_CUT_SHORT = Gap("cut_short", "The search was cut short, so there may be a longer chain.")
+NO_ROUTES = Gap(
+    "unsupported",
+    "No route was found. Cardinal reads the usual idioms of common frameworks, so there may be "
+    "routes that it cannot see.",
+)
 OUTSIDE_FOLDERS = Gap("unsupported", "This file is not in a folder that Cardinal indexes.")
 NOT_INDEXED = Gap("unsupported", "This file is not in the index.")
 
@@ -92,6 +98,13 @@ def of_failures(paths: Sequence[str]) -> Gaps:
 def of_unfollowed(paths: Sequence[str]) -> Gaps:
     message = f"Cardinal cannot tell what depends on {listed(paths)}, so more may be affected."
     return (Gap("unfollowed", message),) if paths else ()
+
+
+def of_unchecked(paths: Sequence[str]) -> Gaps:
+    message = (
+        f"Cardinal does not follow the uses of code in {listed(paths)}, so more may be unused."
+    )
+    return (Gap("unsupported", message),) if paths else ()
 
 
 def listed(names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Find what a typed TARGET means: a path, a path and line, a name or a card ID."""
+"""Find what a typed TARGET means: a path, a path and line, a name, a URL or a card ID."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine.queries.cards import placed
 from cardinal.errors import CardinalError, UsageError
-from cardinal.graph.answers import Occurrence, Target
+from cardinal.graph.answers import Occurrence, ProvidedKey, Target
 from cardinal.store import listings
 from cardinal.syntax.facts import FIELD_KINDS
+from cardinal.syntax.links.keys import ROUTE
 from cardinal.workspace.paths import relative_path
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _PLACE = re.compile(r"(?P<path>.+?):(?P<line>[0-9]{1,9})(:(?P<column>[0-9]{1,9}))?:?")
 _MEMBER = re.compile(r"(?P<path>.+?)::?(?P<name>[^/\\]+)")
+_REQUEST = re.compile(r"(?:(?P<method>[A-Za-z]{3,7}) +)?(?P<url>(?:https?:/)?/\S*)")
 _MAX_CANDIDATES = 200
 _LISTED = 10
 _SUGGESTED = 3
@@ -61,13 +63,17 @@ def find_target(snapshot: Snapshot, typed: Subject, under: str = ".") -> Target:
     """Paths count from the root. Among namesakes, those in the file or folder `under` win."""
     if isinstance(typed, Target):
         # Its position may be outdated, or unknown to the caller.
-        return snapshot.graph.target(typed.path, typed.name) or typed
+        return typed if typed.is_key else snapshot.graph.target(typed.path, typed.name) or typed
     if isinstance(typed, Cursor):
         found = occurrence_at(snapshot, typed)
         return found.target if found else snapshot.graph.enclosing(typed.path, typed.line)
     typed = typed.encode("utf-8", "replace").decode().strip()
     if not typed or "\0" in typed:
         raise UsageError("Name a target: PATH, PATH:LINE, a definition's name or a card ID.")
+    routes = routes_for(snapshot, typed)
+    is_on_disk = typed.startswith("/") and os.path.isfile(typed.partition(":")[0])
+    if routes is not None and not is_on_disk and not typed.startswith(f"{snapshot.root}{os.sep}"):
+        return _only(typed, list(dict.fromkeys(each.key for each in routes)), snapshot)
     if path := _indexed_path(snapshot, typed):
         return Target(path)
     if place := _PLACE.fullmatch(typed):
@@ -77,7 +83,25 @@ def find_target(snapshot: Snapshot, typed: Subject, under: str = ".") -> Target:
         return _only(typed, _definitions(snapshot, member["name"], path), snapshot)
     candidates = _carded(snapshot, typed) or _files(snapshot, typed)
     candidates = candidates or _named(snapshot, typed, under)
+    # A setting is one thing, however many files give it a value.
+    if len(candidates) != 1 or typed not in (
+        candidates[0].name,
+        candidates[0].short_name,
+        candidates[0].path,
+    ):
+        candidates = _keys(snapshot, typed) or candidates
     return _only(typed, candidates or _carded_on_disk(snapshot, typed), snapshot)
+
+
+def routes_for(snapshot: Snapshot, typed: str) -> list[ProvidedKey] | None:
+    """The routes that serve a URL, which may follow a method. None if it is no URL."""
+    request = _REQUEST.fullmatch(typed.strip())
+    if request is None:
+        return None
+    method, url = (request["method"] or "").upper(), request["url"]
+    return snapshot.graph.keys(ROUTE, f"{method} {url}") or snapshot.graph.routes_matching(
+        method, url
+    )
 
 
 def find_place(snapshot: Snapshot, typed: str) -> tuple[str, int | None]:
@@ -155,6 +179,13 @@ def _modules(snapshot: Snapshot, typed: str) -> list[Target]:
     return [Target(path) for path in [p for p in paths if pattern.match(p)] or paths]
 
 
+def _keys(snapshot: Snapshot, text: str) -> list[Target]:
+    found = sorted(
+        snapshot.graph.keys_named(text), key=lambda k: snapshot.graph.role(k.path) == "test"
+    )
+    return list({key.kind: key for key in reversed(found)}.values())
+
+
 def _carded(snapshot: Snapshot, card_id: str) -> list[Target]:
     return list(
         dict.fromkeys(
@@ -201,6 +232,8 @@ def _why_unknown(snapshot: Snapshot, typed: str) -> str:
     from cardinal.engine.queries.inventory import why_left_out
     from cardinal.search.symbols import look_up
 
+    if _REQUEST.fullmatch(typed) and not typed.startswith(f"{snapshot.root}{os.sep}"):
+        return f"No route that Cardinal knows serves {typed}. `cardinal routes` lists them."
     if path := _existing_path(snapshot, typed):
         if (snapshot.root / path).is_dir():
             example = "".join(f", such as {each.path}" for each in _modules(snapshot, path)[:1])

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 
 from cardinal.graph.answers import AffectedTest, FoundTests, Target
+from cardinal.graph.evidence import Evidence
 from cardinal.graph.keys import key_nodes
 from cardinal.graph.members import can_call, overridden
 from cardinal.graph.tables import LinkTables
@@ -25,6 +26,8 @@ _FILES_SEARCHED_FOR_NAMES = 24
 _MAX_SIBLINGS = 3
 # No test is listed below this confidence.
 _FLOOR = 0.05
+# The confidence in a test that only loads the application.
+_LOADS = 0.01
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _TEST_WORDS = frozenset({"test", "spec", "unittest"})
@@ -80,7 +83,27 @@ class Ranker:
             for path in scores
             if scores[path] >= least
         )
+        if best < weights.lost and not quick:
+            loading = sorted(self._loading(target, search.reached) - {t.path for t in tests})
+            tests += tuple(AffectedTest(path, _LOADS, "loads") for path in loading)
         return FoundTests(tests, search.cut_short)
+
+    def _loading(self, target: Target, reached: Iterable[Node]) -> set[str]:
+        """The tests that load the application, if the trail ends where a framework takes over."""
+        tables = self._tables
+        entered = {
+            row.path
+            for node in reached
+            for row in (tables.keys_held_in(node[0]) if node[0] else ())
+            if row.holder == node and tables.role(row.path) != "test"
+        }
+        # The name may be all that leads there, as with a hook in a settings file.
+        entered.update(Evidence(tables, target).dependents().mentions and [target.path])
+        if not entered:
+            return set()
+        importing = self._trails.importing_tests(entered | {target.path})
+        found = importing | self._trails.requesting_tests()
+        return {test for test in found if can_call(tables, test, target.path, "")}
 
     def _is_test(self, target: Target) -> bool:
         if self._tables.is_runnable(target.path):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from cardinal.syntax.facts import FIELD_KINDS, FIELD_MARK, Definition, Field
 from cardinal.syntax.links.edge_kinds import UseKind
-from cardinal.syntax.links.keys import NAMESPACES
+from cardinal.syntax.links.keys import ENTRY_POINT, NAMESPACES
 
 # Whether an empty answer about a file means "none", or only "none found yet" or "cannot tell".
 Coverage = Literal["complete", "indexing", "unsupported"]
@@ -19,6 +19,18 @@ Grade = Literal["certain", "possible", "mention"]
 Reason = Literal[
     "calls", "reaches", "requests", "fixture", "imports", "mentions", "naming", "loads"
 ]
+_REASONS: dict[Reason, str] = {
+    "calls": "uses it",
+    "reaches": "reaches it",
+    "requests": "through a request",
+    "fixture": "through a fixture",
+    "imports": "through imports",
+    "mentions": "mentions it",
+    "naming": "named after it",
+    "loads": "no trail was found, but it loads the application",
+}
+# From this confidence on, more of the listed tests run their target than do not.
+LIKELY = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +82,20 @@ class ProvidedKey:
     # A route's names.
     names: tuple[str, ...] = ()
 
+    @property
+    def method(self) -> str:
+        """A route's, or "ANY"."""
+        return self.key.name.partition(" ")[0]
+
+    @property
+    def pattern(self) -> str:
+        return self.key.name.partition(" ")[2]
+
+    @property
+    def label(self) -> str:
+        """Such as "route GET /issues" or "command export"."""
+        return self.key.name if self.key.kind == ENTRY_POINT else f"{self.key.kind} {self.key.name}"
+
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
@@ -79,6 +105,8 @@ class Occurrence:
     via: Literal["definition", "use", "import", "file"]
     column: int
     end_column: int
+    # False for a URL that only may lead to the route.
+    certain: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +165,14 @@ class AffectedTest:
     reason: Reason
     # The test in it that is closest to the target, or "".
     name: str = ""
+
+    @property
+    def is_likely(self) -> bool:
+        return self.confidence >= LIKELY
+
+    @property
+    def why(self) -> str:
+        return _REASONS[self.reason]
 
 
 @dataclass(frozen=True, slots=True)

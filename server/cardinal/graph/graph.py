@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,13 +22,16 @@ from cardinal.graph.answers import (
     Target,
     Use,
 )
+from cardinal.graph.chains import FoundChain, find_chain
 from cardinal.graph.evidence import Evidence, uses_in_row
 from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.stored import Row
 from cardinal.graph.tables import LinkTables
 from cardinal.graph.transitive import DependentsWalk
+from cardinal.graph.unused import UnusedDefinition, UnusedFinder
 from cardinal.languages import DOCS, family_of
 from cardinal.linking.file_stats import CORE_ROLES
+from cardinal.linking.paths import shared_depth
 from cardinal.linking.resolver import resolver_class
 from cardinal.store import links
 from cardinal.store.links_edges import IMPORTED, USED
@@ -122,7 +125,8 @@ class Graph:
         for use in sorted(here, key=lambda u: (not u.target_name, u.target_path, u.target_name)):
             if target := self._used(use):
                 via = "import" if use.kind == "import" else "use"
-                return Occurrence(target, via, use.column, use.end_column)  # type: ignore[arg-type]
+                is_sure = use.certain or not target.is_key
+                return Occurrence(target, via, use.column, use.end_column, is_sure)  # type: ignore[arg-type]
         for row in self._tables.keys_in(path):
             is_here = row.line == line and row.column <= column <= row.column + row.length
             if is_here and NAMESPACES[row.namespace].is_target:
@@ -164,6 +168,9 @@ class Graph:
 
     def dependencies(self, target: Target) -> list[str]:
         """The other files that a target certainly uses."""
+        if target.is_key:
+            holders = (each.holder for each in self.providers(target))
+            return sorted({each.path for each in holders if each} - {target.path})
         if not target.name:
             return self._tables.edges_from(target.path)
         used = {use.target_path for use in self.outgoing(target) if use.certain}
@@ -206,6 +213,12 @@ class Graph:
         rows = sorted(self._tables.keys(namespace, text), key=lambda r: (r.path, r.line, r.text))
         return keys.provided(self._tables, rows)
 
+    def providers(self, target: Target) -> list[ProvidedKey]:
+        """Where a target that is a key is provided. Another file's route is another route."""
+        found = self.keys(target.kind, target.name) if target.is_key else []
+        is_shared = found and NAMESPACES[target.kind].is_shared
+        return [each for each in found if is_shared or each.key.path == target.path]
+
     def keys_named(self, text: str) -> list[Target]:
         """The settings, environment variables, commands and other keys that have this text."""
         return keys.keys_named(self._tables, text)
@@ -221,6 +234,20 @@ class Graph:
         found = keys.provided(self._tables, (row._replace(is_main=True) for row in entering))
         once = {each.key: each for each in reversed(found)}
         return sorted(once.values(), key=lambda each: (each.key.kind != ROUTE, each.key.name))
+
+    def chain(self, start: Target, end: Target) -> FoundChain:
+        """How `start` comes to run `end`. A key, such as a route, starts at what holds it."""
+        starts = [each.holder for each in self.providers(start) if each.holder] or [start]
+        return find_chain(self._tables, starts, end)
+
+    def unused(
+        self, paths: Iterable[str], text_of: Callable[[str], str | None]
+    ) -> list[UnusedDefinition]:
+        finder = UnusedFinder(self._tables, text_of)
+        return [each for path in paths for each in finder.in_file(path)]
+
+    def files(self) -> list[str]:
+        return sorted({*self._stored.files(), *self._tables.buffers})
 
     def has_namesake(self, path: str) -> bool:
         """Whether a file in another folder has the same name."""
@@ -300,10 +327,11 @@ class Graph:
 
     def _used(self, use: Use) -> Target | None:
         if use.target_path:
-            return self.target(use.target_path, use.target_name)
+            is_resolved = use.certain or use.kind == "override"
+            return self.target(use.target_path, use.target_name) if is_resolved else None
         key = split_key_name(use.target_name)
         found = keys.find_key(self._tables, *key) if key and NAMESPACES[key[0]].is_target else []
-        return found[0] if found else None
+        return max(found, key=lambda each: shared_depth(each.path, use.path), default=None)
 
     @cached_property
     def _ranker(self) -> Ranker:

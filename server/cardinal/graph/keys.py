@@ -68,7 +68,7 @@ def key_nodes(tables: LinkTables, target: Target) -> list[Node]:
 def leading_to(tables: LinkTables, target: Target) -> list[KeyRow]:
     """The keys that a definition or its members hold, or anything in a file."""
     prefix = f"{target.name}." if target.name else ""
-    rows = tables.keys_held_in(target.path)
+    rows = [] if target.is_key else tables.keys_held_in(target.path)
     return [row for row in rows if f"{row.holder_name}.".startswith(prefix)]
 
 

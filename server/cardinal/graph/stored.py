@@ -101,6 +101,9 @@ class StoredLinks:
     def files_with_stem(self, stem: str) -> list[str]:
         return self._paths("link_files WHERE stem = ?", stem)
 
+    def files(self) -> list[str]:
+        return self._paths("link_files ORDER BY path")
+
     def code_files(self) -> list[str]:
         return self._paths(f"link_files WHERE {_CODE} ORDER BY path")
 
@@ -148,6 +151,10 @@ class StoredLinks:
         )
         arguments = name.rpartition(".")[2], self._id(path), name
         return str((self.db.execute(query, arguments).fetchone() or ("",))[0])
+
+    def is_public(self, path: str, name: str) -> bool:
+        query = "SELECT 1 FROM entries WHERE file_id = ? AND qualified_name = ? AND NOT public"
+        return self.db.execute(query, (self._id(path), name)).fetchone() is None
 
     def count_named(self, name: str) -> int:
         """How many functions and types have this name; at least 1, at most `_MANY_NAMESAKES`."""

@@ -7,7 +7,7 @@ such as a match by name, since a missed test costs more than a needless one.
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -102,9 +102,7 @@ class Trails:
             strength = -negated
             if strength < best[node]:
                 continue
-            if node not in self._steps:
-                self._steps[node] = list(self._steps_from(node))
-            steps = self._steps[node]
+            steps = self._steps_of(node)
             budget -= len(steps) + _NODE_COST
             is_capped |= 0 <= self._max_users <= len(steps)
             ends: dict[str, Step] = {}
@@ -120,6 +118,27 @@ class Trails:
                 trails = found.get(path) or found.setdefault(path, TrailsToTest())
                 trails.add(step, strength * step.weight, node in starts)
         return Search(found, best, is_capped or bool(queue))
+
+    def importing_tests(self, paths: Iterable[str]) -> set[str]:
+        """The tests that load any of these files, however indirectly."""
+        files, tests = list(dict.fromkeys(paths)), set()
+        seen = set(files)
+        for path in files:
+            for step in self._steps_of((path, "")):
+                if step.reason:
+                    tests.add(step.user[0])
+                elif step.user[0] and step.user[0] not in seen:
+                    seen.add(step.user[0])
+                    files.append(step.user[0])
+        return tests
+
+    def requesting_tests(self) -> set[str]:
+        return {step.user[0] for step in self._steps_of(_ANY_REQUEST) if step.reason}
+
+    def _steps_of(self, node: Node) -> list[Step]:
+        if node not in self._steps:
+            self._steps[node] = list(self._steps_from(node))
+        return self._steps[node]
 
     def _steps_from(self, node: Node) -> Iterator[Step]:
         if node == _ANY_REQUEST:

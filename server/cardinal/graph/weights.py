@@ -68,6 +68,8 @@ class TrailWeights:
     # Tests are listed down to this confidence or, if the best is itself weak, to a share of that.
     listed: float = 0.2
     share_of_best: float = 0.7
+    # If no test is likelier than this, the trail is taken for lost.
+    lost: float = 0.15
 
 
 WEIGHTS = TrailWeights()

@@ -164,6 +164,8 @@ class Language(NamedTuple):
     has_folder_modules: bool = False
     # Methods that a call of their class runs. One that has its class's name always counts.
     constructors: tuple[str, ...] = ()
+    # Matches the names of definitions that the language or its libraries call unasked.
+    implicit_names: str = ""
     testing: Testing = Testing()
     documenting: Documenting = Documenting()
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import sqlite3
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from cardinal.languages import DOCS, LANGUAGES
+from cardinal.linking.components import strongly_connected
 from cardinal.linking.resolver import resolver_class
 from cardinal.linking.shipped import update_roles
 from cardinal.store.links_edges import USED
@@ -68,7 +69,7 @@ def _reach_and_depth(dependents: Mapping[int, Sequence[int]]) -> dict[int, tuple
     result: dict[int, tuple[int, int]] = {}
     # One bit for each file, itself included.
     reached: dict[int, int] = {}
-    for component in _components(dependents):
+    for component in strongly_connected(dependents):
         bits = ((1 << len(component)) - 1) << len(reached)
         depth = 0
         for above in {each for member in component for each in dependents[member]}:
@@ -78,34 +79,3 @@ def _reach_and_depth(dependents: Mapping[int, Sequence[int]]) -> dict[int, tuple
         reached.update(dict.fromkeys(component, bits))
         result.update(dict.fromkeys(component, (bits.bit_count() - 1, depth)))
     return result
-
-
-def _components(successors: Mapping[int, Sequence[int]]) -> Iterator[list[int]]:
-    """Tarjan's strongly connected components, each after all those that it leads to."""
-    order: dict[int, int] = {}
-    lowest: dict[int, int] = {}
-    waiting: list[int] = []
-    for root in successors:
-        trail = [] if root in order else [(root, iter(successors[root]), len(waiting))]
-        while trail:
-            node, remaining, start = trail[-1]
-            if node not in order:
-                order[node] = lowest[node] = len(order)
-                waiting.append(node)
-            for successor in remaining:
-                if successor not in order:
-                    trail.append((successor, iter(successors[successor]), len(waiting)))
-                    break
-                if successor in lowest:
-                    lowest[node] = min(lowest[node], lowest[successor])
-            else:
-                trail.pop()
-                if lowest[node] < order[node]:
-                    parent = trail[-1][0]
-                    lowest[parent] = min(lowest[parent], lowest[node])
-                    continue
-                component = waiting[start:]
-                del waiting[start:]
-                for member in component:
-                    del lowest[member]
-                yield component

@@ -4,14 +4,31 @@ from __future__ import annotations
 
 import importlib
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from cardinal.linking import values
+from cardinal.linking.memo import Memo
+from cardinal.linking.project import Project
+from cardinal.syntax.links.expressions import Expression
 from cardinal.linking.values import Value, Values
 from cardinal.syntax.links.facts import Import
 
-if TYPE_CHECKING:
-    from cardinal.linking.evaluator import Evaluator
+
+class Evaluating(Protocol):
+    """What a resolver may ask of the `Evaluator`, which in turn asks the resolver."""
+
+    project: Project
+    memo: Memo
+
+    def evaluate(self, path: str, node: Expression, receiver: Value | None = None) -> Values: ...
+    def resolve(self, path: str, specifier: str) -> Values: ...
+    def lookup(self, path: str, name: str) -> Values: ...
+    def declared(self, path: str, name: str) -> Values: ...
+    def member(self, owners: Values, name: str) -> Values: ...
+    def contents(self, found: Values) -> Values: ...
+    def lineage(self, instance: Value) -> Values: ...
+    def resolver(self, family: str) -> Resolver: ...
+    def resolver_of(self, path: str) -> Resolver: ...
 
 
 class Resolver:
@@ -30,7 +47,7 @@ class Resolver:
     # Whether a call never means a field, which only a name that ends in `FIELD_MARK` finds.
     keeps_fields_apart = False
 
-    def __init__(self, evaluator: Evaluator) -> None:
+    def __init__(self, evaluator: Evaluating) -> None:
         self.evaluator = evaluator
         self.project = evaluator.project
         self.memo = evaluator.memo

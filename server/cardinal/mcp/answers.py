@@ -26,7 +26,7 @@ _MAX_TEXT_CHARS = 160
 _MAX_SIGNATURE_CHARS = 500
 
 
-class _Limit:
+class Limit:
     """Cuts lists to a length, and remembers what each of them lost."""
 
     def __init__(self, limit: int) -> None:
@@ -55,12 +55,12 @@ def similar(workspace: Workspace, asked: shapes.SimilarInput) -> shapes.SearchOu
 def context(workspace: Workspace, asked: shapes.ContextInput) -> shapes.ContextOutput:
     packed = workspace.read("links", lambda engine: engine.context(asked.task, asked.budget))
     return shapes.ContextOutput(
-        markdown=packed.text, tokens=packed.tokens, gaps=_gaps(packed)["gaps"]
+        markdown=packed.text, tokens=packed.tokens, gaps=gaps_of(packed)["gaps"]
     )
 
 
 def impact(workspace: Workspace, asked: shapes.ImpactInput) -> shapes.ImpactOutput:
-    target, revision, limit = asked.target, asked.revision, _Limit(asked.limit)
+    target, revision, limit = asked.target, asked.revision, Limit(asked.limit)
     if target and revision:
         raise UsageError("Give `target` or `revision`, not both.")
     if target:
@@ -69,27 +69,27 @@ def impact(workspace: Workspace, asked: shapes.ImpactInput) -> shapes.ImpactOutp
 
 
 def references(workspace: Workspace, asked: shapes.UsageInput) -> shapes.ReferencesOutput:
-    under, limit = workspace.path(asked.under), _Limit(asked.limit)
+    under, limit = workspace.path(asked.under), Limit(asked.limit)
     found = workspace.read("links", lambda e: e.references(asked.target, under, with_text=True))
     ranked = sorted(found.uses, key=lambda use: (GRADES.index(use.grade), use.is_test))
     return shapes.ReferencesOutput(
-        target=_place(found.target),
-        references=[_use(use, found.texts[use]) for use in limit("references", ranked)],
+        target=place_of(found.target),
+        references=[use_of(use, found.texts[use]) for use in limit("references", ranked)],
         omitted=limit.omitted,
-        **_gaps(found),
+        **gaps_of(found),
     )
 
 
 def calls(workspace: Workspace, asked: shapes.UsageInput) -> shapes.CallsOutput:
-    under, limit = workspace.path(asked.under), _Limit(asked.limit)
+    under, limit = workspace.path(asked.under), Limit(asked.limit)
     found = workspace.read("links", lambda e: e.calls(asked.target, under, with_text=True))
     sites = [call.sites[0] for call in limit("callers", found.callers)]
     return shapes.CallsOutput(
-        target=_place(found.target),
-        callers=[_use(site, found.texts[site]) for site in sites],
+        target=place_of(found.target),
+        callers=[use_of(site, found.texts[site]) for site in sites],
         callees=[_callee(call) for call in limit("callees", found.callees)],
         omitted=limit.omitted,
-        **_gaps(found),
+        **gaps_of(found),
     )
 
 
@@ -115,7 +115,7 @@ def show_card(workspace: Workspace, asked: shapes.CardInput) -> shapes.CardOutpu
 
 def check_cards(workspace: Workspace, asked: shapes.CheckInput) -> shapes.CheckOutput:
     report = workspace.engine.check([workspace.path(path) for path in asked.paths])
-    limit = _Limit(asked.limit)
+    limit = Limit(asked.limit)
     errors_first = sorted(report.findings, key=lambda finding: finding.severity != "error")
     return shapes.CheckOutput(
         ok=report.ok,
@@ -140,11 +140,11 @@ def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
         pending_files=now.pending_files,
         pending_links=now.pending_links,
         pending_vectors=now.pending_vectors,
-        **_gaps(found, now.message),
+        **gaps_of(found, now.message),
     )
 
 
-def _gaps(result: Result, remark: str | None = None) -> dict[str, Any]:
+def gaps_of(result: Result, remark: str | None = None) -> dict[str, Any]:
     notes = dict.fromkeys([*result.notes, *filter(None, [remark])])
     return {"gaps": result.gaps_json(), "notes": list(notes)}
 
@@ -166,23 +166,27 @@ def _found(answer: Answer) -> shapes.SearchOutput:
         )
         for hit in answer.hits
     ]
-    return shapes.SearchOutput(results=results, **_gaps(answer, answer.caution))
+    return shapes.SearchOutput(results=results, **gaps_of(answer, answer.caution))
 
 
-def _reach(found: Impact | DiffImpact, limit: _Limit) -> shapes.ImpactOutput:
+def _reach(found: Impact | DiffImpact, limit: Limit) -> shapes.ImpactOutput:
     if isinstance(found, Impact):
         targets, own_uses, broken = [found.target], list(found.own_uses), []
     else:
         targets, own_uses, broken = [each.target for each in found.changes], [], list(found.broken)
     return shapes.ImpactOutput(
-        targets=[_place(target) for target in limit("targets", targets)],
+        targets=[place_of(target) for target in limit("targets", targets)],
         is_core_module=found.is_core_module,
+        entry_points=[each.label for each in limit("entry_points", found.entry_points)],
         dependents=[_dependent(each) for each in limit("dependents", found.dependents)],
-        own_uses=[_use(use) for use in limit("own_uses", own_uses)],
+        own_uses=[use_of(use) for use in limit("own_uses", own_uses)],
         transitive=[each.path for each in limit("transitive", found.transitive)],
         dependencies=limit("dependencies", found.dependencies),
         tests=[
-            shapes.PlaceShape(file_path=t.path, name=t.name) for t in limit("tests", found.tests)
+            shapes.AffectedTestShape(
+                file_path=t.path, name=t.name, reason=t.why, likely=t.is_likely
+            )
+            for t in limit("tests", found.tests)
         ],
         commands=[each.text for each in limit("commands", found.run_plan.commands)],
         command_notes=found.run_plan.notes,
@@ -191,13 +195,13 @@ def _reach(found: Impact | DiffImpact, limit: _Limit) -> shapes.ImpactOutput:
             shapes.CardBrief(id=card.id, role=card.role, invariants=list(card.invariants))
             for card in limit("cards", found.cards)
         ],
-        broken=[_use(use) for use in limit("broken", broken)],
+        broken=[use_of(use) for use in limit("broken", broken)],
         omitted=limit.omitted,
-        **_gaps(found, None if targets else "Nothing has changed."),
+        **gaps_of(found, None if targets else "Nothing has changed."),
     )
 
 
-def _place(target: Target) -> shapes.PlaceShape:
+def place_of(target: Target) -> shapes.PlaceShape:
     return shapes.PlaceShape(
         file_path=target.path, line=target.line if target.name else None, name=target.name
     )
@@ -216,7 +220,7 @@ def _dependent(dependent: Dependent) -> shapes.UseShape:
     )
 
 
-def _use(use: Use, text: str = "") -> shapes.UseShape:
+def use_of(use: Use, text: str = "") -> shapes.UseShape:
     return shapes.UseShape(
         file_path=use.path,
         line=use.line,
@@ -229,7 +233,7 @@ def _use(use: Use, text: str = "") -> shapes.UseShape:
 
 
 def _callee(call: Call) -> shapes.UseShape:
-    return shapes.UseShape(**dict(_place(call.other)), certain=call.certain)
+    return shapes.UseShape(**dict(place_of(call.other)), certain=call.certain)
 
 
 def _clipped(text: str, length: int = _MAX_TEXT_CHARS) -> str:

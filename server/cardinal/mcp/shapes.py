@@ -15,8 +15,8 @@ _MAX_BUDGET = 20_000
 _MAX_NAME_CHARS = 4_096
 
 _Words = Annotated[str, Field(min_length=1, max_length=MAX_QUERY_CHARS)]
-_Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARS)]
-_TARGET = "PATH, PATH:LINE, PATH:NAME, a definition's name or a card ID"
+Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARS)]
+_TARGET = "PATH, PATH:LINE, PATH:NAME, a name, a URL or a card ID"
 
 
 class Input(BaseModel):
@@ -29,7 +29,7 @@ class SearchInput(Input):
 
 
 class SimilarInput(Input):
-    path: _Name
+    path: Name
     line: int | None = Field(
         default=None, ge=1, description="A line of the definition; omit for the file"
     )
@@ -44,25 +44,28 @@ class ContextInput(Input):
 
 
 class ImpactInput(Input):
-    target: _Name | None = Field(default=None, description=f"{_TARGET}; omit for the current diff")
-    revision: _Name | None = Field(
+    target: Name | None = Field(default=None, description=f"{_TARGET}; omit for the current diff")
+    revision: Name | None = Field(
         default=None, description="What the diff starts from; HEAD if omitted"
     )
     limit: int = Field(default=20, ge=1, le=_MAX_LISTED, description="For each list")
 
 
-class UsageInput(Input):
-    target: _Name = Field(description=_TARGET)
-    under: _Name = Field(default=".", description="Only results in this file or folder")
+class FolderInput(Input):
+    under: Name = Field(default=".", description="Only results in this file or folder")
     limit: int = Field(default=50, ge=1, le=_MAX_LISTED, description="For each list")
 
 
+class UsageInput(FolderInput):
+    target: Name = Field(description=_TARGET)
+
+
 class CardInput(Input):
-    id: _Name
+    id: Name
 
 
 class CheckInput(Input):
-    paths: list[_Name] = Field(
+    paths: list[Name] = Field(
         default=[], max_length=_MAX_LISTED, description="Files or folders; omit for all"
     )
     limit: int = Field(default=50, ge=1, le=_MAX_LISTED)
@@ -127,6 +130,11 @@ class UseShape(PlaceShape):
     text: str = ""
 
 
+class AffectedTestShape(PlaceShape):
+    reason: str
+    likely: bool = True
+
+
 class CardBrief(OutputPart):
     id: str
     role: str
@@ -136,11 +144,12 @@ class CardBrief(OutputPart):
 class ImpactOutput(CutOutput):
     targets: list[PlaceShape] = Field(description="The target, or what the diff changes")
     is_core_module: bool
+    entry_points: list[str] = Field(default=[], description="Routes and the like that call it")
     dependents: list[UseShape] = Field(description="Other files that use it directly")
     own_uses: list[UseShape] = Field(default=[], description="Uses within the target's own file")
     transitive: list[str]
     dependencies: list[str]
-    tests: list[PlaceShape] = Field(description="Likeliest first")
+    tests: list[AffectedTestShape] = Field(description="Likeliest first")
     commands: list[str] = Field(default=[], description="Shell lines that run them, from the root")
     command_notes: list[str] = []
     docs: list[PlaceShape]

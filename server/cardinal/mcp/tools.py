@@ -17,7 +17,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from cardinal.errors import UsageError
-from cardinal.mcp import answers, shapes
+from cardinal.mcp import answers, shapes, structure
 from cardinal.mcp.workspace import Workspace
 
 SCHEMA_VERSION = 1
@@ -133,6 +133,34 @@ _TOOLS = (
         shapes.Input,
         shapes.StatusOutput,
         answers.status,
+    ),
+    Tool(
+        "routes",
+        "List the URLs that the application serves, with their handlers.",
+        structure.RoutesInput,
+        structure.RoutesOutput,
+        structure.routes,
+    ),
+    Tool(
+        "call_chain",
+        "Find the shortest chain of calls from one target to another.",
+        structure.ChainInput,
+        structure.ChainOutput,
+        structure.call_chain,
+    ),
+    Tool(
+        "unused",
+        "List definitions with no use, mention, entry point or public export.",
+        shapes.FolderInput,
+        structure.UnusedOutput,
+        structure.unused,
+    ),
+    Tool(
+        "cycles",
+        "List the cycles of imports between files.",
+        shapes.FolderInput,
+        structure.CyclesOutput,
+        structure.cycles,
     ),
 )
 TOOLS = {tool.name: tool for tool in _TOOLS}

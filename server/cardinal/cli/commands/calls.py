@@ -6,16 +6,24 @@ import argparse
 from typing import Any
 
 from cardinal.cli import dependents as shared
-from cardinal.cli.output import print_json
+from cardinal.cli.output import counted, plain, print_json
 from cardinal.cli.reading import read, warn_of_gaps
-from cardinal.engine import Call, Calls, Engine
+from cardinal.engine import Call, CallChain, Calls, Engine
 
 _CALLERS = {"certain": "Called by", "possible": "Possibly called by", "mention": "Mentioned in"}
 
-add_arguments = shared.add_look_up_arguments
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    shared.add_look_up_arguments(parser)
+    parser.add_argument("--to", metavar="TARGET", help="show the shortest chain of calls to this")
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.to is not None:
+        if args.path:
+            args.usage_error("--to takes no --path")
+        return _chain(args)
+
     def find(engine: Engine) -> Calls:
         under = shared.path_filter(engine, args.path)
         return engine.calls(shared.typed_target(engine, args.target), under)
@@ -44,6 +52,36 @@ def run(args: argparse.Namespace) -> int:
             shared.print_section(f"{title} ({len(calls):,})", rows)
     if not found.callers and not found.callees and found.known:
         print(f"\nNo calls were found{' under that path' if args.path else ''}.")
+    warn_of_gaps(found)
+    return 0
+
+
+def _chain(args: argparse.Namespace) -> int:
+    def find(engine: Engine) -> CallChain:
+        return engine.call_chain(*(shared.typed_target(engine, t) for t in (args.target, args.to)))
+
+    found = read(args.root, "links", find)
+    if args.json:
+        chain = [
+            {**shared.use_json(e.site), "callee": shared.target_json(e.callee)} for e in found.steps
+        ]
+        ends = {"target": shared.target_json(found.start), "to": shared.target_json(found.end)}
+        print_json({**ends, "chain": chain, **shared.gaps_json(found)})
+        return 0
+    shared.print_title(found.start)
+    end = found.end.name or found.end.path
+    rows = [
+        (
+            f"{step.site.path}:{step.site.line}",
+            f"{step.caller.name or 'top level'} → {step.callee.name or step.callee.path}"
+            + " (possibly)" * (not step.site.certain),
+        )
+        for step in found.steps
+    ]
+    if rows:
+        shared.print_section(f"Reaches {end} in {counted(len(rows), 'step')}", rows)
+    else:
+        print(f"\n{plain(f'No chain of calls to {end} was found.')}")
     warn_of_gaps(found)
     return 0
 

@@ -6,7 +6,7 @@ import argparse
 import re
 from collections.abc import Iterator, Sequence
 
-from cardinal.cli.dependents import path_filter
+from cardinal.cli.dependents import gaps_json, path_filter, print_section
 from cardinal.cli.output import plain, print_json
 from cardinal.cli.reading import read, warn_of_gaps
 from cardinal.engine import GraphFile
@@ -18,11 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--path", metavar="PATH", help="only the imports of this file or folder")
     parser.add_argument("--no-tests", action="store_true", help="leave out the tests' imports")
+    parser.add_argument("--cycles", action="store_true", help="list the cycles of imports instead")
 
 
 def run(args: argparse.Namespace) -> int:
     if args.json and args.format not in (None, "json"):
         args.usage_error(f"--json and --format {args.format} contradict each other; give one")
+    if args.cycles:
+        if args.format not in (None, "json"):
+            args.usage_error(f"--cycles prints text or JSON, not {args.format}")
+        return _cycles(args)
     found = read(
         args.root,
         "links",
@@ -38,6 +43,25 @@ def run(args: argparse.Namespace) -> int:
         core = [file.path for file in files if file.is_core]
         print_json({"imports": imports, "core": core, "gaps": found.gaps_json()})
         return 0
+    warn_of_gaps(found)
+    return 0
+
+
+def _cycles(args: argparse.Namespace) -> int:
+    found = read(
+        args.root, "links", lambda e: e.cycles(path_filter(e, args.path), not args.no_tests)
+    )
+    if args.json or args.format:
+        cycles = [{"files": each.files, "example": each.example} for each in found.cycles]
+        print_json({"cycles": cycles, **gaps_json(found)})
+        return 0
+    for cycle in found.cycles:
+        following = zip(cycle.example, (*cycle.example[1:], cycle.example[0]), strict=True)
+        rows = [(path, f"imports {other}") for path, other in following]
+        rows += [(path, "") for path in cycle.files if path not in cycle.example]
+        print_section(f"A cycle of {len(cycle.files):,} files", rows)
+    if not found.cycles:
+        print("No cycle of imports was found.")
     warn_of_gaps(found)
     return 0
 

@@ -33,6 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="list widely used definitions that no test reaches; TARGET may name a folder or file",
     )
+    modes.add_argument(
+        "--unused",
+        action="store_true",
+        help="list definitions with no use, mention, entry point or public export; TARGET may name "
+        "a folder or file",
+    )
     parser.add_argument(
         "--depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="follow at most N steps"
     )
@@ -57,14 +63,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.untested:
-        if args.tests_only or args.commands or args.run_tests or args.depth:
-            args.usage_error("--untested takes none of --tests-only, --commands, --run and --depth")
-        return _untested(args)
-    if args.min_dependents:
+    if args.min_dependents and not args.untested:
         args.usage_error("--min-dependents belongs to --untested")
+    if args.untested or args.unused:
+        mode = "--untested" if args.untested else "--unused"
+        if args.tests_only or args.commands or args.run_tests or args.depth:
+            args.usage_error(f"{mode} takes none of --tests-only, --commands, --run and --depth")
+        return _untested(args) if args.untested else _unused(args)
     if (args.target is None) == (args.diff is None):
-        args.usage_error("give either a TARGET, --diff or --untested")
+        args.usage_error("give either a TARGET, --diff, --untested or --unused")
     if args.commands or args.run_tests:
         return _commands(args)
     return _target(args) if args.diff is None else _diff(args)
@@ -93,6 +100,9 @@ def _target(args: argparse.Namespace) -> int:
         _print_tests(found, args.json)
     else:
         shared.print_title(found.target)
+        if found.providers:
+            rows = [(shared.holder_text(each), "") for each in found.providers]
+            shared.print_section("Provided by", rows, _most(args))
         reach.print_reach(found, _most(args), found.own_uses)
     warn_of_gaps(found)
     return 0
@@ -155,6 +165,28 @@ def _untested(args: argparse.Namespace) -> int:
         )
     else:
         print(f"No definition that {least} or more files use was found without a test.")
+    warn_of_gaps(found)
+    return 0
+
+
+def _unused(args: argparse.Namespace) -> int:
+    found = read(args.root, "links", lambda e: e.unused(shared.path_filter(e, args.target)))
+    if args.json:
+        unsure = [{**shared.target_json(e.target), "caveat": e.caveat} for e in found.unsure]
+        unused = list(map(shared.target_json, found.definitions))
+        print_json({"unused": unused, "unsure": unsure, **shared.gaps_json(found)})
+        return 0
+    sections = {
+        "Unused" if found.known else "No use was found": [
+            (each, each.kind) for each in found.definitions
+        ],
+        "No use was found, but there may be one": [(e.target, e.caveat) for e in found.unsure],
+    }
+    for title, listed in sections.items():
+        if rows := [(f"{t.path}:{t.line}", f"{t.name}: {note}") for t, note in listed]:
+            shared.print_section(f"{title} ({len(rows):,})", rows, _most(args))
+    if not found.definitions and not found.unsure:
+        print("No unused definition was found.")
     warn_of_gaps(found)
     return 0
 

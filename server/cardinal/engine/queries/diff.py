@@ -70,7 +70,9 @@ def diff_impact(
     transitive = impact.beyond(dependents, reached + _past(graph, users, depth), depth)
     tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
     unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
-    common = sorted({name for target in targets for name in graph.too_common(target)})
+    # Mentions matter to a change only where nothing firmer says that it is in use.
+    lonely = (t for t in targets if not graph.uses(t, possible=False) and not graph.entry_points(t))
+    common = sorted({name for target in lonely for name in graph.too_common(target)})
     found = (
         gaps.of_graph(snapshot)
         + gaps.of_unfollowed(unfollowed)
@@ -89,6 +91,7 @@ def diff_impact(
         docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "citation"]),
         cards=tuple(dict.fromkeys(cards)),
         core=impact.core_among(graph, paths),
+        entry_points=tuple(dict.fromkeys(e for each in targets for e in graph.entry_points(each))),
         revision=revision,
         changes=tuple(changes),
         broken=tuple(use for use in is_broken if is_broken[use]),

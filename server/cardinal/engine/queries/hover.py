@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.queries.impact import find_tests, first_in_each_file
 from cardinal.engine.targets import Cursor, occurrence_at
-from cardinal.graph.answers import AffectedTest, Grade, Occurrence, Target, Use
+from cardinal.graph.answers import AffectedTest, Grade, Occurrence, ProvidedKey, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
 from cardinal.results import Result
 from cardinal.workspace.roles import FOLDER_FILES
@@ -47,6 +47,10 @@ class Hover(Result):
     # None in a file that the index has yet to read. Only the gaps then say anything.
     subject: Occurrence | None
     core_reason: str | None = None
+    # The routes, commands and the like that lead to it.
+    entry_points: Sample = Sample()
+    # For a key, what holds it: a route's handler, or where a setting has its value.
+    holders: Sample = Sample()
     # The other files that certainly use it, outside the tests.
     dependents: Sample = Sample()
     indirect: int = 0
@@ -80,6 +84,10 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
     return Hover(
         subject,
         core_reason=graph.core_reason(target.path) if found.files else None,
+        entry_points=_sample(
+            Pointer(each.label, each.key.path, each.key.line) for each in graph.entry_points(target)
+        ),
+        holders=_sample(map(_holder, graph.providers(target))),
         dependents=_users(graph, target, found.files, "certain"),
         indirect=max(0, reached - len(found.files)),
         is_indirect_exact=is_exact,
@@ -126,7 +134,18 @@ def _owners(uses: Sequence[Use]) -> Sample:
     first: dict[str, Pointer] = {}
     for use in uses:
         first.setdefault(use.owner, Pointer(use.owner or "top level", use.path, use.line))
-    return Sample(len(first), tuple(first.values())[: _shown(len(first), _OTHERS_SHOWN)])
+    return _sample(first.values())
+
+
+def _holder(provider: ProvidedKey) -> Pointer:
+    holder = provider.holder if provider.holder and provider.holder.name else provider.key
+    is_named = not holder.is_key and holder.name != provider.key.name
+    return Pointer(holder.name if is_named else holder.path, holder.path, holder.line)
+
+
+def _sample(pointers: Iterable[Pointer]) -> Sample:
+    found = tuple(dict.fromkeys(pointers))
+    return Sample(len(found), found[: _shown(len(found), _OTHERS_SHOWN)])
 
 
 def _files(graph: Graph, paths: Sequence[str], lines: Mapping[str, int], most: int) -> Sample:

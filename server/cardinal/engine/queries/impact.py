@@ -11,7 +11,7 @@ from cardinal.engine.queries.cards.placed import cards_in
 from cardinal.engine.queries.run_plan import RunPlan, plan_run
 from cardinal.engine.targets import Subject, find_target
 from cardinal.errors import UsageError
-from cardinal.graph.answers import AffectedTest, Grade, Reached, Target, Use
+from cardinal.graph.answers import AffectedTest, Grade, ProvidedKey, Reached, Target, Use
 from cardinal.results import Result
 from cardinal.store.listings import PlacedCard
 
@@ -80,6 +80,8 @@ class Reach(Result):
     cards: tuple[PlacedCard, ...]
     # The core modules that the code is in.
     core: tuple[CoreModule, ...]
+    # The routes, commands and the like through which the outside calls the code itself.
+    entry_points: tuple[ProvidedKey, ...]
 
     @property
     def is_core_module(self) -> bool:
@@ -91,6 +93,8 @@ class Impact(Reach):
     target: Target
     # The uses of a definition within its own file.
     own_uses: tuple[Use, ...]
+    # If the target is a key, each place that provides it.
+    providers: tuple[ProvidedKey, ...]
 
 
 def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Impact:
@@ -116,7 +120,9 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
         docs=first_in_each_file(graph.docs(target)),
         cards=cards_on(snapshot, target),
         core=core_among(graph, [target.path]),
+        entry_points=tuple(graph.entry_points(target)),
         target=target,
+        providers=tuple(graph.providers(target)),
         own_uses=tuple(
             use for use in uses if use.path == target.path and not _is_echo(use, target)
         ),

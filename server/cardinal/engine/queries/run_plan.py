@@ -55,7 +55,7 @@ def plan_run(
     widened = None
     if gaps:
         whole, widened = graph.all_tests(), "Whole suites run, as the answer may be incomplete."
-    elif unreached := _unreached(graph, changed) if tests else list(changed):
+    elif unreached := _unreached(graph, changed) if _has_trail(tests) else list(changed):
         # A test can still run it in a subprocess, by reflection, or through a file that it reads.
         whole = _tests_around(planner, graph.all_tests(), unreached)
         whole = whole or (() if tests else graph.all_tests())
@@ -77,8 +77,12 @@ def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[st
     return [
         path
         for path, targets in changed.items()
-        if not graph.tests(targets, quick=True).tests and not graph.tests(targets).tests
+        if not graph.tests(targets, quick=True).tests and not _has_trail(graph.tests(targets).tests)
     ]
+
+
+def _has_trail(tests: Sequence[AffectedTest]) -> bool:
+    return bool(tests) and all(test.reason != "loads" for test in tests)
 
 
 def _tests_around(planner: Planner, tests: Sequence[str], paths: Iterable[str]) -> list[str]:

@@ -11,6 +11,8 @@ from cardinal.engine import gaps
 from cardinal.engine.cancelling import is_cancelled
 from cardinal.errors import CardinalError
 from cardinal.graph.answers import Target
+from cardinal.languages import language_of
+from cardinal.workspace.paths import is_under
 from cardinal.results import Result
 from cardinal.search.results import Answer, Hit
 from cardinal.store import listings
@@ -85,12 +87,40 @@ def symbols(snapshot: Snapshot, name: str, limit: int, under: str, partial: bool
     from cardinal.search.symbols import look_up
 
     hits = look_up(snapshot.corpus, name, limit, under, partial)
+    # A setting that is a variable or a field has been found as that.
+    places = {(hit.path, hit.name_line) for hit in hits}
+    keys = (key for key in snapshot.graph.keys_named(name) if (key.path, key.line) not in places)
+    hits = (*hits, *(_key_hit(snapshot, key) for key in keys if is_under(key.path, under)))[:limit]
     near = () if hits or partial else look_up(snapshot.corpus, name, _SUGGESTIONS, under, True)
     unparsed = list(listings.failures(snapshot.db)) if snapshot.status.failures else []
     return Symbols(
         _without_false_leaves(snapshot, hits),
         tuple(dict.fromkeys(hit.qualified_name for hit in near)),
         gaps=gaps.of_index(snapshot.status) + gaps.of_failures(unparsed),
+    )
+
+
+def _key_hit(snapshot: Snapshot, key: Target) -> Hit:
+    end = key.column + len(key.name)
+    return Hit(
+        path=key.path,
+        kind=key.kind,
+        name=key.name,
+        qualified_name=key.name,
+        signature="",
+        purpose="",
+        language=language_of(key.path),
+        role=snapshot.graph.role(key.path),
+        lead_line=key.line,
+        start_line=key.line,
+        end_line=key.line,
+        name_line=key.line,
+        name_column=key.column,
+        start_column=key.column,
+        end_column=end,
+        name_end_column=end,
+        # It is not known here, and the widest makes a front end look at the line itself.
+        char_bytes=4,
     )
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from cardinal.graph.graph import Graph
 
 _MAX_LINE_CHARS = 160
-_CALLS = ("call", "fixture")
+_CALLS = ("call", "fixture", "callback", "request", "render", "include", "dispatch")
 _RUNS_IT = ("calls", "reaches", "requests", "fixture")
 # These never run, so no test can reach them.
 _TYPES_ONLY = ("interface", "type", "module")

@@ -19,6 +19,7 @@ C = Language(
     parse="cardinal.languages.c.parsing:parse_c",
     notation=_NOTATION,
     family="c",
+    implicit_names=r"main$",
     manifests=(
         *("CMakeLists.txt", "compile_commands.json", "compile_flags.txt", "meson.build"),
         *("Makefile", "makefile", "GNUmakefile", "Makefile.am"),
@@ -39,6 +40,7 @@ CPP = Language(
     parse="cardinal.languages.c.parsing:parse_cpp",
     notation=_NOTATION,
     family="c",
+    implicit_names=r"main$",
     header_endings=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
     documenting=_DOCUMENTING,
 )

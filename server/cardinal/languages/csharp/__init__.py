@@ -12,6 +12,7 @@ CSHARP = Language(
     notation=Notation(public=r"[^(]*\bpublic\b"),
     aliases=("c#",),
     family="csharp",
+    implicit_names=r"Main$|ToString|GetHashCode|GetEnumerator|Configure|InvokeAsync",
     manifests=("*.csproj",),
     testing=TEST_CLASS_FILES,
     documenting=MARKED_EXPORTS,

@@ -9,6 +9,7 @@ JAVA = Language(
     grammars=(GRAMMAR,),
     notation=Notation(public=r"[^(]*\bpublic\b"),
     family="java",
+    implicit_names=r"main$|(get|set|is)[A-Z]|toString|hashCode|(read|write)(Object|Re)|serialVersionUID",
     runtime="jvm",
     testing=TEST_CLASS_FILES,
     documenting=MARKED_EXPORTS,

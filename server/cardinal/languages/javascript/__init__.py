@@ -16,6 +16,7 @@ JAVASCRIPT = Language(
     parse="cardinal.languages.javascript.parsing:parse_javascript",
     notation=_NOTATION,
     family="javascript",
+    implicit_names=r"default$|to(String|JSON)$|valueOf|ng[A-Z]|component(Did|Will)",
     # A tsconfig may extend a JSON file of any name.
     manifests=("*.json", "*.jsonc", ".babelrc", ".mocharc.yml", ".mocharc.yaml"),
     constructors=("constructor",),
@@ -29,6 +30,7 @@ TYPESCRIPT = Language(
     cut="cardinal.languages.angular.cutter:cut_inline",
     notation=_NOTATION,
     family="javascript",
+    implicit_names=r"default$|to(String|JSON)$|valueOf|ng[A-Z]|component(Did|Will)",
     header_endings=(".d.ts",),
     constructors=("constructor",),
     documenting=Documenting(covers_overloads=True),
@@ -45,6 +47,7 @@ def component(name: str) -> Language:
         is_embedded=True,
         notation=_NOTATION,
         family="javascript",
+        implicit_names=r"default$|to(String|JSON)$|valueOf|ng[A-Z]|component(Did|Will)",
         constructors=("constructor",),
     )
 

@@ -11,6 +11,7 @@ KOTLIN = Language(
     grammars=(GRAMMAR,),
     parse="cardinal.languages.kotlin.parsing:parse",
     family="kotlin",
+    implicit_names=r"main$|toString|hashCode",
     runtime="jvm",
     constructors=("constructor",),
     testing=TEST_CLASS_FILES,

@@ -13,6 +13,7 @@ RUBY = Language(
     family="ruby",
     testing=Testing(functions=r"\.test_"),
     manifests=(".rspec",),
+    implicit_names=r"(to|as)_|method_missing|respond_to|(inherit|includ|extend|prepend)ed$|initialize_",
     constructors=("initialize",),
 )
 LANGUAGES = (RUBY,)

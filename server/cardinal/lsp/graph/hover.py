@@ -43,6 +43,8 @@ def _paragraphs(at: Coordinates, found: Hover) -> Iterator[str]:
         yield f"⚠ **{title}**: {markdown.escape(found.core_reason)}."
     is_used = found.dependents.total or found.own_users.total
     rows = {
+        "Entry point": found.entry_points,
+        _holders_label(found): found.holders,
         _dependents_label(found): found.dependents,
         "In its own file": found.own_users,
         "Possibly also" if is_used else "Possibly used by": found.possible,
@@ -54,6 +56,15 @@ def _paragraphs(at: Coordinates, found: Hover) -> Iterator[str]:
         yield "  \n".join(lines)
     if found.reason:
         yield f"_{'' if lines else 'Dependents are not known. '}{markdown.escape(found.reason)}_"
+
+
+def _holders_label(found: Hover) -> str:
+    subject = found.subject
+    if subject is None or not subject.target.is_key:
+        return ""
+    key = f"{subject.target.kind} **{markdown.escape(subject.target.name)}**"
+    key = key[0].upper() + key[1:] if subject.certain else f"Possibly the {key}"
+    return f"{key}, in"
 
 
 def _dependents_label(found: Hover) -> str:

@@ -27,7 +27,7 @@ from cardinal.lsp.server import Server
 
 _LISTS = (
     *("dependents", "transitive", "dependencies", "docs", "cards"),
-    *("tests", "commands", "commandNotes"),
+    *("tests", "commands", "commandNotes", "entryPoints"),
 )
 
 
@@ -164,6 +164,7 @@ def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         closest = cases.get(test.path)
         place = _name_place(at, closest) if closest else _place(at, test.path)
         why = {"name": test.name or None, "confidence": test.confidence, "reason": test.reason}
+        why |= {"why": test.why, "likely": test.is_likely}
         alone = reach.run_plan.by_test.get(test.path)
         tests.append({**place, **why, "command": alone and _command(at, alone)})
     return {
@@ -175,6 +176,7 @@ def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
             {**_place(at, each.path), "depth": each.depth, "isCoreModule": each.path in core}
             for each in reach.transitive
         ],
+        "entryPoints": [_named(at, each.key) for each in reach.entry_points],
         "dependencies": [_place(at, path) for path in reach.dependencies],
         "tests": tests,
         "commands": [_command(at, each) for each in reach.run_plan.commands],
