@@ -9,8 +9,8 @@ from typing import Any, Protocol
 from cardinal.linking import values
 from cardinal.linking.memo import Memo
 from cardinal.linking.project import Project
-from cardinal.syntax.links.expressions import Expression
 from cardinal.linking.values import Value, Values
+from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Import
 
 

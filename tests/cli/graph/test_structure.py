@@ -1,16 +1,15 @@
 """Routes, unused code, cycles and chains of calls, through the command line."""
 
-import json
-
 import pytest
 
-from tests.support import cardinal, write_files
+from tests.support import run, write_files
 
 APP = {
     "quay/__init__.py": "",
     "quay/main.py": "from fastapi import FastAPI\nfrom quay import berths\n\napp = FastAPI()\n"
     'app.include_router(berths.router, prefix="/api")\n',
-    "quay/berths.py": "from fastapi import APIRouter\nfrom quay import tides\n\nrouter = APIRouter()\n"
+    "quay/berths.py": "from fastapi import APIRouter\nfrom quay import tides\n\n"
+    "router = APIRouter()\n"
     '@router.post("/berths/{id}")\ndef book_berth(id):\n    return tides.next_tide()\n',
     "quay/tides.py": "import os\nfrom web import Base\nimport quay.berths\n\n"
     "def next_tide():\n    return _height()\n"
@@ -22,7 +21,8 @@ APP = {
     "class Gauge(Base):\n    def get_reading(self): ...\n"
     'GAUGE = Gauge(f"check_{next_tide()}")\nprint(GAUGE)\n',
     "jobs.yaml": "nightly: named_tide\n",
-    "web/book.js": "export function book(id) {\n  fetch(`/api/berths/${id}`, { method: 'POST' });\n}\n",
+    "web/book.js": "export function book(id) {\n"
+    "  fetch(`/api/berths/${id}`, { method: 'POST' });\n}\n",
     "tests/test_api.py": "def test_book(client):\n    client.post('/api/berths/1')\n",
 }
 
@@ -32,12 +32,12 @@ def ask(tmp_path, monkeypatch):
     monkeypatch.setenv("CARDINAL_LINGER", "30")
     root = write_files(tmp_path / "quay", APP)
 
-    def run(*arguments, status=0):
-        done = cardinal(root, *arguments)
-        assert done.returncode == status, done.stderr
-        return json.loads(done.stdout) if "--json" in arguments else done.stdout + done.stderr
+    def answer(*arguments, status=0):
+        done = run(root, *arguments)
+        assert done.status == status, done.err
+        return done.json if "--json" in arguments else done.out + done.err
 
-    return run
+    return answer
 
 
 def test_routes_are_listed_and_are_targets(ask):
@@ -50,15 +50,22 @@ def test_routes_are_listed_and_are_targets(ask):
 
     found = ask("impact", "--json", "POST /api/berths/7")
     assert found["providers"][0]["holder"]["name"] == "book_berth"
-    assert [each["file_path"] for each in found["dependents"]] == ["web/book.js", "tests/test_api.py"]
-    assert [(t["file_path"], t["reason"]) for t in found["tests"]] == [("tests/test_api.py", "requests")]
+    assert [each["file_path"] for each in found["dependents"]] == [
+        "web/book.js",
+        "tests/test_api.py",
+    ]
+    assert [(t["file_path"], t["reason"]) for t in found["tests"]] == [
+        ("tests/test_api.py", "requests")
+    ]
     assert "No route that Cardinal knows serves /piers" in ask("impact", "/piers", status=1)
     assert "route POST /api/berths/{id}" in ask("impact", "book_berth")
 
 
 def test_an_environment_variable_is_a_target(ask):
     uses = ask("refs", "--json", "TIDE_FILE")["references"]
-    assert [(use["file_path"], use["line"], use["certain"]) for use in uses] == [("quay/tides.py", 8, True)]
+    assert [(use["file_path"], use["line"], use["certain"]) for use in uses] == [
+        ("quay/tides.py", 8, True)
+    ]
     assert ask("sym", "--json", "TIDE_FILE")["results"][0]["symbol_type"] == "environment variable"
 
 

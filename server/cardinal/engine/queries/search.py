@@ -12,10 +12,10 @@ from cardinal.engine.cancelling import is_cancelled
 from cardinal.errors import CardinalError
 from cardinal.graph.answers import Target
 from cardinal.languages import language_of
-from cardinal.workspace.paths import is_under
 from cardinal.results import Result
 from cardinal.search.results import Answer, Hit
 from cardinal.store import listings
+from cardinal.workspace.paths import is_under
 from cardinal.workspace.settings import load_settings
 
 if TYPE_CHECKING:
