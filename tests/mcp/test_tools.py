@@ -19,6 +19,7 @@ def test_definitions_are_plain_read_only_schemas_without_a_root():
     assert [tool["name"] for tool in tools] == [
         *("search", "similar", "context", "impact", "references", "calls"),
         *("show_card", "check_cards", "status"),
+        *("routes", "call_chain", "unused", "cycles"),
     ]
     for tool in tools:
         assert tool["annotations"]["readOnlyHint"] is True
@@ -145,3 +146,22 @@ async def test_a_failure_names_its_remedy(sample):
             ("impact", {}, "git"),
         ]:
             assert remedy in await agent.failure(tool, **arguments), (tool, arguments)
+
+
+async def test_routes_chains_unused_code_and_cycles(tmp_path):
+    files = {
+        "app.py": "import rates\nfrom flask import Flask\napp = Flask(__name__)\n"
+        "@app.get('/rates/<code>')\ndef show_rate(code):\n    return rates.look_up()\n",
+        "rates.py": "import app\ndef look_up(): ...\ndef old_rate(): ...\n",
+    }
+    async with agent_on(write_files(tmp_path / "app", files)) as agent:
+        (route,) = (await agent.ask("routes", url="GET /rates/eur"))["routes"]
+        assert (route["name"], route["handler"]["name"]) == ("GET /rates/{code}", "show_rate")
+        assert (await agent.ask("impact", target="show_rate"))["entry_points"] == [
+            "route GET /rates/{code}"
+        ]
+        chain = await agent.ask("call_chain", start="/rates/eur", end="look_up")
+        assert [(call["name"], call["line"]) for call in chain["calls"]] == [("show_rate", 6)]
+        assert [each["name"] for each in (await agent.ask("unused"))["unused"]] == ["old_rate"]
+        cycles = (await agent.ask("cycles"))["cycles"]
+        assert cycles == [{"size": 2, "example": ["app.py", "rates.py"]}]

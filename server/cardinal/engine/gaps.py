@@ -78,7 +78,13 @@ def of_target(snapshot: Snapshot, target: Target) -> Gaps:
     if not is_followed(snapshot, target) and path not in snapshot.failed_files:
         message = f"Cardinal does not follow what depends on files like {path}."
         found += (Gap("unsupported", message),)
-    return found + of_common_names(snapshot.graph.too_common(target))
+    return found + of_common_names(snapshot.graph.too_common(target)) + of_unseen(snapshot, target)
+
+
+def of_unseen(snapshot: Snapshot, target: Target) -> Gaps:
+    why = snapshot.graph.unseen_use(target, snapshot.text)
+    message = f"Cardinal cannot tell what uses {target.short_name}: {why}."
+    return (Gap("unsupported", message),) if why else ()
 
 
 def is_followed(snapshot: Snapshot, target: Target) -> bool:

@@ -28,6 +28,7 @@ from cardinal.graph.removals import former_rows, withdrawn
 from cardinal.graph.stored import Row
 from cardinal.graph.tables import LinkTables
 from cardinal.graph.transitive import DependentsWalk
+from cardinal.graph.unseen import unseen_use
 from cardinal.graph.unused import UnusedDefinition, UnusedFinder
 from cardinal.languages import DOCS, family_of
 from cardinal.linking.file_stats import CORE_ROLES
@@ -239,6 +240,16 @@ class Graph:
         """How `start` comes to run `end`. A key, such as a route, starts at what holds it."""
         starts = [each.holder for each in self.providers(start) if each.holder] or [start]
         return find_chain(self._tables, starts, end)
+
+    def unseen_use(self, target: Target, text_of: Callable[[str], str | None]) -> str:
+        """For a definition of which no use is known: why there may be one all the same, or ""."""
+        if not target.name or keys.leading_to(self._tables, target):
+            return ""
+        is_used = self.dependents(target, possible=False).files or any(
+            use.certain and not f"{use.owner}.".startswith(f"{target.name}.")
+            for use in self.uses(target, possible=False, within=[target.path])
+        )
+        return "" if is_used else unseen_use(self._tables, target, text_of(target.path) or "")
 
     def unused(
         self, paths: Iterable[str], text_of: Callable[[str], str | None]

@@ -13,24 +13,17 @@ from cardinal.graph.evidence import Evidence
 from cardinal.graph.keys import leading_to
 from cardinal.graph.members import constructed_class, enclosing_function, overridden
 from cardinal.graph.tables import LinkTables
-from cardinal.languages import language_for
-from cardinal.linking import values as v
+from cardinal.graph.unseen import TYPE_KINDS, lineage, unseen_use
 from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.syntax.links.keys import COMMAND, ENTRY_POINT, ROUTE
 from cardinal.syntax.links.well_known import is_distinctive
 
 _WORD = re.compile(r"\w+")
 _COMMENT_LINE = re.compile(r"^[ \t]*+(?:#(?![\[{])|//|/?\*).*", re.M)
-_DECORATOR = re.compile(
-    r"^[ \t]*+(?:@(?!(?:static|class)method|property|dataclass|Deprecated)"
-    r"|#?\[(?!derive|inline))\w",
-    re.M,
-)
 # The fixed start or end of a name that a string puts together, as in `"validate_#{kind}"`.
 _BUILT_START = re.compile(r"""["'`](\w{2,60}+)(?:[#$]?\{|%s|["']\s?[+.]\s?[\w$])""")
 _BUILT_END = re.compile(r"""(?:\}|%s|[+.]\s?["'])(_\w{2,60}+|[A-Z]\w{2,60}+)[?!=]?["'`]""")
 _NOT_RUN = ("test", "section", "module", "table")
-_TYPES = ("class", "struct", "interface", "trait", "enum")
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +75,7 @@ class UnusedFinder:
 
     def _has_used_member(self, target: Target) -> bool:
         """As a class of extension methods has, which nothing names."""
-        return target.kind in _TYPES and any(
+        return target.kind in TYPE_KINDS and any(
             row.path != target.path and row.kind != KIND_CODES["citation"]
             for row in self._tables.uses_of(target.path, None)
             if row.target_name.startswith(f"{target.name}.")
@@ -91,21 +84,22 @@ class UnusedFinder:
     def _caveat(self, target: Target) -> str:
         tables, path, name = self._tables, target.path, target.short_name
         owner = target.name.rpartition(".")[0]
-        is_member = bool(owner) and not enclosing_function(tables, (path, target.name))
-        lines = (self._text_of(path) or "").split("\n")
-        if _DECORATOR.search("\n".join(lines[target.lead_line - 1 : target.line])):
-            return "a decorator may register it"
-        if target.kind in _TYPES and (owner or self._lineage(path, target.name)[1:]):
+        if unseen := unseen_use(tables, target, self._text_of(path) or ""):
+            return unseen
+        if target.kind in TYPE_KINDS and (owner or lineage(tables, path, target.name)[1:]):
             return "a framework may find it by its base or its place"
-        implicit = language_for(path).implicit_names
-        if (implicit and re.match(implicit, name)) or (is_member and not is_distinctive(name)):
+        if (
+            owner
+            and not is_distinctive(name)
+            and not enclosing_function(tables, (path, target.name))
+        ):
             return "a library may call it by its name"
-        if is_member and self._may_be_a_hook(path, owner):
-            return "a library may call it through its class or object"
         starts, ends = self._built_names
         if name.startswith(starts) or name.rstrip("?!=").endswith(ends):
             return "a name that is built at run time may be its own"
-        if self._spellings[name.rstrip("?!=")] > 1:
+        own = (self._text_of(path) or "").split("\n")[target.line - 1 : target.end_line]
+        word = name.rstrip("?!=")
+        if self._spellings[word] > _WORD.findall(_COMMENT_LINE.sub("", "\n".join(own))).count(word):
             return "its name stands elsewhere, for what seems to be something else"
         if tables.stored.is_public(path, target.name):
             if target.kind == "variable" or not self._is_loaded(path):
@@ -113,16 +107,6 @@ class UnusedFinder:
             if not self._is_application:
                 return "it is public, and this may be a library"
         return ""
-
-    def _may_be_a_hook(self, path: str, owner: str) -> bool:
-        if self._tables.kind(path, owner) in ("constant", "variable", ""):
-            return True
-        return any(each.form != v.INSTANCE for each in self._lineage(path, owner))
-
-    def _lineage(self, path: str, name: str) -> v.Values:
-        evaluator = self._tables.relinker.evaluator
-        evaluator.memo.begin_file()
-        return evaluator.lineage(v.Value(v.INSTANCE, path, name, ()))
 
     def _is_loaded(self, path: str) -> bool:
         """Whether the project's own code takes something from the file."""

@@ -18,7 +18,7 @@ from cardinal.syntax.links.facts import (
     checksum_of,
 )
 from cardinal.syntax.links.loose_names import loose_names
-from cardinal.workspace.roles import Role
+from cardinal.workspace.roles import Role, role_of
 
 # Like a language's parts, frameworks build on this package, and so are loaded by name.
 _READ_FRAMEWORKS = "cardinal.frameworks:read_frameworks"
@@ -67,7 +67,8 @@ def body_facts(family: str, source: SourceFile) -> Body:
     body: Body = extractor(family).read_body(source) if family else Body()
     if source.parsed and source.parsed.origins:
         adapt(body, source.parsed.origins.cutout)
-    if family != DOCS:
+    # Another project's code knows nothing of this one's routes and names.
+    if family != DOCS and role_of(source.path) != "vendored":
         load(_READ_FRAMEWORKS)(family, source, body)
         body.loose_names = loose_names(source, body)
     body.settled.clear()

@@ -16,6 +16,8 @@ _MAX_NAME_CHARS = 4_096
 
 _Words = Annotated[str, Field(min_length=1, max_length=MAX_QUERY_CHARS)]
 Name = Annotated[str, Field(min_length=1, max_length=_MAX_NAME_CHARS)]
+_Under = Annotated[Name, Field(description="Only results in this file or folder")]
+_ListLimit = Annotated[int, Field(ge=1, le=_MAX_LISTED, description="For each list")]
 _TARGET = "PATH, PATH:LINE, PATH:NAME, a name, a URL or a card ID"
 
 
@@ -52,12 +54,14 @@ class ImpactInput(Input):
 
 
 class FolderInput(Input):
-    under: Name = Field(default=".", description="Only results in this file or folder")
-    limit: int = Field(default=50, ge=1, le=_MAX_LISTED, description="For each list")
+    under: _Under = "."
+    limit: _ListLimit = 50
 
 
-class UsageInput(FolderInput):
+class UsageInput(Input):
     target: Name = Field(description=_TARGET)
+    under: _Under = "."
+    limit: _ListLimit = 50
 
 
 class CardInput(Input):

@@ -75,8 +75,11 @@ def test_unused_code_is_told_from_code_that_may_be_called_unseen(ask):
     assert {each["name"]: each["caveat"].split()[1] for each in found["unsure"]} == {
         "on_storm": "decorator",
         "check_depth": "name",
-        "Gauge.get_reading": "library",
+        "Gauge.get_reading": "class",
     }
+    for name, known in [("old_tide", True), ("on_storm", False), ("get_reading", False)]:
+        answer = ask("impact", "--json", name)
+        assert (answer["dependents"], answer["known"]) == ([], known)
     assert "Unused (1)\n  quay/tides.py:9  old_tide: function" in ask("impact", "--unused")
 
 

@@ -96,7 +96,10 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
         mentions=_users(graph, target, mentions, "mention"),
         tests=_tests(graph, target, tests),
         docs=_files(graph, list(docs), docs, _OTHERS_SHOWN),
-        gaps=gaps.of_graph(snapshot) + gaps.of_common_names(found.too_common) + tests_gaps,
+        gaps=gaps.of_graph(snapshot)
+        + gaps.of_common_names(found.too_common)
+        + gaps.of_unseen(snapshot, target)
+        + tests_gaps,
     )
 
 
