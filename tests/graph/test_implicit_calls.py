@@ -174,6 +174,29 @@ CASES = {
             }
         """,
     },
+    "rust options, iterators and derived constructors": {
+        "src/lib.rs": """
+            #[derive(Default, Clone)]
+            struct Boat;
+            impl Boat { fn $0sail(&self) {} }
+            fn f(all: &[Boat], one: Option<Boat>) {
+                Boat::default().clone().«sail»();
+                all.iter().for_each(|boat| boat.«sail»());
+                if let Some(boat) = one.as_ref() { boat.«sail»(); }
+            }
+        """,
+    },
+    "sqlalchemy": {
+        "a.py": """
+            from app import db
+            class User(db.Model):
+                def $0greet(self): ...
+            User.query.filter_by(id=1).first().«greet»()
+            db.session.get(User, 1).«greet»()
+            [each.«greet»() for each in db.session.query(User).all()]
+            handlers.get(User).‹greet›()
+        """,
+    },
     "php promoted parameter": {
         "a.php": """
             <?php

@@ -1,4 +1,4 @@
-"""What the managers and query sets of Django's models give. The library itself is not indexed.
+"""What the queries of Django's and SQLAlchemy's models give. Neither library is indexed.
 
 A query set is a list of its model's objects, with these members besides.
 """
@@ -8,18 +8,20 @@ from __future__ import annotations
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 
-MANAGERS = frozenset({"objects", "_default_manager", "_base_manager"})
+MANAGERS = frozenset({"objects", "_default_manager", "_base_manager", "query"})
 # The member of a query set that is its model. As a `special`, a model that a string names.
-MODEL = "model"
+MODEL = "its model"
 RELATIONS = frozenset({"ForeignKey", "OneToOneField", "ManyToManyField"})
 
 SAME_OBJECTS = frozenset(
     {"all", "filter", "exclude", "order_by", "distinct", "annotate", "alias", "none", "using"}
     | {"select_related", "prefetch_related", "select_for_update", "only", "defer", "union"}
-    | {"iterator", "get_queryset", "bulk_create"}
+    | {"iterator", "get_queryset", "bulk_create", "filter_by", "join", "options", "limit"}
+    | {"offset"}
 )
 ONE_OBJECT = frozenset(
     {"create", "first", "last", "latest", "earliest", "aget", "acreate", "afirst", "alast"}
+    | {"one", "one_or_none", "first_or_404", "get_or_404"}
 )
 # These give an object, and whether it is new.
 OBJECT_AND_FLAG = frozenset({"get_or_create", "update_or_create", "aget_or_create"})
@@ -32,6 +34,7 @@ FIELD_QUERIES = OBJECT_AND_FLAG | {
     "update",
     "aget",
     "acreate",
+    "filter_by",
 }
 
 

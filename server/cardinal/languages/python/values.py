@@ -26,6 +26,8 @@ _LIBRARIES = ("", "copy.", "dataclasses.", "functools.")
 _SEQUENCE_TARGETS = ("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list")
 # The fixed start of an attribute's name in `getattr(self, "visit_" + kind)` and its like.
 _ATTRIBUTE_NAME = re.compile(r"""f?["']([A-Za-z_]\w*)(["']$)?""")
+_SESSION = re.compile(r"(?:db|session)\.\w+$")
+_TAKE_MODEL = RELATIONS | {"get_object_or_404", "query", "get"}
 _MAX_TUPLE = 6
 _MAX_RELATIONS = 3
 
@@ -136,16 +138,33 @@ class ValueReader(AnnotationReader):
             self._keywords(name, callee, nodes, arguments[0])
         if name in _COPIERS and arguments and self.text(function).removesuffix(name) in _LIBRARIES:
             return x.first(x.call(callee), arguments[0])
-        if name in RELATIONS and self.scope.class_name and nodes:
-            return related(name, self._related_model(nodes[0], arguments[0]))
-        if name == "get_object_or_404" and arguments:
-            return x.first(x.call(x.field(arguments[0], "get")), x.call(arguments[0]))
+        if (
+            name in _TAKE_MODEL
+            and nodes
+            and (made := self._of_model(function, nodes, arguments[0]))
+        ):
+            return x.first(x.call(callee), made)
         if name == "__new__" and arguments:
             return x.call(arguments[0])
         is_shadowed = name not in _BUILTINS or name in self._file_names or self.scope.find(name)
         if function.type == "identifier" and not is_shadowed:
             return self._built_in(name, nodes, arguments)
         return UNKNOWN if callee is EXTERNAL else x.call(callee)
+
+    def _of_model(self, function: Node, nodes: list[Node], model: Expression) -> Expression | None:
+        """What a library's function gives when its first argument is a model."""
+        name = self.last_name(function)
+        if name in RELATIONS:
+            is_field = bool(self.scope.class_name)
+            return related(name, self._related_model(nodes[0], model)) if is_field else None
+        if name == "get_object_or_404":
+            return x.first(x.call(x.field(model, "get")), x.call(model))
+        is_class = nodes[0].type == "identifier" and self.text(nodes[0])[0].isupper()
+        if not (is_class and _SESSION.search(self.text(function))):
+            return None
+        if name == "get":
+            return x.instance(model)
+        return x.items(x.instance(model)) if len(nodes) == 1 else None
 
     def _related_model(self, node: Node, value: Expression) -> Expression:
         """The class that a relation's first argument names, perhaps in a string."""

@@ -212,7 +212,10 @@ class ValueReader(TypedReader):
             self.assign(self.scope.parent or self.scope, name, value)
 
     def subscript(self, node: Node) -> Expression:
-        return x.index(x.bounded(self.first(node)))
+        owner = x.bounded(self.first(node))
+        # A class that is subscripted does not stand for itself, as it would in Python.
+        item = UNKNOWN if owner[0] in (x.SPECIAL, x.RECEIVER) else x.index(owner)
+        return x.first(x.call(x.field(owner, "[]")), item)
 
     def array(self, node: Node) -> Expression:
         item = x.union([self.visit(each) for each in operands(node)])

@@ -26,6 +26,10 @@ __all__ = ["read_body", "read_manifest", "read_surface"]
 
 # Types through which a method call reaches the type inside, at once or after `?`.
 _TRANSPARENT = frozenset({"Box", "Arc", "Rc", "Pin", "Result"})
+# An option is a list of at most one item, as far as its methods and patterns go.
+_CONTAINERS = frozenset({"Vec", "VecDeque", "HashSet", "BTreeSet", "Option"})
+# Derived or inherited from a library's trait, they give an object of the type before them.
+_SAME_TYPE = frozenset({"default", "from", "parse", "clone", "to_owned"})
 _MACRO_CALL = re.compile(rb"(?:\w+::)*(\w+)!")
 
 
@@ -72,9 +76,13 @@ class _Reader(TypedReader):
         types = [self.visit(each) for each in operands(arguments)] if arguments else []
         found = self.visit(named)
         name = self.text(named.child_by_field_name("name") or named)
-        if types and name == "Vec":
+        if types and name in _CONTAINERS:
             return x.items(self.instance(types[0]))
         return types[0] if types and name in _TRANSPARENT else found
+
+    def slice_type(self, node: Node) -> Expression:
+        self.field(node, "length")
+        return x.items(self.value_of_type(node.child_by_field_name("element")))
 
     def member(self, node: Node) -> Expression:
         name = node.child_by_field_name("field")
@@ -91,7 +99,13 @@ class _Reader(TypedReader):
             called = self.mark(self.visit(callee), "call")
         else:
             called = self.use_member(self.field(callee, "value"), name, "call")
-        self.field(node, "arguments")
+        arguments = node.child_by_field_name("arguments")
+        self.pass_callback(next(iter(operands(arguments)), None) if arguments else None, called)
+        self.visit(arguments)
+        if called[0] == x.MEMBER and called[2] in _SAME_TYPE:
+            if name is None:
+                return x.first(x.call(called), self.instance(called[1]))
+            return called[1] if called[2] != "parse" else x.call(called)
         return x.call(called)
 
     def construction(self, node: Node) -> Expression:
@@ -164,6 +178,10 @@ class _Reader(TypedReader):
             if not self.text(name)[:1].isupper():
                 self.declare(name, holds)
                 return
+        parts = operands(pattern) if pattern and pattern.type == "tuple_struct_pattern" else []
+        if len(parts) == 2 and self.text(parts[0]) == "Some":
+            self.nested(partial(self.bind, holds=x.element(x.bounded(holds))), parts[1])
+            return
         pending = [pattern] if pattern else []
         for node in pending:
             is_name = node.type in ("identifier", "shorthand_field_identifier")
@@ -198,8 +216,8 @@ class _Reader(TypedReader):
             self.field(node, "value")
 
     def closure_parameters(self, node: Node) -> None:
-        for parameter in operands(node):
-            self.bind(parameter)
+        for position, parameter in enumerate(operands(node)):
+            self.bind(parameter, self.callback_parameter(node, position))
 
     def method(self, node: Node) -> None:
         name = node.child_by_field_name("name")
@@ -296,6 +314,7 @@ class _Reader(TypedReader):
         **dict.fromkeys(("const_item", "static_item", "enum_variant", "associated_type"), constant),
         **dict.fromkeys(("type_parameter", "const_parameter"), TypedReader.type_parameter),
         "self": TypedReader.this,
+        "array_type": slice_type,
         "field_expression": member,
         "call_expression": invocation,
         "struct_expression": construction,

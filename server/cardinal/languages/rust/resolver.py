@@ -15,6 +15,15 @@ from cardinal.syntax.links.facts import Import
 
 # Each file directly in one of these is the root of a crate.
 _TARGET_FOLDERS = ("src/bin", "tests", "examples", "benches")
+# Methods of lists, iterators and options. Those that give an option give the same items.
+_SAME_ITEMS = frozenset(
+    {"iter", "iter_mut", "into_iter", "as_ref", "as_mut", "as_deref", "take", "skip", "rev"}
+    | {"filter", "find", "next", "first", "last", "get", "get_mut", "pop", "cloned", "copied"}
+)
+_ONE_ITEM = frozenset({"unwrap", "expect", "unwrap_or", "unwrap_or_default", "unwrap_or_else"})
+_PASS_ITEMS = frozenset(
+    {"map", "for_each", "any", "all", "and_then", "filter_map", "flat_map", "is_some_and", "retain"}
+)
 
 
 class RustResolver(ScopedResolver):
@@ -49,6 +58,15 @@ class RustResolver(ScopedResolver):
         if self.project.kind(path, type_name) in ("module", "test"):
             return self.special_name(path, f"{type_name}.", name)
         return super().own_member(path, type_name, name) or self._implemented(path, type_name, name)
+
+    def container_member(self, container: Value, name: str) -> Values:
+        item: Values = container.detail
+        if name in _SAME_ITEMS:
+            return v.builtin((container,), (item,))
+        if name in _ONE_ITEM:
+            return v.builtin(item)
+        # The project may implement a trait of its own for a container.
+        return v.builtin((), (item,)) if name in _PASS_ITEMS else ()
 
     @remembered
     def special_name(self, path: str, scope: str, name: str) -> Values:
