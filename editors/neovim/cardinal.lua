@@ -28,7 +28,7 @@ local function item_of(hit, encoding)
   local location = { uri = hit.location.uri, range = hit.selectionRange }
   local item = vim.lsp.util.locations_to_items({ location }, encoding)[1]
   local purpose = type(hit.purpose) == "string" and hit.purpose or ""
-  item.text = hit.qualifiedName .. (hit.isCoreModule and " ◆  " or "  ") .. purpose
+  item.text = hit.qualifiedName .. (hit.isCoreModule and " ★  " or "  ") .. purpose
   return item
 end
 

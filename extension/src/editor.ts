@@ -32,6 +32,18 @@ export function fileEditor(): vscode.TextEditor | undefined {
   return editor?.document.uri.scheme === "file" ? editor : undefined;
 }
 
+/** The file in the active tab, be it text, an image, a notebook or the new side of a diff. */
+export function activeFile(): vscode.Uri | undefined {
+  const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input as
+    { uri?: vscode.Uri; modified?: vscode.Uri } | undefined;
+  const uri = input?.uri ?? input?.modified;
+  return uri?.scheme === "file" ? uri : undefined;
+}
+
+export function requireActiveFile(): vscode.Uri {
+  return activeFile() ?? requireFileEditor().document.uri;
+}
+
 export function requireFileEditor(): vscode.TextEditor {
   const editor = fileEditor();
   if (!editor) {

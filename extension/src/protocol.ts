@@ -13,6 +13,8 @@ export interface IndexStatus {
   reason?: string | null;
   /** What the indexer is busy with apart from files, such as the model's download. */
   message?: string | null;
+  /** The URI of the settings file that `reason` finds fault with. */
+  settingsFile?: string;
   paused: boolean;
   /** Whether a new index is being built, while the old one answers. */
   rebuilding: boolean;
@@ -24,6 +26,12 @@ export interface IndexStatus {
   pendingVectors: number;
   /** Grows whenever files or links change. */
   revision: number;
+}
+
+/** A reason why an answer may be incomplete. */
+export interface Gap {
+  kind: string;
+  message: string;
 }
 
 export interface Hit {
@@ -48,6 +56,18 @@ export interface SearchReply {
   /** Whether nothing in the project resembles the query. */
   weak: boolean;
   status: IndexStatus;
+  gaps: Gap[];
+  /** The definition that similar code is like. Absent for a file. */
+  subject?: string | null;
+}
+
+export interface Context {
+  markdown: string;
+  tokens: number;
+  /** How many pieces of code it holds. */
+  parts: number;
+  weak: boolean;
+  gaps: Gap[];
 }
 
 /** A file, or a span in one. */
@@ -127,7 +147,7 @@ export const requests = {
     "workspace/semanticSearch",
   ),
   similar: request<AtPosition & { limit: number }, SearchReply>("cardinal/similar"),
-  context: request<{ task: string }, { markdown: string; tokens: number }>("cardinal/context"),
+  context: request<{ task: string }, Context>("cardinal/context"),
   impact: request<AtPosition & { enclosing: true }, Impact>("cardinal/impact"),
   diffImpact: request<Nothing, Impact>("cardinal/diffImpact"),
   graph: request<Partial<InDocument>, FileGraph>("cardinal/graph"),

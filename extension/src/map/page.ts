@@ -21,7 +21,7 @@ export function pageOf(webview: vscode.Webview, assets: vscode.Uri): string {
       aria-describedby="help"></main>
     <footer>
       <span id="caption" aria-live="polite"></span>
-      <span id="help">Arrows lead to what is imported. ◆ core. Click or Enter opens;
+      <span id="help">Arrows lead to what is imported. ★ core. Click or Enter opens;
         with Shift, maps a file. Arrow keys move, Backspace goes up.</span>
     </footer>
     <script src="${asset("map.js")}"></script>

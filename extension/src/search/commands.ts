@@ -1,20 +1,22 @@
 import * as vscode from "vscode";
 
-import { command, cursorOf, requireFileEditor, selectedText } from "../editor";
+import { command, requireFileEditor, selectedText } from "../editor";
 import { requests } from "../protocol";
 import type { Server } from "../server/server";
-import { setting } from "../settings";
-import { count } from "../text";
+import { count, plain, withoutLinks } from "../text";
 import { History } from "./history";
 import { Picker } from "./picker";
+import { registerPreviews } from "./preview";
+import { similarQuestion } from "./questions";
 import { ResultsView } from "./results";
 
 export function registerSearch(server: Server, storage: vscode.Memento): vscode.Disposable {
   const history = new History(storage);
-  const results = new ResultsView();
+  const results = new ResultsView(server);
   let picker: Picker | undefined;
   return vscode.Disposable.from(
     results,
+    registerPreviews(),
     command("search", () => {
       if (!picker) {
         picker = new Picker(server, history, results, () => (picker = undefined));
@@ -24,19 +26,13 @@ export function registerSearch(server: Server, storage: vscode.Memento): vscode.
     command("search.openToSide", () => picker?.perform("openToSide")),
     command("search.keep", () => picker?.perform("keep")),
     command("clearResults", () => results.clear()),
-    command("findSimilar", () => findSimilar(server, results)),
+    command("refreshResults", () => busy("Searching", () => results.refresh())),
+    command("findSimilar", () => {
+      const question = similarQuestion(server, requireFileEditor());
+      return busy("Finding similar code", () => results.show(question));
+    }),
     command("copyContext", () => copyContext(server)),
   );
-}
-
-async function findSimilar(server: Server, results: ResultsView): Promise<void> {
-  const editor = requireFileEditor();
-  const cursor = cursorOf(editor);
-  const reply = await busy("Finding similar code", () =>
-    server.request(requests.similar, { ...cursor, limit: setting("search.limit") }),
-  );
-  const path = vscode.workspace.asRelativePath(editor.document.uri);
-  await results.show(`Similar to ${path}:${cursor.position.line + 1}`, reply);
 }
 
 async function copyContext(server: Server): Promise<void> {
@@ -49,11 +45,24 @@ async function copyContext(server: Server): Promise<void> {
   if (!task?.trim()) {
     return;
   }
-  const { markdown, tokens } = await busy("Gathering context", () =>
+  const { markdown, tokens, parts, weak, gaps } = await busy("Gathering context", () =>
     server.request(requests.context, { task }),
   );
+  const doubts = gaps.map(({ message }) => message);
+  const tell = (outcome: string) => withoutLinks(plain([outcome, ...doubts].join(" ")));
+  if (parts === 0) {
+    void vscode.window.showWarningMessage(tell("Nothing matches the task, so nothing was copied."));
+    return;
+  }
+  if (weak) {
+    const message = tell("The task matches the code only weakly, so nothing was copied.");
+    if (!(await vscode.window.showWarningMessage(message, "Copy Anyway"))) {
+      return;
+    }
+  }
   await vscode.env.clipboard.writeText(markdown);
-  void vscode.window.showInformationMessage(`Copied about ${count(tokens, "token")} of context.`);
+  const copied = `Copied about ${count(tokens, "token")} of context.`;
+  void vscode.window.showInformationMessage(tell(copied));
 }
 
 function busy<Reply>(title: string, job: () => Promise<Reply>): Thenable<Reply> {

@@ -25,8 +25,8 @@ const SAME_NAMES = new Set(
 export function filtersFor(file?: { path: string; languageId: string }): Filter[] {
   const filters = [
     { term: "-is:test", icon: "beaker", title: "Leave out tests" },
-    { term: "is:core", icon: "debug-breakpoint-log-unverified", title: "Only core modules" },
-    { term: "kind:function", icon: "symbol-function", title: "Only functions" },
+    { term: "is:core", icon: "star-full", title: "Only core modules" },
+    { term: "kind:function,method", icon: "symbol-function", title: "Only functions and methods" },
   ];
   if (!file) {
     return filters;
@@ -38,7 +38,8 @@ export function filtersFor(file?: { path: string; languageId: string }): Filter[
   }
   const folder = posix.dirname(file.path);
   if (folder !== ".") {
-    const term = /\s/.test(folder) ? `path:"${folder}/"` : `path:${folder}/`;
+    // Without its first slash, `api/` would also match `legacy_api/`.
+    const term = /\s/.test(folder) ? `path:"/${folder}/"` : `path:/${folder}/`;
     filters.push({ term, icon: "folder", title: `Only in ${folder}` });
   }
   return filters;
@@ -53,4 +54,29 @@ export function toggleTerm(query: string, term: string): string {
   return hasTerm(query, term)
     ? ` ${query} `.replace(` ${term} `, " ").slice(1, -1)
     : `${term} ${query}`;
+}
+
+/** Whether a query only rules things out, and so has nothing to look for yet. */
+export function onlyExcludes(query: string): boolean {
+  return /^(?:-(?:path|lang|kind|is):(?:"[^"]*"|[^\s"]*)(?:\s+|$))*$/.test(query);
+}
+
+/** The query without the filters that have no value yet, which would be searched for as words. */
+export function withoutEmptyFilters(query: string): string {
+  return query.replaceAll(/(?<!\S)-?(?:path|lang|kind|is):(?!\S)/g, "").trim();
+}
+
+/** The query without the filter that the server's refusal names, or undefined if it names none. */
+export function withoutRefused(query: string, refusal: string): string | undefined {
+  const isRefused = (term: string) => {
+    const [, name, values = ""] = /^-?(lang|kind|is):(.+)$/.exec(term.toLowerCase()) ?? [];
+    return !!name && values.split(",").some((value) => refusal.startsWith(`${name}:${value} `));
+  };
+  const terms = query.split(" ");
+  return terms.some(isRefused)
+    ? terms
+        .filter((term) => !isRefused(term))
+        .join(" ")
+        .trim()
+    : undefined;
 }

@@ -4,25 +4,26 @@ import * as vscode from "vscode";
 
 import { fileEditor, openPlace, selectedText, setContext, showError } from "../editor";
 import { LatestJob, throttled } from "../latest";
-import { type Hit, requests, type SearchReply } from "../protocol";
+import { type Hit, type SearchReply } from "../protocol";
 import { localFolders, type Server } from "../server/server";
 import { setting } from "../settings";
 import { summarize } from "../status/summary";
 import { dotted, messageOf, withoutIcons } from "../text";
-import { filtersFor, hasTerm, toggleTerm } from "./filters";
+import { type Filter, filtersFor, hasTerm, onlyExcludes, toggleTerm } from "./filters";
 import type { History } from "./history";
 import { Preview } from "./preview";
+import { searchAsTyped, searchQuestion } from "./questions";
 import type { ResultsView } from "./results";
 import { caveats, pickerRow, placeOf } from "./rows";
 
-/** A hit, a recent query, or (with neither) a notice. */
-type Row = vscode.QuickPickItem & { hit?: Hit; query?: string };
-type Button = vscode.QuickInputButton & { term?: string };
+/** A hit, a recent query, or a notice, which may have a command as its remedy. */
+type Row = vscode.QuickPickItem & { hit?: Hit; query?: string; command?: string };
+type Button = vscode.QuickInputButton & { term?: string; toggle?: { checked: boolean } };
 type Action = "open" | "openToSide" | "keep";
 
 const TITLE = "Search Code";
 const TYPING_PAUSE_MS = 60;
-/** Each preview opens a file and unfolds the Explorer, so the hits of half a word get none. */
+/** The editor would flicker if the hits of half a word were previewed. */
 const PREVIEW_PAUSE_MS = 300;
 const REFRESH_MS = 2_000;
 
@@ -33,11 +34,19 @@ const button = (icon: string, tooltip: string): Button => ({
 const OPEN_TO_SIDE = button("split-horizontal", "Open to the Side (Ctrl/Cmd+\\)");
 const FORGET = button("close", "Remove from Recent Queries");
 const KEEP = button("list-flat", "Keep Results in a List (Ctrl/Cmd+L)");
+const PAUSED: Row = {
+  label: "$(debug-pause) Indexing is paused, so recent changes are missing",
+  description: "Resume",
+  alwaysShow: true,
+  command: "cardinal.resume",
+};
+/** Earlier versions refuse a button that shows whether it is pressed. */
+const HAS_TOGGLES = vscode.version.localeCompare("1.109", "en", { numeric: true }) >= 0;
 
 export class Picker {
   private readonly pick = vscode.window.createQuickPick<Row>();
   private readonly preview = new Preview();
-  private readonly filters = filtersFor(activeFile());
+  private readonly filters = filtersFor(startingFile());
   private readonly job = new LatestJob();
   private readonly previewing = new LatestJob();
   private readonly subscriptions: vscode.Disposable;
@@ -88,11 +97,13 @@ export class Picker {
       this.deferred = action;
     } else if (row?.query !== undefined) {
       this.setQuery(row.query);
+    } else if (action === "open" && row?.command) {
+      void vscode.commands.executeCommand(row.command);
     } else if (action === "keep" && reply) {
       this.history.remember(answered);
       this.close(async () => {
         await this.preview.close();
-        await this.results.show(`“${answered}”`, reply);
+        await this.results.show(searchQuestion(this.server, answered), reply);
       });
     } else if (row?.hit) {
       this.open(row.hit, action === "openToSide");
@@ -119,19 +130,23 @@ export class Picker {
     this.updateButtons();
     this.deferred = undefined;
     this.userMoved = false;
-    if (query) {
+    if (onlyExcludes(query)) {
+      this.job.cancel();
+      this.display(
+        query,
+        query ? [notice("info", "Now type what to look for")] : this.recentRows(),
+      );
+    } else {
       pick.busy = true;
       this.search(TYPING_PAUSE_MS);
-    } else {
-      this.job.cancel();
-      this.display("", this.recentRows());
     }
   }
 
   /** Bring partial results up to date, unless the user is already choosing among them. */
   private indexChanged(): void {
     const settled = this.reply && !caveats({ ...this.reply, weak: false });
-    if (!this.closed && this.query && !this.pick.busy && !settled && !this.userMoved) {
+    const isIdle = !this.closed && !this.pick.busy && !this.userMoved;
+    if (isIdle && !settled && !onlyExcludes(this.query)) {
       this.search(0);
     }
   }
@@ -142,12 +157,11 @@ export class Picker {
       this.pick.items = [notice("info", summarize(server.state).detail)];
     }
     this.job.schedule(delayMs, async (token) => {
-      const threshold = setting("search.threshold") || undefined;
-      const params = { query, limit: setting("search.limit"), threshold };
       try {
-        const reply = await server.request(requests.search, params, token);
+        const { reply, refusal } = await searchAsTyped(server, query, token);
         if (!token.isCancellationRequested) {
-          this.display(query, hitRows(reply), reply);
+          const notices = refusal ? [notice("warning", refusal)] : [];
+          this.display(query, [...notices, ...hitRows(reply)], reply);
         }
       } catch (error) {
         if (!token.isCancellationRequested) {
@@ -165,8 +179,10 @@ export class Picker {
     pick.busy = false;
     pick.title = dotted(TITLE, reply && caveats(reply));
     pick.items = rows;
-    pick.activeItems = rows.filter((row) => row.kind === undefined).slice(0, 1);
-    if (deferred) {
+    const first = rows.find((row) => row.hit) ?? rows.find((row) => row.kind === undefined);
+    pick.activeItems = first ? [first] : [];
+    // An early Enter was meant for a result, and not for whatever notice came instead.
+    if (deferred && !first?.command) {
       this.perform(deferred);
     }
   }
@@ -174,7 +190,7 @@ export class Picker {
   private activated(row: Row | undefined): void {
     const hit = row?.hit;
     if (hit) {
-      this.userMoved ||= row !== this.pick.items[0];
+      this.userMoved ||= row !== this.pick.items.find((each) => each.hit);
       if (setting("search.preview")) {
         this.previewing.schedule(this.userMoved ? 0 : PREVIEW_PAUSE_MS, () =>
           this.preview.show(hit),
@@ -184,12 +200,7 @@ export class Picker {
   }
 
   private updateButtons(): void {
-    const filters = this.filters.map(({ term, icon, title }) => ({
-      ...(hasTerm(this.query, term)
-        ? button("filter-filled", `Remove ${term}`)
-        : button(icon, `${title} (${term})`)),
-      term,
-    }));
+    const filters = this.filters.map((each) => filterButton(each, hasTerm(this.query, each.term)));
     const buttons = [...filters, KEEP];
     if (JSON.stringify(buttons) !== JSON.stringify(this.pick.buttons)) {
       this.pick.buttons = buttons;
@@ -226,11 +237,9 @@ export class Picker {
 
   private open(hit: Hit, toSide: boolean): void {
     this.history.remember(this.query);
-    this.close(async () => {
-      await this.preview.close(toSide ? undefined : hit);
-      const viewColumn = toSide ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
-      await openPlace(placeOf(hit), { viewColumn, preview: false });
-    });
+    const viewColumn = toSide ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
+    const open = () => openPlace(placeOf(hit), { viewColumn, preview: false });
+    this.close(() => (toSide ? this.preview.close().then(open) : this.preview.close(open)));
   }
 
   private close(then: () => Promise<void>): void {
@@ -244,17 +253,25 @@ export class Picker {
   }
 }
 
+/** A button keeps its own icon while it is pressed, so that it can be told from the others. */
+function filterButton({ term, icon, title }: Filter, isOn: boolean): Button {
+  const toggle = HAS_TOGGLES ? { toggle: { checked: isOn } } : {};
+  return { ...button(icon, isOn ? `Remove ${term}` : `${title} (${term})`), ...toggle, term };
+}
+
 function hitRows({ results, status }: SearchReply): Row[] {
-  if (results.length === 0) {
-    return [notice("info", status.state === "scanning" ? "No matches yet" : "No matches")];
-  }
   const withFolder = localFolders().length > 1;
-  return results.map((hit) => ({
+  const rows = results.map((hit) => ({
     ...pickerRow(hit, withFolder),
     alwaysShow: true,
     buttons: [OPEN_TO_SIDE],
     hit,
   }));
+  if (status.paused) {
+    return [PAUSED, ...rows];
+  }
+  const absence = status.state === "scanning" ? "No matches yet" : "No matches";
+  return rows.length > 0 ? rows : [notice("info", absence)];
 }
 
 function notice(icon: string, message: string): Row {
@@ -264,7 +281,7 @@ function notice(icon: string, message: string): Row {
   return { label: `$(${icon}) ${withoutIcons(cause)}`, detail, alwaysShow: true };
 }
 
-function activeFile() {
+function startingFile() {
   const document = fileEditor()?.document;
   if (!document || !vscode.workspace.getWorkspaceFolder(document.uri)) {
     return undefined;

@@ -1,29 +1,41 @@
+/**
+ * Shows hits behind the picker, in read-only copies. Opening the files themselves would scroll
+ * their tabs, unfold the Explorer, and enter them in Go Back and in the recent files.
+ */
+
 import * as vscode from "vscode";
 
-import { isNotebook, openPlace, toRange } from "../editor";
+import { toPosition, toRange } from "../editor";
 import type { Hit } from "../protocol";
-import { placeOf } from "./rows";
+import { sourceOf } from "./source";
 
-/** Shows hits in the editor behind the picker, and can put everything back as it was. */
+const SCHEME = "cardinal-preview";
+/** The text of each copy that is open, by its URI's query. */
+const copies = new Map<string, string>();
+let copiesMade = 0;
+
+export function registerPreviews(): vscode.Disposable {
+  return vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+    provideTextDocumentContent: ({ query }) => copies.get(query),
+  });
+}
+
+interface Copy {
+  /** The file, or the notebook's cell, that it is of. */
+  origin: string;
+  uri: vscode.Uri;
+}
+
 export class Preview {
   private readonly column = vscode.window.tabGroups.activeTabGroup.viewColumn;
-  private readonly wasOpen = new Set(this.group.tabs.map((tab) => uriOf(tab)?.toString()));
-  /** Previewing takes over the group's one preview tab. */
-  private readonly displaced = uriOf(this.group.tabs.find((tab) => tab.isPreview));
-  private readonly origin = uriOf(this.group.activeTab);
-  private readonly originTop = vscode.window.activeTextEditor?.visibleRanges[0];
-  private readonly notebooks = new Set(
-    this.group.tabs
-      .filter((tab) => tab.input instanceof vscode.TabInputNotebook)
-      .map((tab) => uriOf(tab)?.toString()),
-  );
-  /** Taking the focus would close the picker, or the next one if it is reopened quickly. */
-  private readonly options = { viewColumn: this.column, preview: true, preserveFocus: true };
-  private readonly shown = new Set<string>();
+  private readonly activeIndex = this.group.tabs.findIndex((tab) => tab.isActive);
+  /** Closing a group's only tab closes the group, and so would undo the user's split. */
+  private readonly hasRoom = this.activeIndex >= 0 || vscode.window.tabGroups.all.length === 1;
   private readonly highlight = vscode.window.createTextEditorDecorationType({
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
     isWholeLine: true,
   });
+  private shown: Copy | undefined;
   private wanted: Hit | undefined;
   /** Editors open one after another, so that a slow preview cannot land after the last word. */
   private queue = Promise.resolve();
@@ -35,72 +47,82 @@ export class Preview {
   }
 
   show(hit: Hit): void {
-    this.wanted = hit;
+    this.wanted = this.hasRoom ? hit : undefined;
     this.queue = this.queue
       .then(() => (this.wanted === hit ? this.reveal(hit) : undefined))
-      // A file that cannot be opened is reported when the user accepts it.
+      // A file that cannot be read is reported when the user accepts it.
       .catch(() => undefined);
   }
 
-  /** Stop previewing and restore the editors. The tab of `keep` stays, as it is about to open. */
-  async close(keep?: Hit): Promise<void> {
+  /** Stop previewing. `open` runs while the copy is still in front, so that nothing flashes. */
+  async close(open?: () => Promise<void>): Promise<void> {
     this.wanted = undefined;
     await this.queue;
-    this.highlight.dispose();
-    if (this.shown.size === 0) {
-      return;
-    }
-    const kept = keep && vscode.Uri.parse(keep.location.uri).toString();
-    const strays = this.group.tabs.filter((tab) => {
-      const uri = uriOf(tab)?.toString() ?? "";
-      return this.shown.has(uri) && !this.wasOpen.has(uri) && uri !== kept && !tab.isDirty;
-    });
-    // The picker also closes when the user clicks on another file, which must then stay in front.
-    const movedOn = !this.shown.has(uriOf(this.group.activeTab)?.toString() ?? "");
-    await vscode.window.tabGroups.close(strays, true);
-    if (!keep && !movedOn) {
-      await this.restore();
-    }
-  }
-
-  private async reveal(hit: Hit): Promise<void> {
-    const uri = vscode.Uri.parse(hit.location.uri);
-    this.shown.add(uri.toString());
-    if (isNotebook(hit.location)) {
-      await openPlace(placeOf(hit), this.options);
-      return;
-    }
-    const editor = await vscode.window.showTextDocument(uri, this.options);
-    const range = toRange(hit.location.range);
-    editor.setDecorations(this.highlight, hit.kind === "file" ? [] : [range]);
-    // The picker covers the top of the editor, so the hit is shown from the middle down.
-    editor.revealRange(toRange(hit.selectionRange), vscode.TextEditorRevealType.InCenter);
-  }
-
-  private async restore(): Promise<void> {
-    if (this.displaced) {
-      await this.open(this.displaced);
-    }
-    if (this.origin) {
-      const editor = await this.open(this.origin);
-      if (editor && this.originTop && !editor.visibleRanges[0]?.isEqual(this.originTop)) {
-        editor.revealRange(this.originTop, vscode.TextEditorRevealType.InCenter);
+    try {
+      await open?.();
+    } finally {
+      this.highlight.dispose();
+      // The picker also closes when the user clicks on another tab, which must then stay in front.
+      const isInFront = tabOf(this.shown)?.isActive;
+      await discard(this.shown);
+      // With `focusRecentEditorAfterClose` off, VS Code goes to a neighbour.
+      if (isInFront && this.group.tabs[this.activeIndex]?.isActive === false) {
+        const { executeCommand } = vscode.commands;
+        await executeCommand("workbench.action.openEditorAtIndex", this.activeIndex);
       }
     }
   }
 
-  private async open(uri: vscode.Uri): Promise<vscode.TextEditor | undefined> {
-    if (!this.notebooks.has(uri.toString())) {
-      return vscode.window.showTextDocument(uri, this.options);
+  private async reveal(hit: Hit): Promise<void> {
+    const last = this.shown;
+    const origin = `${hit.location.uri} ${hit.cell?.index ?? ""}`;
+    if (last?.origin !== origin) {
+      this.shown = { origin, uri: await this.openCopy(hit) };
+      await discard(last);
     }
-    const notebook = await vscode.workspace.openNotebookDocument(uri);
-    await vscode.window.showNotebookDocument(notebook, this.options);
-    return undefined;
+    const editor = editorOf(this.shown?.uri);
+    const cursor = toPosition(hit.cell?.position ?? hit.selectionRange.start);
+    const name = new vscode.Range(cursor, cursor);
+    const whole = hit.cell ? name : toRange(hit.location.range);
+    editor?.setDecorations(this.highlight, hit.kind === "file" ? [] : [whole]);
+    // The picker covers the top of the editor, so the hit is shown from the middle down.
+    editor?.revealRange(name, vscode.TextEditorRevealType.InCenter);
+  }
+
+  private async openCopy(hit: Hit): Promise<vscode.Uri> {
+    const { text, languageId } = await sourceOf({ uri: hit.location.uri, cell: hit.cell });
+    const uri = vscode.Uri.from({ scheme: SCHEME, path: hit.path, query: String(++copiesMade) });
+    copies.set(uri.query, text);
+    // A preview tab would take the place of the user's own. Taking the focus would close the picker.
+    const options = { viewColumn: this.column, preview: false, preserveFocus: true };
+    // `showTextDocument` would keep the copy alive for minutes, with any problems found in it.
+    await vscode.commands.executeCommand("vscode.openWith", uri, "default", options);
+    const document = editorOf(uri)?.document;
+    if (document && languageId && languageId !== document.languageId) {
+      await vscode.languages.setTextDocumentLanguage(document, languageId).then(undefined, String);
+    }
+    return uri;
   }
 }
 
-function uriOf(tab: vscode.Tab | undefined): vscode.Uri | undefined {
-  const input = tab?.input;
-  const hasUri = input instanceof vscode.TabInputText || input instanceof vscode.TabInputNotebook;
-  return hasUri ? input.uri : undefined;
+function isSame(one: vscode.Uri, other: vscode.Uri | undefined): boolean {
+  return one.scheme === other?.scheme && one.query === other.query;
+}
+
+function editorOf(uri: vscode.Uri | undefined): vscode.TextEditor | undefined {
+  return vscode.window.visibleTextEditors.find(({ document }) => isSame(document.uri, uri));
+}
+
+function tabOf(copy: Copy | undefined): vscode.Tab | undefined {
+  return vscode.window.tabGroups.all
+    .flatMap(({ tabs }) => tabs)
+    .find(({ input }) => input instanceof vscode.TabInputText && isSame(input.uri, copy?.uri));
+}
+
+async function discard(copy: Copy | undefined): Promise<void> {
+  const tab = tabOf(copy);
+  if (tab) {
+    await vscode.window.tabGroups.close(tab, true);
+  }
+  copies.delete(copy?.uri.query ?? "");
 }

@@ -14,28 +14,37 @@ export function placeOf(hit: Hit): Place {
 export function pickerRow(hit: Hit, withFolder: boolean) {
   return {
     label: `$(${iconOfKind(hit.kind)}) ${withoutIcons(titleOf(hit))}`,
-    description: withoutIcons(whereabouts(hit, withFolder)),
+    description: withoutIcons(dotted(lineIn(pathOf(hit, withFolder), hit), factsOf(hit))),
     detail: withoutIcons(hit.purpose || hit.kind),
   };
 }
 
-export function listRow(hit: Hit, withFolder: boolean): TreeNode {
-  const description = whereabouts(hit, withFolder);
+/** The side bar is narrow, so the file's name comes before its folder. */
+export function listRow(hit: Hit, withFolder: boolean, isGone = false): TreeNode {
+  const path = pathOf(hit, withFolder);
+  const [name, folder] = [posix.basename(path), posix.dirname(path)];
+  if (isGone) {
+    const description = dotted(name, "no longer there");
+    return { label: titleOf(hit), description, tooltip: path, icon: "circle-slash" };
+  }
+  const whereabouts = dotted(lineIn(path, hit), factsOf(hit));
   return {
     label: titleOf(hit),
-    description,
-    tooltip: [`${hit.kind} ${titleOf(hit)}`, description, hit.purpose ?? ""].join("\n").trim(),
+    description: dotted(lineIn(name, hit), folder !== "." && folder, factsOf(hit)),
+    tooltip: [`${hit.kind} ${titleOf(hit)}`, whereabouts, hit.purpose ?? ""].join("\n").trim(),
     icon: iconOfKind(hit.kind),
     place: placeOf(hit),
   };
 }
 
 /** What the user should know before trusting the results. Empty if nothing. */
-export function caveats({ results, weak, semantic, status }: SearchReply): string {
+export function caveats({ results, weak, semantic, status, gaps }: SearchReply): string {
   const remaining = backlog(status) ?? (status.state === "scanning" && "still reading files");
   const textOnly = !semantic && status.state !== "ready" && "text matches only";
   return dotted(
-    remaining && `partial results, ${remaining}`,
+    status.paused && "indexing is paused, so results may be missing",
+    !status.paused && remaining && `partial results, ${remaining}`,
+    gaps.some(({ kind }) => kind === "stalled") && "the index is not being updated",
     textOnly,
     weak && results.length > 0 && "weak matches",
   );
@@ -46,11 +55,19 @@ function titleOf(hit: Hit): string {
   return name || posix.basename(hit.path);
 }
 
-function whereabouts(hit: Hit, withFolder: boolean): string {
-  const path = withFolder ? `${hit.folder}/${hit.path}` : hit.path;
+function pathOf({ folder, path }: Hit, withFolder: boolean): string {
+  return withFolder && folder ? `${folder}/${path}` : path;
+}
+
+function lineIn(file: string, { kind, cell, selectionRange }: Hit): string {
+  if (cell) {
+    return dotted(file, cellLabel(cell));
+  }
+  return kind === "file" ? file : `${file}:${selectionRange.start.line + 1}`;
+}
+
+function factsOf(hit: Hit): string {
   return dotted(
-    hit.kind === "file" || hit.cell ? path : `${path}:${hit.selectionRange.start.line + 1}`,
-    !!hit.cell && cellLabel(hit.cell),
     !!hit.dependentsCount && count(hit.dependentsCount, "dependent"),
     hit.isCoreModule && `${CORE_MARK} core`,
     hit.isStale && "changed since indexing",

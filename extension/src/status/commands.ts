@@ -1,13 +1,12 @@
-/** The status item's menu, and the commands that look after the index and the server. */
+/** The commands that look after the index and the server. */
 
 import * as vscode from "vscode";
 
-import { command, fileEditor, requireFileEditor } from "../editor";
+import { command, requireActiveFile } from "../editor";
 import { type Health, requests } from "../protocol";
 import type { Server } from "../server/server";
-import type { ServerState } from "../server/state";
-import { withoutLinks } from "../text";
-import { summarize } from "./summary";
+import { plain, withoutLinks } from "../text";
+import { showMenu } from "./menu";
 
 const DOCTOR_REPORT = vscode.Uri.from({ scheme: "cardinal", path: "Cardinal Doctor" });
 
@@ -21,7 +20,7 @@ export function registerStatusCommands(
     command("showMenu", () => showMenu(server.state)),
     command("pause", () => server.request(requests.pause, { paused: true })),
     command("resume", () => server.request(requests.pause, { paused: false })),
-    command("rebuild", () => server.request(requests.rebuild, {})),
+    command("rebuild", () => rebuild(server)),
     command("explainFile", () => explainFile(server)),
     command("showLog", () => log.show()),
     command("restart", () => server.restart()),
@@ -36,50 +35,24 @@ export function registerStatusCommands(
   );
 }
 
-async function showMenu(state: ServerState): Promise<void> {
-  const choice = await vscode.window.showQuickPick(menuItems(state), {
-    title: "Cardinal",
-    placeHolder: summarize(state).detail,
-  });
-  if (choice?.command) {
-    await vscode.commands.executeCommand(choice.command);
+async function rebuild(server: Server): Promise<void> {
+  await server.request(requests.rebuild, {});
+  const { state } = server;
+  if (state.phase === "running" && state.status.paused) {
+    const message = "Indexing is paused. The index will be rebuilt when you resume it.";
+    void vscode.window
+      .showInformationMessage(message, "Resume")
+      .then((choice) => choice && vscode.commands.executeCommand("cardinal.resume"));
   }
-}
-
-function menuItems(state: ServerState): (vscode.QuickPickItem & { command?: string })[] {
-  const item = (label: string, name: string) => ({ label, command: `cardinal.${name}` });
-  const separator = { label: "", kind: vscode.QuickPickItemKind.Separator };
-  const always = [item("$(output) Show Log", "showLog"), item("$(gear) Settings", "openSettings")];
-  if (state.phase === "untrusted") {
-    return [{ label: "$(shield) Manage Trust", command: "workbench.trust.manage" }, ...always];
-  }
-  const restart = item("$(debug-restart) Restart Server", "restart");
-  if (state.phase !== "running") {
-    return [restart, item("$(cloud-download) Reinstall Server", "reinstall"), ...always];
-  }
-  return [
-    item("$(search) Search Code", "search"),
-    item("$(map) Show Map of the Project", "showProjectMap"),
-    separator,
-    state.status.paused
-      ? item("$(debug-continue) Resume Indexing", "resume")
-      : item("$(debug-pause) Pause Indexing", "pause"),
-    item("$(refresh) Rebuild Index", "rebuild"),
-    ...(fileEditor() ? [item("$(question) Why Is This File Not Indexed?", "explainFile")] : []),
-    separator,
-    item("$(pulse) Run Doctor", "doctor"),
-    restart,
-    ...always,
-  ];
 }
 
 async function explainFile(server: Server): Promise<void> {
-  const { uri } = requireFileEditor().document;
+  const uri = requireActiveFile();
   const textDocument = { uri: uri.toString() };
   const { indexed, reason } = await server.request(requests.explainFile, { textDocument });
   const path = vscode.workspace.asRelativePath(uri);
   const message = indexed ? `${path} is indexed.` : `${path} is not indexed: ${reason ?? ""}`;
-  void vscode.window.showInformationMessage(withoutLinks(message));
+  void vscode.window.showInformationMessage(withoutLinks(plain(message)));
 }
 
 /** The report is a read-only document, so that it can be read in full and copied. */
@@ -107,7 +80,8 @@ function registerDoctor(server: Server): vscode.Disposable {
 function formatHealth({ ok, checks }: Health): string {
   const width = Math.max(...checks.map(({ name }) => name.length));
   const rows = checks.map(
-    (check) => `${check.ok ? "ok  " : "FAIL"}  ${check.name.padEnd(width)}  ${check.message}`,
+    (check) =>
+      `${check.ok ? "ok  " : "FAIL"}  ${check.name.padEnd(width)}  ${plain(check.message)}`,
   );
   return [ok ? "All checks passed." : "Some checks failed.", "", ...rows, ""].join("\n");
 }

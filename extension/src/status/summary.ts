@@ -2,7 +2,7 @@
 
 import type { IndexStatus } from "../protocol";
 import type { ServerState } from "../server/state";
-import { count, dotted } from "../text";
+import { count, dotted, plain } from "../text";
 
 export interface Summary {
   icon: string;
@@ -51,14 +51,18 @@ function summarizeIndex(status: IndexStatus): Summary {
     case "ready":
       return summary("compass", "", `Ready: ${size}`);
     case "degraded":
-      return summary("warning", "limited", dotted(status.reason, size));
+      return summary("warning", "limited", plain(status.reason ?? size));
     case "scanning":
       return status.pendingFiles === 0 && status.pendingLinks > 0
-        ? summary(BUSY, "linking", dotted(`Linking ${count(status.pendingLinks, "file")}`, size))
+        ? summary(
+            BUSY,
+            "finding dependents",
+            dotted("Finding dependents", toGo(status.pendingLinks), size),
+          )
         : summary(BUSY, "reading files", dotted("Reading files", backlog(status), size));
     case "embedding": {
-      const label = status.pendingVectors > 0 ? `${embeddedPercent(status)}%` : "preparing";
-      const progress = status.message ?? backlog(status);
+      const label = status.pendingVectors > 0 ? `indexing ${readyPercent(status)}%` : "preparing";
+      const progress = plain(status.message ?? backlog(status) ?? "search by meaning is starting");
       return summary(BUSY, label, dotted("Text search is ready", progress, size));
     }
   }
@@ -67,12 +71,18 @@ function summarizeIndex(status: IndexStatus): Summary {
 /** What remains to be indexed, if anything. */
 export function backlog(status: IndexStatus): string | undefined {
   if (status.pendingFiles > 0) {
-    return `${count(status.pendingFiles, "file")} to go`;
+    return toGo(status.pendingFiles);
   }
-  return status.pendingVectors > 0 ? `${embeddedPercent(status)}% embedded` : undefined;
+  return status.pendingVectors > 0
+    ? `search by meaning is ${readyPercent(status)}% ready`
+    : undefined;
 }
 
-function embeddedPercent({ vectors, pendingVectors }: IndexStatus): number {
+function toGo(files: number): string {
+  return `${count(files, "file")} to go`;
+}
+
+function readyPercent({ vectors, pendingVectors }: IndexStatus): number {
   return Math.floor((100 * vectors) / (vectors + pendingVectors));
 }
 

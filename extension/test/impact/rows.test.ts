@@ -41,7 +41,7 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
       tests: [place("tests/test_tax.py")],
     }),
   ).toEqual([
-    "rate (◆ core)",
+    "rate (★ core)",
     "Direct dependents (1)",
     "  cart.py (shop · 2 uses)",
     "    top level (line 1)",

@@ -34,7 +34,7 @@ test("a file stands between its importers and its imports, without the tests", (
   const label = (id: string) => scene.nodes.find((node) => node.id === id)?.label ?? "";
   expect(scene.edges.map(({ source, target }) => `${label(source)} > ${label(target)}`)).toEqual([
     "a.py > b.py",
-    "b.py > ◆ core.py",
+    "b.py > ★ core.py",
   ]);
   expect(scene.note).toBe("Imported by 1 file · imports 1 file · 1 test file not shown");
   expect(scene.trail.map((step) => step.label)).toEqual(["shop", "b", "b.py"]);
@@ -48,7 +48,7 @@ test("a file that is not in the graph is not shown as having no neighbours", () 
 test("a large project is drawn by folder, past the folders that hold everything", () => {
   const { nodes, edges } = sceneOf(largeGraph(8, 30), PROJECT, "shop");
   expect(nodes.map((node) => node.label)).toContain("app/part3/ (30)");
-  expect(nodes.map((node) => node.label)).toContain("◆ app/core.py");
+  expect(nodes.map((node) => node.label)).toContain("★ app/core.py");
   expect(edges).toHaveLength(8 * 8);
   let main = edges.filter((edge) => !edge.minor);
   expect(main.length).toBeGreaterThanOrEqual(8);

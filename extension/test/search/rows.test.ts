@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
 
-import { caveats, pickerRow } from "../../src/search/rows";
+import { caveats, listRow, pickerRow } from "../../src/search/rows";
 import { hit, status } from "../samples";
 
 test("a row has the kind, name, place, dependents, core mark and purpose", () => {
   expect(pickerRow(hit({ dependentsCount: 12, isCoreModule: true }), false)).toEqual({
     label: "$(symbol-method) Cart.total",
-    description: "src/cart.py:10 · 12 dependents · ◆ core",
+    description: "src/cart.py:10 · 12 dependents · ★ core",
     detail: "Add up the lines.",
   });
 });
@@ -17,6 +17,11 @@ test("an unknown number of dependents is not shown as zero", () => {
 
 test("with several folders, a row names its own", () => {
   expect(pickerRow(hit(), true).description).toBe("shop/src/cart.py:10");
+});
+
+test("a kept row starts with its file's name, and opens nothing once its code has gone", () => {
+  expect(listRow(hit(), false).description).toBe("cart.py:10 · src");
+  expect(listRow(hit(), false, true).place).toBeUndefined();
 });
 
 test("a nameless passage goes by its file's name", () => {
@@ -31,6 +36,8 @@ test("shell substitutions in the code are not drawn as icons", () => {
 
 test.each([
   [{}, ""],
+  [{ status: status({ paused: true }) }, "indexing is paused, so results may be missing"],
+  [{ gaps: [{ kind: "stalled", message: "" }] }, "the index is not being updated"],
   [{ weak: true }, "weak matches"],
   [{ weak: true, results: [] }, ""],
   [{ semantic: false }, ""],
@@ -39,9 +46,16 @@ test.each([
   [{ status: status({ state: "scanning", pendingFiles: 1 }) }, "partial results, 1 file to go"],
   [
     { status: status({ state: "embedding", vectors: 999, pendingVectors: 1 }) },
-    "partial results, 99% embedded",
+    "partial results, search by meaning is 99% ready",
   ],
 ])("caveats %#", (changes, expected) => {
-  const reply = { results: [hit()], semantic: true, weak: false, status: status(), ...changes };
+  const reply = {
+    results: [hit()],
+    semantic: true,
+    weak: false,
+    status: status(),
+    gaps: [],
+    ...changes,
+  };
   expect(caveats(reply)).toBe(expected);
 });

@@ -81,3 +81,5 @@ class Context(Result):
     tokens: int
     parts: tuple[Part, ...]
     omitted: Omitted
+    # Whether even the best part is a poor match for the task.
+    weak: bool = False

@@ -38,7 +38,13 @@ def _reply(folders: list[Folder], task: str, budget: int) -> dict[str, Any]:
         contexts.append(folder.require_engine().context(task, room))
         text += title + contexts[-1].text
     gaps = joined_gaps(folders, contexts).gaps_json()
-    return {"markdown": text, "tokens": count_tokens(text), "gaps": gaps}
+    return {
+        "markdown": text,
+        "tokens": count_tokens(text),
+        "parts": sum(len(each.parts) for each in contexts),
+        "weak": all(each.weak for each in contexts if each.parts),
+        "gaps": gaps,
+    }
 
 
 def _shares(folders: list[Folder], task: str, budget: int) -> list[tuple[Folder, int]]:

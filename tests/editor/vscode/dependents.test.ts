@@ -54,7 +54,7 @@ test("the Impact view follows the cursor, but holds still while its rows are ope
     .poll(() => code.treeRows("Impact"))
     .toEqual(
       expect.arrayContaining([
-        "allocate | ◆ core",
+        "allocate | ★ core",
         "instalments.py | shop/payments · 2 uses",
         "test_money.py | tests",
         "pricing.md | docs",
@@ -106,9 +106,9 @@ test("only core modules carry a badge in the Explorer", async ({ code, session }
       .treeRow(name)
       .locator(".monaco-icon-label")
       .evaluate((label) => getComputedStyle(label, "::after").content);
-  await expect.poll(() => badgeOf("money.py")).toContain("◆");
-  expect(await badgeOf("cart.py")).not.toContain("◆");
+  await expect.poll(() => badgeOf("money.py")).toContain("★");
+  expect(await badgeOf("cart.py")).not.toContain("★");
   await code.screenshots("badges");
   session.editor.configure({ "cardinal.explorerBadges.enabled": false });
-  await expect.poll(() => badgeOf("money.py")).not.toContain("◆");
+  await expect.poll(() => badgeOf("money.py")).not.toContain("★");
 });

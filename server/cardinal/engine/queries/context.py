@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cardinal.context import MAX_BUDGET
@@ -41,7 +42,8 @@ def context(
         return _links(snapshot.graph, hit, tests)
 
     packer = Packer(snapshot.corpus, snapshot.text, links_of, answer, FORMATS[format](explain))
-    return packer.pack(budget, list(dict.fromkeys(answer.gaps + gaps.of_graph(snapshot))))
+    packed = packer.pack(budget, list(dict.fromkeys(answer.gaps + gaps.of_graph(snapshot))))
+    return replace(packed, weak=answer.weak)
 
 
 def _links(graph: Graph, hit: Hit, matching_tests: Sequence[Hit]) -> dict[Relation, list[Place]]:

@@ -1,0 +1,58 @@
+/** The searches that the picker and the results list put to the server. */
+
+import * as vscode from "vscode";
+
+import { cursorOf } from "../editor";
+import { requests, type SearchReply } from "../protocol";
+import type { Server } from "../server/server";
+import { setting } from "../settings";
+import { messageOf } from "../text";
+import { anchorAt, locate } from "./anchors";
+import { withoutEmptyFilters, withoutRefused } from "./filters";
+import type { Question } from "./results";
+import { linesOf } from "./source";
+
+/** Search, leaving out any filter that is only half typed. `refusal` says what is wrong with it. */
+export async function searchAsTyped(
+  server: Server,
+  typed: string,
+  token?: vscode.CancellationToken,
+): Promise<{ reply: SearchReply; refusal?: string }> {
+  const query = withoutEmptyFilters(typed) || typed;
+  const threshold = setting("search.threshold") || undefined;
+  try {
+    const params = { query, limit: setting("search.limit"), threshold };
+    return { reply: await server.request(requests.search, params, token) };
+  } catch (error) {
+    const refusal = messageOf(error);
+    const rest = withoutRefused(query, refusal);
+    if (!rest) {
+      throw error;
+    }
+    return { ...(await searchAsTyped(server, rest, token)), refusal };
+  }
+}
+
+export function searchQuestion(server: Server, query: string): Question {
+  return {
+    heading: () => `“${query}”`,
+    ask: async () => (await searchAsTyped(server, query)).reply,
+  };
+}
+
+export function similarQuestion(server: Server, editor: vscode.TextEditor): Question {
+  const { textDocument, position: start } = cursorOf(editor);
+  const anchor = anchorAt(editor.document.getText().split(/\r?\n/), start);
+  const path = vscode.workspace.asRelativePath(editor.document.uri);
+  return {
+    heading: ({ subject }) => `Similar to ${subject ? `${subject} in ${path}` : path}`,
+    ask: async () => {
+      const position = locate(anchor, (await linesOf(textDocument.uri)) ?? []);
+      if (!position) {
+        throw new Error("The code that these results are like has gone.");
+      }
+      const limit = setting("search.limit");
+      return server.request(requests.similar, { textDocument, position, limit });
+    },
+  };
+}
