@@ -1,4 +1,4 @@
-"""Express and Spring."""
+"""Express, Spring, and the scripts of any page."""
 
 from tests.graph.support import check_uses
 from tests.templates.support import check_users
@@ -45,3 +45,18 @@ def test_a_spring_controller_returns_the_names_of_views(tmp_path):
         "resources/templates/layout.html": "resources/templates/pets/list.html:1",
     }
     check_users(tmp_path, files, expected)
+
+
+def test_a_page_calls_the_global_functions_of_plain_scripts(tmp_path):
+    files = {
+        "public/app.js": "function $0toggleRow() {}",
+        "public/module.js": "export function toggleRow() {}",
+        "app/views/a/show.html.erb": """
+            é <a onclick="«toggleRow»(this); a.toggleRow()">toggleRow()</a>
+            <%= select_tag :a, :onchange => "«toggleRow»(1)" %>
+            <script>«toggleRow»(); // toggleRow()
+            </script>
+            """,
+        "templates/own.html": "<script>function toggleRow() {}; toggleRow()</script>",
+    }
+    check_uses(tmp_path, files)

@@ -83,3 +83,19 @@ def test_an_actions_name_is_still_the_action(tmp_path):
         "a.rb": "AController.new.«show»",
     }
     check_uses(tmp_path, files)
+
+
+def test_views_see_helpers_and_a_components_template_sees_its_class(tmp_path):
+    files = {
+        "app/helpers/a_helper.rb": "module AHelper\n  def link_post; end\nend",
+        "app/views/home/index.html.erb": '<%= link_post "Log out", "/logout" %>',
+        "app/components/card_component.rb": "class CardComponent\n  def title; end\nend",
+        "app/components/card_component.html.erb": "<%= title %>",
+    }
+    card = "app/components/card_component"
+    expected = {
+        "app/helpers/a_helper.rb AHelper.link_post": "app/views/home/index.html.erb:1",
+        f"{card}.rb CardComponent.title": f"{card}.html.erb:1",
+        f"{card}.html.erb": f"{card}.rb:1",
+    }
+    check_users(tmp_path, files, expected)

@@ -120,28 +120,33 @@ FRAMEWORKS: tuple[Framework, ...] = (
     # Templates.
     Framework(
         "templates.provided",
-        ("", "python", "ruby", "php", "csharp", "javascript", "java"),
-        path=r"(?i)(templates?|views|jinja2|pages|jsp)/|\.(html?|j2|jinja2?|twig|njk|ejs)$",
+        (*_OTHER, *_WEB),
+        path=r"(?:emplates?|iews|jinja2|ages|jsp)/|\.(html?|j2|jinja2?|twig|njk|ejs)$",
     ),
     Framework(
         "templates.file_names",
-        ("python", "php", "go", "javascript"),
+        (*_PYTHON, *_PHP, *_GO, *_SCRIPT),
         r"""\.(html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["'`]""",
     ),
-    Framework("templates.django", ("python",), r"Library\(|templatetags|View[,)]"),
+    Framework("templates.django", _PYTHON, words="Library( templatetags View) View,"),
     Framework(
         "templates.jinja",
-        ("python", "javascript"),
-        r"template_(filter|test|global)|context_processor\b|[jJ]inja|nunjucks",
+        (*_PYTHON, *_SCRIPT),
+        words="template_filter template_test template_global context_processor inja nunjucks",
     ),
-    Framework("templates.twig", ("php",), r"Twig(Filter|Test|Function)"),
-    Framework("templates.laravel", ("php",), r"[vV]iew|[iI]nertia|markdown|Blade::|Mail::"),
-    Framework("templates.rails", ("ruby",), r"render|Controller|Mailer|partial"),
-    Framework("templates.aspnet", ("csharp",), r"View|Partial|Layout|Invoke|PageModel|partial "),
-    Framework("templates.express", ("javascript",), r"\.(render|view)\(|@Render\("),
-    Framework("templates.spring", ("java", "kotlin"), r"@Controller|ModelAndView|setViewName"),
-    Framework("templates.vue", ("javascript",), r"""\.(component|directive|filter)\(\s*["']"""),
-    Framework("templates.angular", ("javascript",), r"@(Component|Directive|Pipe)\("),
+    Framework("templates.twig", _PHP, words="TwigFilter TwigTest TwigFunction"),
+    Framework("templates.laravel", _PHP, words="view View nertia markdown Blade:: Mail::"),
+    Framework("templates.rails", _RUBY, words="render Controller Mailer Component partial"),
+    Framework("templates.aspnet", _DOTNET, words="View artial Layout Invoke PageModel"),
+    Framework("templates.express", _SCRIPT, words=".render( .view( @Render("),
+    Framework("templates.spring", _JVM, words="@Controller ModelAndView setViewName"),
+    Framework("templates.vue", _SCRIPT, r"""\.(component|directive|filter)\(\s*["']"""),
+    Framework("templates.angular", _SCRIPT, words="@Component( @Directive( @Pipe("),
+    Framework(
+        "templates.page_scripts",
+        (*_OTHER, *_WEB),
+        path=r"(?:emplates?|iews|Pages|public|static|assets|wwwroot|js|scripts)/|\.html$",
+    ),
 )
 
 

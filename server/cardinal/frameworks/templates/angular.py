@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.templates.rendering import provide, render
 from cardinal.languages.angular.names import owner_key
 from cardinal.linking.paths import folder_of, join
 from cardinal.syntax.links import expressions as x
@@ -24,13 +24,13 @@ def read(source: SourceFile, body: Body) -> None:
         owner = x.definition(decorated.qualified_name)
         if decorator.name == "Pipe":
             named = decorator.option("name")
-            provide(body, FILTER, constant(named), named, owner)
+            emit.provide(named, FILTER, constant(named), owner)
         selectors = decorator.option("selector")
         for selector in _EXCLUDED.sub("", constant(selectors)).split(","):
             # Of `button[appSave]`, the attribute is what tells it from others.
             attributes = _ATTRIBUTE.findall(selector)
             text = f"[{attributes[-1]}]" if attributes else selector.strip()
-            provide(body, COMPONENT, text, selectors, owner)
+            emit.provide(selectors, COMPONENT, text, owner)
         if url := constant(named := decorator.option("templateUrl")):
-            provide(body, COMPONENT, owner_key(join(folder_of(source.path), url)), named, owner)
-            render(body, x.module(f"./{url}"), named)
+            emit.provide(named, COMPONENT, owner_key(join(folder_of(source.path), url)), owner)
+            emit.refer(named, x.module(f"./{url}"), "render")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.places import definition_span
-from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.languages.razor.names import is_razor, view_component, view_key
 from cardinal.syntax.links import expressions as x
-from cardinal.syntax.links.facts import Body, Reference, SourceFile
+from cardinal.syntax.links.facts import Body, SourceFile
 
 _PARTIALS = ("Partial", "PartialAsync", "RenderPartial", "RenderPartialAsync")
 _PAGE_HANDLER = re.compile(r"On(Get|Post|Put|Delete|Patch|Head)")
@@ -24,15 +24,15 @@ def read(source: SourceFile, body: Body) -> None:
     named = [call.argument(0) for call in code.calls(*_PARTIALS)]
     named += [each.parts[0] for each in code.assignments("Layout") if is_razor(path)]
     for term, name in (each for argument in named for each in alternatives(argument)):
-        render(body, view_key(path, name), term)
+        emit.refer(term, view_key(path, name), "render")
     for call in code.calls("InvokeAsync", "ViewComponent"):
         if call.receiver.name in ("Component", "") and (name := constant(call.argument(0))):
-            body.references.append(Reference(view_component(name), call.argument(0).span, "call"))
+            emit.refer(call.argument(0), view_component(name), "call")
     if is_razor(page := path.removesuffix(".cs")) and page != path:
         for each in code.definitions:
             if each.kind == "class" or _PAGE_HANDLER.match(each.name):
                 markup = x.within("razor", "markup")
-                body.references.append(Reference(markup, definition_span(each), "render"))
+                emit.refer(code.place(each), markup, "render")
 
 
 def _read_view(call: Term, class_name: str) -> None:
@@ -44,13 +44,13 @@ def _read_view(call: Term, class_name: str) -> None:
         folder = "Components/" + class_name.removesuffix("ViewComponent")
         for term, name in names or [(call.label, "Default")]:
             whole = name if name.startswith(("~", "/")) else f"{folder}/{name}"
-            render(code.body, view_key(code.path, whole, "Shared"), term)
+            emit.refer(term, view_key(code.path, whole, "Shared"), "render")
     elif method and (names or len(call.arguments) < 2):
         for term, name in names or [
             (call.label, _action_name(code, method.name, method.start_line))
         ]:
-            render(
-                code.body, view_key(code.path, name, class_name.removesuffix("Controller")), term
+            emit.refer(
+                term, view_key(code.path, name, class_name.removesuffix("Controller")), "render"
             )
 
 

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.places import definition_span
-from cardinal.frameworks.templates.rendering import provide
 from cardinal.languages.jinja.resolver import BUILTINS
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
-from cardinal.syntax.links.facts import Body, Reference, SourceFile
+from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import FILTER, LIBRARY, TAG, TEMPLATE
 from cardinal.workspace.roles import module_name
 
@@ -59,9 +58,7 @@ def _read_registrations(code: Code) -> None:
         else:
             own_name, holder = function.name, function.expression
         if name := constant(named) or own_name:
-            provide(
-                code.body, FILTER if word.text == "filter" else TAG, library + name, word, holder
-            )
+            emit.provide(word, FILTER if word.text == "filter" else TAG, library + name, holder)
 
 
 def _registered_function(call: Term, verb: str) -> Term:
@@ -82,7 +79,7 @@ def _read_settings(code: Code) -> None:
         listed = [(pair.name, pair.parts[0]) for pair in option.pairs]
         for name, module in listed or [(BUILTINS, each) for each in option.items]:
             if dotted := constant(module):
-                provide(code.body, LIBRARY, name, module, x.module(dotted))
+                emit.provide(module, LIBRARY, name, x.module(dotted))
 
 
 def _read_generic_view(code: Code, view: Definition, suffix: str) -> None:
@@ -95,4 +92,4 @@ def _read_generic_view(code: Code, view: Definition, suffix: str) -> None:
         name = f"{model.lower()}{constant(setting('template_name_suffix')) or suffix}.html"
         # The folder is that of the model's application, which is nearly always the view's own.
         keys = [x.key(TEMPLATE, f"{app}/{name}") for app in code.path.split("/")[-2:-5:-1]]
-        code.body.references.append(Reference(x.first(*keys), definition_span(view), "render"))
+        emit.refer(code.place(view), x.first(*keys), "render")

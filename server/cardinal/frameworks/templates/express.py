@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code
-from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
@@ -22,4 +23,4 @@ def read(source: SourceFile, body: Body) -> None:
             if _VIEW_NAME.fullmatch(name):
                 name = name.removeprefix("./").lstrip("/")
                 keys = (x.key(TEMPLATE, each) for each in (name, f"{name}/index"))
-                render(body, x.first(*keys), term)
+                emit.refer(term, x.first(*keys), "render")

@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.templates.rendering import name_of, render
+from cardinal.frameworks.templates.rendering import name_of
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
@@ -29,7 +30,7 @@ def read(source: SourceFile, body: Body) -> None:
         # Twig's `@Shop/` names a root folder.
         name = _NAME.fullmatch(name_of(whole))
         if name and _is_template(whole, name[1]):
-            render(body, x.key(TEMPLATE, name[1]), string)
+            emit.refer(string, x.key(TEMPLATE, name[1]), "render")
 
 
 def _strings(code: Code) -> Iterator[Term]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.templates.rendering import provide
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import FILTER, TAG
@@ -20,23 +20,21 @@ def read(source: SourceFile, body: Body) -> None:
         if decorated := decorator.decorated:
             name = constant(decorator.argument(0, "name")) or decorated.name
             holder = x.definition(decorated.qualified_name)
-            provide(body, _namespace(decorator.name), name, decorator.label, holder)
+            emit.provide(decorator.label, _namespace(decorator.name), name, holder)
     # Flask's take the function first, and Nunjucks' the name.
     for call in code.calls(*(f"add_{each}" for each in _DECORATORS)):
         function = call.argument(0, "f")
         name = constant(call.argument(1, "name")) or function.name
-        provide(body, _namespace(call.name), name, call.label, function.expression)
+        emit.provide(call.label, _namespace(call.name), name, function.expression)
     for call in code.calls("addFilter", "addGlobal"):
         namespace = FILTER if call.name == "addFilter" else TAG
-        provide(
-            body, namespace, constant(call.argument(0)), call.label, call.argument(1).expression
-        )
+        emit.provide(call.label, namespace, constant(call.argument(0)), call.argument(1).expression)
     for word in code.names(*_TABLES):
         if word.parent.form == "member" and word.parent.label == word:
             _read_table(word.parent, _NAMESPACES[word.text[:-1]])
     for decorator in code.decorators("context_processor", "app_context_processor"):
         for pair in _returned_pairs(decorator):
-            provide(body, TAG, pair.name, pair.label, pair.parts[0].expression)
+            emit.provide(pair.label, TAG, pair.name, pair.parts[0].expression)
 
 
 def _namespace(registration: str) -> str:
@@ -45,14 +43,14 @@ def _namespace(registration: str) -> str:
 
 def _read_table(table: Term, namespace: str) -> None:
     """`env.filters["name"] = f` and `env.globals.update(name=f)`."""
-    around, body = table.parent, table.code.body
+    around = table.parent
     if around.form == "index" and around.parent.form == "assignment":
         name, value = around.argument(0), around.parent.parts[0]
-        provide(body, namespace, constant(name), name, value.expression)
+        emit.provide(name, namespace, constant(name), value.expression)
     elif around.name == "update":
         call = around.label.called
         for pair in (*call.pairs, *call.argument(0).value.pairs):
-            provide(body, namespace, pair.name, pair.label, pair.parts[0].expression)
+            emit.provide(pair.label, namespace, pair.name, pair.parts[0].expression)
 
 
 def _returned_pairs(decorator: Term) -> list[Term]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
 from cardinal.frameworks.templates.php_callables import callable_of
-from cardinal.frameworks.templates.rendering import alternatives, provide, render
+from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.languages.blade.names import view_key
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import COMPONENT, TAG
@@ -30,12 +31,12 @@ def read(source: SourceFile, body: Body) -> None:
         if call.receiver.name != "Blade" or not second:
             continue
         if call.name != "component":
-            provide(body, TAG, constant(first), first, callable_of(second))
+            emit.provide(first, TAG, constant(first), callable_of(second))
         else:
             named, held = (first, second) if constant(first) else (second, first)
-            provide(body, COMPONENT, f"x-{constant(named)}", named, held.expression)
+            emit.provide(named, COMPONENT, f"x-{constant(named)}", held.expression)
 
 
 def _render(argument: Term) -> None:
     for term, name in alternatives(argument):
-        render(term.code.body, view_key(name), term)
+        emit.refer(term, view_key(name), "render")

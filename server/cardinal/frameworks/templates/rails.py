@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
+from inflection import pluralize, singularize, underscore
+
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.places import definition_span
-from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.facts import Body, Reference, SourceFile
+from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
 
 _RENDERER = re.compile(r"(Controller|Mailer)$")
@@ -26,6 +28,8 @@ def read(source: SourceFile, body: Body) -> None:
     for each in code.definitions:
         if each.kind == "class" and _RENDERER.search(each.name):
             _read_conventions(code, each)
+        elif each.kind == "class" and "components/" in source.path:
+            emit.refer(code.place(each), x.within("erb", "sidecars"), "render")
     for call in code.calls(*_RENDERS):
         _read_render(call)
     # The options of a render call are often made elsewhere, as in a list of tabs.
@@ -42,17 +46,15 @@ def read(source: SourceFile, body: Body) -> None:
 
 def _read_conventions(code: Code, renderer: Definition) -> None:
     """Each action has the view of its name, and the class has the layout of its own."""
-    references, folders = code.body.references, _class_folders(renderer)
-    actions = [
-        each for each in code.members(renderer) if each.kind in ("method", "test") and each.public
-    ]
+    folders, place = _class_folders(renderer), code.place(renderer)
+    # A mailer's `test_email` is no test.
+    methods = (each for each in code.members(renderer) if each.kind in ("method", "test"))
+    actions = [each for each in methods if each.public]
     for action in actions:
-        view = _view(folders[:1], action.name)
-        references.append(Reference(view, definition_span(action), "render"))
-    span = definition_span(renderer)
-    references.append(Reference(_view(["layouts"], folders[0]), span, "render"))
+        emit.refer(code.place(action), _view(folders[:1], action.name), "render")
+    emit.refer(place, _view(["layouts"], folders[0]), "render")
     others = x.within("erb", "views", folders[0], tuple(each.name for each in actions))
-    references.append(Reference(others, span, "render"))
+    emit.refer(place, others, "render")
 
 
 def _read_render(call: Term) -> None:
@@ -68,9 +70,8 @@ def _read_render(call: Term) -> None:
     # `render @issues` takes the partial of each object's class, which the variable is named for.
     named = _VARIABLE.fullmatch(first.name or first.text) if first.form != "string" else None
     if named and call.name == "render" and not in_controller and not alternatives(first):
-        one = re.sub(r"ies$", "y", named[1]).removesuffix("s")
-        many = re.sub(r"(?<![aeiou])y$", "ie", one) + "s"
-        render(call.code.body, x.key(TEMPLATE, f"{many}/_{one}"), call.label)
+        one, many = singularize(named[1]), pluralize(named[1])
+        emit.refer(call.label, x.key(TEMPLATE, f"{many}/_{one}"), "render")
 
 
 def _render_each(argument: Term, folders: list[str], mark: str) -> None:
@@ -81,7 +82,7 @@ def _render_each(argument: Term, folders: list[str], mark: str) -> None:
             [folder] if is_whole else folders,
             mark + (file if is_whole else name.removeprefix("layouts/")),
         )
-        render(term.code.body, view, term)
+        emit.refer(term, view, "render")
 
 
 def _view(folders: list[str], name: str) -> Expression:
@@ -100,9 +101,5 @@ def _class_folders(owner: Definition) -> list[str]:
     """`admin/users` for `Admin::UsersController` and its helper, and then the superclass's."""
     superclass = _SUPERCLASS.search(owner.signature)
     names = [owner.qualified_name, *([superclass[1]] if superclass else [])]
-    return [_underscored(re.sub(r"(Controller|Helper)$", "", name)) for name in names]
-
-
-def _underscored(name: str) -> str:
-    parted = re.sub(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name)
-    return re.sub(r"::|\.", "/", parted).lower()
+    paths = (re.sub(r"(Controller|Helper)$", "", name).replace("::", "/") for name in names)
+    return [underscore(each.replace(".", "/")) for each in paths]

@@ -1,22 +1,11 @@
-"""What the frameworks' files share."""
+"""The names of templates in a render call's arguments."""
 
 from __future__ import annotations
 
 from cardinal.frameworks.calls import Term
 from cardinal.frameworks.literals import HOLE as UNKNOWN_PART
 from cardinal.frameworks.literals import text_of
-from cardinal.syntax.links.expressions import UNKNOWN, Expression
-from cardinal.syntax.links.facts import Body, Reference
-from cardinal.syntax.links.keys import HOLE, Key
-
-
-def render(body: Body, template: Expression, at: Term) -> None:
-    body.references.append(Reference(template, at.span, "render"))
-
-
-def provide(body: Body, namespace: str, text: str, at: Term, holder: Expression) -> None:
-    if text and holder is not UNKNOWN:
-        body.keys.append(Key(namespace, text, at.span, holder))
+from cardinal.syntax.links.keys import HOLE
 
 
 def name_of(term: Term) -> str:

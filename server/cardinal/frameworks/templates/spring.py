@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.templates.rendering import alternatives, render
+from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import TEMPLATE
@@ -23,7 +24,7 @@ def read(source: SourceFile, body: Body) -> None:
         named += [each for each in _returned(code) if not {each.definition, each.class_} & plain]
     for term, name in (each for argument in named for each in alternatives(argument)):
         if view := _VIEW_NAME.fullmatch(name):
-            render(body, x.key(TEMPLATE, view[1]), term)
+            emit.refer(term, x.key(TEMPLATE, view[1]), "render")
 
 
 def _returned(code: Code) -> list[Term]:

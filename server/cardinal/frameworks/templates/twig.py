@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code
 from cardinal.frameworks.literals import constant
 from cardinal.frameworks.templates.php_callables import callable_of
-from cardinal.frameworks.templates.rendering import provide
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import FILTER, TAG
@@ -18,11 +18,11 @@ def read(source: SourceFile, body: Body) -> None:
     for kind, namespace in _NAMESPACES.items():
         for call in code.calls(kind):
             named = call.argument(0, "name")
-            provide(
-                body, namespace, constant(named), named, callable_of(call.argument(1, "callable"))
+            emit.provide(
+                named, namespace, constant(named), callable_of(call.argument(1, "callable"))
             )
         for attribute in code.decorators(f"As{kind}"):
             named = attribute.argument(0, "name")
             if decorated := attribute.decorated:
                 holder = x.definition(decorated.qualified_name)
-                provide(body, namespace, constant(named), named, holder)
+                emit.provide(named, namespace, constant(named), holder)

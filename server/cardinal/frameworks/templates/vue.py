@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
+from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.templates.rendering import provide
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -22,11 +22,11 @@ def read(source: SourceFile, body: Body) -> None:
         if not (call.receiver and held and (name := constant(named))):
             continue
         if call.name == "component":
-            provide(body, COMPONENT, pascal_case(name), named, _holder(held))
+            emit.provide(named, COMPONENT, pascal_case(name), _holder(held))
         elif call.name == "directive":
-            provide(body, TAG, "v" + pascal_case(name), named, _holder(held))
+            emit.provide(named, TAG, "v" + pascal_case(name), _holder(held))
         else:
-            provide(body, FILTER, name, named, _holder(held))
+            emit.provide(named, FILTER, name, _holder(held))
 
 
 def _holder(held: Term) -> Expression:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from cardinal.languages.erb.components import with_component
 from cardinal.syntax.cutout import Cutout
 from cardinal.syntax.percent_tags import percent_tags
 
@@ -10,4 +11,4 @@ def cut(path: str, text: str) -> Cutout:
     cutout = Cutout(text, "ruby")
     for _, start, end in percent_tags(text):
         cutout.wrap("", start, end, "\n")
-    return cutout
+    return with_component(path, cutout)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from cardinal.languages.erb.components import with_component
 from cardinal.syntax import brackets
 from cardinal.syntax.cutout import Cutout
 
@@ -16,11 +17,11 @@ _MAX_BLOCK_HEAD = 200
 
 
 def cut_haml(path: str, text: str) -> Cutout:
-    return _Haml(text).read()
+    return with_component(path, _Haml(text).read())
 
 
 def cut_slim(path: str, text: str) -> Cutout:
-    return _Slim(text).read()
+    return with_component(path, _Slim(text).read())
 
 
 class _Cutter:

@@ -20,6 +20,8 @@ COMPONENT: Final = "component"
 TAG: Final = "template tag"
 FILTER: Final = "template filter"
 LIBRARY: Final = "template library"
+# A global function of a script that is no module, which any page may call.
+PAGE_FUNCTION: Final = "page function"
 SETTING: Final = "setting"
 ENVIRONMENT: Final = "environment variable"
 MESSAGE: Final = "message"
@@ -51,6 +53,7 @@ NAMESPACES = {
     TAG: Namespace(False, False, False),
     FILTER: Namespace(False, False, False),
     LIBRARY: Namespace(False, False, False),
+    PAGE_FUNCTION: Namespace(False, False, False),
     SETTING: Namespace(False, True, True),
     ENVIRONMENT: Namespace(False, True, True),
     MESSAGE: Namespace(False, True, False),
