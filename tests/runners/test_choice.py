@@ -113,6 +113,8 @@ CASES = [
     ),
     ({"T.csproj": "", "Factory.cs": "class Factory {}"}, "dotnet test T.csproj"),
     ({"T.csproj": "TUnit", "A.cs": "class A {}"}, "dotnet test"),
+    ({"pubspec.yaml": "sdk: flutter", "test/a_test.dart": ""}, "flutter test test/a_test.dart"),
+    ({"Package.swift": "", "Tests/ATests.swift": ""}, "swift test"),
     ({"tests/test_a.c": ""}, None),
 ]
 
@@ -132,6 +134,13 @@ def test_a_whole_suite_also_gets_the_affected_tests_that_its_runner_would_not_fi
     tests = ["app/tests.py", "data/check.py", "test_a.py"]
     commands = Planner(write_files(tmp_path, dict.fromkeys(tests, ""))).commands(tests[:1], tests)
     assert [each.arguments[3:] for each in commands] == [(), ("app/tests.py",)]
+
+
+def test_mochas_whole_suite_is_what_its_script_names(tmp_path):
+    tests = ["test/server/a.js", "test/browser/b.js"]
+    files = {"package.json": package(test="mocha -R dot test/server"), **dict.fromkeys(tests, "")}
+    (command,) = Planner(write_files(tmp_path, files)).commands([], tests)
+    assert command.text == "node_modules/.bin/mocha --recursive test/server"
 
 
 def test_a_long_list_is_split(tmp_path, monkeypatch):

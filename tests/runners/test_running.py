@@ -56,6 +56,14 @@ def test_a_deleted_test_runs_nothing(shop):
     assert run(shop, "impact", "--diff", "--commands")[:2] == (0, "")
 
 
+def test_a_target_without_tests_fails(shop):
+    assert run(shop, "impact", "unseen", "--run") == (
+        1,
+        "",
+        "cardinal: No test was found to run.\n",
+    )
+
+
 def test_the_commands_work_in_any_folder(shop, monkeypatch):
     monkeypatch.chdir(shop / "web")
     printed = run(shop, "impact", "rate", "--commands").out

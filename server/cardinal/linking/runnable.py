@@ -18,7 +18,11 @@ def holds_tests(path: str, role: str, definitions: Mapping[str, str]) -> bool:
     testing = language.testing
     if role != "test" or _DATA.search(path):
         return False
-    if name in testing.setup_files or name.lower().endswith(language.header_endings):
+    if (
+        name in testing.setup_files
+        or name[0] == "."
+        or name.lower().endswith(language.header_endings)
+    ):
         return False
     if _TEST_FILE.match(name) or testing.names_file(name) or "test" in definitions.values():
         return True

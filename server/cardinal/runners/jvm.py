@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cardinal.linking.paths import folder_of, join
 from cardinal.runners.classes import class_names
 from cardinal.runners.manifests import Manifests
-from cardinal.runners.suite import Arguments, Suite, WholeSuite, as_argument, relative
+from cardinal.runners.suite import Arguments, Suite, as_argument, relative
 
 _GRADLE_BUILDS = ("build.gradle", "build.gradle.kts")
 _GRADLE_SETTINGS = ("settings.gradle", "settings.gradle.kts")
@@ -23,11 +23,9 @@ _SUREFIRE_DEFAULT = re.compile(r"/Test\w*\.\w+$|(Tests?|TestCase)\.\w+$")
 
 
 def find_suite(manifests: Manifests, test: str) -> Suite | None:
-    build = manifests.nearest(test, "pom.xml", *_GRADLE_BUILDS, *_GRADLE_SETTINGS, "build.sbt")
+    build = manifests.nearest(test, "pom.xml", *_GRADLE_BUILDS, *_GRADLE_SETTINGS)
     if build is None:
         return None
-    if build.endswith("build.sbt"):
-        return WholeSuite("sbt", folder_of(build), ("sbt", "test"))
     if build.endswith("pom.xml"):
         folder = _reactor(manifests, build)
         return Maven("maven", folder, (_program(manifests, folder, "mvn"), "test"))

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+import fnmatch
 import json
 import os
 import re
 import shutil
-from collections.abc import Iterator
-from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from cardinal.linking.paths import folder_of, join, upward
+from cardinal.linking.paths import folder_of, join
 
 _MAX_BYTES = 1_500_000
 
@@ -30,37 +29,45 @@ class Manifests:
         self.named = cache(self._named)
         self.search = cache(self._search)
         self.is_installed = cache(lambda program: shutil.which(program) is not None)
+        self._above = cache(self._find_above)
         self._listing = cache(self._list)
 
     def exists(self, path: str) -> bool:
         return path.rpartition("/")[2] in self._listing(folder_of(path))
 
-    def above(self, path: str, *patterns: str) -> Iterator[str]:
+    def above(self, path: str, *patterns: str) -> tuple[str, ...]:
         """The files with such names beside `path` and in each folder above it, nearest first."""
-        for folder in upward(folder_of(path)):
-            yield from self.named(folder, *patterns)
+        return self._above(folder_of(path), patterns)
 
     def nearest(self, path: str, *patterns: str) -> str | None:
-        return next(self.above(path, *patterns), None)
+        return next(iter(self.above(path, *patterns)), None)
 
     def read(self, path: str) -> str:
         """The text of a regular file inside the root, or else ""."""
+        file = os.path.join(self.root, path)
         try:
-            file = (self.root / path).resolve()
-            if not file.is_relative_to(self.root) or not file.is_file():
+            leaves_root = os.path.islink(file) and not Path(file).resolve().is_relative_to(
+                self.root
+            )
+            if leaves_root or not os.path.isfile(file):
                 return ""
-            with file.open("rb") as content:
+            with open(file, "rb") as content:
                 return content.read(_MAX_BYTES).decode("utf-8-sig", "replace")
         except (OSError, RuntimeError):
             return ""
+
+    def _find_above(self, folder: str, patterns: tuple[str, ...]) -> tuple[str, ...]:
+        further = self._above(folder_of(folder), patterns) if folder else ()
+        return (*self.named(folder, *patterns), *further)
 
     def _named(self, folder: str, *patterns: str) -> tuple[str, ...]:
         names = self._listing(folder)
         return tuple(
             join(folder, name)
             for pattern in patterns
-            for name in (sorted(names) if "*" in pattern else names & {pattern})
-            if fnmatchcase(name, pattern)
+            for name in sorted(
+                fnmatch.filter(names, pattern) if "*" in pattern else names & {pattern}
+            )
         )
 
     def _search(self, path: str, pattern: re.Pattern[str]) -> re.Match[str] | None:
@@ -75,6 +82,6 @@ class Manifests:
 
     def _list(self, folder: str) -> frozenset[str]:
         try:
-            return frozenset(os.listdir(self.root / folder))
+            return frozenset(os.listdir(os.path.join(self.root, folder)))
         except OSError:
             return frozenset()

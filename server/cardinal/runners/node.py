@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
+from cardinal.linking.globs import matches
 from cardinal.linking.paths import folder_of, join, upward
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.package_scripts import Invocation, invocations, kept_options
@@ -15,11 +18,15 @@ from cardinal.runners.suite import Arguments, ListedSuite, Suite, WholeSuite, as
 _IMPORT = re.compile(
     r"""(?:from|require\()\s?["'](vitest|@jest/globals|@playwright/test|node:test)["']"""
 )
+# Imports come first, and a search of whole files would take longer than all the rest.
+_HEAD_CHARACTERS = 4000
 _IMPORTED = {"@jest/globals": "jest", "@playwright/test": "playwright", "node:test": "node"}
 _TEST_FOLDER = re.compile(r"""testDir:\s{0,9}["'`]([^"'`\n]+)""")
 _CYPRESS = re.compile(r"(^|/)cypress/|\.cy\.\w+$")
 _PATTERN_CHARACTER = re.compile(r"[\\^$.|?*+()\[\]{}]")
 _USUAL_SCRIPTS = ("test", "test:unit", "unit", "test:ci")
+# These programs run tests only when they are told to.
+_TEST_ARGUMENT = {"node": "--test", "playwright": "test"}
 # They take Jest's arguments.
 _JEST_WRAPPERS = ("react-scripts", "craco", "react-app-rewired")
 
@@ -35,6 +42,21 @@ class Playwright(Suite):
         # It looks for these regular expressions in each absolute path.
         paths = (_PATTERN_CHARACTER.sub(r"\\\g<0>", self.inside(each)) for each in tests)
         return [[f"/{path}$" for path in paths]]
+
+
+@dataclass(frozen=True)
+class Mocha(Suite):
+    # The folders and globs that the package's script names.
+    specs: tuple[str, ...] = ()
+
+    def everything(self) -> Arguments:
+        return ["--recursive", *self.specs]
+
+    def discovers(self, manifests: Manifests, test: str) -> bool:
+        globs = (
+            join(self.folder, each if "*" in each else f"{each}/**/*.js") for each in self.specs
+        )
+        return any(matches(test, each) for each in globs)
 
 
 class NodeTest(ListedSuite):
@@ -72,7 +94,7 @@ _TOOLS = {
         "--config -c --env --testTimeout",
     ),
     "mocha": Tool(
-        ListedSuite,
+        Mocha,
         (),
         (".mocharc.*",),
         "--exit",
@@ -92,7 +114,9 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
     for folder in upward(folder_of(test)):
         if suite := _set_up_in(manifests, folder, test, names):
             return suite
-        if not own and (suite := _by_test_script(manifests, folder)):
+        suite = _by_test_script(manifests, folder) if own in (None, "vitest", "jest") else None
+        # Such a script compiles the tests for whichever runner they import.
+        if suite and (not own or suite.runner != "npm"):
             return suite
     for package in manifests.above(test, "package.json"):
         declared = (manifests.json(package).get(key) for key in ("devDependencies", "dependencies"))
@@ -103,7 +127,7 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
 
 
 def _own_tool(manifests: Manifests, test: str) -> str | None:
-    if imported := _IMPORT.search(manifests.read(test)):
+    if imported := _IMPORT.search(manifests.read(test), 0, _HEAD_CHARACTERS):
         return _IMPORTED.get(imported[1], imported[1])
     if _CYPRESS.search(test):
         return "cypress"
@@ -114,11 +138,13 @@ def _own_tool(manifests: Manifests, test: str) -> str | None:
     return None
 
 
-def _set_up_in(manifests: Manifests, folder: str, test: str, names: Sequence[str]) -> Suite | None:
+def _set_up_in(
+    manifests: Manifests, folder: str, test: str, names: tuple[str, ...]
+) -> Suite | None:
     """The runner that a script or a config in this very folder names."""
     path = join(folder, "package.json")
     package = manifests.json(path) if manifests.exists(path) else {}
-    scripted = list(_scripted(invocations(manifests.text(path)), names)) if package else []
+    scripted = _scripted(manifests.text(path), names) if package else []
     inside = test.removeprefix(f"{folder}/")
     if scripted:
         name, invocation = max(scripted, key=lambda each: _fit(each[1], inside))
@@ -130,15 +156,15 @@ def _set_up_in(manifests: Manifests, folder: str, test: str, names: Sequence[str
     return None
 
 
-def _scripted(
-    commands: Iterable[Invocation], names: Sequence[str]
-) -> Iterator[tuple[str, Invocation]]:
-    for command in commands:
-        for name in names:
-            arguments = command.after(name)
-            needed = {"node": "--test", "playwright": "test"}.get(name)
-            if arguments is not None and (needed is None or needed in arguments):
-                yield name, command
+@lru_cache(64)
+def _scripted(package_text: str, names: tuple[str, ...]) -> list[tuple[str, Invocation]]:
+    return [
+        (name, command)
+        for command in invocations(package_text)
+        for name in names
+        if (arguments := command.after(name)) is not None
+        and (name not in _TEST_ARGUMENT or _TEST_ARGUMENT[name] in arguments)
+    ]
 
 
 def _fit(invocation: Invocation, test: str) -> int:
@@ -156,7 +182,13 @@ def _suite(
     arguments = (invocation and invocation.after(name)) or ()
     launcher = ("node",) if name == "node" else _launcher(manifests, folder, name)
     program = (*launcher, *tool.subcommand, *kept_options(arguments, tool.flags, tool.valued))
-    return tool.suite(name, folder, program, invocation.environment if invocation else ())
+    environment = invocation.environment if invocation else ()
+    if tool.suite is Mocha:
+        home = manifests.root / folder
+        named = (each for each in arguments if each not in program and not each.startswith("-"))
+        specs = tuple(each for each in named if "*" in each or os.path.isdir(home / each))
+        return Mocha(name, folder, program, environment, specs)
+    return tool.suite(name, folder, program, environment)
 
 
 def _by_test_script(manifests: Manifests, folder: str) -> Suite | None:
@@ -180,9 +212,9 @@ def _launcher(manifests: Manifests, folder: str, name: str) -> tuple[str, ...]:
     """What starts a package's program. Not npx, which lets a shell expand `[id]` in a path."""
     if manifests.nearest(join(folder, "package.json"), ".pnp.cjs"):
         return ("yarn", name)
-    program, start = f"node_modules/.bin/{name}", manifests.root / folder
+    program = f"node_modules/.bin/{name}"
     # Node looks above the workspace too.
-    for steps, above in enumerate((start, *start.parents)):
-        if os.path.exists(above / program):
+    for steps in range(len(manifests.root.parts) + folder.count("/") + 1):
+        if manifests.exists(join(folder, "../" * steps + program)):
             return ("../" * steps + program,)
     return (name if manifests.is_installed(name) else program,)

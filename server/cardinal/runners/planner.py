@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from cardinal.languages import family_of, language_of
-from cardinal.runners import cargo, dotnet, go, jvm, node, phpunit, python, ruby
+from cardinal.runners import cargo, dotnet, go, jvm, node, phpunit, plain, python, ruby
 from cardinal.runners.commands import RunnerCommand
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite
@@ -20,8 +20,10 @@ _FINDERS: dict[str, Callable[[Manifests, str], Suite | None]] = {
     "rust": cargo.find_suite,
     "ruby": ruby.find_suite,
     "php": phpunit.find_suite,
-    **dict.fromkeys(("java", "kotlin", "scala"), jvm.find_suite),
+    **dict.fromkeys(("java", "kotlin"), jvm.find_suite),
     "csharp": dotnet.find_suite,
+    "dart": plain.find_dart_suite,
+    "swift": plain.find_swift_suite,
 }
 # Windows allows a batch file 8,191 characters, and Linux allows one argument 128 KB.
 _MAX_CHARACTERS = 7_000 if os.name == "nt" else 100_000

@@ -18,9 +18,7 @@ _DJANGO_SCRIPTS = {"manage.py": ("test",), "runtests.py": ()}
 _ENVIRONMENT_TOOLS = {"uv.lock": "uv", "poetry.lock": "poetry", "Pipfile.lock": "pipenv"}
 _INTERPRETER = "Scripts/python.exe" if os.name == "nt" else "bin/python"
 # The other runners pass over such tests without a word.
-_NEEDS_PYTEST = re.compile(
-    r"^(?:(?:async )?def test|class Test\w*:|(?:import|from) pytest\b)", re.M
-)
+_PLAIN_TEST = re.compile(r"\n(?:(?:async )?def test|class Test\w*:)")
 _NAMES_PYTEST = re.compile(r"(?<![.\w])pytest|\[tool\.pytest")
 _NAMES_DJANGO = re.compile("django", re.I)
 
@@ -33,14 +31,17 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
     pytest = Pytest("pytest", folder, (*python, "-m", "pytest"))
     if _is_set_up_for_pytest(manifests, folder, test):
         return pytest
-    text = manifests.read(test)
-    if _NEEDS_PYTEST.search(text):
+    text = "\n" + manifests.read(test)
+    if "\nimport pytest" in text or ("TestCase" not in text and _PLAIN_TEST.search(text)):
         return pytest
     for script in manifests.above(test, *_DJANGO_SCRIPTS):
         if manifests.search(script, _NAMES_DJANGO):
             home, _, name = script.rpartition("/")
             return Django("django", home, (*_python(manifests, home), name, *_DJANGO_SCRIPTS[name]))
-    if "TestCase" in text and _module(relative(test, folder)):
+    if "\nfrom django.test " in text:
+        # It takes its settings from the environment, and says so if there are none.
+        return Django("django", folder, (*python, "-m", "django", "test"))
+    if "TestCase" in text and not _PLAIN_TEST.search(text) and _module(relative(test, folder)):
         return Unittest("unittest", folder, (*python, "-m", "unittest"))
     return pytest
 

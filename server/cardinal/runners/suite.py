@@ -61,6 +61,8 @@ class ListedSuite(Suite):
 
 
 def relative(path: str, folder: str) -> str:
+    if not folder or path.startswith(f"{folder}/"):
+        return path.removeprefix(f"{folder}/") or "."
     return posixpath.relpath(f"/{path}", f"/{folder}")
 
 

@@ -27,15 +27,8 @@ class RunPlan:
     widened: str | None
     # The tests that should run, and for which no runner is known.
     without_runner: tuple[str, ...]
-
-    @property
-    def shortfall(self) -> str | None:
-        """Why it would prove too little if every command passed."""
-        if self.without_runner:
-            return f"No test runner is known for {listed(self.without_runner)}."
-        if self.widened and not self.commands:
-            return "No test suite was found to run in place of the affected tests."
-        return None
+    # Why it would prove too little if every command passed.
+    shortfall: str | None
 
     @property
     def notes(self) -> list[str]:
@@ -46,29 +39,30 @@ def plan_run(
     snapshot: Snapshot,
     tests: Sequence[AffectedTest],
     gaps: Gaps,
-    changed: Mapping[str, Sequence[Target]],
+    changed: Mapping[str, Sequence[Target]] | None = None,
 ) -> RunPlan:
-    """`changed` has each changed file of code, with what was followed for it."""
+    """For a diff, `changed` has each changed file of code, with what was followed for it."""
     graph, planner = snapshot.graph, Planner(snapshot.root)
     affected = [test.path for test in tests]
     whole: Sequence[str] = ()
     widened = None
     if gaps:
         whole, widened = graph.all_tests(), "Whole suites run, as the answer may be incomplete."
-    elif unreached := _unreached(graph, changed) if _has_trail(tests) else list(changed):
+    elif changed and (unreached := _unreached(graph, changed) if _has_trail(tests) else [*changed]):
         # A test can still run it in a subprocess, by reflection, or through a file that it reads.
         whole = _tests_around(planner, graph.all_tests(), unreached)
         whole = whole or (() if tests else graph.all_tests())
         if whole or not tests:
             widened = f"Whole suites run, as no test was found to reach {listed(unreached)}."
-    return RunPlan(
-        commands=tuple(planner.commands(affected, whole)),
-        by_test={path: each for path in affected for each in planner.commands([path])},
-        widened=widened,
-        without_runner=tuple(
-            path for path in dict.fromkeys([*affected, *whole]) if not planner.suite_of(path)
-        ),
-    )
+    commands = tuple(planner.commands(affected, whole))
+    without_runner = [p for p in dict.fromkeys([*affected, *whole]) if not planner.suite_of(p)]
+    shortfall = None
+    if without_runner:
+        shortfall = f"No test runner is known for {listed(without_runner)}."
+    elif not commands and (widened or changed is None):
+        shortfall = "No test suite was found to run." if widened else "No test was found to run."
+    by_test = {path: each for path in affected for each in planner.commands([path])}
+    return RunPlan(commands, by_test, widened, tuple(without_runner), shortfall)
 
 
 def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[str]:

@@ -202,6 +202,7 @@ def _add_nuxt(surface: Surface, settings: Settings) -> None:
             paths = _strings(_table(each).get("path", each))
             declared += [(path, _table(each).get("pathPrefix") is not False) for path in paths]
     usual = [(f"components/{each}", True) for each in ("global", "islands", "")]
+    usual.append(("components/content", False))
     surface.traits["components"] = tuple(
         (_in_sources(source, path), is_prefixed)
         for path, is_prefixed in (*declared, *usual)
