@@ -37,6 +37,7 @@ def last():
     [
         ({"one()": "one() + 1"}, ["modified Cart.total"]),
         ({"size = 1": "size = 2"}, ["modified Cart"]),
+        ({"size = 1": "count = 1"}, ["modified Cart", "removed Cart.size"]),
         ({"LIMIT = 3": "LIMIT = 4"}, ["modified LIMIT"]),
         ({'"loaded"': '"ready"'}, ["modified "]),
         ({"def last": "@cache\ndef last"}, ["modified last"]),

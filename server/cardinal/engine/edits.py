@@ -9,6 +9,7 @@ from typing import Literal
 
 from cardinal.graph.answers import Target
 from cardinal.linking.owners import Owners
+from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.roles import role_of
@@ -53,6 +54,10 @@ class _Version:
         self.imports = self.facts.module.surface.imports if self.facts else []
         parts = [each for each in found.definitions if each.kind not in ("window", "section")]
         self.targets = {each.qualified_name: Target.of(path, each) for each in reversed(parts)}
+        self.fields = {
+            each.qualified_name.removesuffix(FIELD_MARK): Target.of_field(path, each)
+            for each in found.fields
+        }
         owners = Owners(
             (each.qualified_name, each.lead_line, each.end_line, each.kind) for each in parts
         )
@@ -90,24 +95,33 @@ def _compare(path: str, before: str, after: str | None) -> Comparison:
     changes = [
         Change(new.targets[n], "added") for n in _outermost(new.targets.keys() - old.targets)
     ]
-    changes += [
-        Change(old.targets[n], "removed") for n in _outermost(old.targets.keys() - new.targets)
-    ]
+    gone = old.targets.keys() - new.targets
+    changes += [Change(old.targets[name], "removed") for name in _outermost(gone)]
     changes += [
         Change(new.targets[name], "modified")
         for name in new.targets.keys() & old.targets
         if old.lines.get(name) != new.lines.get(name)
     ]
+    # A field that comes or changes only modifies its type, but one that goes leaves uses behind.
+    lost_fields = [
+        target
+        for name, target in old.fields.items()
+        if name not in new.fields
+        and target.name not in new.targets
+        and name.rpartition(".")[0] not in gone
+    ]
+    changes += [Change(target, "removed") for target in lost_fields]
     changes.sort(key=lambda change: (change.target.line, change.target.name))
     if not changes or old.lines.get("") != new.lines.get("") or _lost_an_import(old, new):
         changes.insert(0, Change(Target(path), "modified"))
-    if old.targets.keys() <= new.targets.keys() or new.facts is None:
+    if not (gone or lost_fields) or new.facts is None:
         return Comparison(tuple(changes))
     surface = new.facts.module.surface
     # Half-typed code can hide every definition below it from the parser.
     hidden = set(_WORD.findall(after) if new.facts.has_syntax_errors else ())
     offered = {*surface.bindings, *surface.exports}
     offered.update(name for name in old.targets if name.rpartition(".")[2] in hidden)
+    offered.update(each.name for each in lost_fields if each.short_name in hidden)
     return Comparison(tuple(changes), old.facts, frozenset(offered), before)
 
 

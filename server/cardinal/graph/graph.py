@@ -95,6 +95,10 @@ class Graph:
         """A file's definitions, parents first. Each overload is listed."""
         return list(self._tables.definitions(path))
 
+    def fields(self, path: str) -> list[Target]:
+        """A file's fields, in source order."""
+        return list(self._tables.fields(path).values())
+
     def target(self, path: str, name: str = "") -> Target | None:
         """The definition with that qualified name, or the file. None if there is no such thing."""
         if not name:

@@ -9,13 +9,14 @@ from cardinal.graph.answers import Target
 from cardinal.graph.stored import Row
 from cardinal.graph.tables import LinkTables
 from cardinal.linking import values
-from cardinal.store import links
+from cardinal.store import fields, links
+from cardinal.syntax.facts import FIELD_KINDS, FIELD_MARK
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import BufferFacts
 
 
 def withdrawn(tables: LinkTables, path: str) -> list[Target]:
-    """The saved definitions that other files can no longer reach in the file's buffer."""
+    """The saved definitions and fields that other files cannot reach in the file's buffer."""
     file, facts = tables.stored.file(path), tables.edited.get(path)
     if file is None or facts is None:
         return []
@@ -40,6 +41,16 @@ def withdrawn(tables: LinkTables, path: str) -> list[Target]:
             _is_offered(tables, path, name) for name in missing
         ):
             gone.setdefault(target.name, target)
+    for target in (Target.of_field(path, each) for each in fields.in_file(tables.stored.db, path)):
+        name = target.name.removesuffix(FIELD_MARK)
+        is_kept = {target.name, name + FIELD_MARK} & present.definitions.keys() or (
+            present.definitions.get(name) in FIELD_KINDS
+        )
+        is_excused = name.rpartition(".")[0] in gone or target.short_name in doubtful
+        # A base class may have the field now, and some languages seek it by its marked name.
+        spellings = (target.name, name + FIELD_MARK)
+        if not (is_kept or is_excused or any(_is_offered(tables, path, e) for e in spellings)):
+            gone[target.name] = target
     return list(gone.values())
 
 

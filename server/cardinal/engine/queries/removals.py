@@ -20,6 +20,7 @@ from cardinal.workspace.screening import Skip, read_source
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
+    from cardinal.graph.graph import Graph
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +81,13 @@ def _may_have_lost(snapshot: Snapshot, path: str, earlier: str) -> bool:
         return stored is not None
     if path not in snapshot.buffers:
         return False
-    present = {each.name for each in snapshot.graph.definitions(path)}
-    return any(
-        each.name not in present for each in snapshot.graph_with({path: None}).definitions(path)
-    )
+    present = {each.name for each in _declared(snapshot.graph, path)}
+    saved = _declared(snapshot.graph_with({path: None}), path)
+    return any(each.name not in present for each in saved)
+
+
+def _declared(graph: Graph, path: str) -> list[Target]:
+    return graph.definitions(path) + graph.fields(path)
 
 
 def _saved_text(snapshot: Snapshot, path: str) -> str:
@@ -99,7 +103,7 @@ def _placed(snapshot: Snapshot, target: Target, uses: Sequence[Use], before: str
     owner = target.name.rpartition(".")[0]
     newcomers = (
         each
-        for each in snapshot.graph.definitions(target.path)
+        for each in _declared(snapshot.graph, target.path)
         if first <= each.line <= last
         and each.name.rpartition(".")[0] == owner
         and not re.search(rf"(?<![\w$]){re.escape(each.short_name)}(?![\w$])", before)

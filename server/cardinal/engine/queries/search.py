@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
@@ -15,6 +16,8 @@ from cardinal.languages import language_of
 from cardinal.results import Result
 from cardinal.search.results import Answer, Hit
 from cardinal.store import listings
+from cardinal.syntax.facts import FIELD_KINDS
+from cardinal.syntax.links.well_known import is_distinctive
 from cardinal.workspace.paths import is_under
 from cardinal.workspace.settings import load_settings
 
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 Detail = Literal["matches", "tests", "docs"]
 
 _SUGGESTIONS = 3
+_LEADING_FIELDS = 3
+_NAME = re.compile(r"[\w.]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,23 @@ def search(
         with contextlib.suppress(CardinalError):
             threshold = load_settings(snapshot.root).threshold
     searcher = Searcher(snapshot.corpus, snapshot.semantics, is_cancelled)
-    return _finished(snapshot, searcher.search(query, limit, threshold, explain), details)
+    answer = searcher.search(query, limit, threshold, explain)
+    if fields := _fields_named(snapshot, query.strip()):
+        answer = replace(answer, hits=(*fields, *answer.hits)[:limit])
+    return _finished(snapshot, answer, details)
+
+
+def _fields_named(snapshot: Snapshot, query: str) -> tuple[Hit, ...]:
+    """Fields are not ranked, but lead when the query is their name, and no plain word."""
+    from cardinal.search.symbols import look_up
+
+    if not _NAME.fullmatch(query) or not (is_distinctive(query) or "." in query):
+        return ()
+    hits = look_up(snapshot.corpus, query, _LEADING_FIELDS, ".", partial=False)
+    if any(hit.kind not in FIELD_KINDS for hit in hits):
+        return ()
+    exact = (hit for hit in hits if hit.role == "source" and query.endswith(hit.name))
+    return tuple(replace(hit, score=1.0) for hit in exact)
 
 
 def similar(
