@@ -41,6 +41,8 @@ class Code(Layout):
         self.family = family_of(source.parsed.language) or ""
         self.shapes: Shapes = load(f"cardinal.languages.{self.family}.shapes:SHAPES")
         self.nothing = Term(self, None)
+        # The variables of loops that a framework is unrolling, with their present values.
+        self.loop_values: dict[str, str] = {}
         self._assignments: dict[str, list[Term]] = {}
 
     def names(self, *names: str) -> list[Term]:

@@ -85,6 +85,8 @@ class _Reading:
                 return self._sum(term.parts)
             case "format":
                 return self._percent(self.text(term.receiver), term.parts[0].items, term.parts[0])
+            case "name" if term.name in term.code.loop_values:
+                return term.code.loop_values[term.name]
             case "name" | "member":
                 return self._assigned(term.last_assignment)
             case "call":

@@ -129,7 +129,7 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
         wanted = pattern[place]
         ways = []
         if wanted.startswith("{*") or wanted.endswith("?}"):
-            ways.append((_Score(0, True), at, place + 1))
+            ways.append((_Score(_SKIPPED, True), at, place + 1))
         if has_base and at == 0:
             ways.append((_Score(_SKIPPED, True), at, place + 1))
         if at < len(url) and wanted.startswith("{*"):

@@ -19,7 +19,7 @@ from cardinal.syntax.links.facts import Body, SourceFile
 
 _ROUTES = (*VERBS, "match", "root")
 _SCOPES = ("namespace", "scope", "controller", "shallow", "member", "collection", "with_options")
-_WORDS = (*_ROUTES, *_SCOPES, "resources", "resource", "concern", "concerns", "mount", "draw")
+_WORDS = (*_ROUTES, *_SCOPES, "resources", "resource", "concern", "concerns", "mount", "draw", "each")
 # Each action's methods, and whether it is about one record.
 _ACTIONS = {
     "index": (("GET",), False),
@@ -89,7 +89,7 @@ class _Table:
         calls = [
             c
             for c in code.calls(*_WORDS)
-            if not c.receiver or c.name == "draw" or self._is_proxy(c)
+            if not c.receiver or c.name in ("draw", "each") or self._is_proxy(c)
         ]
         known = set(calls)
         for call in calls:
@@ -113,10 +113,22 @@ class _Table:
                 self._concerns[constant(call.argument(0))] = call
             elif call.name == "concerns":
                 self._read_concerns([name for e in call.arguments for name in constants(e)], scope)
+            elif call.name == "each":
+                self._read_loop(call, scope)
             elif call.name == "mount":
                 _read_mount(call, scope)
             else:
                 self.read(call, _scope_of(call, scope))
+
+    def _read_loop(self, call: Term, scope: _Scope) -> None:
+        variable = "".join(call.block.parameters[:1])
+        values = constants(call.receiver) if not self.code.loop_values else []
+        for value in values:
+            self.code.loop_values[variable] = value
+            self.read(call, scope)
+            del self.code.loop_values[variable]
+        if not values:
+            self.read(call, scope)
 
     def _read_concerns(self, names: list[str], scope: _Scope) -> None:
         for name in names:
@@ -217,7 +229,7 @@ def _read_route(call: Term, scope: _Scope) -> None:
         written, target = call.label, target or written
     elif not written and call.pairs:
         written, target = call.pairs[0].label, call.pairs[0].parts[0]
-    if not written:
+    if not written or (call.name != "root" and pattern_of(written) == HOLE):
         return
     path = "" if call.name == "root" else pattern_of(written)
     word = path.removesuffix("(.:format)").strip("/")
