@@ -11,7 +11,9 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
+from cardinal.workspace.roles import role_of
 
 
 class Framework(NamedTuple):
@@ -24,17 +26,33 @@ class Framework(NamedTuple):
     path: str = ""
     # The text must hold one of these, which are separated by spaces. It is faster than a pattern.
     words: str = ""
+    # Its code must use one of these names. That takes no look at the text at all.
+    names: str = ""
 
 
+_NAMED = (x.NAME, x.MEMBER)
+_VERBS = "get post put patch delete head options"
 _PYTHON, _SCRIPT, _RUBY, _PHP = ("python",), ("javascript",), ("ruby",), ("php",)
 _JVM, _DOTNET, _GO, _OTHER = ("java", "kotlin"), ("csharp",), ("go",), ("",)
 _WEB = (*_PYTHON, *_SCRIPT, *_RUBY, *_PHP, *_JVM, *_DOTNET, *_GO)
 
 FRAMEWORKS: tuple[Framework, ...] = (
     # Routes.
-    Framework("routes.django", _PYTHON, words="urlpatterns django.urls ViewSet outer.register("),
-    Framework("routes.flask", _PYTHON, words="flask quart .route( add_url_rule lueprint _app_"),
-    Framework("routes.fastapi", _PYTHON, words="@ fastapi starlette include_router"),
+    Framework("routes.django", _PYTHON, words="urlpatterns ViewSet outer.register( get_urls"),
+    Framework(
+        "routes.flask",
+        _PYTHON,
+        names=_VERBS + " route add_url_rule add_resource Blueprint register_blueprint Api Namespace"
+        " before_request after_request errorhandler before_app_request app_errorhandler",
+        words="flask quart .route( add_url_rule lueprint _app_",
+    ),
+    Framework(
+        "routes.fastapi",
+        _PYTHON,
+        names=_VERBS + " api_route websocket include_router mount Route Mount APIRouter FastAPI"
+        " add_api_route add_route add_middleware middleware exception_handler",
+        words="@ fastapi starlette include_router",
+    ),
     Framework("routes.tornado", _PYTHON, words="tornado handlers"),
     Framework(
         "routes.express",
@@ -64,10 +82,17 @@ FRAMEWORKS: tuple[Framework, ...] = (
     # Their users. A request claims a route's name before a link can.
     Framework("requests.constants", _WEB, words="/"),
     Framework(
-        "requests.clients", _PYTHON, words="lient fetch requests httpx urlopen ession method="
+        "requests.clients",
+        _PYTHON,
+        words="client Client fetch requests httpx urlopen session. method=",
     ),
     Framework("requests.clients", _WEB[1:]),
-    Framework("requests.names", _PYTHON, words="reverse url redirect"),
+    Framework(
+        "requests.names",
+        _PYTHON,
+        names="reverse reverse_lazy resolve_url reverse_url url_for url_path_for redirect",
+    ),
+    Framework("requests.names", _PYTHON, path=r"\.(?!py$)[^./]*$", words="url"),
     Framework("requests.names", (*_RUBY, *_PHP, *_DOTNET), words="_path _url oute path url Url"),
     Framework("requests.names", _SCRIPT, words="route("),
     Framework(
@@ -82,34 +107,38 @@ FRAMEWORKS: tuple[Framework, ...] = (
     Framework(
         "implicit.django",
         _PYTHON,
-        words="signal call_command Command( AppConfig Migration( INSTALLED_APPS MIDDLEWARE",
+        words="signal @receiver call_command Command( AppConfig Migration( INSTALLED_APPS MIDDLEWARE",
     ),
     Framework(
         "implicit.dotted_names",
         _PYTHON,
-        words="patch import_string import_item import_object load_object uvicorn entry_points",
+        names="patch setattr import_string import_item import_object load_object uvicorn setup",
     ),
     Framework("implicit.dotted_names", _OTHER, path=r"(^|/)(pyproject\.toml|setup\.cfg)$"),
-    Framework("implicit.decorators", _PYTHON, words="@ _task( celery add_command"),
+    Framework("implicit.decorators", _PYTHON, words="@ send_task celery add_command"),
     Framework("implicit.rails", _RUBY),
     Framework("implicit.laravel", _PHP, words="Illuminate App\\ artisan"),
+    Framework("implicit.commands", _PYTHON, names="invoke run check_output check_call Popen"),
     Framework(
-        "implicit.commands",
-        (*_PYTHON, *_SCRIPT, *_GO),
-        words=".invoke( subprocess script_runner cobra urfave/cli SetArgs .action( parseAsync",
+        "implicit.commands", (*_SCRIPT, *_GO), words="cobra urfave/cli SetArgs .action( parseAsync"
     ),
-    Framework("implicit.mains", (*_WEB, "c", "rust", "dart"), words="main Main( init() __FILE__"),
+    Framework("implicit.mains", _PYTHON, words="__main__"),
+    Framework(
+        "implicit.mains", (*_WEB[1:], "c", "rust", "dart"), words="main Main( init() __FILE__"
+    ),
     # Settings.
     Framework(
         "settings.django",
         _PYTHON,
-        words="settings INSTALLED_APPS DATABASES SECRET_KEY ALLOWED_HOSTS",
+        words="settings INSTALLED_APPS SECRET_KEY ALLOWED_HOSTS",
     ),
     Framework("settings.reads", _PYTHON, words="app.config Config"),
     Framework("settings.reads", (*_SCRIPT, *_RUBY, *_DOTNET, *_GO), words="onfig Setting viper."),
     Framework("settings.reads", _JVM, words="${ Propert"),
     Framework("settings.reads", _PHP),
-    Framework("settings.environment", _PYTHON, words="environ etenv delenv env( env. BaseSettings"),
+    Framework(
+        "settings.environment", _PYTHON, names="environ getenv setenv delenv env BaseSettings"
+    ),
     Framework("settings.environment", _WEB[1:], words="env Env ENV"),
     Framework(
         "settings.files",
@@ -151,9 +180,13 @@ FRAMEWORKS: tuple[Framework, ...] = (
 
 
 def read_frameworks(family: str, source: SourceFile, body: Body) -> None:
-    for each, words in _frameworks_of(family):
+    if role_of(source.path) == "vendored":
+        return
+    used = {each.expression[-1] for each in body.references if each.expression[0] in _NAMED}
+    for each, words, names in _frameworks_of(family):
         if (
-            (not each.path or re.search(each.path, source.path))
+            (not names or not names.isdisjoint(used))
+            and (not each.path or re.search(each.path, source.path))
             and (not words or any(word in source.text for word in words))
             and (not each.text or re.search(each.text, source.text))
         ):
@@ -161,5 +194,6 @@ def read_frameworks(family: str, source: SourceFile, body: Body) -> None:
 
 
 @cache
-def _frameworks_of(family: str) -> list[tuple[Framework, list[str]]]:
-    return [(each, each.words.split()) for each in FRAMEWORKS if family in each.families]
+def _frameworks_of(family: str) -> list[tuple[Framework, list[str], frozenset[str]]]:
+    listed = (each for each in FRAMEWORKS if family in each.families)
+    return [(each, each.words.split(), frozenset(each.names.split())) for each in listed]

@@ -3,7 +3,7 @@
     for call in Code(source, body).calls("get", "post"):
         call.receiver.name, call.argument(0, "path").value, call.keyword("name").expression
 
-A search runs a regular expression over the source and then looks at the nodes that it hit, so a
+A search scans the source and then looks at the nodes that it hit, so a
 file without those names costs one scan. Whatever is absent is an empty `Term`, which is false and
 has only empty parts. `cardinal.frameworks.literals` gives strings their values.
 """
@@ -11,11 +11,12 @@ has only empty parts. `cardinal.frameworks.literals` gives strings their values.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache, cached_property
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
+from cardinal.frameworks.lazy import lazy
 from cardinal.frameworks.places import Layout
 from cardinal.languages import family_of, load
 from cardinal.syntax.facts import Definition
@@ -25,6 +26,8 @@ from cardinal.syntax.links.facts import Body, SourceFile, Span, span_of
 from cardinal.syntax.links.shapes import OTHER, Form, Shape, Shapes
 
 _RECEIVERS = frozenset({"self", "this", "cls", "$this", "static"})
+_ASSIGNS = re.compile(rb"(?!\w)[^\n=()]{0,120}+\s{0,80}=(?![=>])")
+_QUOTE = re.compile(r"""[\w$@:]{0,2}(\"\"\"|'''|["'`])|:""")
 _WORD = re.compile(r"[$@]?\w+")
 # How far a call or an assignment can lie above its name, and how many variables are followed.
 _MAX_HEIGHT = 5
@@ -40,20 +43,52 @@ class Code(Layout):
         self.parsed = source.parsed
         self.family = family_of(source.parsed.language) or ""
         self.shapes: Shapes = load(f"cardinal.languages.{self.family}.shapes:SHAPES")
-        self.nothing = Term(self, None)
+        self.nothing = Term(self, None, OTHER)
         # The variables of loops that a framework is unrolling, with their present values.
         self.loop_values: dict[str, str] = {}
-        self._assignments: dict[str, list[Term]] = {}
+        self._terms: dict[int, Term] = {}
+        self._assigned_at: dict[str, list[tuple[int, int]]] = {}
 
-    def names(self, *names: str) -> list[Term]:
+    def term(self, node: Node | None) -> Term:
+        """The one term for a node. Parentheses, casts and `await` around it are passed over."""
+        if node is None:
+            return self.nothing
+        if (found := self._terms.get(node.id)) is None:
+            inner, shape = node, self._shape(node)
+            while shape.form == "wrapper":
+                inner = shape.parts[0]
+                shape = self._shape(inner)
+            found = self._terms.get(inner.id) or Term(self, inner, shape)
+            self._terms[node.id] = self._terms[inner.id] = found
+        return found
+
+    def _shape(self, node: Node) -> Shape:
+        reader = self.shapes.get(node.type)
+        return reader(self.parsed, node) if reader else OTHER
+
+    def names(self, *names: str, after: str = "") -> list[Term]:
         """Each place where one of `names` stands in code, in order."""
-        return [term for term in self.matching(_any_of(names)) if term.form != "other"]
+        spans = sorted(span for name in names for span in self._occurrences(name, after))
+        return [term for term in self._terms_at(spans) if term.form != "other"]
 
     def matching(self, pattern: re.Pattern[bytes], group: int = 0) -> list[Term]:
         """The nodes whose whole text `pattern` matches, or one of its groups does."""
-        spans = (match.span(group) for match in pattern.finditer(self.parsed.source))
-        found = ((self.term_at(*span), span) for span in spans)
-        return [term for term, span in found if term.node and term.node.byte_range == span]
+        return self._terms_at(match.span(group) for match in pattern.finditer(self.parsed.source))
+
+    def _terms_at(self, spans: Iterable[tuple[int, int]]) -> list[Term]:
+        find = self.parsed.tree.root_node.descendant_for_byte_range
+        found = ((find(*span), span) for span in spans)
+        return [self.term(node) for node, span in found if node and node.byte_range == span]
+
+    def _occurrences(self, name: str, after: str = "") -> Iterator[tuple[int, int]]:
+        """Looking for each name in turn is many times faster than one pattern for them all."""
+        source, sought = self.parsed.source, (after + name).encode()
+        at = source.find(sought) if name else -1
+        while at >= 0:
+            end = at + len(sought)
+            if not source[end : end + 1].isalnum():
+                yield at + len(after), end
+            at = source.find(sought, end)
 
     def words(self, pattern: re.Pattern[bytes]) -> list[Term]:
         """The names in which `pattern` matches."""
@@ -62,7 +97,7 @@ class Code(Layout):
 
     def term_at(self, start: int, end: int) -> Term:
         """The smallest node around a range of bytes."""
-        return Term(self, self.parsed.tree.root_node.descendant_for_byte_range(start, end))
+        return self.term(self.parsed.tree.root_node.descendant_for_byte_range(start, end))
 
     def calls(self, *names: str) -> list[Term]:
         """The calls of functions and methods of these names, and the objects made of such types."""
@@ -70,29 +105,34 @@ class Code(Layout):
 
     def method_calls(self, *names: str) -> list[Term]:
         """Those of `calls` that have a dot before their name."""
-        named = self.matching(_any_of(names, before=r"\."), 1)
+        named = self.names(*names, after=".")
         return [call for name in named if (call := name.called).form == "call"]
 
     def decorators(self, *names: str) -> list[Term]:
         """The decorators, annotations and attributes of these names."""
         return [call for name in self.names(*names) if (call := name.called).form == "decorator"]
 
-    def assignments(self, name: str) -> list[Term]:
+    def assignments(self, name: str, within: Term | None = None) -> list[Term]:
         """The assignments and additions to a variable or a member of this name."""
-        if name not in self._assignments:
-            found = (each.assignment for each in self.names(name)) if name else ()
-            self._assignments[name] = [each for each in found if each]
-        return self._assignments[name]
+        if name not in self._assigned_at:
+            source = self.parsed.source
+            self._assigned_at[name] = [
+                (start, end)
+                for start, end in self._occurrences(name)
+                if _ASSIGNS.match(source, end) or source.endswith(b" as ", 0, start)
+            ]
+        spans = self._assigned_at[name]
+        if within and within.node:
+            start, end = within.node.byte_range
+            spans = spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]
+        named = (self.term_at(*span) for span in spans)
+        return [each.assignment for each in named if each.name == name and each.assignment]
 
 
 class Term:
-    """A piece of code. Parentheses, casts and `await` around it are passed over."""
+    """A piece of code. `Code.term` makes them, so that they compare by identity."""
 
-    def __init__(self, code: Code, node: Node | None) -> None:
-        shape = _shape(code, node)
-        while shape.form == "wrapper":
-            node = shape.parts[0]
-            shape = _shape(code, node)
+    def __init__(self, code: Code, node: Node | None, shape: Shape) -> None:
         self.code = code
         self.node = node
         self.shape = shape
@@ -101,13 +141,7 @@ class Term:
     def __bool__(self) -> bool:
         return self.node is not None
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and self.node == other.node
-
-    def __hash__(self) -> int:
-        return hash(self.node)
-
-    @property
+    @lazy
     def text(self) -> str:
         """The code as it is written."""
         return self.code.parsed.text(self.node) if self.node else ""
@@ -116,13 +150,13 @@ class Term:
     def start(self) -> int:
         return self.node.start_byte if self.node else 0
 
-    @property
+    @lazy
     def span(self) -> Span:
         """Where it is. For a string or a symbol, that is within its quotes."""
         assert self.node is not None
         line, column, length = span_of(self.code.parsed, self.node)
         written = self.text[:length] if self.form == "string" else ""
-        if opening := re.match(r"""[\w$@:]{0,2}(\"\"\"|'''|["'`])|:""", written):
+        if opening := _QUOTE.match(written):
             closing = len(opening[1]) if opening[1] and written.endswith(opening[1]) else 0
             if (inner := length - opening.end() - closing) > 0:
                 return line, column + opening.end(), inner
@@ -134,18 +168,18 @@ class Term:
 
     # The parts of names, members and calls.
 
-    @cached_property
+    @lazy
     def callee(self) -> Term:
-        return Term(self.code, self.shape.callee)
+        return self.code.term(self.shape.callee)
 
-    @cached_property
+    @lazy
     def label(self) -> Term:
         """The `b` of `b`, `a.b` and `a.b(c)`, a pair's key, or the target of an assignment."""
         if self.callee.form in ("name", "member"):
             return self.callee.label
-        return Term(self.code, self.shape.name)
+        return self.code.term(self.shape.name)
 
-    @property
+    @lazy
     def name(self) -> str:
         """The text of `label`, without any quotes."""
         label = self.label
@@ -153,28 +187,28 @@ class Term:
             return "".join(piece for piece in label.shape.pieces if isinstance(piece, str))
         return label.text
 
-    @cached_property
+    @lazy
     def receiver(self) -> Term:
         """The `a` of `a.b`, `a.b(c)` and `a[b]`."""
         if self.callee.form == "member":
             return self.callee.receiver
-        return Term(self.code, self.shape.owner)
+        return self.code.term(self.shape.owner)
 
     @property
     def is_own(self) -> bool:
         """Whether it has no receiver but the object that the code belongs to."""
         return not self.receiver or self.receiver.text in _RECEIVERS
 
-    @cached_property
+    @lazy
     def parts(self) -> list[Term]:
-        return [Term(self.code, part) for part in self.shape.parts]
+        return [self.code.term(part) for part in self.shape.parts]
 
-    @cached_property
+    @lazy
     def arguments(self) -> list[Term]:
         """The positional arguments of a call, or the keys of a subscript."""
         return [part for part in self.parts if part.form != "pair"]
 
-    @cached_property
+    @lazy
     def pairs(self) -> list[Term]:
         """A call's keyword arguments, or the entries of a map."""
         return [part for part in self.parts if part.form == "pair"]
@@ -220,9 +254,9 @@ class Term:
     def block(self) -> Term:
         """A call's block, or else the last function among its arguments."""
         functions = (each for each in reversed(self.arguments) if each.form == "function")
-        return Term(self.code, self.shape.block) or next(functions, self.code.nothing)
+        return self.code.term(self.shape.block) or next(functions, self.code.nothing)
 
-    @property
+    @lazy
     def parameters(self) -> list[str]:
         """The names of a function's parameters."""
         names = [part.child_by_field_name("name") or part for part in self.shape.parts]
@@ -233,21 +267,32 @@ class Term:
 
     def ancestors(self, limit: int = -1) -> Iterator[Term]:
         """The terms around this one, innermost first, among at most `limit` levels of nodes."""
-        node = self.node
-        while limit and node is not None and (node := node.parent) is not None:
-            limit -= 1
-            if _shape(self.code, node).form not in ("other", "wrapper"):
-                yield Term(self.code, node)
+        around, height = self._above
+        while around.node is not None and not 0 <= limit < height:
+            yield around
+            around, height = around._above[0], height + around._above[1]
 
-    @cached_property
+    @lazy
+    def _above(self) -> tuple[Term, int]:
+        """The nearest term around this one, and how many levels of nodes lie up to it."""
+        node, height = self.node, 0
+        while node is not None and (node := node.parent) is not None:
+            height += 1
+            if node.type in self.code.shapes:
+                around = self.code.term(node)
+                if around.form != "other" and around.node == node:
+                    return around, height
+        return self.code.nothing, height
+
+    @lazy
     def parent(self) -> Term:
         """The term of which this is a part: the call of an argument, the member of an owner."""
         around = next(self.ancestors(_MAX_HEIGHT), self.code.nothing)
         nodes = around.shape.owner, around.shape.name, around.shape.callee, around.shape.block
-        is_part = self in around.parts or any(self == Term(self.code, node) for node in nodes)
+        is_part = self in around.parts or self in map(self.code.term, nodes)
         return around if is_part else self.code.nothing
 
-    @property
+    @lazy
     def called(self) -> Term:
         """The call or decorator whose name this is."""
         found = self.code.nothing
@@ -257,7 +302,7 @@ class Term:
             found = around if around.form in ("call", "decorator") else found
         return found
 
-    @property
+    @lazy
     def assignment(self) -> Term:
         """The assignment whose target this names."""
         for around in self.ancestors(3):
@@ -284,7 +329,7 @@ class Term:
             found.append(following)
         return found[1:]
 
-    @cached_property
+    @lazy
     def function(self) -> Term:
         """The innermost function or block around it."""
         functions = (each for each in self.ancestors() if each.form == "function")
@@ -310,7 +355,7 @@ class Term:
 
     # What it stands for.
 
-    @cached_property
+    @lazy
     def value(self) -> Term:
         """What a variable, a constant or a field of this file holds here, or else this term."""
         found = self
@@ -321,7 +366,7 @@ class Term:
             found = assigned.parts[0]
         return found
 
-    @property
+    @lazy
     def last_assignment(self) -> Term:
         """The assignment or addition that gives a name or a member the value that it has here."""
         if self.form == "name":
@@ -339,20 +384,21 @@ class Term:
 
     def variable(self, name: str) -> Term:
         """The last assignment to the variable `name` that is in scope here."""
-        assigned = [each for each in self.code.assignments(name) if each.label.form == "name"]
-        scope = self.function if assigned else self.code.nothing
-        while assigned:
-            here = [each for each in assigned if each.function == scope and not each.holds(self)]
-            if not scope:
-                here = [each for each in here if _encloses(each.class_, self)]
+        scope = self.function
+        while True:
+            here = [
+                each
+                for each in self.code.assignments(name, scope)
+                if each.label.form == "name" and not each.holds(self) and each.function is scope
+                if scope or _encloses(each.class_, self)
+            ]
             before = [each for each in here if each.start < self.start]
             # A function may run after all the code around it.
-            if found := before or (here if scope != self.function else []):
+            if found := before or (here if scope is not self.function else []):
                 return found[-1]
             if not scope or name in scope.parameters:
-                break
+                return self.code.nothing
             scope = scope.function
-        return self.code.nothing
 
     @property
     def expression(self) -> Expression:
@@ -384,15 +430,3 @@ def _belongs(assignment: Term, owner: str, written: str) -> bool:
     if assignment.label.text == written:
         return True
     return assignment.class_ is not None and assignment.class_.name == owner.rpartition(".")[2]
-
-
-def _shape(code: Code, node: Node | None) -> Shape:
-    reader = code.shapes.get(node.type) if node is not None else None
-    return reader(code.parsed, node) if reader and node else OTHER
-
-
-@cache
-def _any_of(names: tuple[str, ...], before: str = "") -> re.Pattern[bytes]:
-    """A pattern that starts with its letters is much faster than one that starts with `\\b`."""
-    longest_first = sorted(names, key=len, reverse=True)
-    return re.compile(f"{before}({'|'.join(map(re.escape, longest_first))})(?!\\w)".encode())

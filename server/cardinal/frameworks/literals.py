@@ -26,10 +26,15 @@ _PATH_JOINER = re.compile(r"(?i)(url|uri|path)\w{0,12}join|join\w{0,12}(url|uri|
 _PATH_MODULES = frozenset({"path", "posixpath", "posix", "File", "URI", "url", "filepath"})
 # Variables that are built from variables could otherwise take exponential time.
 _MAX_TERMS = 200
+_MAY_BE_TEXT = frozenset({"string", "sum", "format", "name", "member", "call"})
 
 
 def text_of(term: Term) -> str | None:
     """A string's value with its holes, or None if nothing says that `term` is a string."""
+    if term.form not in _MAY_BE_TEXT:
+        return None
+    if len(pieces := term.shape.pieces) == 1 and isinstance(pieces[0], str):
+        return pieces[0]
     found = _Reading().text(term)
     return found if found is None else _MARKED_HOLE.sub(HOLE, found)
 
@@ -118,7 +123,7 @@ class _Reading:
         return (
             piece.replace(HOLE, "")
             if isinstance(piece, str)
-            else self.filled(Term(term.code, piece))
+            else self.filled(term.code.term(piece))
         )
 
     def _assigned(self, assignment: Term) -> str | None:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left, bisect_right
-from functools import cached_property
 from typing import NamedTuple
 
+from cardinal.frameworks.lazy import lazy
 from cardinal.syntax.facts import Definition, Field, Span
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -23,10 +23,16 @@ class Layout:
         self.source = source
         self.path = source.path
         self.body = body
+        self._mentioned: dict[str, bool] = {}
 
     def mentions(self, *words: str) -> bool:
         """Whether any of `words` stands anywhere in the text. It is the cheapest test."""
-        return any(word in self.source.text for word in words)
+        for word in words:
+            if word not in self._mentioned:
+                self._mentioned[word] = word in self.source.text
+            if self._mentioned[word]:
+                return True
+        return False
 
     def place(self, definition: Definition | Field) -> Place:
         """The name of a definition."""
@@ -53,21 +59,21 @@ class Layout:
         at = bisect_left(ordered, (line, column), key=_name_position)
         return ordered[at] if at < len(ordered) and ordered[at].lead_line <= line else None
 
-    @cached_property
+    @lazy
     def is_test(self) -> bool:
         return role_of(self.path) == "test"
 
-    @cached_property
+    @lazy
     def definitions(self) -> list[Definition]:
         return [each for each in self.source.outline.definitions if each.kind != "window"]
 
-    @cached_property
+    @lazy
     def references(self) -> dict[tuple[int, int], Expression]:
         """By line and column."""
         uses = reversed(self.body.references)
         return {each.span[:2]: each.expression for each in uses if each.kind in _NAMING_KINDS}
 
-    @cached_property
+    @lazy
     def by_line(self) -> dict[int, Definition]:
         """The innermost definition around each line."""
         return {
@@ -76,15 +82,15 @@ class Layout:
             for line in range(each.lead_line, each.end_line + 1)
         }
 
-    @cached_property
+    @lazy
     def _by_name_position(self) -> list[Definition]:
         return sorted(self.definitions, key=_name_position)
 
-    @cached_property
+    @lazy
     def _line_starts(self) -> list[int]:
         return [0, *(found.end() for found in re.finditer("\n", self.source.text))]
 
-    @cached_property
+    @lazy
     def _members(self) -> dict[Definition | None, list[Definition]]:
         found: dict[Definition | None, list[Definition]] = {}
         for each in self.definitions:

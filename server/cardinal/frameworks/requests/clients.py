@@ -39,6 +39,11 @@ _CANDIDATE = re.compile(
     + "|".join(re.escape(each) for each in sorted(_SENDERS | _CLIENT_SENDERS)).encode()
     + rb")\w{0,20}+(?=[(<]| [\"'\w])"
 )
+# Python's clients have few names, and patterns that start with a fixed letter are far faster.
+_PYTHON_CANDIDATES = (
+    re.compile(rf"\.(?:{_VERB}|request|open|generic|stream|goto|w\w+_connect)(?=\()".encode()),
+    *(re.compile(word + rb"(?=\()") for word in (b"fetch", b"urlopen", b"_request")),
+)
 _SURE = re.compile(rb"etch|Async")
 _OPENING = re.compile(rb"[^\n]{0,120}+(?:(?<=[({,])\n[^\n]{0,120}+){0,3}")
 _URL_LIKE = re.compile(rb"(?i)/|ur[li]|path|endpoint|reverse|route|api|href|link")
@@ -55,6 +60,7 @@ _WRAPPER = re.compile(r"(?i)fetch|request$|^(api|http)$")
 _PLAIN = re.compile(rf"[\w{HOLE}.~%@:{{}}/+,=-]*(?:[?#].*)?", re.S)
 _ABSOLUTE = re.compile(rf"{HOLE}*/|(?:https?|wss?|{HOLE}):?//")
 _PATH_LITERAL = re.compile(rb"""["']/[A-Za-z][\w/.?=&%-]{0,200}+["']""")
+_BEFORE_URL = re.compile(r"(?i)method|ctx|context|background|todo|t")
 _BASES = ("baseURL", "baseUrl", "prefixUrl", "base_url")
 _ROUTE_TESTS = {"javascript": express.is_route, "go": go.is_route}
 
@@ -63,14 +69,16 @@ def read(source: SourceFile, body: Body) -> None:
     code = Code(source, body)
     if code.mentions(*express.FAKE_SERVERS, "routes.draw", "Route::"):
         return
-    found = (each for each in _CANDIDATE.finditer(code.parsed.source) if _is_promising(each))
-    names = dict.fromkeys(code.term_at(*each.span()) for each in found)
+    patterns = _PYTHON_CANDIDATES if code.family == "python" else (_CANDIDATE,)
+    found = (each for pattern in patterns for each in pattern.finditer(code.parsed.source))
+    ends = [each.end() for each in found if _is_promising(each)]
+    names = dict.fromkeys(code.term_at(end - 1, end) for end in ends)
     calls = [call for name in names if name.form == "name" and (call := name.called).form == "call"]
     for call in calls:
         _read_call(call)
     if code.is_test and any(map(_takes_unknown_url, calls)):
         _request_listed(code)
-    if code.is_test and code.mentions("method="):
+    if code.is_test and any(each.kind == "fixture" for each in body.references):
         _read_wrappers(code, calls)
 
 
@@ -112,20 +120,14 @@ def _declares_route(call: Term) -> bool:
 
 def _url_argument(call: Term) -> Term:
     """It comes first, or after a context and a method, or among the options."""
-    for position, each in enumerate(call.arguments[:3]):
-        following = call.argument(position + 1)
-        if method_of(each) or method_of(following) or each.name == "ctx":
-            continue
-        if each.value.form == "map":
-            return each.value.keyword("url", "path", "uri")
-        if position == 0 and each.name.lower() == "method":
-            continue
-        return each
+    for each in call.arguments[:3]:
+        if not method_of(each) and not _BEFORE_URL.fullmatch(each.name):
+            return each.value.keyword("url", "path", "uri") if each.value.form == "map" else each
     return call.keyword("url", "path")
 
 
 def _may_be_url(written: Term) -> bool:
-    return text_of(written) is not None or written.value.form in ("call", "name", "member")
+    return written.value.form in ("string", "sum", "format", "call", "name", "member")
 
 
 def _is_client(call: Term) -> bool:
@@ -134,6 +136,8 @@ def _is_client(call: Term) -> bool:
         # Rails, MockMvc and Pest give their tests these as functions.
         is_plain = call.name not in _CLIENT_SENDERS or call.name == "request"
         return is_plain and (call.code.is_test or text_of(call.argument(0)) is not None)
+    if receiver.name == "client":
+        return True
     root = call.chain[0]
     made = receiver.value
     names = [receiver.name, made.name, made.receiver.name, root.name if root != call else ""]
@@ -169,7 +173,9 @@ def _request(call: Term, method: str, written: Term) -> None:
     url, fillers = _url_of(written)
     if not url.strip(HOLE) or not _PLAIN.fullmatch(url):
         return
-    client = call.receiver or call.callee
+    # Only scripts share a client and its base URL between files.
+    has_bases = call.code.family == "javascript" or call.code.mentions("base_url=")
+    client = (call.receiver or call.callee) if has_bases else call.code.nothing
     takes_base = url.startswith("/") or not _ABSOLUTE.match(url)
     if not _ABSOLUTE.match(url):
         # A relative URL needs a base, and a word alone is more likely a key of some store.
@@ -186,16 +192,16 @@ def _request(call: Term, method: str, written: Term) -> None:
         # A client that another file made may have a base URL.
         held = client.expression
     # A page calls its own server, and a test its own project. A server mostly calls others.
-    is_page = call.code.family == "javascript" or call.code.mentions("@page", "Blazor")
-    may_be_foreign = not is_page and not call.code.is_test
+    code = call.code
+    may_be_foreign = not (code.is_test or code.family == "javascript" or code.mentions("Blazor"))
     emit.request(written, method, url, fillers, client=held, may_be_foreign=may_be_foreign)
 
 
 def _takes_unknown_url(call: Term) -> bool:
     written = _url_argument(call)
     is_unknown = written.value.form in ("name", "member") and text_of(written) is None
-    is_sent = call.name in _SENDERS or bool(_VERB_CALL.fullmatch(call.name) and _is_client(call))
-    return is_unknown and is_sent
+    is_verb = is_unknown and _VERB_CALL.fullmatch(call.name)
+    return (is_unknown and call.name in _SENDERS) or bool(is_verb and _is_client(call))
 
 
 def _request_listed(code: Code) -> None:
@@ -208,12 +214,12 @@ def _request_listed(code: Code) -> None:
 
 def _url_of(written: Term) -> tuple[str, list[Expression]]:
     """A function that makes a URL from a path puts a base before it."""
-    held = written.value
-    if text_of(written) is None and held.form == "call" and re.search(r"(?i)ur[li]", held.name):
+    held, text = written.value, text_of(written)
+    if text is None and held.form == "call" and re.search(r"(?i)ur[li]", held.name):
         path = text_of(held.argument(0)) or ""
         if path.startswith("/"):
             return HOLE + path, [UNKNOWN, *fillers_of(held.argument(0))]
-    return text_of(written) or "", fillers_of(written)
+    return text or "", fillers_of(written) if text and HOLE in text else []
 
 
 def _takes_segments(call: Term) -> bool:

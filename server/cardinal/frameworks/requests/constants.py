@@ -12,17 +12,26 @@ from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.well_known import text_key
 
 _START = re.compile(
-    rb"""[=+] ?[f$]?["'`](?:[$#]?\{[\w.]{1,60}\})?(?:/|https?://)|(?:baseU(?:RL|rl)|prefixUrl|base_url)\b"""
+    rb"""\n[ \t]{0,8}+(?:[a-zA-Z]{1,12} ){0,5}(\w{1,60}+)(?:: \w+)? = """
+    rb"""(?:[\w.]{1,60} \+ )?[f$]?["'`](?:[$#]?\{[\w.]{1,60}\})?(?:/|https?://)"""
 )
+_MAKERS = ("create", "extend", "Client", "AsyncClient")
 _MAX_LENGTH = 200
 
 
 def read(source: SourceFile, body: Body) -> None:
     code = Code(source, body)
-    for found in _START.finditer(code.parsed.source):
-        at = code.term_at(found.end() - 1, found.end())
-        assigned = next((e for e in at.ancestors(6) if e.form == "assignment"), code.nothing)
-        if assigned and assigned.label.form == "name" and not assigned.function:
+    # The first line has no line end before it.
+    spans = [each.span(1) for each in _START.finditer(b"\n" + code.parsed.source)]
+    found = [code.term_at(start - 1, end - 1).assignment for start, end in spans]
+    if code.mentions("baseU", "prefixUrl", "base_url="):
+        found += [call.parent for call in code.calls(*_MAKERS) if base_of(call)]
+    for assigned in found:
+        if (
+            assigned.form == "assignment"
+            and assigned.label.form == "name"
+            and not assigned.function
+        ):
             _hold(assigned, base_of(assigned.parts[0]) or assigned.parts[0])
 
 

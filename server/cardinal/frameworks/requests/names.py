@@ -58,7 +58,7 @@ def _first_part(term: Term) -> Term:
     """What starts `reverse("a") + "?b"`, `f"{url}?b"` or `"%s?b" % url`."""
     if term.form == "string":
         pieces = term.shape.pieces
-        found = Term(term.code, pieces[0] if pieces and isinstance(pieces[0], Node) else None)
+        found = term.code.term(pieces[0] if pieces and isinstance(pieces[0], Node) else None)
     elif term.form == "format" and term.receiver.text[1:3] == "%s":
         found = next(iter(term.parts[0].items), term.code.nothing)
     else:

@@ -19,7 +19,17 @@ from cardinal.syntax.links.facts import Body, SourceFile
 
 _ROUTES = (*VERBS, "match", "root")
 _SCOPES = ("namespace", "scope", "controller", "shallow", "member", "collection", "with_options")
-_WORDS = (*_ROUTES, *_SCOPES, "resources", "resource", "concern", "concerns", "mount", "draw", "each")
+_WORDS = (
+    *_ROUTES,
+    *_SCOPES,
+    "resources",
+    "resource",
+    "concern",
+    "concerns",
+    "mount",
+    "draw",
+    "each",
+)
 # Each action's methods, and whether it is about one record.
 _ACTIONS = {
     "index": (("GET",), False),

@@ -32,8 +32,11 @@ class Handler(NamedTuple):
 
 def method_of(term: Term) -> str:
     """The method that `"post"`, `http.MethodPost` or `RequestMethod.POST` names, or ""."""
-    word = (constant(term) or term.value.name.removeprefix("Method")).lower()
-    return word.upper() if word in VERBS else ""
+    held = term.value if term.name.lower().endswith(("method", "verb")) else term
+    word = constant(held) if held.form == "string" else ""
+    if held.form in ("name", "member") and (held.name.isupper() or "Method" in held.text):
+        word = held.name.removeprefix("Method")
+    return word.upper() if word.lower() in VERBS else ""
 
 
 def methods_of(term: Term) -> list[str]:

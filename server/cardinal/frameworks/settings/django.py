@@ -30,13 +30,10 @@ def read(source: SourceFile, body: Body) -> None:
             emit.register(code.place(each), SETTING, each.name, each)
     if imported := _IMPORT.search(source.text):
         _read_uses(code, imported[1] or "settings")
-    for name in ("override_settings", "modify_settings", "self.settings("):
-        for call in (
-            code.calls(name.removeprefix("self.").strip("(")) if name in source.text else ()
-        ):
-            _read_overrides(call)
-        for call in code.decorators(name) if "@" + name in source.text else ():
-            _read_overrides(call)
+    for name in code.names("override_settings", "modify_settings") + code.names(
+        "settings", after="self."
+    ):
+        _read_overrides(name.called)
 
 
 def _read_overrides(call: Term) -> None:

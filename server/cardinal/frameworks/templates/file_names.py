@@ -36,7 +36,7 @@ def read(source: SourceFile, body: Body) -> None:
 def _strings(code: Code) -> Iterator[Term]:
     find = code.parsed.tree.root_node.descendant_for_byte_range
     for ending in _LAST_QUOTE.finditer(code.parsed.source):
-        if (term := Term(code, find(*ending.span()))).form == "string":
+        if (term := code.term(find(*ending.span()))).form == "string":
             yield term
 
 

@@ -64,5 +64,5 @@ def _returned_pairs(decorator: Term) -> list[Term]:
         pair
         for each in returns
         for value in each.named_children
-        for pair in Term(code, value).value.pairs
+        for pair in code.term(value).value.pairs
     ]

@@ -17,5 +17,5 @@ def alternatives(term: Term) -> list[tuple[Term, str]]:
     """The strings that an argument may be: itself, a list's items, or a condition's branches."""
     found = term.items
     if term.node is not None and term.node.type.startswith(("conditional", "ternary")):
-        found = [Term(term.code, part) for part in term.node.named_children]
+        found = [term.code.term(part) for part in term.node.named_children]
     return [(each, name) for each in found if (name := name_of(each))]

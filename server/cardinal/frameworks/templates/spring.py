@@ -31,4 +31,4 @@ def _returned(code: Code) -> list[Term]:
     find = code.parsed.tree.root_node.descendant_for_byte_range
     keywords = (find(*each.span()) for each in _RETURN.finditer(code.parsed.source))
     values = (each.next_named_sibling for each in keywords if each and each.type == "return")
-    return [Term(code, each) for each in values if each]
+    return [code.term(each) for each in values if each]
