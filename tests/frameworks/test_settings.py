@@ -22,7 +22,7 @@ def test_reads_of_an_environment_variable(tmp_path, path):
 
 def test_deployment_files_provide_names_and_no_values(tmp_path):
     files = {
-        ".env.example": "A_ONE=hunter2\n# A_TWO=\nexport A_THREE=x",
+        ".env.example": "A_ONE=hunter2\n# A_TWO=\nexport A_THREE='x\nSECRETPART=\n'",
         "Dockerfile": 'ENV B_ONE=1 \\\n  B_TWO="NOT=this"\nARG B_THREE\nENV B_FOUR NOT=this',
         "compose.yaml": "services:\n  web:\n    environment:\n      - C_ONE=1\n    labels:\n      NOT: 1",
         "k8s.yaml": "spec:\n  env:\n  - name: D_ONE\n    value: NOT_THIS",

@@ -50,8 +50,8 @@ FRAMEWORKS: tuple[Framework, ...] = (
         "routes.fastapi",
         _PYTHON,
         names=_VERBS + " api_route websocket include_router mount Route Mount APIRouter FastAPI"
-        " add_api_route add_route add_middleware middleware exception_handler",
-        words="@ fastapi starlette include_router",
+        " add_api_route add_route add_router add_middleware middleware exception_handler",
+        words="@ fastapi starlette include_router ninja",
     ),
     Framework("routes.tornado", _PYTHON, words="tornado handlers"),
     Framework(
@@ -107,7 +107,8 @@ FRAMEWORKS: tuple[Framework, ...] = (
     Framework(
         "implicit.django",
         _PYTHON,
-        words="signal @receiver call_command Command( AppConfig Migration( INSTALLED_APPS MIDDLEWARE",
+        words="signal @receiver call_command Command( AppConfig Migration( INSTALLED_APPS"
+        " MIDDLEWARE",
     ),
     Framework(
         "implicit.dotted_names",
@@ -137,7 +138,9 @@ FRAMEWORKS: tuple[Framework, ...] = (
     Framework("settings.reads", _JVM, words="${ Propert"),
     Framework("settings.reads", _PHP),
     Framework(
-        "settings.environment", _PYTHON, names="environ getenv setenv delenv env BaseSettings"
+        "settings.environment",
+        _PYTHON,
+        names="environ getenv setenv delenv env config BaseSettings",
     ),
     Framework("settings.environment", _WEB[1:], words="env Env ENV"),
     Framework(

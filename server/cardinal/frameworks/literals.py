@@ -14,7 +14,7 @@ from cardinal.syntax.links.shapes import Variable
 HOLE = "\0"
 
 _PERCENT = re.compile(r"%(?:\((\w+)\))?[-+#0-9.]{0,8}([a-zA-Z%])")
-_BRACES = re.compile(r"\{\{|\}\}|\{(\w*)[^{}]*\}")
+_BRACES = re.compile(r"\{\{|\}\}|\{(\w*+)[^{}]*+\}")
 # While a string is read, each hole is followed by a private character that says which it is.
 _MARKS = 0xF0000
 _MARKED_HOLE = re.compile(f"{HOLE}(.)", re.S)
@@ -25,7 +25,7 @@ _SAME_ARGUMENT = frozenset({"str", "String", "encodeURI", "create", "Uri", "URI"
 _PATH_JOINER = re.compile(r"(?i)(url|uri|path)\w{0,12}join|join\w{0,12}(url|uri|path)s?$|^ujoin$")
 _PATH_MODULES = frozenset({"path", "posixpath", "posix", "File", "URI", "url", "filepath"})
 # Variables that are built from variables could otherwise take exponential time.
-_MAX_TERMS = 200
+_MAX_TERMS = 100
 _MAY_BE_TEXT = frozenset({"string", "sum", "format", "name", "member", "call"})
 
 

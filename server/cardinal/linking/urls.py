@@ -100,7 +100,8 @@ class RouteTable:
             if method and not is_same and own_method != ANY_METHOD:
                 continue
             score = _score(url, pattern, has_base)
-            if score is None:
+            # One assumption may be worth a look, but two are not.
+            if score is None or not (is_exact or score.is_exact):
                 continue
             # Parameters alone fit nearly anything.
             is_wordless = bool(url) and score.points < _PART
@@ -130,8 +131,6 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
         ways = []
         if wanted.startswith("{*") or wanted.endswith("?}"):
             ways.append((_Score(_SKIPPED, True), at, place + 1))
-        if has_base and at == 0:
-            ways.append((_Score(_SKIPPED, True), at, place + 1))
         if at < len(url) and wanted.startswith("{*"):
             ways.append((_Score(0, True), at + 1, place))
         elif at < len(url) and (fit := _fit(url[at], wanted)):
@@ -143,7 +142,15 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
         ]
         return max(scores, default=None)
 
-    return rest(0, 0) if len(pattern) <= _MAX_SEGMENTS else None
+    if len(pattern) > _MAX_SEGMENTS:
+        return None
+    # Any length of base is as likely as another, but one that holds a parameter is a guess.
+    based = [
+        _Score(found.points + _SKIPPED, found.is_exact and "{" not in "".join(pattern[:place]))
+        for place in range(1, len(pattern) * has_base)
+        if (found := rest(0, place))
+    ]
+    return max(filter(None, (rest(0, 0), *based)), default=None)
 
 
 def _fit(given: str, wanted: str) -> _Score | None:

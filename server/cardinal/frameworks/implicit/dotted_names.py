@@ -24,7 +24,7 @@ _CALL = re.compile(
 )
 # A table's header, or `name = "module:object"` in any of packaging's formats.
 _ENTRY = re.compile(
-    r"""^\[(?P<table>[^\[\]\n]+)\]|(?P<group>\w+_scripts)\b"""
+    r"""^\[(?P<table>[^\[\]\n]+)\]|(?P<group>(?:console|gui)_scripts)"""
     r"""|(?<![\w.-])(?P<name>[\w.-]++)["']? *= *["']?(?P<module>[\w.]++):(?P<object>[\w.]++)""",
     re.M,
 )

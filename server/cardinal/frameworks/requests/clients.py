@@ -51,12 +51,13 @@ _CLIENT = re.compile(
     r"(?i)client|http|axios|(^|_)api|api$|agent|supertest|fetch|request(s|builders)?$|^(ky|got|\$|cy)$"
     r"|^(jquery|faraday|rest|resttemplate|mvc|mockmvc|xhr|inertia|browser|page|conn|given|when)$"
 )
+_WEB_CLIENT = re.compile(r"\$?(http|axios|api|ky)(Client|Instance)?")
 _TEST_CLIENT = re.compile(r"(?i)^(c|ac|app|server|session|tester|test_?app|self|\$?this)$")
 _NO_CLIENT = re.compile(
     r"(?i)^(nock|responses|respx|httpretty|pook|rsps)$|mock$|mocker$|^mock(?!mvc)|redis|cache|etcd"
     r"|^zk|s3|factory$|^rf$"
 )
-_WRAPPER = re.compile(r"(?i)fetch|request$|^(api|http)$")
+_WRAPPER = re.compile(r"(?i)^(?!stub|mock|expect|assert)(.*fetch|.*request$|api$|http$)")
 _PLAIN = re.compile(rf"[\w{HOLE}.~%@:{{}}/+,=-]*(?:[?#].*)?", re.S)
 _ABSOLUTE = re.compile(rf"{HOLE}*/|(?:https?|wss?|{HOLE}):?//")
 _PATH_LITERAL = re.compile(rb"""["']/[A-Za-z][\w/.?=&%-]{0,200}+["']""")
@@ -179,7 +180,8 @@ def _request(call: Term, method: str, written: Term) -> None:
     takes_base = url.startswith("/") or not _ABSOLUTE.match(url)
     if not _ABSOLUTE.match(url):
         # A relative URL needs a base, and a word alone is more likely a key of some store.
-        is_sure = "/" in url or call.name.endswith("Async") or base_of(client.value)
+        has_base = base_of(client.value) or _WEB_CLIENT.fullmatch(client.name)
+        is_sure = "/" in url or call.name.endswith("Async") or has_base
         if not is_sure or url.startswith((HOLE, "#", "?")) or ":" in url.partition("/")[0]:
             return
         url, fillers = HOLE + "/" + url.lstrip("./"), [UNKNOWN, *fillers]

@@ -169,7 +169,7 @@ def _read_viewset(code: Code, viewset: Definition) -> None:
     }
     lookup = attributes.get("lookup_url_kwarg") or attributes.get("lookup_field", code.nothing)
     one = f"/{{{constant(lookup) or 'pk'}}}/"
-    if model := re.search(r"(\w+)\.\w*objects\b", attributes.get("queryset", code.nothing).text):
+    if model := re.search(r"\b(\w++)\.\w*objects\b", attributes.get("queryset", code.nothing).text):
         emit.prefix(at, router, name_prefix=model[1].lower() + "-")
     is_stock = bool(_STOCK_VIEWSET.search(bases))
     for action, (method, is_detail, mixin) in _ACTIONS.items():

@@ -1,4 +1,4 @@
-"""The routes, routers and middleware of FastAPI and Starlette."""
+"""The routes, routers and middleware of FastAPI and Starlette. Django Ninja is alike."""
 
 from __future__ import annotations
 
@@ -39,11 +39,11 @@ def read(source: SourceFile, body: Body) -> None:
     for name in code.matching(_DECORATOR, 1):
         if name.called.form == "decorator" and not uses_flask(code):
             _read_decorator(name.called)
-    if not code.mentions("fastapi", "starlette", "include_router"):
+    if not code.mentions("fastapi", "starlette", "include_router", "ninja"):
         return
     for call in code.calls(*_ADDERS, *_ENTRIES):
         _read_entry(call)
-    for call in code.calls("include_router", "mount", *_OWNERS):
+    for call in code.calls("include_router", "mount", "add_router", *_OWNERS):
         (_read_owner if call.name in _OWNERS else _read_mount)(call)
     for call in code.calls("add_middleware", "add_exception_handler"):
         held = call.argument(0 if call.name == "add_middleware" else 1)

@@ -14,7 +14,7 @@ from cardinal.frameworks.literals import HOLE
 _MAX_VARIANTS = 8
 _MAX_LENGTH = 600
 _ANGLES = re.compile(r"<(?:(\w+)(?:\([^()<>]*\))?:)?(\w+)>")
-_BRACES = re.compile(r"\{(\*{0,2})(\w*)((?:[^{}]|\{[^{}]*\})*+)\}|(\*+)(\w*)")
+_BRACES = re.compile(r"\{(\*{0,2})(\w*+)((?:[^{}]|\{[^{}]*\})*+)\}|(\*+)(\w*)")
 _COLONS = re.compile(r":([A-Za-z_]\w*)(\([^()]*\)|\{[^{}/:]*\})?([?*+]?)|\*(\w*)")
 _SPANNING = re.compile(r"(?<!\\)\.[*+]|\\S|\\D|^\(?\*\)?$|/")
 _NEGATED_CLASS = re.compile(r"\[\^[^\]]*\]")

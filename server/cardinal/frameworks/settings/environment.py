@@ -37,6 +37,8 @@ def read(source: SourceFile, body: Body) -> None:
         _read_holder(name)
     for call in code.calls(*_READERS):
         _use(call.argument(0, "key"), constant(call.argument(0, "key")))
+    for call in code.calls("config") if code.mentions("decouple", "starlette.config") else ():
+        _use(call.argument(0), constant(call.argument(0)))
     for listed in _DESTRUCTURED.finditer(source.text) if code.family == "javascript" else ():
         for found in re.compile(r"(?:[{,]\s*)([A-Z][A-Z0-9_]+)").finditer(
             source.text, listed.start(), listed.end(1)

@@ -21,12 +21,14 @@ _SETTINGS_FILE = re.compile(
     r"(^|/)((application|bootstrap)(-[\w-]+)?\.(properties|ya?ml)|appsettings[.\w]*\.json"
     r"|config/(settings[\w./]*|default|development|production|config)\.(ya?ml|json)|config\.ya?ml)$"
 )
-_ASSIGNED = re.compile(r"^(?:# ?(?=[A-Z_0-9]+=))?(?:export )?([A-Za-z_]\w*) ?=", re.M)
+# A value is passed over whole, since one of its lines may read like an assignment.
+_QUOTED = r""" ?(?:"[^"]*+"?|'[^']*+'?)?"""
+_ASSIGNED = re.compile(r"^(?:# ?(?=[A-Z_0-9]+=))?(?:export )?([A-Za-z_]\w*) ?=" + _QUOTED, re.M)
 _INSTRUCTION = re.compile(r"^(?:ENV|ARG|Environment=) *+((?:.*\\\n)*+.*)", re.M)
 _IN_INSTRUCTION = re.compile(r"""(?<![^\s"=])(\w+)=(?:"[^"\n]*"|'[^'\n]*'|\S*)""")
 _PROPERTY = re.compile(r"^([\w.\[\]-]+) *[=:]", re.M)
 _YAML_LINE = re.compile(r"""^( *+)(- +)?["']?([\w.-]++)["']?(?::(?: +["']?(\w*)|$)|=|$)""", re.M)
-_JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"(\s*+:)?|[{}]|//.*')
+_JSON_TOKEN = re.compile(r'"((?:[^"\\\n]|\\.)*+)"?(\s*+:)?|[{}]|//.*')
 _PHPUNIT = re.compile(r'<(?:env|server) name="(\w+)"')
 _SUBSTITUTED = re.compile(r"\$\{([A-Z][A-Z0-9_]+)[:}-]")
 _ENV_BLOCKS = ("env", "environment", "environmentVariables", "variables", "envVars")
