@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from cardinal.linking import values as v
+from cardinal.linking.memo import remembered
 from cardinal.linking.resolver import Resolver
 from cardinal.linking.values import Value, Values
 from cardinal.syntax.facts import FIELD_MARK
@@ -31,6 +32,15 @@ class ScopedResolver(Resolver):
             return () if is_hidden else own_member(path, type_name, name)
         marked = own_member(path, type_name, name)
         return marked or (() if kind == "method" else own_member(path, type_name, plain))
+
+    @remembered
+    def inherits_mark(self, found: Value, mark: str) -> bool:
+        """Whether an object's type, or a supertype, is in `Body.values` with `mark` after it."""
+        return found.form == v.INSTANCE and any(
+            self.project.value(each.path, each.name + mark)
+            for each in self.evaluator.lineage(found)
+            if each.form == v.INSTANCE
+        )
 
     def special_scoped(
         self, path: str, sort: str, owners: tuple[Expression, ...], name: str, otherwise: Expression

@@ -7,29 +7,25 @@ from __future__ import annotations
 
 from cardinal.linking import values as v
 from cardinal.linking.values import EXTERNAL, Value, Values
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from cardinal.syntax.links.well_known import word_set
 
 # These end names in `Body.values`: that a class is a model, and what a relation's property holds.
 IS_MODEL, RELATED = ".is a model", " as a property"
 BASES = (".Eloquent.Model", ".Foundation.Auth.User", ".Relations.Pivot")
-TO_ONE = _words("belongsTo hasOne morphOne hasOneThrough")
-TO_MANY = _words("hasMany belongsToMany morphMany morphToMany morphedByMany hasManyThrough")
+TO_ONE = word_set("belongsTo hasOne morphOne hasOneThrough")
+TO_MANY = word_set("hasMany belongsToMany morphMany morphToMany morphedByMany hasManyThrough")
 
 _QUERY_STARTS = ("where", "orWhere", "orderBy", "with", "join", "leftJoin", "select", "sortBy")
-_QUERIES = _words(
+_QUERIES = word_set(
     "query newQuery all get has doesntHave latest oldest limit take skip offset distinct when"
     " scopes groupBy onlyTrashed inRandomOrder paginate simplePaginate cursor lazy filter reject"
     " values unique reverse each load"
 )
-_FINDERS = _words(
+_FINDERS = word_set(
     "find findOrFail findOrNew first firstOrFail firstWhere firstOrCreate firstOrNew last sole"
     " create forceCreate make updateOrCreate fresh refresh replicate fill forceFill"
 )
-_PASS_ITEMS = _words("map flatMap mapWithKeys contains every sum keyBy")
+_PASS_ITEMS = word_set("map flatMap mapWithKeys contains every sum keyBy")
 
 
 def query_member(objects: Value, name: str) -> Values:

@@ -49,13 +49,8 @@ class PhpResolver(PackagedResolver):
             return (*scopes, *v.builtin((container,)))
         return eloquent.query_member(container, name)
 
-    @remembered
     def _is_model(self, found: Value) -> bool:
-        return found.form == v.INSTANCE and any(
-            self.project.value(each.path, each.name + eloquent.IS_MODEL)
-            for each in self.evaluator.lineage(found)
-            if each.form == v.INSTANCE
-        )
+        return self.inherits_mark(found, eloquent.IS_MODEL)
 
     def setup_files(self, path: str) -> list[str]:
         config = self.project.first_existing(

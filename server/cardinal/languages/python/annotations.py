@@ -8,27 +8,23 @@ from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import SourceFile, UseKind
 from cardinal.syntax.links.scopes import BodyReader, operands
+from cardinal.syntax.links.well_known import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_SEQUENCES = _words(
+_SEQUENCES = word_set(
     "list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence AbstractSet"
     " MutableSet Collection Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator"
     " Reversible KeysView ValuesView WeakSet Queue"
 )
-_MAPPINGS = _words(
+_MAPPINGS = word_set(
     "dict Dict Mapping MutableMapping defaultdict DefaultDict OrderedDict ChainMap"
     " WeakKeyDictionary WeakValueDictionary MappingProxyType"
 )
 # These stand for their first argument. An awaitable is not told apart from its result.
-_WRAPPERS = _words(
+_WRAPPERS = word_set(
     "Annotated ClassVar Final Required NotRequired ReadOnly Awaitable InitVar Mapped"
 )
-_CONTEXTS = _words("ContextManager AsyncContextManager AbstractContextManager")
-_OTHERS = _words("Optional Union Literal type Type tuple Tuple Callable Coroutine")
+_CONTEXTS = word_set("ContextManager AsyncContextManager AbstractContextManager")
+_OTHERS = word_set("Optional Union Literal type Type tuple Tuple Callable Coroutine")
 GENERICS = _SEQUENCES | _MAPPINGS | _WRAPPERS | _CONTEXTS | _OTHERS
 
 

@@ -8,28 +8,24 @@ from __future__ import annotations
 from cardinal.languages.ruby import conventions
 from cardinal.linking import values as v
 from cardinal.linking.values import Value, Values
+from cardinal.syntax.links.well_known import word_set
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_QUERIES = _words(
+_QUERIES = word_set(
     "all where not or and order reorder joins left_joins left_outer_joins includes preload"
     " eager_load references distinct limit offset unscoped unscope rewhere none merge lock having"
     " readonly reverse_order find_each"
 )
-_FINDERS = _words(
+_FINDERS = word_set(
     "find find! find_by find_by! find_or_create_by find_or_create_by! find_or_initialize_by"
     " create_or_find_by first first! last last! second take! sole create create! new build"
     " first_or_create first_or_initialize"
 )
-_SAME_ITEMS = _words(
+_SAME_ITEMS = word_set(
     "each each_with_index reverse_each select filter reject find_all sort sort_by reverse uniq"
     " compact to_a to_ary load select! reject! sort! sort_by! take_while drop drop_while flatten +"
 )
-_ONE_ITEM = _words("detect min max min_by max_by sample pop shift")
-_PASS_ITEMS = _words(
+_ONE_ITEM = word_set("detect min max min_by max_by sample pop shift")
+_PASS_ITEMS = word_set(
     "map collect flat_map filter_map any? all? none? count sum group_by index_by partition"
     " each_with_object to_h delete_if"
 )

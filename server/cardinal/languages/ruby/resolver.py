@@ -170,13 +170,8 @@ class RubyResolver(ScopedResolver):
     def _objects(self, path: str, constant: str) -> Values:
         return tuple(Value(v.INSTANCE, e.path, e.name, ()) for e in self._constant(path, constant))
 
-    @remembered
     def _is_model(self, found: Value) -> bool:
-        return found.form == v.INSTANCE and any(
-            self.project.value(each.path, each.name + conventions.IS_MODEL)
-            for each in self.evaluator.lineage(found)
-            if each.form == v.INSTANCE
-        )
+        return self.inherits_mark(found, conventions.IS_MODEL)
 
     def _controller(self, path: str) -> Values:
         found = (self._objects(path, name) for name in rails.controller_names(path))

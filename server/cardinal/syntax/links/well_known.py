@@ -18,6 +18,11 @@ TEST_MODULE = "test-module:"
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]")
 
 
+def word_set(text: str) -> frozenset[str]:
+    """A long list of names, written with spaces between them."""
+    return frozenset(text.split())
+
+
 def is_distinctive(name: str) -> bool:
     """Whether a name has several words, and so is unlikely to be prose or another's name."""
     return _COMPOUND.search(name) is not None
