@@ -1,5 +1,5 @@
-from tests.graph.support import check_uses
-from tests.templates.support import check_users
+from tests.graph.support import Index, check_uses
+from tests.templates.support import check_users, users
 
 _COMPONENT = """
     @Component({ selector: "app-list", templateUrl: "./list.html" })
@@ -62,3 +62,13 @@ def test_selectors_pipes_and_inputs_are_followed(tmp_path):
         "page.component.html": "page.ts:1",
     }
     check_users(tmp_path, files, expected)
+
+
+def test_a_template_follows_changes_to_its_component(tmp_path):
+    files = {"src/app/list.ts": _COMPONENT, "src/app/list.html": "{{ total() }}"}
+    index = Index(tmp_path, files)
+    assert users(index.graph(), "src/app/list.ts", "List.total") == ["src/app/list.html:1"]
+    unsaved = index.graph({"src/app/list.html": "\n<p>\n{{ total() }}"})
+    assert users(unsaved, "src/app/list.ts", "List.total") == ["src/app/list.html:2"]
+    moved = index.change({"src/app/list.ts": _COMPONENT.replace("./list", "./other")})
+    assert users(moved, "src/app/list.ts", "List.total") == []

@@ -9,11 +9,16 @@ def test_express_renders_views_of_any_engine(tmp_path):
         "app.js": 'res.render("users/show");\nres.render("about", {});\nroot.render(page);',
         "views/users/show.ejs": '<%- include("../parts/head") %>',
         "views/parts/head.ejs": "<p>",
-        "views/about.pug": "p",
+        "views/about.pug": "extends parts/layout",
+        "views/parts/layout.pug": "p",
+        "views/list.hbs": "{{> row a=1}}",
+        "views/partials/row.hbs": "<p>",
     }
     expected = {
         "views/users/show.ejs": "app.js:1",
         "views/about.pug": "app.js:2",
+        "views/parts/layout.pug": "views/about.pug:1",
+        "views/partials/row.hbs": "views/list.hbs:1",
         "views/parts/head.ejs": "views/users/show.ejs:1",
     }
     check_users(tmp_path, files, expected)

@@ -27,6 +27,8 @@ def test_views_use_ruby_at_its_exact_place(tmp_path):
         "app/views/a/slim.html.slim": """
             - if Money.«cents»
               li: a.b href=Money.«cents» title="#{Money.«cents»}" = Money.«cents»
+            = f "a", b:
+            a(b="c", d=Money.«cents»)
             / = Money.cents
             p Money.cents
               | #{Money.«cents»}
@@ -40,7 +42,7 @@ def test_controllers_mailers_and_views_reach_what_they_render(tmp_path):
     views = (
         "admin/issues/show.html.erb admin/issues/show.js.erb admin/issues/edit.html.haml"
         " admin/issues/_form.html.erb shared/_menu.html.erb application/_flash.html.erb"
-        " comments/_comment.html.erb layouts/plain.html.erb user_mailer/welcome.text.erb"
+        " comments/_comment.html.erb layouts/plain.html.erb user_mailer/test_message.text.erb"
     )
     files = {f"app/views/{view}": "" for view in views.split()}
     files["app/controllers/admin/issues_controller.rb"] = """
@@ -54,7 +56,7 @@ def test_controllers_mailers_and_views_reach_what_they_render(tmp_path):
           end
         end
         """
-    files["app/mailers/user_mailer.rb"] = "class UserMailer < Base\n  def welcome; end\nend"
+    files["app/mailers/user_mailer.rb"] = "class UserMailer < Base\n  def test_message; end\nend"
     files["app/views/admin/issues/show.html.erb"] = """
         <%= render "form" %>
         <%= render :partial => "shared/menu" %>
@@ -67,7 +69,7 @@ def test_controllers_mailers_and_views_reach_what_they_render(tmp_path):
         f"{show}.js.erb": f"{controller}:4",
         "app/views/admin/issues/edit.html.haml": f"{controller}:6",
         "app/views/layouts/plain.html.erb": f"{controller}:3",
-        "app/views/user_mailer/welcome.text.erb": "app/mailers/user_mailer.rb:2",
+        "app/views/user_mailer/test_message.text.erb": "app/mailers/user_mailer.rb:2",
         "app/views/admin/issues/_form.html.erb": f"{show}.html.erb:1",
         "app/views/shared/_menu.html.erb": f"{show}.html.erb:2",
         "app/views/application/_flash.html.erb": f"{show}.html.erb:3",

@@ -160,6 +160,11 @@ FRAMEWORKS: tuple[Framework, ...] = (
         (*_PYTHON, *_PHP, *_GO, *_SCRIPT),
         r"""\.(html?|txt|xml|j2|jinja2?|twig|njk|ejs|tmpl|gohtml)["'`]""",
     ),
+    Framework(
+        "templates.includes",
+        _OTHER,
+        path=r"\.(pug|jade|hbs|handlebars|mustache|jsp|html|tmpl|gohtml)$",
+    ),
     Framework("templates.django", _PYTHON, words="Library( templatetags View) View,"),
     Framework(
         "templates.jinja",

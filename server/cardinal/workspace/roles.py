@@ -130,5 +130,9 @@ def _is_document(path: str) -> bool:
 
 
 def _is_named_as_test(path: str) -> bool:
-    name, testing = path.rpartition("/")[2], language_for(path).testing
+    name, language = path.rpartition("/")[2], language_for(path)
+    # A mailer's `test_message.text.erb` ships.
+    if language.is_template or (language.is_markup and "templates/" in path):
+        return False
+    testing = language.testing
     return bool(_TEST_FILE.search(path)) or name in testing.setup_files or testing.names_file(name)

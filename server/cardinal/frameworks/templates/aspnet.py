@@ -9,6 +9,7 @@ from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
 from cardinal.frameworks.templates.rendering import alternatives
 from cardinal.languages.razor.names import is_razor, view_component, view_key
+from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 
@@ -18,9 +19,13 @@ _PAGE_HANDLER = re.compile(r"On(Get|Post|Put|Delete|Patch|Head)")
 
 def read(source: SourceFile, body: Body) -> None:
     code, path = Code(source, body), source.path
+    renamed = {
+        each.decorated: constant(each.argument(0)) or each.argument(0).argument(0).name
+        for each in code.decorators("ActionName")
+    }
     for call in code.calls("View", "PartialView"):
         if call.is_own and call.class_:
-            _read_view(call, call.class_.name)
+            _read_view(call, call.class_.name, renamed)
     named = [call.argument(0) for call in code.calls(*_PARTIALS)]
     named += [each.parts[0] for each in code.assignments("Layout") if is_razor(path)]
     for term, name in (each for argument in named for each in alternatives(argument)):
@@ -35,7 +40,7 @@ def read(source: SourceFile, body: Body) -> None:
                 emit.refer(code.place(each), markup, "render")
 
 
-def _read_view(call: Term, class_name: str) -> None:
+def _read_view(call: Term, class_name: str, renamed: dict[Definition | None, str]) -> None:
     code, method, first = call.code, call.definition, call.argument(0, "viewName")
     names = alternatives(first)
     if first.form == "call" and first.name == "nameof":
@@ -46,17 +51,8 @@ def _read_view(call: Term, class_name: str) -> None:
             whole = name if name.startswith(("~", "/")) else f"{folder}/{name}"
             emit.refer(term, view_key(code.path, whole, "Shared"), "render")
     elif method and (names or len(call.arguments) < 2):
-        for term, name in names or [
-            (call.label, _action_name(code, method.name, method.start_line))
-        ]:
+        action = renamed.get(method) or method.name.removesuffix("Async")
+        for term, name in names or [(call.label, action)]:
             emit.refer(
                 term, view_key(code.path, name, class_name.removesuffix("Controller")), "render"
             )
-
-
-def _action_name(code: Code, method: str, line: int) -> str:
-    for attribute in code.decorators("ActionName"):
-        if attribute.decorated and attribute.decorated.start_line == line:
-            named = attribute.argument(0)
-            return constant(named) or named.argument(0).name
-    return method.removesuffix("Async")

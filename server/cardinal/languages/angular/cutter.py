@@ -30,6 +30,8 @@ _OPENS = re.compile(r"\s*\{")
 _TRIGGER = re.compile(r"\bwhen\s")
 _BINDING = re.compile(r"(?P<mark>\[\(|[\[(*#]|bind-|on-|let-|ref-)?(?P<name>[^\])]*)")
 _STATEMENT_END = re.compile(rf";|{brackets.PLAIN.pattern}")
+# Each costs a copy of the text before it.
+_MAX_INLINE = 500
 
 
 def cut(path: str, text: str) -> Cutout:
@@ -47,7 +49,7 @@ def cut_inline(path: str, text: str) -> Cutout | None:
     cutout.copy(0, len(text))
     cutout.outlined = 1
     at = 0
-    while decorator := _DECORATOR.search(text, at):
+    while len(cutout.meanings) < _MAX_INLINE and (decorator := _DECORATOR.search(text, at)):
         end = brackets.closing(text, decorator.end() - 1, brackets.SCRIPT)
         inline, owner = _INLINE.search(text, decorator.end(), end), _CLASS.search(text, end)
         assert owner is not None

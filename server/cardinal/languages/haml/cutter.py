@@ -76,7 +76,8 @@ class _Cutter:
         statement = _CONTINUED.match(self.text, start)
         assert statement is not None
         code = statement[0]
-        self.cutout.wrap("", start, statement.end(), "\n")
+        # `render "form", f:` would take the next line for its value.
+        self.cutout.wrap("", start, statement.end(), ";\n" if code.endswith(":") else "\n")
         if code.strip() == "end" and self._blocks[-1:] == [indent]:
             self._blocks.pop()
         elif _OPENS.match(code) or _TAKES_BLOCK.search(code[-_MAX_BLOCK_HEAD:]):
@@ -106,7 +107,9 @@ class _Cutter:
         return at
 
 
-_VALUE = re.compile(r""""(?:\\.|#\{[^{}\n]*+\}|[^"\\\n])*+"?|'[^'\n]*+'?|[(\[{]|[^\s"'()\[\]{}]+""")
+_VALUE = re.compile(
+    r""""(?:\\.|#\{[^{}\n]*+\}|[^"\\\n])*+"?|'[^'\n]*+'?|[(\[{]|[^\s"'()\[\]{},]+"""
+)
 
 
 class _Haml(_Cutter):
