@@ -38,7 +38,11 @@ _WEB = (*_PYTHON, *_SCRIPT, *_RUBY, *_PHP, *_JVM, *_DOTNET, *_GO)
 
 FRAMEWORKS: tuple[Framework, ...] = (
     # Routes.
-    Framework("routes.django", _PYTHON, words="urlpatterns ViewSet outer.register( get_urls"),
+    Framework(
+        "routes.django",
+        _PYTHON,
+        words="urlpatterns ViewSet serializer_class outer.register( Router( path(",
+    ),
     Framework(
         "routes.flask",
         _PYTHON,

@@ -12,15 +12,15 @@ from cardinal.frameworks.routes.patterns import from_braces
 from cardinal.frameworks.routes.routers import (
     ANY,
     VERBS,
-    callee_of,
     methods_of,
     origin_of,
+    parameter_of,
     router_of,
 )
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
-from cardinal.syntax.links.keys import ENTRY_POINT, MIDDLEWARE, ROUTE_NAME
+from cardinal.syntax.links.keys import ENTRY_POINT, MIDDLEWARE, ROUTE_NAME, application
 
 _HTTP = {f"Http{verb.title()}": verb.upper() for verb in VERBS}
 _MAPS = {f"Map{verb.title()}": verb.upper() for verb in VERBS} | {"Map": ANY, "MapMethods": ANY}
@@ -157,16 +157,20 @@ def _read_endpoint(call: Term) -> None:
     handler = emit.around(given) if given.form == "function" else given.expression
     names = [constant(each.argument(0)) for each in call.followers if each.name == "WithName"]
     methods = methods_of(call.argument(1)) if call.name == "MapMethods" else [_MAPS[call.name]]
-    router, patterns = router_of(call.receiver, _PASSING), from_braces(pattern_of(written))
+    router, patterns = _router(call.receiver), from_braces(pattern_of(written))
     emit.route(written, methods or [ANY], patterns, handler, router, "".join(names[:1]))
 
 
+def _router(term: Term) -> x.Expression:
+    """A group is handed to an extension method, which is known by its name alone."""
+    function = parameter_of(origin_of(term, _PASSING))
+    return application(f"aspnet {function.name}") if function else router_of(term, _PASSING)
+
+
 def _read_group(call: Term) -> None:
-    """A group may be handed to an extension method, which maps its endpoints."""
     written, router = call.argument(0, "prefix"), router_of(call, _PASSING)
-    prefix = from_braces(pattern_of(written))[0]
-    emit.mount(written, router, router_of(call.receiver, _PASSING), prefix)
+    emit.mount(written, router, _router(call.receiver), from_braces(pattern_of(written))[0])
     for name in call.code.words(re.compile(rb"Map\w+")):
         taker = name.called
         if taker.name not in (*_MAPS, "MapGroup") and origin_of(taker.receiver, _PASSING) == call:
-            emit.mount(taker.label, callee_of(taker), router)
+            emit.mount(taker.label, application(f"aspnet {taker.name}"), router)

@@ -26,6 +26,7 @@ _ACTIONS = {
     "partial_update": ("PATCH", True, "Update|(?<!ReadOnly)ModelViewSet"),
     "destroy": ("DELETE", True, "Destroy|(?<!ReadOnly)ModelViewSet"),
 }
+_OTHER_BASE = re.compile(r"(View|Serializer|Model|Case|Filter\w*|Pagination|Permission)\b")
 _STOCK_VIEWSET = re.compile(r"\b(Generic|Model|ReadOnlyModel)?ViewSet\b")
 
 
@@ -39,10 +40,11 @@ def read(source: SourceFile, body: Body) -> None:
     if code.mentions("outer"):
         for call in code.calls("register"):
             _read_registration(call)
-    if code.mentions("ViewSet"):
-        for definition in code.definitions:
-            if definition.kind == "class" and "ViewSet" in definition.signature.partition("(")[2]:
-                _read_viewset(code, definition)
+    for each in code.members(None) if code.mentions("ViewSet", "serializer_class") else ():
+        # A class that is no viewset after all is never registered, and so has no routes.
+        bases = each.signature.partition("(")[2]
+        if each.kind == "class" and bases and ("ViewSet" in bases or not _OTHER_BASE.search(bases)):
+            _read_viewset(code, each)
 
 
 def _read_entry(call: Term) -> None:

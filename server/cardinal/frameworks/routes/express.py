@@ -14,11 +14,13 @@ from cardinal.frameworks.routes.routers import (
     VERBS,
     callee_of,
     function_router,
+    hand_over,
     handler_of,
     methods_of,
     mounted_router,
     origin_of,
     router_of,
+    uses_of,
 )
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -51,6 +53,8 @@ def read(source: SourceFile, body: Body) -> None:
         written = call.option("prefix") if call.name == "Router" else call.argument(0)
         if written and (call.name == "Router" or _is_router(call.receiver)):
             emit.prefix(written, router_of(call, _PASSING), _patterns(written)[0])
+    for made in code.calls("Router"):
+        hand_over(uses_of(made, _PASSING), _PASSING, _PASSING)
 
 
 def is_route(call: Term) -> bool:

@@ -68,6 +68,7 @@ def _read_decorator(decorator: Term) -> None:
             x.definition(target.qualified_name),
             router_of(decorator.receiver),
             constant(decorator.keyword("name")) or target.name,
+            [callee_of(each.value.argument(0)) for each in decorator.keyword("dependencies").items],
         )
 
 

@@ -13,11 +13,14 @@ from cardinal.frameworks.routes.routers import (
     VERBS,
     callee_of,
     function_router,
+    hand_over,
     handler_of,
     method_of,
     mounted_router,
     origin_of,
+    parameter_of,
     router_of,
+    uses_of,
 )
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -29,6 +32,7 @@ _GROUPS = ("Group", "Route", "PathPrefix")
 _PASSING = frozenset({"Use", "With", "Subrouter", "StrictSlash", "Methods", "Path"})
 _MAKERS = ("NewServeMux", "NewRouter", "NewMux")
 _LIBRARIES = ("go-chi/", "gofiber/", "gin-gonic/", "labstack/echo", "gorilla/mux", "httprouter")
+_PARAMETER = re.compile(rb"\b(\w++) \*?(?:gin\.I?Rout|(?:chi|fiber|mux)\.Router|echo\.Group)")
 _WITH_METHOD = re.compile(r"([A-Z]+) +(.*)", re.S)
 
 
@@ -53,8 +57,7 @@ def read(source: SourceFile, body: Body) -> None:
             emit.mount(first, mounted_router(call.argument(1), _PASSING), parent, prefix)
         else:
             _read_group(call, parent, prefix)
-    for made in code.calls(*_GROUPS, *_MAKERS):
-        _read_handovers(made)
+    _read_handovers(code)
 
 
 def is_route(call: Term) -> bool:
@@ -128,19 +131,9 @@ def _read_group(call: Term, parent: x.Expression, prefix: str) -> None:
             emit.middleware(each, callee_of(each))
 
 
-def _read_handovers(made: Term) -> None:
-    """Mount each function that is given this router, or one that its block is given."""
-    assigned = (made.followers or [made])[-1].parent
-    uses = [made]
-    if assigned.form == "assignment":
-        uses = [
-            each for each in made.code.names(assigned.name) if origin_of(each, _PASSING) == made
-        ]
-    elif made.block:
-        named = made.code.names(*made.block.parameters[:1]) if made.block.parameters else []
-        uses = [each for each in named if each.function == made.block]
-    for use in uses:
-        call = use.parent
-        is_stock = call.name in (*_HANDLERS, "Mount", "StripPrefix")
-        if call.form == "call" and use in call.arguments and not is_stock:
-            emit.mount(use, callee_of(call), router_of(use, _PASSING))
+def _read_handovers(code: Code) -> None:
+    """A router that is made here, or that a function is given, may be passed on."""
+    uses = [use for made in code.calls(*_GROUPS, *_MAKERS) for use in uses_of(made, _PASSING)]
+    given = {name.decode() for name in _PARAMETER.findall(code.parsed.source)}
+    uses += [each for each in code.names(*given) if each.value == each and parameter_of(each)]
+    hand_over(uses, _PASSING, (*_HANDLERS, "Mount", "StripPrefix", "ListenAndServe"))

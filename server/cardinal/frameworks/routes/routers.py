@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Term
 from cardinal.frameworks.literals import constant
+from cardinal.languages.javascript.keys import WHOLE
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 
@@ -47,8 +48,8 @@ def handler_of(term: Term) -> Handler:
     """The handler in `view`, `login_required(view)`, `View.as_view()` or `make_handler(db)`."""
     wrappers: list[Expression] = []
     for _ in range(_MAX_WRAPPERS):
-        assigned = term.last_assignment
-        term = term.value if assigned.function and term.value.form == "call" else term
+        is_local = term.last_assignment.function or term.value.name == "as_view"
+        term = term.value if is_local and term.value.form == "call" else term
         if term.form != "call":
             break
         if term.name in ("as_view", "as_asgi", "bind"):
@@ -66,7 +67,7 @@ def handler_of(term: Term) -> Handler:
 def _may_handle(term: Term) -> bool:
     if term.form in ("name", "member"):
         is_text = term.value.form == "string"
-        return not is_text and not _DEPENDENCY.search(term.name) and not _parameter_of(term)
+        return not is_text and not _DEPENDENCY.search(term.name) and not parameter_of(term)
     return term.form in ("function", "call")
 
 
@@ -87,24 +88,56 @@ def router_of(term: Term, passing: Collection[str] = ()) -> Expression:
     """
     made = origin_of(term, passing)
     if made.form != "call":
-        function = _parameter_of(made)
+        function = parameter_of(made)
         return function_router(function) if function else made.expression
     followers = made.followers
-    assigned = (followers[-1] if followers else made).parent
-    if assigned.form != "assignment" or any(each.name not in passing for each in followers):
+    whole = followers[-1] if followers else made
+    if any(each.name not in passing for each in followers):
         return _unnamed(made)
+    assigned, owner = whole.parent, whole.class_
+    if assigned.form != "assignment":
+        exported = whole.definition
+        is_default = exported and exported.name == "default" and not whole.function
+        return x.definition("default") if is_default else _unnamed(made)
+    while assigned.parent.form == "assignment":
+        assigned = assigned.parent
+    if assigned.label.text == "module.exports":
+        return x.first(x.member(x.THIS_FILE, WHOLE), _unnamed(made))
+    if assigned.label.form == "member":
+        return x.first(assigned.label.expression, _unnamed(made))
     if not assigned.function:
-        return x.definition(assigned.name) if not assigned.class_ else _unnamed(made)
+        return x.definition(f"{owner.qualified_name}.{assigned.name}" if owner else assigned.name)
     returns = re.search(rf"\breturn {re.escape(assigned.name)}\b(?![.(])", assigned.function.text)
     return function_router(assigned.function) if returns else _unnamed(made)
 
 
 def mounted_router(term: Term, passing: Collection[str] = ()) -> Expression:
     """The same as `router_of`, but a call may also be that of a function which makes a router."""
+    loops = (each for each in term.ancestors() if each.form == "loop" and each.name == term.text)
+    if listed := next(loops, term.code.nothing).argument(0):
+        named = (router_of(each, passing) for each in listed.items)
+        # `x.union` would keep only the first few.
+        return (x.UNION, *named) if listed.value.form == "list" else x.element(listed.expression)
     made = origin_of(term, passing)
     if made.form == "call" and made.shape.expression is not UNKNOWN:
         return made.shape.expression
     return x.union((router_of(term, passing), callee_of(made) if made.form == "call" else UNKNOWN))
+
+
+def hand_over(uses: Iterable[Term], passing: Collection[str], stock: Collection[str]) -> None:
+    """Mount each function, apart from the `stock` ones, that one of these routers is given to."""
+    for use in uses:
+        call = use.parent
+        if call.form == "call" and use in call.arguments and call.name not in stock:
+            emit.mount(use, callee_of(call), router_of(use, passing))
+
+
+def uses_of(made: Term, passing: Collection[str]) -> list[Term]:
+    """The call that makes a router, or else each use of the variable that it is put in."""
+    assigned = (made.followers or [made])[-1].parent
+    if assigned.form != "assignment":
+        return [made]
+    return [each for each in made.code.names(assigned.name) if origin_of(each, passing) == made]
 
 
 def origin_of(term: Term, passing: Collection[str] = ()) -> Term:
@@ -119,11 +152,8 @@ def origin_of(term: Term, passing: Collection[str] = ()) -> Term:
 
 
 def function_router(function: Term) -> Expression:
-    named = function.label or (function.parent.label if function.parent.form != "call" else None)
-    definition = (named or function).definition
-    is_own = definition is not None and (
-        definition.name == named.name.rpartition(".")[2] if named else definition.name == "default"
-    )
+    definition = (function.label or function).definition
+    is_own = definition and (function.label.name or definition.start_line == function.span[0])
     if definition and is_own and function.parent.form != "call":
         return x.definition(definition.qualified_name)
     return _unnamed(function)
@@ -134,7 +164,7 @@ def _unnamed(term: Term) -> Expression:
     return x.definition(f"@{term.node.start_byte}-{term.node.end_byte}")
 
 
-def _parameter_of(term: Term) -> Term | None:
+def parameter_of(term: Term) -> Term | None:
     """The function whose parameter `term` names, or is a member of."""
     while term.form == "member":
         term = term.receiver

@@ -6,8 +6,8 @@ import re
 
 from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.literals import HOLE, join_paths
-from cardinal.frameworks.routes.controllers import above, by_definition, paths_of
+from cardinal.frameworks.literals import HOLE, join_paths, pattern_of
+from cardinal.frameworks.routes.controllers import by_definition, paths_of
 from cardinal.frameworks.routes.patterns import from_braces
 from cardinal.frameworks.routes.routers import ANY, VERBS, methods_of
 from cardinal.syntax.facts import Definition
@@ -50,39 +50,51 @@ def _read_mappings(code: Code) -> None:
     # These run before each of their controller's handlers.
     prepared = list(by_definition(code.decorators("ModelAttribute", "InitBinder")))
     is_client = code.mentions("@FeignClient")
-    for method, decorators in found.items():
-        outer = above(code, found, method)
-        prefixes = [path for each in outer for path in paths_of(_path(each))] or [""]
-        through = [x.definition(e.qualified_name) for e in prepared if e.parent == method.parent]
-        for decorator in decorators if method.kind in ("method", "function") else ():
+    for target, decorators in found.items():
+        through = [x.definition(e.qualified_name) for e in prepared if e.parent == target.parent]
+        for decorator in decorators:
             verbs = methods_of(decorator.keyword("method")) or [_MAPPINGS[decorator.name]]
-            paths = [join_paths(a, b) for a in prefixes for b in paths_of(_path(decorator))]
-            if is_client:
-                emit.request(decorator.label, verbs[0], join_paths(HOLE, paths[0]))
+            if target.kind not in ("method", "function"):
+                _mount(decorator, target)
+            elif is_client:
+                path = join_paths(HOLE, paths_of(_path(decorator))[0])
+                emit.request(decorator.label, verbs[0], path, may_be_foreign=True)
             else:
-                _add(decorator, verbs, paths, method, through)
+                _add(decorator, verbs, _path(decorator), target, through)
 
 
 def _read_resources(code: Code) -> None:
     paths = by_definition(code.decorators("Path"))
+    for target, decorators in paths.items():
+        if target.kind not in ("method", "function"):
+            _mount(decorators[0], target)
     for method, verbs in by_definition(code.decorators(*map(str.upper, VERBS))).items():
-        parts = [
-            paths_of(_path(e))[0] for e in (*above(code, paths, method), *paths.get(method, ()))
-        ]
-        _add(verbs[0], [each.name for each in verbs], [join_paths(*parts)], method, [])
+        written = _path(paths[method][0]) if method in paths else code.nothing
+        _add(verbs[0], [each.name for each in verbs], written, method, [])
 
 
 def _path(decorator: Term) -> Term:
     return decorator.argument(0, "value", "path")
 
 
-def _add(
-    at: Term, verbs: list[str], paths: list[str], method: Definition, through: list[x.Expression]
-) -> None:
+def _patterns(written: Term) -> list[str]:
     # A property's placeholder, such as `${api.prefix}`, is not known here.
-    patterns = [p for e in paths for p in from_braces(re.sub(r"\$\{[^{}]*\}", HOLE, e))]
+    return from_braces(re.sub(r"\$\{[^{}]*\}", HOLE, pattern_of(written)))
+
+
+def _mount(decorator: Term, controller: Definition) -> None:
+    for written in _path(decorator).items:
+        emit.mount(written, x.definition(controller.qualified_name), prefix=_patterns(written)[0])
+
+
+def _add(
+    decorator: Term, verbs: list[str], paths: Term, method: Definition, through: list[x.Expression]
+) -> None:
     handler = x.definition(method.qualified_name)
-    emit.route(_path(at) or at.label, verbs, patterns, handler, through=through)
+    router = x.definition(method.qualified_name.rpartition(".")[0])
+    for written in paths.items or [decorator.code.nothing]:
+        at = written or decorator.label
+        emit.route(at, verbs, _patterns(written), handler, router, through=through)
 
 
 def _read_registration(decorator: Term) -> None:

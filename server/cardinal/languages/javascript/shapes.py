@@ -34,6 +34,7 @@ SHAPES: Shapes = {
     **dict.fromkeys(("string", "template_string"), shapes.string("template_substitution")),
     "binary_expression": shapes.operator(),
     "array": shapes.listed,
+    "for_in_statement": shapes.loop,
     "spread_element": shapes.spread,
     "object": shapes.mapped,
     **dict.fromkeys(("pair", "jsx_attribute"), shapes.pair),

@@ -54,6 +54,7 @@ SHAPES: Shapes = {
     "binary_operator": shapes.operator(),
     "dictionary": shapes.mapped,
     "as_pattern": _as,
+    "for_statement": shapes.loop,
     **dict.fromkeys(("list_splat", "dictionary_splat"), shapes.spread),
     **dict.fromkeys(("list", "tuple", "set", "expression_list"), shapes.listed),
     **dict.fromkeys(("pair", "keyword_argument"), shapes.pair),

@@ -30,6 +30,7 @@ Form = Literal[
     "assignment",  # `name = parts[0]`
     "addition",  # `name += parts[0]`
     "function",  # `(parts) block`
+    "loop",  # `for name in parts[0]`
     "spread",  # `*parts[0]`
     "wrapper",  # Stands for `parts[0]`, as parentheses and `await` do
     "other",
@@ -80,6 +81,11 @@ def listed(parsed: Parsed, node: Node) -> Shape:
 
 def mapped(parsed: Parsed, node: Node) -> Shape:
     return Shape("map", parts=operands(node))
+
+
+def loop(parsed: Parsed, node: Node) -> Shape:
+    listed = node.child_by_field_name("right")
+    return Shape("loop", name=node.child_by_field_name("left"), parts=[listed] if listed else ())
 
 
 def spread(parsed: Parsed, node: Node) -> Shape:
