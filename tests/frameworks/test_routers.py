@@ -122,3 +122,30 @@ def test_groups_that_are_handed_on_and_prefixes_from_other_files(tmp_path):
         GET /ruby/a -> none [ruby_a]
         GET /ruby/b -> none [ruby_b]
     """)
+
+
+def test_a_table_of_structs(tmp_path):
+    source = """
+        package shop
+        import "net/http"
+        func one() {}
+        var routes = []Route{
+            {"One", "GET", "/one/{id}", one},
+            {Method: http.MethodPut, Path: "/two", HandlerFunc: one},
+            {"GET", "/no/handler", "text"},
+        }
+    """
+    assert App(tmp_path, {"a.go": source}).routes == ["GET /one/{id} -> one", "PUT /two -> one"]
+
+
+def test_a_tests_routes_are_its_own(tmp_path):
+    route = '@app.get("/items/{}")\ndef item(): ...\n'
+    request = 'def test(client):\n    client.get("/items/new")'
+    files = {
+        "app.py": route.format("{id}"),
+        "tests/test_own.py": route.format("new") + request,
+        "tests/test_app.py": request,
+    }
+    app = App(tmp_path, files)
+    assert app.users("app.py", "item") == ["tests/test_app.py:2"]
+    assert app.users("tests/test_own.py", "item") == ["tests/test_own.py:4"]

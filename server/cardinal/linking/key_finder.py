@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardinal.linking import values as v
 from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.paths import folder_of, nearest
 from cardinal.linking.project import Project
+from cardinal.linking.runnable import holds_tests
 from cardinal.linking.template_names import name_pattern
 from cardinal.linking.texts import Texts
 from cardinal.linking.urls import ANY_METHOD, RouteTable, UrlMatch, has_unknown_host, is_foreign
@@ -20,6 +22,8 @@ from cardinal.workspace.roles import role_of
 
 # Beyond this, a list of candidates says nothing.
 _MAX_PROVIDERS = 24
+# Neither can be a path.
+_SHIPPED, _ALL_TESTS = "/shipped", "/tests"
 
 
 class Providers(NamedTuple):
@@ -41,8 +45,7 @@ class KeyFinder:
         if node[0] == x.KEY:
             namespace, rows, is_exact = node[1], _serving(self._rows(*node[1:3]), node[3]), True
         else:
-            routes, is_exact = self._request(path, *node[1:])
-            namespace, rows = ROUTE, tuple(r for key in routes for r in self._rows(ROUTE, key))
+            namespace, (rows, is_exact) = ROUTE, self._request(path, *node[1:])
         if role_of(path) != "test":
             # What only a test provides does not exist for the code that ships.
             rows = tuple(row for row in rows if role_of(row.path) != "test")
@@ -70,12 +73,18 @@ class KeyFinder:
         fillers: tuple[Expression, ...],
         client: Expression,
         may_be_foreign: bool,
-    ) -> UrlMatch:
+    ) -> Providers:
         url = self._texts.fill(path, text, fillers)
         if base := self._texts.held(path, client):
             url = f"{base}/{url.removeprefix(HOLE)}"
-        found = self._match(method, url)
-        return found._replace(is_exact=False) if may_be_foreign and has_unknown_host(url) else found
+        # A test that declares routes mostly requests those.
+        scopes = (path, _ALL_TESTS) if role_of(path) == "test" else (_SHIPPED,)
+        scope = next((e for e in scopes[:-1] if self._match(e, method, url).routes), scopes[-1])
+        routes, is_exact = self._match(scope, method, url)
+        rows = (row for key in routes for row in self._rows(ROUTE, key))
+        is_doubtful = may_be_foreign and has_unknown_host(url)
+        seen = tuple(row for row in rows if scope in _scopes_of(row.path))
+        return Providers(seen, is_exact and not is_doubtful)
 
     @remembered
     def _rows(self, namespace: str, text: str) -> tuple[KeyRow, ...]:
@@ -92,12 +101,25 @@ class KeyFinder:
         return tuple(self.project.keys(TEMPLATE))
 
     @remembered
-    def _match(self, method: str, url: str) -> UrlMatch:
-        return UrlMatch() if is_foreign(url) else self._routes().match(method, url)
+    def _match(self, scope: str, method: str, url: str) -> UrlMatch:
+        table = self._routes().get(scope)
+        return UrlMatch() if table is None or is_foreign(url) else table.match(method, url)
 
     @remembered
-    def _routes(self) -> RouteTable:
-        return RouteTable(row.text for row in self.project.keys(ROUTE))
+    def _routes(self) -> dict[str, RouteTable]:
+        by_scope: dict[str, list[str]] = {}
+        for row in self.project.keys(ROUTE):
+            for scope in _scopes_of(row.path):
+                by_scope.setdefault(scope, []).append(row.text)
+        return {scope: RouteTable(keys) for scope, keys in by_scope.items()}
+
+
+@lru_cache(maxsize=4096)
+def _scopes_of(path: str) -> tuple[str, ...]:
+    """Who can request the routes in a file. Those in a file of tests are its own."""
+    if role_of(path) != "test":
+        return _SHIPPED, _ALL_TESTS
+    return (path,) if holds_tests(path, "test", {}) else (path, _ALL_TESTS)
 
 
 def _serving(rows: tuple[KeyRow, ...], method: str) -> tuple[KeyRow, ...]:

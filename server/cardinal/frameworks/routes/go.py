@@ -33,11 +33,14 @@ _PASSING = frozenset({"Use", "With", "Subrouter", "StrictSlash", "Methods", "Pat
 _MAKERS = ("NewServeMux", "NewRouter", "NewMux")
 _LIBRARIES = ("go-chi/", "gofiber/", "gin-gonic/", "labstack/echo", "gorilla/mux", "httprouter")
 _PARAMETER = re.compile(rb"\b(\w++) \*?(?:gin\.I?Rout|(?:chi|fiber|mux)\.Router|echo\.Group)")
+_METHOD = re.compile(rb'"(?:GET|POST|PUT|PATCH|DELETE)"|http\.Method[A-Z][a-z]+')
 _WITH_METHOD = re.compile(r"([A-Z]+) +(.*)", re.S)
 
 
 def read(source: SourceFile, body: Body) -> None:
     code = Code(source, body)
+    for method in code.matching(_METHOD) if not code.is_test else ():
+        _read_row(method)
     has_library = code.mentions(*_LIBRARIES)
     if not has_library and not code.mentions(".Handle", ".GET(", ".POST(", '.Get("/', '.Post("/'):
         return
@@ -117,6 +120,25 @@ def _read_route(call: Term) -> None:
     served = x.first(x.field(handler.expression, "ServeHTTP"), handler.expression)
     held = served if call.name in ("Handle", "Handler", "Method") else handler.expression
     emit.route(written, methods or [ANY], _patterns(text), held, router, "", through)
+
+
+def _read_row(method: Term) -> None:
+    """A table's row: `{"GET", "/path", handler}`, with or without the names of its fields."""
+    row = method.parent.parent if method.parent.form == "pair" else method.parent
+    if row.form == "map":
+        written = row.keyword("Path", "Pattern", "path", "pattern")
+        given = next((p.parts[0] for p in row.pairs if "handle" in p.name.lower()), None)
+    elif row.form == "list":
+        written = next((p for p in row.parts if pattern_of(p).startswith("/")), row.code.nothing)
+        after = row.parts[row.parts.index(written) + 1 :] if written else []
+        given = next((p for p in after[:1] if p.value.form != "string" and p.text != "nil"), None)
+    else:
+        return
+    if given and given.form in ("name", "member", "call") and pattern_of(written)[:1] == "/":
+        handler, patterns = handler_of(given), _patterns(pattern_of(written))
+        emit.route(
+            written, [method_of(method)], patterns, handler.expression, through=handler.wrappers
+        )
 
 
 def _read_group(call: Term, parent: x.Expression, prefix: str) -> None:
