@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from tree_sitter import Node
 
 from cardinal.frameworks.lazy import lazy
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.languages import family_of, load
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
@@ -34,7 +34,7 @@ _MAX_HEIGHT = 5
 _MAX_STEPS = 8
 
 
-class Code(Layout):
+class Code(FileLayout):
     """One parsed file, with the references that its language's reader found."""
 
     def __init__(self, source: SourceFile, body: Body) -> None:

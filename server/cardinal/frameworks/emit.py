@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from cardinal.frameworks.calls import Term
 from cardinal.frameworks.literals import HOLE, fillers_of
-from cardinal.frameworks.places import Place
+from cardinal.frameworks.places import Site
 from cardinal.syntax.facts import Definition, Field
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links import keys
@@ -15,7 +15,7 @@ from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Reference, UseKind
 from cardinal.syntax.links.keys import Key, Mount, Route
 
-At = Term | Place
+At = Term | Site
 # A hole, or a placeholder that a client library fills: `{id}` or `/:id`.
 _URL_PARAMETER = re.compile(rf"{HOLE}|\{{\w*\}}|(?<=/):[A-Za-z_]\w*")
 

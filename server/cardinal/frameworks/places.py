@@ -16,7 +16,7 @@ from cardinal.workspace.roles import role_of
 _NAMING_KINDS = ("call", "reference", "import", "inherit", "implement")
 
 
-class Layout:
+class FileLayout:
     """One file, parsed or not, with the body that is being made for it."""
 
     def __init__(self, source: SourceFile, body: Body) -> None:
@@ -34,15 +34,15 @@ class Layout:
                 return True
         return False
 
-    def place(self, definition: Definition | Field) -> Place:
+    def place(self, definition: Definition | Field) -> Site:
         """The name of a definition."""
-        return Place(self, definition_span(definition))
+        return Site(self, definition_span(definition))
 
-    def place_at(self, start: int, end: int) -> Place:
+    def place_at(self, start: int, end: int) -> Site:
         """A range of the text, by its offsets in characters."""
         line = bisect_right(self._line_starts, start)
         length = len(self.source.text[start:end].partition("\n")[0])
-        return Place(self, (line, start - self._line_starts[line - 1], length))
+        return Site(self, (line, start - self._line_starts[line - 1], length))
 
     def members(self, owner: Definition | None) -> list[Definition]:
         """The definitions directly in `owner`, or at the top level."""
@@ -98,8 +98,8 @@ class Layout:
         return found
 
 
-class Place(NamedTuple):
-    code: Layout
+class Site(NamedTuple):
+    code: FileLayout
     span: Span
 
 

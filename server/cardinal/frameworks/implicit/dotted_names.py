@@ -8,7 +8,7 @@ from functools import reduce
 from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant
-from cardinal.frameworks.places import Layout, Place
+from cardinal.frameworks.places import FileLayout, Site
 from cardinal.languages.python import PYTHON
 from cardinal.languages.python.shapes import dotted_name
 from cardinal.syntax.links import expressions as x
@@ -32,7 +32,7 @@ _ENTRY = re.compile(
 
 def read(source: SourceFile, body: Body) -> None:
     if source.parsed is None or source.path.endswith("setup.py"):
-        _read_entry_points(Layout(source, body))
+        _read_entry_points(FileLayout(source, body))
     for name in Code(source, body).matching(_CALL, 1) if source.parsed else ():
         call = name.called
         if call.name in _LOADERS or (call.name == "run" and call.receiver.text == "uvicorn"):
@@ -53,11 +53,11 @@ def refer_to_dotted(written: Term, kind: UseKind) -> None:
         return
     line, column, length = written.span
     last = len(re.split("[.:]", path)[-1]) if length == len(path) else length
-    at = Place(written.code, (line, column + length - last, last))
+    at = Site(written.code, (line, column + length - last, last))
     emit.refer_if_found(at, dotted_name(path), kind)
 
 
-def _read_entry_points(code: Layout) -> None:
+def _read_entry_points(code: FileLayout) -> None:
     table = group = ""
     for found in _ENTRY.finditer(code.source.text):
         if found["table"] or found["group"]:

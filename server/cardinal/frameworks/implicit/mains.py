@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cardinal.frameworks import emit
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import ENTRY_POINT
@@ -18,7 +18,7 @@ _STARTER = re.compile(r"\bfunc (main|init)\(|\b(int|void|fn|fun|Task\S*) [mM]ain
 
 
 def read(source: SourceFile, body: Body) -> None:
-    code = Layout(source, body)
+    code = FileLayout(source, body)
     if code.is_test:
         return
     if found := _SCRIPT_BLOCK.search(source.text):

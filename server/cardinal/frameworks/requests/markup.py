@@ -6,7 +6,7 @@ import re
 
 from cardinal.frameworks import emit
 from cardinal.frameworks.literals import HOLE
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.syntax.links.facts import Body, SourceFile
 
 _ATTRIBUTE = re.compile(
@@ -27,7 +27,7 @@ _REACH = 600
 
 
 def read(source: SourceFile, body: Body) -> None:
-    code, text = Layout(source, body), source.text
+    code, text = FileLayout(source, body), source.text
     for found in _ATTRIBUTE.finditer(text):
         group = "a" if found["a"] else "b" if found["b"] else "c"
         before = text[max(found.start() - _REACH, 0) : found.start()]

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 
 from cardinal.frameworks import emit
-from cardinal.frameworks.places import Layout, Place
+from cardinal.frameworks.places import FileLayout, Site
 from cardinal.frameworks.routes.routers import ANY, VERBS
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
@@ -35,7 +35,7 @@ _BASE_PATH = re.compile(r"""basePath: *["'](/[\w/-]*)""")
 
 
 def read(source: SourceFile, body: Body) -> None:
-    code, path = Layout(source, body), source.path
+    code, path = FileLayout(source, body), source.path
     folder, _, name = path.rpartition("/")
     if name == "package.json" or name.startswith(("next.config.", "nuxt.config.")):
         _read_configuration(code, folder, name)
@@ -56,7 +56,7 @@ def read(source: SourceFile, body: Body) -> None:
         _read_hooks(code)
 
 
-def _read_configuration(code: Layout, folder: str, name: str) -> None:
+def _read_configuration(code: FileLayout, folder: str, name: str) -> None:
     text, top = code.source.text, code.place_at(0, 0)
     for word in ("next", "nuxt"):
         if name.startswith(word) or re.search(rf'"{word}3?" *: *"[\^~>\dlcw]', text):
@@ -75,7 +75,7 @@ def _below(path: str, folder: str) -> list[tuple[str, str]]:
     ]
 
 
-def _read_app_folder(code: Layout) -> None:
+def _read_app_folder(code: FileLayout) -> None:
     candidates = _below(code.path, "app")
     for root, rest in candidates:
         found, router = _NEXT_APP.fullmatch(rest), application(f"next {root}")
@@ -87,7 +87,7 @@ def _read_app_folder(code: Layout) -> None:
             _add(*_default(code), "GET", _pattern(found[1]), router, needs_mount=True)
 
 
-def _read_pages_folder(code: Layout) -> None:
+def _read_pages_folder(code: FileLayout) -> None:
     for root, rest in _below(code.path, "pages"):
         pattern = _pattern(rest.rpartition(".")[0])
         if rest.endswith(".vue"):
@@ -113,7 +113,7 @@ def _pattern(path: str) -> str:
     return "/" + _PARAMETER.sub(parameter, "/".join(segments))
 
 
-def _read_svelte(code: Layout, pattern: str, kind: str, is_component: bool) -> None:
+def _read_svelte(code: FileLayout, pattern: str, kind: str, is_component: bool) -> None:
     if kind == "server":
         _read_verbs(code, pattern, x.UNKNOWN)
     elif is_component:
@@ -124,20 +124,22 @@ def _read_svelte(code: Layout, pattern: str, kind: str, is_component: bool) -> N
         _add(*actions, "POST", pattern, x.UNKNOWN)
 
 
-def _read_hooks(code: Layout) -> None:
+def _read_hooks(code: FileLayout) -> None:
     """The exports that a framework calls in the files around a page."""
     found = [_exported(code, name) for name in _HOOKS]
     for at, holder in filter(None, (*found, _default(code))):
         emit.provide(at, ENTRY_POINT, "page", holder)
 
 
-def _read_verbs(code: Layout, pattern: str, router: Expression, needs_mount: bool = False) -> None:
+def _read_verbs(
+    code: FileLayout, pattern: str, router: Expression, needs_mount: bool = False
+) -> None:
     for name in (*map(str.upper, VERBS), "fallback"):
         if exported := _exported(code, name):
             _add(*exported, name if name.isupper() else ANY, pattern, router, needs_mount)
 
 
-def _exported(code: Layout, name: str) -> tuple[Place, Expression] | None:
+def _exported(code: FileLayout, name: str) -> tuple[Site, Expression] | None:
     """Where a name is exported, and what it is. `export { handler as GET }` names another."""
     for each in code.members(None):
         if each.name == name:
@@ -150,7 +152,7 @@ def _exported(code: Layout, name: str) -> tuple[Place, Expression] | None:
     return code.place_at(*listed.span(2)), x.first(x.name(listed[1] or name), x.THIS_FILE)
 
 
-def _default(code: Layout) -> tuple[Place, Expression]:
+def _default(code: FileLayout) -> tuple[Site, Expression]:
     named = re.search(r"export default (?:async )?(?:function\*? *|class )?(\w*)", code.source.text)
     for each in code.members(None):
         if each.name in ("default", named[1] if named else ""):
@@ -159,7 +161,7 @@ def _default(code: Layout) -> tuple[Place, Expression]:
 
 
 def _add(
-    at: Place,
+    at: Site,
     handler: Expression,
     method: str,
     pattern: str,

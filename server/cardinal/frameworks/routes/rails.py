@@ -59,7 +59,7 @@ class _Resource:
 
 
 @dataclass(frozen=True)
-class _Scope:
+class _Nesting:
     position: _Position = _Position()
     # The same without the resources around it, which shallow routes leave out.
     outer: _Position = _Position()
@@ -81,7 +81,7 @@ class _Scope:
 
 def read(source: SourceFile, body: Body) -> None:
     table = _Table(Code(source, body))
-    table.read(table.code.nothing, _Scope())
+    table.read(table.code.nothing, _Nesting())
 
 
 def action_of(controller: str, action: str) -> tuple[Expression, Expression]:
@@ -110,7 +110,7 @@ class _Table:
     def _is_proxy(call: Term) -> bool:
         return call.function.parent.name == "with_options"
 
-    def read(self, block: Term, scope: _Scope) -> None:
+    def read(self, block: Term, scope: _Nesting) -> None:
         scope = replace(scope, depth=scope.depth + 1)
         for call in self._within.get(block, ()) if scope.depth < _MAX_DEPTH else ():
             if call.name in _ROUTES:
@@ -130,7 +130,7 @@ class _Table:
             else:
                 self.read(call, _scope_of(call, scope))
 
-    def _read_loop(self, call: Term, scope: _Scope) -> None:
+    def _read_loop(self, call: Term, scope: _Nesting) -> None:
         variable = "".join(call.block.parameters[:1])
         values = constants(call.receiver) if not self.code.loop_values else []
         for value in values:
@@ -140,14 +140,14 @@ class _Table:
         if not values:
             self.read(call, scope)
 
-    def _read_concerns(self, names: list[str], scope: _Scope) -> None:
+    def _read_concerns(self, names: list[str], scope: _Nesting) -> None:
         for name in names:
             # Taken out meanwhile, in case it names itself.
             if concern := self._concerns.pop(name, None):
                 self.read(concern, scope)
                 self._concerns[name] = concern
 
-    def _read_resource(self, call: Term, written: Term, scope: _Scope) -> None:
+    def _read_resource(self, call: Term, written: Term, scope: _Nesting) -> None:
         word, is_many = constant(written), call.name == "resources"
         label = constant(call.option("as")) or word
         one = singularize(label) if is_many else label
@@ -187,7 +187,7 @@ class _Table:
         self.read(call, inner)
 
 
-def _scope_of(call: Term, scope: _Scope) -> _Scope:
+def _scope_of(call: Term, scope: _Nesting) -> _Nesting:
     word = pattern_of(call.argument(0)) if call.argument(0).form != "map" else ""
     match call.name:
         case "member" | "collection":
@@ -225,7 +225,7 @@ def _scope_of(call: Term, scope: _Scope) -> _Scope:
     )
 
 
-def _position(scope: _Scope, on: str) -> _Position:
+def _position(scope: _Nesting, on: str) -> _Position:
     if scope.resource and (on or scope.on) in ("member", "collection", "new"):
         is_member = (on or scope.on) == "member"
         at = scope.resource.member if is_member else scope.resource.collection
@@ -233,7 +233,7 @@ def _position(scope: _Scope, on: str) -> _Position:
     return scope.position
 
 
-def _read_route(call: Term, scope: _Scope) -> None:
+def _read_route(call: Term, scope: _Nesting) -> None:
     written, target = call.argument(0), scope.option(call, "to")
     if call.name == "root":
         written, target = call.label, target or written
@@ -266,7 +266,7 @@ def _add(
     written: Term,
     methods: tuple[str, ...],
     at: _Position,
-    scope: _Scope,
+    scope: _Nesting,
     controller: str,
     action: str,
 ) -> None:
@@ -279,7 +279,7 @@ def _add(
     emit.route(written, methods, patterns, x.first(handler, owner), scope.router, at.name, (owner,))
 
 
-def _read_mount(call: Term, scope: _Scope) -> None:
+def _read_mount(call: Term, scope: _Nesting) -> None:
     engine, written = call.argument(0), call.option("at")
     if not engine and call.pairs:
         engine, written = call.pairs[0].label, call.pairs[0].parts[0]

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from cardinal.frameworks import emit
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import ENVIRONMENT, SETTING
@@ -36,14 +36,14 @@ _CAPITALS = re.compile(r"[A-Z][A-Za-z0-9]*(_+[A-Za-z0-9]+)+|[A-Z][A-Z0-9]+")
 _MAX_DEPTH = 12
 
 
-class _Entry(NamedTuple):
+class _ConfigKey(NamedTuple):
     # Its key, after the keys around it.
     path: tuple[str, ...]
     span: tuple[int, int]
 
 
 def read(source: SourceFile, body: Body) -> None:
-    code, path, text = Layout(source, body), source.path, source.text
+    code, path, text = FileLayout(source, body), source.path, source.text
     entries = list(_entries(path, text))
     if _SETTINGS_FILE.search(path):
         separator = ":" if "appsettings" in path else "."
@@ -75,15 +75,15 @@ def _listed_variables(path: str, text: str) -> Iterator[tuple[int, int]]:
         yield from (found.span(1) for found in _PHPUNIT.finditer(text))
 
 
-def _entries(path: str, text: str) -> Iterator[_Entry]:
+def _entries(path: str, text: str) -> Iterator[_ConfigKey]:
     if path.endswith(".properties"):
-        return (_Entry((found[1],), found.span(1)) for found in _PROPERTY.finditer(text))
+        return (_ConfigKey((found[1],), found.span(1)) for found in _PROPERTY.finditer(text))
     if path.endswith(".json"):
         return _json_entries(text)
     return _yaml_entries(text) if path.endswith((".yml", ".yaml")) else iter(())
 
 
-def _yaml_entries(text: str) -> Iterator[_Entry]:
+def _yaml_entries(text: str) -> Iterator[_ConfigKey]:
     """By indentation alone, so that templated and broken files are read as well."""
     around: list[tuple[int, str]] = []
     for found in _YAML_LINE.finditer(text):
@@ -94,11 +94,11 @@ def _yaml_entries(text: str) -> Iterator[_Entry]:
         is_listed = keys[-1:] and keys[-1] in _ENV_BLOCKS and found[3] in ("name", "key")
         group = 4 if is_listed and found[4] else 3
         if found[2] or ":" in found[0]:
-            yield _Entry((*keys, found[group]), found.span(group))
+            yield _ConfigKey((*keys, found[group]), found.span(group))
         around.append((indent, found[3]))
 
 
-def _json_entries(text: str) -> Iterator[_Entry]:
+def _json_entries(text: str) -> Iterator[_ConfigKey]:
     around: list[str] = []
     key = ""
     for found in _JSON_TOKEN.finditer(text):
@@ -108,4 +108,4 @@ def _json_entries(text: str) -> Iterator[_Entry]:
             key = around.pop() if around else ""
         elif found[2] and len(around) < _MAX_DEPTH:
             key = found[1]
-            yield _Entry((*around[1:], key), found.span(1))
+            yield _ConfigKey((*around[1:], key), found.span(1))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cardinal.frameworks import emit
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.linking.paths import folder_of, join
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -20,7 +20,7 @@ _BY_NAME = re.compile(r"""(?:\{\{~?(?:#?>|!<)|\{\{-? *+template ) *+["']?([\w./-
 
 
 def read(source: SourceFile, body: Body) -> None:
-    layout, path = Layout(source, body), source.path
+    layout, path = FileLayout(source, body), source.path
     for found in _BY_PATH.finditer(source.text) if path.endswith((".pug", ".jade", ".jsp")) else ():
         name = found[1]
         ending = "" if "." in name.rpartition("/")[2] else "." + path.rpartition(".")[2]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from cardinal.frameworks import emit
-from cardinal.frameworks.places import Layout
+from cardinal.frameworks.places import FileLayout
 from cardinal.languages import language_for
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import PAGE_FUNCTION
@@ -27,7 +27,7 @@ _KEYWORDS = frozenset({"if", "for", "while", "switch", "catch", "function", "ret
 
 
 def read(source: SourceFile, body: Body) -> None:
-    layout, language = Layout(source, body), language_for(source.path, source.text)
+    layout, language = FileLayout(source, body), language_for(source.path, source.text)
     if language.is_template or language.name == "html":
         _read_calls(layout)
     elif language.name == "javascript" and not _MODULE.search(source.text):
@@ -36,7 +36,7 @@ def read(source: SourceFile, body: Body) -> None:
                 emit.register(layout.place(each), PAGE_FUNCTION, each.name, each)
 
 
-def _read_calls(layout: Layout) -> None:
+def _read_calls(layout: FileLayout) -> None:
     text = layout.source.text
     scripts = (
         [(0, len(text))]
