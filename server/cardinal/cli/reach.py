@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any
 
 from cardinal.cli.dependents import gaps_json, print_section, target_json, use_json
-from cardinal.cli.output import counted, paint
+from cardinal.cli.output import counted, paint, plain
 from cardinal.cli.run_plan import plan_json
 from cardinal.engine import (
     GRADES,
@@ -15,6 +15,7 @@ from cardinal.engine import (
     Dependent,
     Grade,
     Impact,
+    PlacedCard,
     Reach,
     Reached,
     Use,
@@ -74,18 +75,43 @@ def print_reach(
         ),
         ("Less likely tests", (_test_row(t, changed) for t in found.tests[len(likely) :]), ""),
         ("Docs", ((f"{use.path}:{use.line}", _heading(use)) for use in found.docs), ""),
-        ("Cards", ((f"{c.path}:{c.line}", f"{c.id}: {c.role}") for c in found.cards), ""),
         ("Depends on", ((path, "") for path in found.dependencies), ""),
     ]
+    # Whoever has made a change should read its invariants first, and all of them.
+    if changed:
+        _print_cards(found, None, most)
     absences = []
     for title, each_row, absence in sections:
         if rows := list(each_row):
             print_section(f"{title} ({len(rows):,})", rows, most)
         elif absence and found.known:
             absences.append(absence)
+    if not changed:
+        _print_cards(found, most, most)
     # Last, where they cannot be read as the heading of a list.
     if absences:
         print("", *absences, sep="\n")
+
+
+def _print_cards(found: Reach, most_own: int | None, most: int | None) -> None:
+    _print_card_list("Cards", [(card, card.role) for card in found.cards], most_own)
+    _print_card_list("Related cards", [(each.card, each.why) for each in found.related_cards], most)
+
+
+def _print_card_list(title: str, cards: Sequence[tuple[PlacedCard, str]], most: int | None) -> None:
+    """Each with a note, above its invariants and risks."""
+    if cards:
+        print(f"\n{paint(f'{title} ({len(cards):,})', 'bold')}")
+    for card, note in cards[:most]:
+        print(
+            f"  {paint(f'{card.path}:{card.line}', 'cyan')}  {paint(f'{card.id}: {note}', 'dim')}"
+        )
+        lines = [f"Invariant: {each}" for each in card.invariants]
+        lines += [f"Risks: {', '.join(card.risks)}"] if card.risks else []
+        for line in lines:
+            print(f"    {plain(line)}")
+    if most is not None and len(cards) > most:
+        print(paint(f"  and {len(cards) - most:,} more (--all lists them)", "dim"))
 
 
 def _own_rows(own_uses: Sequence[Use], grade: Grade) -> list[tuple[str, str]]:
@@ -160,6 +186,7 @@ def diff_json(found: DiffImpact) -> dict[str, Any]:
             for use in found.broken
         ],
         "unfollowed": found.unfollowed,
+        "reached_routes": [target_json(each.key) for each in found.reached_routes],
         **reach_json(found),
     }
 
@@ -186,10 +213,22 @@ def reach_json(found: Reach) -> dict[str, Any]:
             {"file_path": use.path, "line": use.line, "section": use.owner or None}
             for use in found.docs
         ],
-        "cards": [
-            {"file_path": card.path, "line": card.line, "id": card.id, "role": card.role}
-            for card in found.cards
+        "cards": list(map(_card_json, found.cards)),
+        "related_cards": [
+            {**_card_json(each.card), "reason": each.reason, "why": each.why}
+            for each in found.related_cards
         ],
+    }
+
+
+def _card_json(card: PlacedCard) -> dict[str, Any]:
+    return {
+        "file_path": card.path,
+        "line": card.line,
+        "id": card.id,
+        "role": card.role,
+        "invariants": card.invariants,
+        "risks": card.risks,
     }
 
 

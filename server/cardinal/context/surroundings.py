@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from sqlite3 import Connection
+
 from cardinal.context.results import Place
 from cardinal.search.corpus import Corpus, Where
 from cardinal.search.hits import hits_of
@@ -15,11 +18,20 @@ def cards_in(corpus: Corpus, path: str) -> list[PlacedCard]:
     return listings.cards_in(index.db, path)
 
 
+def all_cards(corpus: Corpus) -> list[PlacedCard]:
+    return _visible(corpus, listings.all_cards)
+
+
 def cards_named(corpus: Corpus, card_id: str) -> list[PlacedCard]:
+    return _visible(corpus, lambda db: listings.cards_named(db, card_id))
+
+
+def _visible(corpus: Corpus, read: Callable[[Connection], list[PlacedCard]]) -> list[PlacedCard]:
+    """An unsaved buffer hides its file's stored cards."""
     return [
         card
         for index in corpus.indexes
-        for card in listings.cards_named(index.db, card_id)
+        for card in read(index.db)
         if index is not corpus.stored or card.path not in corpus.buffers
     ]
 

@@ -59,6 +59,7 @@ if TYPE_CHECKING:
     from cardinal.runners.running import run_command
     from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
     from cardinal.search.results import Answer, Hit
+    from cardinal.store.listings import PlacedCard
     from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
     from cardinal.workers.launch import claim_stdio
     from cardinal.workspace.git import GitError
@@ -114,6 +115,7 @@ _EXPORTS = {
     "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
     "search.results": "Answer Hit",
     "syntax.cell_positions": "CellPosition cell_at has_cells",
+    "store.listings": "PlacedCard",
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
     "workspace.paths": "find_root relative_path typed_path",

@@ -17,7 +17,7 @@ Grade = Literal["certain", "possible", "mention"]
 # for a fixture that does; or it only imports, mentions or is named after the target or its file; or
 # no trail was found, and it loads the application.
 Reason = Literal[
-    "calls", "reaches", "requests", "fixture", "imports", "mentions", "naming", "loads"
+    "calls", "reaches", "requests", "fixture", "imports", "mentions", "naming", "loads", "card"
 ]
 _REASONS: dict[Reason, str] = {
     "calls": "uses it",
@@ -27,6 +27,7 @@ _REASONS: dict[Reason, str] = {
     "imports": "through imports",
     "mentions": "mentions it",
     "naming": "named after it",
+    "card": "named by a card",
     "loads": "no trail was found, but it loads the application",
 }
 # From this confidence on, more of the listed tests run their target than do not.

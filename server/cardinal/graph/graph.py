@@ -185,6 +185,12 @@ class Graph:
         """The non-test files within `depth` certain steps, direct ones included, nearest first."""
         return list(DependentsWalk(self._tables, target).run(depth))
 
+    def steps_from(self, target: Target, depth: int | None = None) -> dict[tuple[str, str], int]:
+        """How far away each path and qualified name is that `transitive` passes."""
+        walk = DependentsWalk(self._tables, target)
+        list(walk.run(depth))
+        return {node: len(chain) - 1 for node, chain in walk.chains.items() if len(chain) > 1}
+
     def transitive_count(self, target: Target) -> tuple[int, bool]:
         """`len(transitive(target))`, quickly, and whether it is exact or only a lower bound."""
         file = self._stored.file(target.path)

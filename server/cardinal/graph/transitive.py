@@ -26,6 +26,8 @@ class DependentsWalk:
         self._budget = budget
         # Whether the budget, a number of edges, ran out before the walk did.
         self.cut_short = False
+        # The way to every definition or file that the walk has come to.
+        self.chains: dict[Node, tuple[Node, ...]] = {}
 
     def run(self, max_depth: int | None = None) -> Iterator[Reached]:
         target = self._target
@@ -35,7 +37,7 @@ class DependentsWalk:
             for each in self._tables.definitions(target.path)
             if target.name and each.name.startswith(target.name + ".")
         ]
-        chains: dict[Node, tuple[Node, ...]] = {node: (node,) for node in level}
+        chains = self.chains = {node: (node,) for node in level}
         listed = {target.path}
         depth = edges = 0
         while level and depth != max_depth:

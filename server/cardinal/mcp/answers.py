@@ -12,6 +12,7 @@ from cardinal.engine import (
     Dependent,
     DiffImpact,
     Impact,
+    PlacedCard,
     Result,
     Target,
     Use,
@@ -191,10 +192,8 @@ def _reach(found: Impact | DiffImpact, limit: Limit) -> shapes.ImpactOutput:
         commands=[each.text for each in limit("commands", found.run_plan.commands)],
         command_notes=found.run_plan.notes,
         docs=[shapes.PlaceShape(file_path=u.path, line=u.line) for u in limit("docs", found.docs)],
-        cards=[
-            shapes.CardBrief(id=card.id, role=card.role, invariants=list(card.invariants))
-            for card in limit("cards", found.cards)
-        ],
+        cards=[_card(card) for card in limit("cards", found.cards)],
+        related_cards=[_card(e.card, e.why) for e in limit("related_cards", found.related_cards)],
         broken=[use_of(use) for use in limit("broken", broken)],
         omitted=limit.omitted,
         **gaps_of(found, None if targets else "Nothing has changed."),
@@ -205,6 +204,11 @@ def place_of(target: Target) -> shapes.PlaceShape:
     return shapes.PlaceShape(
         file_path=target.path, line=target.line if target.name else None, name=target.name
     )
+
+
+def _card(card: PlacedCard, why: str = "") -> shapes.CardBrief:
+    invariants, risks = list(card.invariants), list(card.risks)
+    return shapes.CardBrief(id=card.id, role=card.role, invariants=invariants, risks=risks, why=why)
 
 
 def _dependent(dependent: Dependent) -> shapes.UseShape:

@@ -143,6 +143,8 @@ class CardBrief(OutputPart):
     id: str
     role: str
     invariants: list[str] = []
+    risks: list[str] = []
+    why: str = ""
 
 
 class ImpactOutput(CutOutput):
@@ -157,7 +159,8 @@ class ImpactOutput(CutOutput):
     commands: list[str] = Field(default=[], description="Shell lines that run them, from the root")
     command_notes: list[str] = []
     docs: list[PlaceShape]
-    cards: list[CardBrief]
+    cards: list[CardBrief] = Field(description="On the code itself. Keep their invariants true")
+    related_cards: list[CardBrief] = []
     broken: list[UseShape] = Field(default=[], description="Uses of what the diff removes")
 
 

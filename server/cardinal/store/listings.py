@@ -22,6 +22,12 @@ class PlacedCard:
     # The qualified name of what it describes, which is "" for the file, and the lines of that.
     owner: str
     owner_lines: range
+    # Each as `type>id`.
+    relations: tuple[str, ...] = ()
+
+    def covers(self, name: str) -> bool:
+        """Whether a qualified name of its file is what it describes, or lies within that."""
+        return not self.owner or f"{name}.".startswith(f"{self.owner}.")
 
 
 def digest(db: sqlite3.Connection, path: str) -> str | None:
@@ -110,6 +116,10 @@ def card_ids(db: sqlite3.Connection) -> list[str]:
     return [row[0] for row in db.execute("SELECT DISTINCT card_id FROM cards ORDER BY card_id")]
 
 
+def all_cards(db: sqlite3.Connection) -> list[PlacedCard]:
+    return _cards(db, "card_id != ?", "")
+
+
 def cards_in(db: sqlite3.Connection, path: str) -> list[PlacedCard]:
     return _cards(db, "path = ?", path)
 
@@ -139,6 +149,7 @@ def _cards(db: sqlite3.Connection, condition: str, value: str) -> list[PlacedCar
                 risks=tuple(card["risks"]),
                 owner="" if kind == "file" else name,
                 owner_lines=range(first, last + 1),
+                relations=tuple(card["relations"]),
             )
         )
     return found

@@ -244,3 +244,15 @@ async def test_a_first_card_in_a_file_that_is_not_checked(tmp_path):
         assert drafted.split("\n")[offered[0].data["blankLine"]] == "    # role="
         editor.change("bin/pier.py", drafted)
         await until_codes(editor, {"bin/pier.py": ["CRD006"]})
+
+
+async def test_opening_a_file_does_not_publish_its_diagnostics_again(tmp_path):
+    """In VS Code that would cancel the first request for quick fixes."""
+    text = card(stability="contrat")
+    write(tmp_path, {"a.ts": text})
+    async with editor_on(tmp_path) as editor:
+        await until_codes(editor, {"a.ts": ["LNV005"]})
+        del editor.client.diagnostics[editor.uri("a.ts")]
+        editor.open("a.ts")
+        assert await actions(editor, "a.ts", at(text, "contrat"))
+        assert editor.diagnostics("a.ts") == []

@@ -10,6 +10,7 @@ from cardinal.cli import reach
 from cardinal.cli.options import whole_number
 from cardinal.cli.output import counted, plain, print_json, warn
 from cardinal.cli.reading import read, warn_of_gaps
+from cardinal.cli.review import review_lines
 from cardinal.cli.run_plan import print_commands, run_commands
 from cardinal.engine import MAX_DEPTH, Engine, Reach, Untested
 
@@ -59,10 +60,23 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"with --untested, the least number of dependents (default: {_WIDELY_USED})",
     )
+    parser.add_argument(
+        "--format",
+        choices=("text", "json", "markdown"),
+        default="text",
+        help="markdown writes a summary of --diff for a pull request (default: text)",
+    )
     parser.add_argument("--all", action="store_true", help=f"do not cut lists at {_ROWS} rows")
 
 
 def run(args: argparse.Namespace) -> int:
+    is_other_output = args.json or args.tests_only or args.commands or args.run_tests
+    if args.format == "markdown" and (args.diff is None or is_other_output):
+        args.usage_error(
+            "--format markdown needs --diff, and takes none of --json, --tests-only, --commands "
+            "and --run"
+        )
+    args.json = args.json or args.format == "json"
     if args.min_dependents and not args.untested:
         args.usage_error("--min-dependents belongs to --untested")
     if args.untested or args.unused:
@@ -112,6 +126,9 @@ def _diff(args: argparse.Namespace) -> int:
     found = read(args.root, "links", lambda engine: engine.diff_impact(args.diff, args.depth))
     if args.json and not args.tests_only:
         print_json(reach.diff_json(found))
+        return 0
+    if args.format == "markdown":
+        print(*map(plain, review_lines(found, _most(args))), sep="\n")
         return 0
     if args.tests_only:
         _print_tests(found, args.json)

@@ -11,12 +11,16 @@ from typing import TYPE_CHECKING
 from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.queries import impact
+from cardinal.engine.queries.cards.affected import affected_cards
+from cardinal.engine.queries.downstream import Downstream
 from cardinal.engine.queries.run_plan import plan_run
 from cardinal.engine.revisions import former_contents
 from cardinal.engine.stranded import stranded_uses, weak_uses
-from cardinal.graph.answers import Reached, Target, Use
+from cardinal.graph.answers import ProvidedKey, Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
+from cardinal.store.listings import PlacedCard
+from cardinal.syntax.links.keys import ROUTE
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
 
@@ -45,6 +49,8 @@ class DiffImpact(impact.Reach):
     broken: tuple[Use, ...]
     # Changed files whose effect the graph cannot tell, such as settings, templates and data.
     unfollowed: tuple[str, ...]
+    # The routes whose handlers depend on the change without being part of it, nearest first.
+    reached_routes: tuple[ProvidedKey, ...]
 
 
 def diff_impact(
@@ -54,7 +60,7 @@ def diff_impact(
 ) -> DiffImpact:
     impact.check_depth(depth)
     graph = snapshot.graph
-    changes, compared = _changes(snapshot, revision)
+    changes, compared, former_texts = _changes(snapshot, revision)
     is_broken = stranded_uses(snapshot, compared)
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
@@ -66,9 +72,13 @@ def diff_impact(
     users = {use: graph.target(use.path, use.owner) or Target(use.path) for use in stranded}
     paths = list(dict.fromkeys(change.target.path for change in changes))
     citations = [use for target in targets for use in graph.docs(target)]
-    cards = (card for target in targets for card in impact.cards_on(snapshot, target))
+    cards = _cards_on(snapshot, changes)
+    downstream = Downstream(graph, targets, depth, users)
+    affected = affected_cards(snapshot, cards, downstream, former_texts)
+    entry_points = tuple(dict.fromkeys(e for each in targets for e in graph.entry_points(each)))
     transitive = impact.beyond(dependents, reached + _past(graph, users, depth), depth)
     tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
+    tests = affected.with_tests(tests)
     unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
     # Mentions matter to a change only where nothing firmer says that it is in use.
     lonely = (t for t in targets if not graph.uses(t, possible=False) and not graph.entry_points(t))
@@ -89,9 +99,11 @@ def diff_impact(
         test_cases=impact.cases_of(graph, tests),
         run_plan=plan_run(snapshot, tests, found, _by_changed_code(graph, paths, targets, users)),
         docs=impact.first_in_each_file(citations + [u for u in is_broken if u.kind == "citation"]),
-        cards=tuple(dict.fromkeys(cards)),
+        cards=cards,
+        related_cards=affected.related,
         core=impact.core_among(graph, paths),
-        entry_points=tuple(dict.fromkeys(e for each in targets for e in graph.entry_points(each))),
+        entry_points=entry_points,
+        reached_routes=_reached_routes(graph, downstream, entry_points),
         revision=revision,
         changes=tuple(changes),
         broken=tuple(use for use in is_broken if is_broken[use]),
@@ -100,8 +112,35 @@ def diff_impact(
     )
 
 
-def _changes(snapshot: Snapshot, revision: str) -> tuple[list[Change], dict[str, Comparison]]:
-    """Also the comparison of each file that had text before."""
+def _cards_on(snapshot: Snapshot, changes: Iterable[Change]) -> tuple[PlacedCard, ...]:
+    """A change to a file's top level is none to its definitions, unless the file is new."""
+    found = (
+        card
+        for change in changes
+        for card in impact.cards_on(snapshot, change.target)
+        if card.covers(change.target.name) or change.status != "modified"
+    )
+    return tuple(dict.fromkeys(found))
+
+
+def _reached_routes(
+    graph: Graph, downstream: Downstream, own: Iterable[ProvidedKey]
+) -> tuple[ProvidedKey, ...]:
+    changed = {each.key for each in own}
+    steps = {
+        route: distance.steps
+        for route in graph.keys(ROUTE)
+        if route.holder and route.key not in changed
+        if (distance := downstream.distance(route.holder.path, route.holder.name.__eq__))
+    }
+    return tuple(sorted(steps, key=lambda route: (steps[route], route.pattern, route.method)))
+
+
+def _changes(
+    snapshot: Snapshot, revision: str
+) -> tuple[list[Change], dict[str, Comparison], dict[str, str]]:
+    """Also the comparison of each file that had text before, and that text."""
+    former_texts: dict[str, str] = {}
     changes: list[Change] = []
     compared: dict[str, Comparison] = {}
     added: dict[str, str] = {}
@@ -118,6 +157,7 @@ def _changes(snapshot: Snapshot, revision: str) -> tuple[list[Change], dict[str,
         elif before != after:
             compared[path] = compare(snapshot.worker, path, before, after)
             changes += compared[path].changes
+            former_texts[path] = before
             removed.update({} if exists else {path: before})
     renames = _renames(removed, added)
     changes = [change for change in changes if change.target.path not in renames.values()]
@@ -125,7 +165,7 @@ def _changes(snapshot: Snapshot, revision: str) -> tuple[list[Change], dict[str,
         changes.append(
             Change(Target(path), "renamed" if path in renames else "added", renames.get(path))
         )
-    return sorted(changes, key=lambda change: change.target.path), compared
+    return sorted(changes, key=lambda change: change.target.path), compared, former_texts
 
 
 def _text(path: str, content: bytes | None) -> str | None:

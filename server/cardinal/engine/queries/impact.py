@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
+from cardinal.engine.queries.cards.affected import RelatedCard, affected_cards
 from cardinal.engine.queries.cards.placed import cards_in
+from cardinal.engine.queries.downstream import Downstream
 from cardinal.engine.queries.run_plan import RunPlan, plan_run
 from cardinal.engine.targets import Subject, find_target
 from cardinal.errors import UsageError
@@ -78,6 +80,8 @@ class Reach(Result):
     # The first citation in each document.
     docs: tuple[Use, ...]
     cards: tuple[PlacedCard, ...]
+    # Cards that were removed, then those in a relation with `cards`, then those of dependents.
+    related_cards: tuple[RelatedCard, ...]
     # The core modules that the code is in.
     core: tuple[CoreModule, ...]
     # The routes, commands and the like through which the outside calls the code itself.
@@ -109,6 +113,9 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
     transitive = beyond(dependents, reached_from(graph, target, depth), depth)
     tests, tests_gaps = find_tests(graph, [target])
     found += tests_gaps
+    cards = cards_on(snapshot, target)
+    affected = affected_cards(snapshot, cards, Downstream(graph, [target], depth))
+    tests = affected.with_tests(tests)
     return Impact(
         dependents=dependents,
         transitive=transitive,
@@ -118,7 +125,8 @@ def impact(snapshot: Snapshot, subject: Subject, depth: int | None = None) -> Im
         test_cases=cases_of(graph, tests),
         run_plan=plan_run(snapshot, tests, found),
         docs=first_in_each_file(graph.docs(target)),
-        cards=cards_on(snapshot, target),
+        cards=cards,
+        related_cards=affected.related,
         core=core_among(graph, [target.path]),
         entry_points=tuple(graph.entry_points(target)),
         target=target,

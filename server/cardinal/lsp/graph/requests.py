@@ -13,6 +13,7 @@ from cardinal.engine import (
     Cursor,
     Gap,
     GitError,
+    PlacedCard,
     Reach,
     Result,
     RunnerCommand,
@@ -26,7 +27,7 @@ from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
 
 _LISTS = (
-    *("dependents", "transitive", "dependencies", "docs", "cards"),
+    *("dependents", "transitive", "dependencies", "docs", "cards", "relatedCards"),
     *("tests", "commands", "commandNotes", "entryPoints"),
 )
 
@@ -182,7 +183,25 @@ def _reach(at: Coordinates, reach: Reach, own_uses: Iterable[Use] = ()) -> Json:
         "commands": [_command(at, each) for each in reach.run_plan.commands],
         "commandNotes": reach.run_plan.notes,
         "docs": [_use_place(at, use) for use in reach.docs],
-        "cards": [{**_place(at, c.path, c.line), "id": c.id, "role": c.role} for c in reach.cards],
+        "cards": [_card(at, card) for card in reach.cards],
+        "relatedCards": [
+            {
+                **_card(at, each.card, each.reason != "removed"),
+                "reason": each.reason,
+                "why": each.why,
+            }
+            for each in reach.related_cards
+        ],
+    }
+
+
+def _card(at: Coordinates, card: PlacedCard, is_there: bool = True) -> Json:
+    return {
+        **_place(at, card.path, card.line if is_there else 0),
+        "id": card.id,
+        "role": card.role,
+        "invariants": list(card.invariants),
+        "risks": list(card.risks),
     }
 
 

@@ -22,6 +22,12 @@ def cards_in(snapshot: Snapshot, path: str) -> list[PlacedCard]:
     return checked(snapshot, surroundings.cards_in(snapshot.corpus, path))
 
 
+def all_cards(snapshot: Snapshot) -> list[PlacedCard]:
+    from cardinal.context import surroundings
+
+    return checked(snapshot, surroundings.all_cards(snapshot.corpus))
+
+
 def cards_named(snapshot: Snapshot, id: str) -> list[PlacedCard]:
     from cardinal.context import surroundings
 
@@ -40,7 +46,8 @@ def checked(snapshot: Snapshot, cards: Iterable[PlacedCard]) -> list[PlacedCard]
 
     config = salvage_config(snapshot.view.text(CONFIG_PATH) or "")
     selection = Selection(snapshot.root, config, config.source_roots)
-    return [card for card in cards if selection.covers(card.path)]
+    scanned = set(filter(selection.covers, {card.path for card in cards}))
+    return [card for card in cards if card.path in scanned]
 
 
 def look_up(snapshot: Snapshot, id: str) -> CardLookup | None:
