@@ -12,7 +12,7 @@ from cardinal.cards.config import Config
 from cardinal.cards.findings import Finding
 from cardinal.cards.graph_inputs import GraphInput
 from cardinal.cards.lexicon import Lexicon
-from cardinal.cards.locate import Layout, with_lf
+from cardinal.cards.locate import CardLayout, with_lf
 from cardinal.cards.model import Card
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.registry import Registry, Resolution
@@ -42,7 +42,7 @@ class CardFile:
     card_bytes: int = 0
 
     @classmethod
-    def of(cls, path: str, size: int, text: str, layout: Layout, config: Config) -> CardFile:
+    def of(cls, path: str, size: int, text: str, layout: CardLayout, config: Config) -> CardFile:
         cards = parse_cards(path, text, layout)
         plain = with_lf(text)
         findings = file_findings(path, plain, cards, config)

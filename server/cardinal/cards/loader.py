@@ -26,7 +26,7 @@ from cardinal.cards.graph_inputs import GraphInput, parse_graph_input, unusable_
 from cardinal.cards.lexicon import Lexicon
 from cardinal.cards.locate import (
     MAX_CARDS,
-    Layout,
+    CardLayout,
     StoredText,
     locate,
     locate_stored,
@@ -217,7 +217,7 @@ class Loader:
             elif mentions_cards(source.text):
                 yield source
             else:
-                files[path] = CardFile.of(path, source.size, "", Layout(), config)
+                files[path] = CardFile.of(path, source.size, "", CardLayout(), config)
 
     def _read(self, path: str, buffer: str | None) -> StoredText | CardFile | None:
         """A file's new text; or its final form, if that is known already; or None if it is gone."""
@@ -247,7 +247,7 @@ class Loader:
             return _refused(path, f"cannot be read ({error.strerror})")
         return StoredText(path, len(data), stored_text(data) or "")
 
-    def _layouts(self, sources: Iterator[StoredText]) -> Iterator[tuple[StoredText, Layout]]:
+    def _layouts(self, sources: Iterator[StoredText]) -> Iterator[tuple[StoredText, CardLayout]]:
         if self._pool is None:
             yield from ((source, locate_stored(source)) for source in sources)
             return

@@ -87,7 +87,7 @@ class Placement(NamedTuple):
     declaration: Declaration | None = None
 
 
-class Layout(NamedTuple):
+class CardLayout(NamedTuple):
     placements: tuple[Placement, ...] = ()
     # Offsets of `llmnav` in comments that were probably meant as cards.
     near_misses: tuple[int, ...] = ()
@@ -108,7 +108,7 @@ def with_lf(stored: str) -> str:
     return stored.replace("\r\n", "\n") if "\n" in stored else stored.replace("\r", "\n")
 
 
-def locate_stored(source: StoredText) -> Layout:
+def locate_stored(source: StoredText) -> CardLayout:
     return locate(source.path, with_lf(source.text))
 
 
@@ -122,11 +122,11 @@ def locate(
     parsed: Parsed | None = None,
     outline: Outline | None = None,
     use_tree: bool = True,
-) -> Layout:
+) -> CardLayout:
     """Lay out the cards of `text`, which has LF line ends. A tree or an outline is reused."""
     mentions = {at: _header(text, at) for at in _mentions(text)}
     if not mentions:
-        return Layout()
+        return CardLayout()
     headers = [header for header in mentions.values() if header]
     code = Declarations(path, text, parsed or _parse(path, text, use_tree), outline)
     cards = _visible(text, headers, code.regions)
@@ -152,7 +152,7 @@ def locate(
     )
     others = (at for at, header in mentions.items() if header is None)
     near_misses = tuple(at for at in others if _is_near_miss(text, at, placements, code.regions))
-    return Layout(placements, near_misses)
+    return CardLayout(placements, near_misses)
 
 
 def _parse(path: str, text: str, use_tree: bool) -> Parsed | None:

@@ -4,14 +4,14 @@
 # invariant=No text makes it raise.
 # stability=contract
 # /llmnav
-"""Turn a file's text and its `Layout` into cards. Broken input is data: nothing here raises."""
+"""Turn a file's text and its `CardLayout` into cards. Broken input is data: nothing here raises."""
 
 from __future__ import annotations
 
 import re
 from bisect import bisect_left
 
-from cardinal.cards.locate import Layout, Placement, with_lf
+from cardinal.cards.locate import CardLayout, Placement, with_lf
 from cardinal.cards.model import CLOSERS, Card, CardField, Span, Word
 from cardinal.cards.vocabulary import LIST_KEYS, REPEATED_KEYS, SCALAR_KEYS
 
@@ -22,7 +22,7 @@ _BODY_LINES = {
 }
 
 
-def parse_cards(path: str, stored: str, layout: Layout) -> tuple[Card, ...]:
+def parse_cards(path: str, stored: str, layout: CardLayout) -> tuple[Card, ...]:
     """The cards of a file. `stored` keeps its own line ends, and has no byte-order mark."""
     text = with_lf(stored)
     # Where a CR was dropped, as offsets into `text`.

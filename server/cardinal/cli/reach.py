@@ -102,10 +102,10 @@ def _print_card_list(title: str, cards: Sequence[tuple[PlacedCard, str]], most: 
     """Each with a note, above its invariants and risks."""
     if cards:
         print(f"\n{paint(f'{title} ({len(cards):,})', 'bold')}")
-    for card, note in cards[:most]:
-        print(
-            f"  {paint(f'{card.path}:{card.line}', 'cyan')}  {paint(f'{card.id}: {note}', 'dim')}"
-        )
+    places = [f"{card.path}:{card.line}" for card, _ in cards[:most]]
+    width = max(map(len, places), default=0)
+    for place, (card, note) in zip(places, cards, strict=False):
+        print(f"  {paint(place.ljust(width), 'cyan')}  {paint(f'{card.id}: {note}', 'dim')}")
         lines = [f"Invariant: {each}" for each in card.invariants]
         lines += [f"Risks: {', '.join(card.risks)}"] if card.risks else []
         for line in lines:
