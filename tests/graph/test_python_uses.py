@@ -190,3 +190,8 @@ def test_a_fixture_gives_its_parameter_a_type(tmp_path):
             "tests/test_a.py": "def test_it(full): full.«total»()",
         },
     )
+
+
+def test_a_starred_name_is_used_until_the_file_assigns_its_own(tmp_path):
+    files = {"base.py": "$0APPS = [1]", "dev.py": "from base import *\nAPPS = «APPS» + [2]\nAPPS"}
+    check_uses(tmp_path, files)

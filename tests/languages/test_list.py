@@ -18,7 +18,7 @@ from cardinal.languages import (
 )
 from cardinal.linking.facts import extractor
 from cardinal.linking.resolver import resolver_class
-from cardinal.syntax.definitions.walk import Rules
+from cardinal.syntax.definitions.walk import DefinitionRules
 from cardinal.syntax.grammars import parser_for
 
 FOLDER = Path(languages.__file__).parent
@@ -31,7 +31,7 @@ def test_every_folder_is_listed():
 def test_everything_that_a_record_names_exists():
     for grammar in GRAMMARS.values():
         assert parser_for(grammar.name).parse(b"x").root_node.end_byte == 1
-        assert isinstance(load(grammar.rules), Rules)
+        assert isinstance(load(grammar.rules), DefinitionRules)
     for language in LANGUAGES.values():
         assert all(callable(load(hook)) for hook in (language.parse, language.sections) if hook)
         if language.family:

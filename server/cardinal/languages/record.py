@@ -16,7 +16,7 @@ class Grammar(NamedTuple):
     name: str
     # Its wheel's module, and the function there that returns it.
     loader: str
-    # The `Rules` that find definitions in its trees.
+    # The `DefinitionRules` that find definitions in its trees.
     rules: str
 
 

@@ -6,7 +6,13 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -61,7 +67,7 @@ def _owner(walk: Walk, scopes: list[str]) -> str:
     return ".".join(types)
 
 
-def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting, outer: Node | None = None) -> None:
     name, is_function = declared_name(node.child_by_field_name("declarator"))
     body = node.child_by_field_name("body")
     if name is None or walk.text(name) in _KEYWORDS or scope.place == "local":
@@ -89,7 +95,7 @@ def _function(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -
     walk.search(body, inner)
 
 
-def _macro_block(walk: Walk, node: Node, name: Node, body: Node, scope: Scope) -> None:
+def _macro_block(walk: Walk, node: Node, name: Node, body: Node, scope: Nesting) -> None:
     """Read a function that a macro opens, such as `TEST(Cart, Adds) { ... }`."""
     head = walk.source[name.start_byte : body.start_byte].decode("utf-8", "replace")
     label = " ".join(re.findall(r"\w+", head))
@@ -97,7 +103,7 @@ def _macro_block(walk: Walk, node: Node, name: Node, body: Node, scope: Scope) -
     walk.search(body, walk.define(node, name, kind, scope, body=body, label=label, public=False))
 
 
-def _is_public(walk: Walk, node: Node, name: Node, scope: Scope) -> bool:
+def _is_public(walk: Walk, node: Node, name: Node, scope: Nesting) -> bool:
     return scope.place == "type" or _is_header(walk) or b"static" not in modifiers(walk, node, name)
 
 
@@ -105,7 +111,7 @@ def _is_header(walk: Walk) -> bool:
     return _HEADER.search(walk.parsed.path) is not None
 
 
-def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
+def _declaration(walk: Walk, node: Node, scope: Nesting, outer: Node | None = None) -> None:
     specifier = node.child_by_field_name("type")
     if specifier is not None and specifier.type in _TYPES:
         _type(walk, specifier, scope, outer)
@@ -131,7 +137,7 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
 
 
 def _type(
-    walk: Walk, node: Node, scope: Scope, outer: Node | None = None, alias: Node | None = None
+    walk: Walk, node: Node, scope: Nesting, outer: Node | None = None, alias: Node | None = None
 ) -> None:
     name, body = node.child_by_field_name("name") or alias, node.child_by_field_name("body")
     if name is None and body is not None and node.type == "enum_specifier":
@@ -147,7 +153,7 @@ def _type(
         walk.enter(body, inner._replace(all_public=kind != "class"), _members)
 
 
-def _fields(walk: Walk, body: Node, scope: Scope) -> None:
+def _fields(walk: Walk, body: Node, scope: Nesting) -> None:
     members = list(body.named_children)
     for member in members:
         if member.type == "enumerator":
@@ -172,7 +178,7 @@ def _anonymous_members(declaration: Node) -> Node | None:
     return None if has_name else specifier.child_by_field_name("body")
 
 
-def _members(walk: Walk, body: Node, scope: Scope) -> None:
+def _members(walk: Walk, body: Node, scope: Nesting) -> None:
     is_public = scope.all_public
     for member in body.named_children:
         if member.type == "access_specifier":
@@ -181,7 +187,7 @@ def _members(walk: Walk, body: Node, scope: Scope) -> None:
             walk.read([member], scope._replace(public=scope.public and is_public))
 
 
-def _typedef(walk: Walk, node: Node, scope: Scope) -> None:
+def _typedef(walk: Walk, node: Node, scope: Nesting) -> None:
     specifier = node.child_by_field_name("type")
     declared = (declared_name(each)[0] for each in node.children_by_field_name("declarator"))
     names = [name for name in declared if name is not None]
@@ -195,13 +201,13 @@ def _typedef(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define(node, name, "type", scope, body=body)
 
 
-def _alias(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
+def _alias(walk: Walk, node: Node, scope: Nesting, outer: Node | None = None) -> None:
     name = node.child_by_field_name("name")
     if name and scope.place == "top":
         walk.define(outer or node, name, "type", scope)
 
 
-def _template(walk: Walk, node: Node, scope: Scope) -> None:
+def _template(walk: Walk, node: Node, scope: Nesting) -> None:
     inner = node
     while inner.type in ("template_declaration", "friend_declaration") and inner.named_child_count:
         if inner.type == "friend_declaration":
@@ -219,12 +225,12 @@ def _template(walk: Walk, node: Node, scope: Scope) -> None:
         _alias(walk, inner, scope, node)
 
 
-def _namespace(walk: Walk, node: Node, scope: Scope) -> None:
+def _namespace(walk: Walk, node: Node, scope: Nesting) -> None:
     is_named = node.child_by_field_name("name") is not None
     walk.enter(node.child_by_field_name("body"), scope._replace(public=scope.public and is_named))
 
 
-def _macro(walk: Walk, node: Node, scope: Scope) -> None:
+def _macro(walk: Walk, node: Node, scope: Nesting) -> None:
     name, value = node.child_by_field_name("name"), node.child_by_field_name("value")
     takes_arguments = node.type == "preproc_function_def"
     # A bare `#define X` is an include guard or a switch.
@@ -235,13 +241,13 @@ def _macro(walk: Walk, node: Node, scope: Scope) -> None:
             node,
             name,
             "macro" if takes_arguments else "constant",
-            Scope(scope.parent),
+            Nesting(scope.parent),
             body=value if takes_arguments else None,
             public=_is_header(walk),
         )
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_TYPES, _type),
         "function_definition": _function,

@@ -111,7 +111,7 @@ def _inner_namespace(parsed: Parsed, node: Node, outer: str) -> str:
 
 
 def read_body(source: SourceFile) -> Body:
-    body = _Reader(source).read()
+    body = _CReader(source).read()
     seen = {reference.span[:2] for reference in body.references}
     for declared in (source.outline.definitions, source.outline.fields):
         seen.update((each.name_line, each.name_column) for each in declared)
@@ -123,7 +123,7 @@ def read_body(source: SourceFile) -> Body:
     return body
 
 
-class _Reader(TypedReader):
+class _CReader(TypedReader):
     _in_body = False
     _namespace = ""
     # The last part of each namespace that a `using namespace` has opened.

@@ -22,10 +22,10 @@ _INTERFACE_NAME = re.compile(r"(?:[\w.]+\.)?I[A-Z][a-z]")
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _CSharpReader(source).read()
 
 
-class _Reader(TypedReader):
+class _CSharpReader(TypedReader):
     namespace = ""
     # What precedes the `?.` that is being read.
     _condition = UNKNOWN

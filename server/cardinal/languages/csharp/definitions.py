@@ -6,7 +6,13 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -28,13 +34,13 @@ _VISIBLE = frozenset({b"public", b"protected", b"internal"})
 _ACCESSOR_CODE = re.compile(rb"=>|[gs]et\s*\{")
 
 
-def _is_public(walk: Walk, node: Node, name: Node, scope: Scope) -> bool:
+def _is_public(walk: Walk, node: Node, name: Node, scope: Nesting) -> bool:
     if scope.place == "top" or scope.all_public:
         return b"private" not in modifiers(walk, node, name)
     return not _VISIBLE.isdisjoint(modifiers(walk, node, name))
 
 
-def _type(walk: Walk, node: Node, scope: Scope) -> None:
+def _type(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         kind, body = _TYPES[node.type], node.child_by_field_name("body")
         public = _is_public(walk, node, name, scope)
@@ -46,24 +52,24 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
                 walk.define_field(each, each.child_by_field_name("name"), inner, "property")
 
 
-def _enum_member(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_member(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
-def _method(walk: Walk, node: Node, scope: Scope) -> None:
+def _method(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         label = "~" + walk.text(name) if node.type == "destructor_declaration" else ""
         _member(walk, node, name, scope, label)
 
 
-def _operator(walk: Walk, node: Node, scope: Scope) -> None:
+def _operator(walk: Walk, node: Node, scope: Nesting) -> None:
     subject = node.child_by_field_name("operator") or node.child_by_field_name("type")
     keyword = next((child for child in node.children if child.type == "operator"), None)
     if subject and keyword:
         _member(walk, node, keyword, scope, f"operator {walk.text(subject)}")
 
 
-def _property(walk: Walk, node: Node, scope: Scope) -> None:
+def _property(walk: Walk, node: Node, scope: Nesting) -> None:
     indexer = (child for child in node.children if child.type == "this")
     name = node.child_by_field_name("name") or next(indexer, None)
     if name and _ACCESSOR_CODE.search(walk.source, name.end_byte, node.end_byte):
@@ -72,14 +78,14 @@ def _property(walk: Walk, node: Node, scope: Scope) -> None:
         walk.define_field(node, node.child_by_field_name("name"), scope, "property")
 
 
-def _member(walk: Walk, node: Node, name: Node, scope: Scope, label: str = "") -> None:
+def _member(walk: Walk, node: Node, name: Node, scope: Nesting, label: str = "") -> None:
     body = child_of_type(node, "block", "arrow_expression_clause", "accessor_list")
     public = _is_public(walk, node, name, scope)
     kind = scope.function_kind
     walk.search(body, walk.define(node, name, kind, scope, body=body, public=public, label=label))
 
 
-def _field(walk: Walk, node: Node, scope: Scope) -> None:
+def _field(walk: Walk, node: Node, scope: Nesting) -> None:
     variables = child_of_type(node, "variable_declaration")
     if variables is None:
         return
@@ -93,7 +99,7 @@ def _field(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define_field(node, name, scope, "constant" if is_constant else "field")
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_TYPES, _type),
         **dict.fromkeys(_METHODS, _method),

@@ -37,7 +37,7 @@ def _unwrapped(node: Node) -> Node:
     return node.named_children[0] if node.type == "selector" and node.named_child_count else node
 
 
-class Reader(ExtensionReader):
+class DartReader(ExtensionReader):
     ITEM_PROPERTIES = ("first", "last", "single", "firstOrNull", "lastOrNull")
 
     def __init__(self, source: SourceFile) -> None:

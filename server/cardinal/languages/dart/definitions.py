@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.dart import nodes
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk, child_of_type
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -27,11 +27,11 @@ def _is_public(walk: Walk, name: Node) -> bool:
     return not walk.text(name).startswith("_")
 
 
-def _type(walk: Walk, node: Node, scope: Scope) -> None:
+def _type(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = nodes.type_name(node), nodes.type_body(node)
     if name is None:
         # An extension without a name is private, and its members go by the type that it extends.
-        walk.enter(body, Scope(None, f"{nodes.extended_type(node)}.", "type", False))
+        walk.enter(body, Nesting(None, f"{nodes.extended_type(node)}.", "type", False))
         return
     inner = walk.define(
         node, name, _TYPES[node.type], scope, body=body, public=_is_public(walk, name)
@@ -41,7 +41,7 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
     walk.enter(body, inner)
 
 
-def _member(walk: Walk, node: Node, scope: Scope) -> None:
+def _member(walk: Walk, node: Node, scope: Nesting) -> None:
     signature = node if node.type in nodes.SIGNATURES else child_of_type(node, *nodes.SIGNATURES)
     if signature is not None:
         _function(walk, node, signature, scope)
@@ -49,7 +49,7 @@ def _member(walk: Walk, node: Node, scope: Scope) -> None:
         _variables(walk, node, variables, scope)
 
 
-def _function(walk: Walk, node: Node, signature: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, signature: Node, scope: Nesting) -> None:
     name = nodes.function_name(signature)
     if name is None:
         return
@@ -68,7 +68,7 @@ def _function(walk: Walk, node: Node, signature: Node, scope: Scope) -> None:
     walk.search(body, inner)
 
 
-def _top_variables(walk: Walk, node: Node, scope: Scope) -> None:
+def _top_variables(walk: Walk, node: Node, scope: Nesting) -> None:
     first = node
     while (before := first.prev_sibling) and (
         before.type in nodes.TYPE_PARTS or before.type in _MODIFIERS or before.type == "."
@@ -77,7 +77,7 @@ def _top_variables(walk: Walk, node: Node, scope: Scope) -> None:
     _variables(walk, first, node, scope)
 
 
-def _variables(walk: Walk, first: Node, variables: Node, scope: Scope) -> None:
+def _variables(walk: Walk, first: Node, variables: Node, scope: Nesting) -> None:
     words = walk.source[first.start_byte : variables.start_byte].split()
     is_fixed = b"const" in words or b"final" in words
     for variable in variables.named_children:
@@ -94,18 +94,18 @@ def _variables(walk: Walk, first: Node, variables: Node, scope: Scope) -> None:
             walk.define_field(first, name, scope, "property")
 
 
-def _extend(inner: Scope, outer: Scope, last: Node | None) -> None:
+def _extend(inner: Nesting, outer: Nesting, last: Node | None) -> None:
     """Let the definition that was just made reach to the end of a sibling."""
     if last is not None and inner.parent is not None and inner.parent is not outer.parent:
         row, column = last.end_point
         inner.parent.end_line = max(inner.parent.end_line, row + bool(column))
 
 
-def _enum_constant(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_constant(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
-def _statement(walk: Walk, node: Node, scope: Scope) -> None:
+def _statement(walk: Walk, node: Node, scope: Nesting) -> None:
     """`test('adds', () { ... })`, and its kin such as `testWidgets` and `blocTest`."""
     verb, *rest = node.named_children or [node]
     part = child_of_type(rest[-1], "argument_part") if rest else None
@@ -118,7 +118,7 @@ def _statement(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_TYPES, _type),
         **dict.fromkeys(("declaration", "method_signature"), _member),

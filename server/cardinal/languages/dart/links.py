@@ -11,7 +11,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.dart import keys, nodes
-from cardinal.languages.dart.body import Reader
+from cardinal.languages.dart.body import DartReader
 from cardinal.linking.extensions import add_extension_member
 from cardinal.linking.paths import folder_of, join
 from cardinal.syntax.definitions.walk import child_of_type
@@ -28,7 +28,7 @@ def read_manifest(path: str, text: str) -> Surface | None:
 
 
 def read_body(source: SourceFile) -> Body:
-    return Reader(source).read()
+    return DartReader(source).read()
 
 
 def read_surface(source: SourceFile) -> Surface:

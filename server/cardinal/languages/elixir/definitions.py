@@ -10,7 +10,7 @@ from textwrap import dedent
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Draft, Rules, Scope, Walk, child_of_type
+from cardinal.syntax.definitions.walk import DefinitionRules, Draft, Nesting, Walk, child_of_type
 from cardinal.syntax.doc_comments import HASH_STYLE, comment_above, without_cards
 from cardinal.syntax.facts import Kind
 
@@ -47,7 +47,7 @@ def _call_of(walk: Walk, node: Node) -> tuple[str, Node, list[Node]]:
     return "@" * is_attribute + walk.text(target), target, listed
 
 
-def _block(walk: Walk, block: Node, scope: Scope) -> None:
+def _block(walk: Walk, block: Node, scope: Nesting) -> None:
     lead: list[Node] = []
     previous: Draft | None = None
     for node in block.named_children:
@@ -86,7 +86,7 @@ def _prose(walk: Walk, arguments: list[Node]) -> str:
     return without_cards(dedent("".join(map(walk.text, parts))).strip())
 
 
-def _statement(walk: Walk, node: Node, scope: Scope) -> None:
+def _statement(walk: Walk, node: Node, scope: Nesting) -> None:
     verb, target, arguments = _call_of(walk, node)
     block = child_of_type(node, "do_block")
     if node.type == "else_block":
@@ -112,7 +112,7 @@ def _statement(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(block, scope, _block)
 
 
-def _module(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: Scope) -> None:
+def _module(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: Nesting) -> None:
     block, name = child_of_type(node, "do_block"), arguments[0]
     full_name = walk.text(name)
     options = arguments[-1].named_children if verb == "defimpl" else []
@@ -127,7 +127,7 @@ def _module(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: Sco
     walk.enter(block, inner, _block)
 
 
-def _function(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: Scope) -> None:
+def _function(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: Nesting) -> None:
     head = arguments[0]
     while (operator := head.child_by_field_name("operator")) and operator.type in ("when", "::"):
         head = head.child_by_field_name("left") or operator
@@ -140,7 +140,7 @@ def _function(walk: Walk, node: Node, verb: str, arguments: list[Node], scope: S
     walk.define(node, name, kind, scope, body=body, public=not verb.endswith("p"))
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={"call": _statement},
     nested=re.compile(rb"\b(?:test|describe|property|defmodule) "),
     keywords={"def": "function", "defp": "function", "defmacro": "macro", "defmodule": "module"},

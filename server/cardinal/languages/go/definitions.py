@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk
 from cardinal.syntax.doc_comments import C_STYLE, comment_above
 from cardinal.syntax.facts import Kind
 
@@ -21,7 +21,7 @@ def receiver_type(method: Node) -> Node | None:
     return node
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         receiver = receiver_type(node)
         walk.define(
@@ -44,7 +44,7 @@ def specs(declaration: Node) -> list[tuple[Node, Node]]:
     return [(first, declaration)]
 
 
-def _types(walk: Walk, node: Node, scope: Scope) -> None:
+def _types(walk: Walk, node: Node, scope: Nesting) -> None:
     for spec, span in specs(node):
         name, shape = spec.child_by_field_name("name"), spec.child_by_field_name("type")
         if name is None or shape is None:
@@ -63,7 +63,7 @@ def _types(walk: Walk, node: Node, scope: Scope) -> None:
                         walk.define_field(field, field_name, inner)
 
 
-def _values(walk: Walk, node: Node, scope: Scope) -> None:
+def _values(walk: Walk, node: Node, scope: Nesting) -> None:
     kind: Kind = "constant" if node.type == "const_declaration" else "variable"
     for spec, span in specs(node):
         for name in spec.children_by_field_name("name"):
@@ -72,12 +72,12 @@ def _values(walk: Walk, node: Node, scope: Scope) -> None:
                 walk.define(span, name, kind, scope, public=label[:1].isupper())
 
 
-def _package(walk: Walk, node: Node, scope: Scope) -> None:
+def _package(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.skip_import(node)
     walk.file_doc = comment_above(walk.lines, node.start_point[0], C_STYLE)[1]
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "function_declaration": _function,
         "method_declaration": _function,

@@ -90,7 +90,7 @@ def _interfaces(surface: Surface, outline: Outline) -> Iterator[str]:
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _GoReader(source).read()
 
 
 def _names(declaration: Node) -> list[Node]:
@@ -104,7 +104,7 @@ def _count(listed: Node | None) -> int:
     return sum(max(1, len(_names(each))) for each in operands(listed))
 
 
-class _Reader(TypedReader):
+class _GoReader(TypedReader):
     def identifier(self, node: Node) -> Expression:
         return UNKNOWN if self.text(node) == "_" else self.use_name(node)
 

@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, modifiers
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk, modifiers
 from cardinal.syntax.facts import Kind
 
 _DECLARATIONS: dict[str, Kind] = {
@@ -22,7 +22,7 @@ _DECLARATIONS: dict[str, Kind] = {
 }
 
 
-def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+def _declaration(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None:
         return
@@ -38,7 +38,7 @@ def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(body, inner)
 
 
-def _field(walk: Walk, node: Node, scope: Scope) -> None:
+def _field(walk: Walk, node: Node, scope: Nesting) -> None:
     for declarator in node.children_by_field_name("declarator"):
         name = declarator.child_by_field_name("name")
         words = modifiers(walk, node, declarator)
@@ -53,7 +53,7 @@ def _field(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(declarator, inner)
 
 
-def _enum_constant(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_constant(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name and body:
         walk.enter(body, walk.define(node, name, "constant", scope, body=body))
@@ -61,7 +61,7 @@ def _enum_constant(walk: Walk, node: Node, scope: Scope) -> None:
         walk.define_field(node, name, scope, "enum_member")
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_DECLARATIONS, _declaration),
         "field_declaration": _field,

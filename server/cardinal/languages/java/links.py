@@ -51,14 +51,14 @@ def add_import(
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _JavaReader(source).read()
 
 
 def _field(owner: Expression, name: str, otherwise: Expression = UNKNOWN) -> Expression:
     return x.special("field", x.bounded(owner), name, otherwise)
 
 
-class _Reader(TypedReader):
+class _JavaReader(TypedReader):
     # What the `switch` around this code tests.
     _subject = UNKNOWN
 

@@ -28,7 +28,7 @@ _TYPE = "type "
 PROVES = "is "
 
 
-class AnnotationReader(BodyReader):
+class ScriptAnnotationReader(BodyReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         self.bindings = read_surface(source).bindings

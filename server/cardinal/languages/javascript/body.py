@@ -39,10 +39,10 @@ _VALUE_WRAPPERS = (
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _ScriptReader(source).read()
 
 
-class _Reader(DeclarationReader):
+class _ScriptReader(DeclarationReader):
     def ignore(self, node: Node) -> None:
         pass
 

@@ -7,7 +7,7 @@ from tree_sitter import Node
 from cardinal.languages.javascript.fields import FIELD_MODIFIERS, object_types
 from cardinal.languages.javascript.jsdoc import RESULT, JsDoc
 from cardinal.languages.javascript.nodes import key_text
-from cardinal.languages.javascript.values import ValueReader
+from cardinal.languages.javascript.values import ScriptValueReader
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import SourceFile, UseKind
@@ -19,7 +19,7 @@ _FIELDS = ("public_field_definition", "field_definition")
 _MAX_PARAMETERS = 6
 
 
-class DeclarationReader(ValueReader):
+class DeclarationReader(ScriptValueReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         is_documented = self.parsed.grammar == "javascript" and "/**" in source.text

@@ -11,7 +11,7 @@ from cardinal.languages.javascript.fields import (
     define_members,
     define_property,
 )
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk, child_of_type
 from cardinal.syntax.facts import Kind
 
 _FUNCTIONS = frozenset({"arrow_function", "function_expression", "generator_function"})
@@ -39,7 +39,7 @@ _TEST_CALL = re.compile(
 _TARGET = re.compile(r"[\w$]+(?:\.[\w$]+)+")
 
 
-def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
+def _declaration(walk: Walk, node: Node, scope: Nesting, outer: Node | None = None) -> None:
     name = node.child_by_field_name("name")
     if name is None:
         return
@@ -58,17 +58,17 @@ def _declaration(walk: Walk, node: Node, scope: Scope, outer: Node | None = None
         walk.enter(body, inner, _class_body if kind == "class" else None)
 
 
-def _class_body(walk: Walk, body: Node, scope: Scope) -> None:
+def _class_body(walk: Walk, body: Node, scope: Nesting) -> None:
     walk.read(body.named_children, scope)
     define_implied_fields(walk, body, scope)
 
 
-def _function_expression(walk: Walk, node: Node, scope: Scope) -> None:
+def _function_expression(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     walk.search(body, walk.define(node, name, "function", scope, body=body) if name else scope)
 
 
-def _variables(walk: Walk, node: Node, scope: Scope, outer: Node | None = None) -> None:
+def _variables(walk: Walk, node: Node, scope: Nesting, outer: Node | None = None) -> None:
     declarators = [child for child in node.named_children if child.type == "variable_declarator"]
     kind: Kind = "constant" if node.child(0).type == "const" else "variable"
     for declarator in declarators:
@@ -93,7 +93,7 @@ def _bind(
     span: Node,
     name: Node,
     value: Node | None,
-    scope: Scope,
+    scope: Nesting,
     otherwise: Kind | None,
     label: str = "",
     public: bool = True,
@@ -140,7 +140,7 @@ def _first_block(value: Node) -> Node | None:
     return callback.child_by_field_name("body") if callback else None
 
 
-def _method(walk: Walk, node: Node, scope: Scope) -> None:
+def _method(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None or (body is None and scope.place != "type"):
         return
@@ -150,7 +150,7 @@ def _method(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(body, walk.define(node, name, kind, scope, body=body, public=public, label=label))
 
 
-def _field(walk: Walk, node: Node, scope: Scope) -> None:
+def _field(walk: Walk, node: Node, scope: Nesting) -> None:
     name = node.child_by_field_name("name") or node.child_by_field_name("property")
     if name is not None:
         value = node.child_by_field_name("value")
@@ -158,7 +158,7 @@ def _field(walk: Walk, node: Node, scope: Scope) -> None:
         _bind(walk, node, name, value, scope, None, public=_is_public_member(walk, node, name))
 
 
-def _property_signature(walk: Walk, node: Node, scope: Scope) -> None:
+def _property_signature(walk: Walk, node: Node, scope: Nesting) -> None:
     define_property(walk, node, scope)
     walk.search(node, scope)
 
@@ -169,7 +169,7 @@ def _is_public_member(walk: Walk, node: Node, name: Node) -> bool:
     )
 
 
-def _pair(walk: Walk, node: Node, scope: Scope) -> None:
+def _pair(walk: Walk, node: Node, scope: Nesting) -> None:
     key, value = node.child_by_field_name("key"), _unwrap(node.child_by_field_name("value"))
     if key is None or value is None:
         return
@@ -185,7 +185,7 @@ def _pair(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(node, scope)
 
 
-def _export(walk: Walk, node: Node, scope: Scope) -> None:
+def _export(walk: Walk, node: Node, scope: Nesting) -> None:
     """Read `export ...` or `declare ...`."""
     declared = node.child_by_field_name("declaration")
     if declared is None or declared.type == "ambient_declaration":
@@ -202,7 +202,7 @@ def _export(walk: Walk, node: Node, scope: Scope) -> None:
     _mark_exported(walk, known)
 
 
-def _export_names(walk: Walk, node: Node, scope: Scope) -> None:
+def _export_names(walk: Walk, node: Node, scope: Nesting) -> None:
     value = node.child_by_field_name("value")
     if value is not None:
         keyword = next((child for child in node.children if child.type == "default"), value)
@@ -214,7 +214,7 @@ def _export_names(walk: Walk, node: Node, scope: Scope) -> None:
             _export_identifiers(walk, child)
 
 
-def _export_value(walk: Walk, span: Node, keyword: Node, value: Node, scope: Scope) -> None:
+def _export_value(walk: Walk, span: Node, keyword: Node, value: Node, scope: Nesting) -> None:
     value = _unwrap(value) or value
     _export_identifiers(walk, value)
     name = value.child_by_field_name("name")
@@ -232,7 +232,7 @@ def _export_identifiers(walk: Walk, value: Node) -> None:
             walk.visibility[walk.text(name)] = True
 
 
-def _statement(walk: Walk, node: Node, scope: Scope) -> None:
+def _statement(walk: Walk, node: Node, scope: Nesting) -> None:
     expression = node.child(0)
     if expression.type == "internal_module":
         _declaration(walk, expression, scope)
@@ -242,7 +242,7 @@ def _statement(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(expression, scope)
 
 
-def _assignment(walk: Walk, statement: Node, node: Node, scope: Scope) -> None:
+def _assignment(walk: Walk, statement: Node, node: Node, scope: Nesting) -> None:
     left, value = node.child_by_field_name("left"), _unwrap(node.child_by_field_name("right"))
     name = left.child_by_field_name("property") if left else None
     if left is None or name is None or value is None or not _TARGET.fullmatch(walk.text(left)):
@@ -274,7 +274,7 @@ def _assignment(walk: Walk, statement: Node, node: Node, scope: Scope) -> None:
             _bind(walk, statement, name, value, members, None)
 
 
-def _test_block(walk: Walk, call: Node, scope: Scope) -> bool:
+def _test_block(walk: Walk, call: Node, scope: Nesting) -> bool:
     verb = _TEST_CALL.match(walk.source, call.start_byte)
     arguments = call.child_by_field_name("arguments") if verb else None
     callback = child_of_type(arguments, *_FUNCTIONS) if arguments else None
@@ -311,7 +311,7 @@ def _is_exported_member(walk: Walk, signature: str, name: str) -> bool:
     return "module.exports" in walk.visibility and head.lstrip("\"' ").startswith(("(", ":"))
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_DECLARATIONS, _declaration),
         **dict.fromkeys(_VARIABLES, _variables),

@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Scope, Walk
+from cardinal.syntax.definitions.walk import Nesting, Walk
 
 # A constructor's parameter with one of these is also a field.
 FIELD_MODIFIERS = ("accessibility_modifier", "readonly", "override_modifier")
@@ -17,13 +17,13 @@ _COMBINED = ("intersection_type", "union_type", "parenthesized_type")
 _OWN_THIS = ("class", "class_declaration", "function_expression", "function_declaration", "object")
 
 
-def define_property(walk: Walk, node: Node, scope: Scope) -> None:
+def define_property(walk: Walk, node: Node, scope: Nesting) -> None:
     name = node.child_by_field_name("name") or node.child_by_field_name("property")
     if name is not None and name.type != "computed_property_name":
         walk.define_field(node, name, scope, "property", skip=name.type == "string")
 
 
-def define_members(walk: Walk, declaration: Node, scope: Scope) -> None:
+def define_members(walk: Walk, declaration: Node, scope: Nesting) -> None:
     """The members of an enum, or of the object types that an alias combines."""
     if body := declaration.child_by_field_name("body"):
         for member in body.named_children:
@@ -43,7 +43,7 @@ def object_types(aliased: Node | None) -> list[Node]:
     return [part for part in parts if part.type == "object_type"]
 
 
-def define_implied_fields(walk: Walk, body: Node, scope: Scope) -> None:
+def define_implied_fields(walk: Walk, body: Node, scope: Nesting) -> None:
     """The fields that a constructor's parameters make or, in JavaScript, assignments."""
     if walk.parsed.grammar == "javascript":
         seen: set[bytes] = set()

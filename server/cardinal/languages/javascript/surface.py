@@ -38,10 +38,10 @@ _MAX_CHAIN = 8
 
 
 def read_surface(source: SourceFile) -> Surface:
-    return _Reader(source).read()
+    return _SurfaceReader(source).read()
 
 
-class _Reader:
+class _SurfaceReader:
     def __init__(self, source: SourceFile) -> None:
         assert source.parsed is not None
         self.parsed = source.parsed

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.javascript import nodes
-from cardinal.languages.javascript.annotations import PROVES, AnnotationReader
+from cardinal.languages.javascript.annotations import PROVES, ScriptAnnotationReader
 from cardinal.languages.javascript.nodes import FUNCTIONS, key_text, literal_text
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
@@ -27,7 +27,7 @@ _MAX_FIELDS = 64
 _OWN_EXPORTS = (x.name("exports"), x.member(x.name("module"), "exports"))
 
 
-class ValueReader(AnnotationReader):
+class ScriptValueReader(ScriptAnnotationReader):
     def function(self, node: Node, expected: Expression = UNKNOWN, name: str = "") -> Expression:
         """Read a function, which is the outline's definition `name` if one is given."""
         raise NotImplementedError

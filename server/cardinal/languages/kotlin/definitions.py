@@ -6,12 +6,18 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
 
-def _type(walk: Walk, node: Node, scope: Scope) -> None:
+def _type(walk: Walk, node: Node, scope: Nesting) -> None:
     name = node.child_by_field_name("name") or child_of_type(node, "identifier")
     if name is None:
         return
@@ -28,12 +34,12 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
     walk.enter(body, inner)
 
 
-def _enum_entry(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_entry(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.define_field(node, child_of_type(node, "identifier"), scope, "enum_member")
     walk.search(node, scope)
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     keyword = (child for child in node.children if child.type == "constructor")
     name = node.child_by_field_name("name") or next(keyword, None)
     if name is None:
@@ -45,7 +51,7 @@ def _function(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(body, walk.define(node, name, kind, scope, body=body, public=public, label=label))
 
 
-def _property(walk: Walk, node: Node, scope: Scope) -> None:
+def _property(walk: Walk, node: Node, scope: Nesting) -> None:
     variable = child_of_type(node, "variable_declaration")
     name = child_of_type(variable, "identifier") if variable else None
     if name is not None and scope.place != "local":
@@ -62,7 +68,7 @@ def _property(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "class_declaration": _type,
         "object_declaration": _type,

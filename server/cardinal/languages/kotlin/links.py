@@ -42,10 +42,10 @@ def read_surface(source: SourceFile) -> Surface:
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _KotlinReader(source).read()
 
 
-class _Reader(TypedReader):
+class _KotlinReader(TypedReader):
     def user_type(self, node: Node) -> Expression:
         names = [child for child in node.named_children if child.type == "identifier"]
         listed = child_of_type(node, "type_arguments")

@@ -6,7 +6,7 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk, child_of_type
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -14,7 +14,7 @@ _TEST_VERBS = frozenset({"describe", "context", "it", "test", "spec", "pending"}
 _PATH = re.compile(r"[\w.:]{1,200}")
 
 
-def _define(walk: Walk, node: Node, path: Node, value: Node | None, scope: Scope) -> None:
+def _define(walk: Walk, node: Node, path: Node, value: Node | None, scope: Nesting) -> None:
     """Record what `node` gives the name `path`, if that is worth finding, and look inside it."""
     name = path.child_by_field_name("field") or path.child_by_field_name("method") or path
     written = walk.text(path)
@@ -44,12 +44,12 @@ def _define(walk: Walk, node: Node, path: Node, value: Node | None, scope: Scope
     walk.enter(value, inner._replace(public=True) if is_table else inner.local())
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     if path := node.child_by_field_name("name"):
         _define(walk, node, path, node, scope)
 
 
-def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
+def _assignment(walk: Walk, node: Node, scope: Nesting) -> None:
     statement = child_of_type(node, "assignment_statement") or node
     names = child_of_type(statement, "variable_list")
     values = child_of_type(statement, "expression_list")
@@ -63,14 +63,14 @@ def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
             _define(walk, node, path, value, scope)
 
 
-def _field(walk: Walk, node: Node, scope: Scope) -> None:
+def _field(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         _define(walk, node, name, node.child_by_field_name("value"), scope)
     else:
         walk.search(node, scope)
 
 
-def _call(walk: Walk, node: Node, scope: Scope) -> None:
+def _call(walk: Walk, node: Node, scope: Nesting) -> None:
     verb, arguments = node.child_by_field_name("name"), node.child_by_field_name("arguments")
     if verb and arguments and walk.text(verb) in _TEST_VERBS:
         title = child_of_type(arguments, "string")
@@ -81,7 +81,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "function_declaration": _function,
         "variable_declaration": _assignment,

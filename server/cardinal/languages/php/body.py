@@ -28,10 +28,10 @@ _CLAUSES: dict[str, UseKind] = {"base_clause": "inherit", "class_interface_claus
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _PhpReader(source).read()
 
 
-class _Reader(TypedReader):
+class _PhpReader(TypedReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         self._namespace = ""

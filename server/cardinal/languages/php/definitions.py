@@ -6,7 +6,13 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.facts import Kind
 
 _DECLARATIONS: dict[str, Kind] = {
@@ -20,7 +26,7 @@ _DECLARATIONS: dict[str, Kind] = {
 _CALL = re.compile(rb"""(define|describe|it|test)\(\s*["']""")
 
 
-def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
+def _declaration(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None:
         return
@@ -37,7 +43,7 @@ def _declaration(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(body, inner)
 
 
-def _constants(walk: Walk, node: Node, scope: Scope) -> None:
+def _constants(walk: Walk, node: Node, scope: Nesting) -> None:
     for element in node.named_children:
         if element.type != "const_element":
             continue
@@ -47,18 +53,18 @@ def _constants(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define(node, element.child(0), "constant", scope)
 
 
-def _properties(walk: Walk, node: Node, scope: Scope) -> None:
+def _properties(walk: Walk, node: Node, scope: Nesting) -> None:
     for element in node.named_children:
         if element.type == "property_element":
             walk.define_field(node, element.child(0), scope, skip=len("$"))
     walk.search(node, scope)
 
 
-def _enum_case(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_case(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
-def _statement(walk: Walk, node: Node, scope: Scope) -> None:
+def _statement(walk: Walk, node: Node, scope: Nesting) -> None:
     """Read `define("X", ...)`, and the test blocks of Pest."""
     call = _CALL.match(walk.source, node.start_byte)
     arguments = node.child(0).child_by_field_name("arguments") if call else None
@@ -73,7 +79,7 @@ def _statement(walk: Walk, node: Node, scope: Scope) -> None:
         walk.define_test(node, call[1].decode(), title, body, scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_DECLARATIONS, _declaration),
         "const_declaration": _constants,

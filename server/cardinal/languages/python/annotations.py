@@ -32,7 +32,7 @@ def context_manager(entered: Expression) -> Expression:
     return x.record([("__enter__", x.function((), entered))])
 
 
-class AnnotationReader(BodyReader):
+class PythonAnnotationReader(BodyReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         self.type_variables: set[str] = set()

@@ -12,7 +12,7 @@ from cardinal.languages.python.annotations import GENERICS, context_manager
 from cardinal.languages.python.keys import PLUGINS, fixture_key
 from cardinal.languages.python.models import with_manager
 from cardinal.languages.python.surface import STATEMENTS, read_import
-from cardinal.languages.python.values import ValueReader, parameter_name
+from cardinal.languages.python.values import PythonValueReader, parameter_name
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -31,10 +31,10 @@ _ALTERNATIVES = ("parenthesized_expression", "await", "boolean_operator", "condi
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _PythonReader(source).read()
 
 
-class _Reader(ValueReader):
+class _PythonReader(PythonValueReader):
     def import_(self, node: Node) -> None:
         if self.scope is not self.top:
             for _, name, holds in read_import(self.parsed, node):
@@ -281,28 +281,28 @@ class _Reader(ValueReader):
             self.scope.names[self.text(name)] = Local(x.definition(qualified), is_alias=True)
 
     READERS: ClassVar[Mapping[str, Callable[[Any, Node], Expression | None]]] = {
-        "identifier": ValueReader.use_name,
-        "attribute": ValueReader.attribute,
-        "call": ValueReader.call,
-        "subscript": ValueReader.subscript,
-        "keyword_argument": ValueReader.keyword_argument,
-        "string": ValueReader.string,
-        "dictionary": ValueReader.dictionary,
-        "pair": ValueReader.pair,
-        "named_expression": ValueReader.named_expression,
-        "lambda": ValueReader.lambda_,
-        **dict.fromkeys(("integer", "float", "true", "false"), ValueReader.literal),
-        **dict.fromkeys(("list", "set", "tuple", "expression_list"), ValueReader.sequence),
-        **dict.fromkeys(_ALTERNATIVES, ValueReader.either),
-        **dict.fromkeys(_COMPREHENSIONS, ValueReader.comprehension),
+        "identifier": PythonValueReader.use_name,
+        "attribute": PythonValueReader.attribute,
+        "call": PythonValueReader.call,
+        "subscript": PythonValueReader.subscript,
+        "keyword_argument": PythonValueReader.keyword_argument,
+        "string": PythonValueReader.string,
+        "dictionary": PythonValueReader.dictionary,
+        "pair": PythonValueReader.pair,
+        "named_expression": PythonValueReader.named_expression,
+        "lambda": PythonValueReader.lambda_,
+        **dict.fromkeys(("integer", "float", "true", "false"), PythonValueReader.literal),
+        **dict.fromkeys(("list", "set", "tuple", "expression_list"), PythonValueReader.sequence),
+        **dict.fromkeys(_ALTERNATIVES, PythonValueReader.either),
+        **dict.fromkeys(_COMPREHENSIONS, PythonValueReader.comprehension),
         **dict.fromkeys((*STATEMENTS, "future_import_statement"), import_),
         "global_statement": global_,
-        "nonlocal_statement": ValueReader.literal,
+        "nonlocal_statement": PythonValueReader.literal,
         "assignment": assignment,
         "augmented_assignment": augmented_assignment,
         "type_alias_statement": type_alias,
         "return_statement": return_,
-        "raise_statement": ValueReader.throw,
+        "raise_statement": PythonValueReader.throw,
         "yield": yield_,
         "if_statement": if_,
         "while_statement": while_,

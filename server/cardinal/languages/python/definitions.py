@@ -7,7 +7,7 @@ from inspect import cleandoc
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk
 from cardinal.syntax.doc_comments import HASH_STYLE, without_cards
 from cardinal.syntax.facts import FieldKind, Kind
 
@@ -17,7 +17,7 @@ _TUPLES = ("pattern_list", "tuple_pattern")
 _ASSIGNED = re.compile(rb"self\.(\w++)(?= ?: ?\S| *+=[^=]|,[\w., *]{1,200}+\)? ?= )")
 
 
-def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
+def _definition(walk: Walk, outer: Node, scope: Nesting) -> None:
     node = outer.child_by_field_name("definition") or outer
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is None:
@@ -39,7 +39,7 @@ def _definition(walk: Walk, outer: Node, scope: Scope) -> None:
         walk.search(body, inner)
 
 
-def _class_body(walk: Walk, body: Node, scope: Scope) -> None:
+def _class_body(walk: Walk, body: Node, scope: Nesting) -> None:
     """Read a class's members, and then the attributes that only its methods assign."""
     members = body.named_children
     walk.read(members, scope)
@@ -77,13 +77,13 @@ def _assignment_to(name: Node | None, start: int, class_body: Node) -> Node | No
     return statement
 
 
-def _field_kind(scope: Scope, statement: Node) -> FieldKind:
+def _field_kind(scope: Nesting, statement: Node) -> FieldKind:
     has_value = statement.child(0).child_by_field_name("right") is not None
     is_member = has_value and scope.parent and _ENUM.search(scope.parent.signature)
     return "enum_member" if is_member else "field"
 
 
-def _assignment(walk: Walk, statement: Node, scope: Scope) -> None:
+def _assignment(walk: Walk, statement: Node, scope: Nesting) -> None:
     if scope.place == "local":
         return
     node: Node | None = statement.child(0)
@@ -104,7 +104,7 @@ def _assignment(walk: Walk, statement: Node, scope: Scope) -> None:
                 walk.define(statement, name, kind, scope, public=public, doc=doc)
 
 
-def _type_alias(walk: Walk, node: Node, scope: Scope) -> None:
+def _type_alias(walk: Walk, node: Node, scope: Nesting) -> None:
     name = node.child_by_field_name("left")
     while name is not None and name.named_child_count:
         name = name.named_child(0)
@@ -112,7 +112,7 @@ def _type_alias(walk: Walk, node: Node, scope: Scope) -> None:
         walk.define(node, name, "type", scope, public=not walk.text(name).startswith("_"))
 
 
-def _if(walk: Walk, node: Node, scope: Scope) -> None:
+def _if(walk: Walk, node: Node, scope: Nesting) -> None:
     # What a script does when it is run defines nothing for its importers.
     if walk.source.startswith(b"if __name__", node.start_byte) or scope.place == "local":
         walk.search(node, scope)
@@ -134,7 +134,7 @@ def _module_docstring(walk: Walk) -> None:
     walk.file_doc = _docstring(walk, next(statements, None))
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "function_definition": _definition,
         "class_definition": _definition,

@@ -92,6 +92,8 @@ class PythonResolver(Resolver):
         return _plain_member(name)
 
     def special(self, path: str, *payload: Any) -> Values:
+        if payload[0] == "starred":
+            return self._starred(path, payload[1]) or self.evaluator.declared(path, payload[1])
         if payload[0] == models.MODEL:
             return self._model(path, payload[1])
         return self._fixture(path, *payload[1:])
@@ -138,7 +140,10 @@ class PythonResolver(Resolver):
         project = self.project
         if project.value(path, name) is not None or project.bases(path, name) is not None:
             return (v.definition(path, name),)
-        for specifier in reversed(project.trait(path, "stars", ())):
+        return self._starred(path, name)
+
+    def _starred(self, path: str, name: str) -> Values:
+        for specifier in reversed(self.project.trait(path, "stars", ())):
             for module in self.evaluator.resolve(path, specifier):
                 is_starred = module.form == v.MODULE and self._is_starred(module.path, name)
                 if is_starred and (found := self.evaluator.member((module,), name)):

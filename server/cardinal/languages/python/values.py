@@ -7,7 +7,7 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.languages.python.annotations import GENERICS, AnnotationReader
+from cardinal.languages.python.annotations import GENERICS, PythonAnnotationReader
 from cardinal.languages.python.keys import assigned_key
 from cardinal.languages.python.models import FIELD_QUERIES, MODEL, RELATIONS, related
 from cardinal.languages.python.surface import read_surface
@@ -32,14 +32,23 @@ _MAX_TUPLE = 6
 _MAX_RELATIONS = 3
 
 
-class ValueReader(AnnotationReader):
+class PythonValueReader(PythonAnnotationReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         surface = read_surface(source)
         self._file_names = self.outlined | surface.bindings.keys()
         self._has_stars = "stars" in surface.traits
+        # The variables that may take the place of what a star import brought.
+        self._shadowing = {
+            each.name
+            for each in (source.outline.definitions if self._has_stars else ())
+            if each.kind in ("constant", "variable") and each.name not in surface.bindings
+        }
 
     def free_name(self, name: str) -> Expression:
+        if self.scope is self.top and name in self._shadowing and name not in self.body.values:
+            # Until `APPS = APPS + [...]` has run, the name is a star import's.
+            return x.special("starred", name)
         is_built_in = name in _BUILTINS and name not in self._file_names and not self._has_stars
         return EXTERNAL if is_built_in else x.name(name)
 

@@ -14,7 +14,7 @@ from cardinal.languages.ruby.declarations import (
     options,
     symbols,
 )
-from cardinal.languages.ruby.values import ValueReader
+from cardinal.languages.ruby.values import RubyValueReader
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -30,10 +30,10 @@ _SEQUENCES = ("body_statement", "block_body", "then", "else", "begin", "parenthe
 
 
 def read_body(source: SourceFile) -> Body:
-    return _Reader(source).read()
+    return _RubyReader(source).read()
 
 
-class _Reader(ValueReader):
+class _RubyReader(RubyValueReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         self._classes = {e.qualified_name for e in source.outline.definitions if e.kind == "class"}
@@ -200,26 +200,26 @@ class _Reader(ValueReader):
         return UNKNOWN
 
     READERS = {  # noqa: RUF012
-        **dict.fromkeys(_CONSTANTS, ValueReader.constant),
-        **dict.fromkeys(_CONDITIONALS, ValueReader.conditional),
-        **dict.fromkeys((*_SEQUENCES, "when", "argument_list"), ValueReader.statements),
-        **dict.fromkeys(("block", "do_block"), ValueReader.closure),
+        **dict.fromkeys(_CONSTANTS, RubyValueReader.constant),
+        **dict.fromkeys(_CONDITIONALS, RubyValueReader.conditional),
+        **dict.fromkeys((*_SEQUENCES, "when", "argument_list"), RubyValueReader.statements),
+        **dict.fromkeys(("block", "do_block"), RubyValueReader.closure),
         **dict.fromkeys(("assignment", "operator_assignment"), constant_assignment),
-        **dict.fromkeys(("method_parameters", "lambda_parameters"), ValueReader.names),
-        **dict.fromkeys(("left_assignment_list", "exception_variable"), ValueReader.names),
-        **dict.fromkeys(("instance_variable", "class_variable"), ValueReader.instance_variable),
+        **dict.fromkeys(("method_parameters", "lambda_parameters"), RubyValueReader.names),
+        **dict.fromkeys(("left_assignment_list", "exception_variable"), RubyValueReader.names),
+        **dict.fromkeys(("instance_variable", "class_variable"), RubyValueReader.instance_variable),
         **dict.fromkeys(("method", "singleton_method"), method),
         **dict.fromkeys(("class", "module"), namespace),
         "singleton_class": singleton_class,
-        "lambda": ValueReader.block,
+        "lambda": RubyValueReader.block,
         "identifier": bare_name,
-        "self": ValueReader.this,
-        "super": ValueReader.super_,
+        "self": RubyValueReader.this,
+        "super": RubyValueReader.super_,
         "call": invocation,
         "alias": alias,
-        "element_reference": ValueReader.subscript,
-        "array": ValueReader.array,
-        "binary": ValueReader.binary,
-        "return": ValueReader.return_,
-        "yield": ValueReader.yield_,
+        "element_reference": RubyValueReader.subscript,
+        "array": RubyValueReader.array,
+        "binary": RubyValueReader.binary,
+        "return": RubyValueReader.return_,
+        "yield": RubyValueReader.yield_,
     }

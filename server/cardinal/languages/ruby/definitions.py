@@ -8,7 +8,7 @@ from dataclasses import replace
 from tree_sitter import Node
 
 from cardinal.languages.ruby.declarations import ATTRIBUTES, declared_members, symbols
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk, child_of_type
 from cardinal.syntax.doc_comments import HASH_STYLE
 from cardinal.syntax.facts import FieldKind, Kind
 
@@ -19,7 +19,7 @@ _IMPORTS = frozenset({"require", "require_relative", "autoload"})
 _CLASS_MAKERS = (b"Struct.new", b"Class.new", b"Data.define")
 
 
-def _namespace(walk: Walk, node: Node, scope: Scope) -> None:
+def _namespace(walk: Walk, node: Node, scope: Nesting) -> None:
     path, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if path is None:
         return
@@ -32,11 +32,11 @@ def _namespace(walk: Walk, node: Node, scope: Scope) -> None:
     _members(walk, body, inner._replace(place="type"))
 
 
-def _singleton_class(walk: Walk, node: Node, scope: Scope) -> None:
+def _singleton_class(walk: Walk, node: Node, scope: Nesting) -> None:
     _members(walk, node.child_by_field_name("body"), scope._replace(place="type"))
 
 
-def _members(walk: Walk, body: Node | None, scope: Scope) -> None:
+def _members(walk: Walk, body: Node | None, scope: Nesting) -> None:
     """Enter a class's body, and note the methods that a bare `private` hides."""
     is_private = False
     for member in body.named_children if body else []:
@@ -48,7 +48,7 @@ def _members(walk: Walk, body: Node | None, scope: Scope) -> None:
     walk.enter(body, scope)
 
 
-def _method(walk: Walk, node: Node, scope: Scope) -> None:
+def _method(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         head = node.child_by_field_name("parameters") or name
         owner = node.child_by_field_name("object")
@@ -58,13 +58,13 @@ def _method(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(node.child_by_field_name("body"), inner)
 
 
-def _class_named(name: str, scope: Scope) -> Scope:
+def _class_named(name: str, scope: Nesting) -> Nesting:
     """Where `def Cart.empty` defines its method: in that class, whatever lies around it."""
     is_own = f".{scope.prefix}".endswith(f".{name}.")
     return scope if is_own else scope._replace(prefix=f"{name}.", place="type")
 
 
-def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
+def _assignment(walk: Walk, node: Node, scope: Nesting) -> None:
     name, value = node.child_by_field_name("left"), node.child_by_field_name("right")
     if name is None or value is None or name.type != "constant":
         walk.search(node, scope)
@@ -78,7 +78,7 @@ def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
         walk.define(node, name, "constant", scope)
 
 
-def _call(walk: Walk, node: Node, scope: Scope) -> None:
+def _call(walk: Walk, node: Node, scope: Nesting) -> None:
     method, block = node.child_by_field_name("method"), node.child_by_field_name("block")
     arguments = node.child_by_field_name("arguments")
     first = arguments.named_child(0) if arguments and arguments.named_child_count else None
@@ -110,7 +110,7 @@ def _hide_private(walk: Walk) -> None:
         draft.public = draft.public and draft.qualified_name not in walk.visibility
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "class": _namespace,
         "module": _namespace,

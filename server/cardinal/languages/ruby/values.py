@@ -29,7 +29,7 @@ _FACTORIES = frozenset({"create", "build", "build_stubbed"})
 _CONSTANT = re.compile(r"[\w:]+")
 
 
-class ValueReader(TypedReader):
+class RubyValueReader(TypedReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
         # The qualified names of the classes and modules around this code, innermost first.

@@ -7,7 +7,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.rust.testing import is_test_attribute
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk
 from cardinal.syntax.doc_comments import CommentStyle, leading_comment
 from cardinal.syntax.facts import FieldKind, Kind
 
@@ -38,7 +38,7 @@ def implemented_type(implementation: Node) -> Node | None:
     return node
 
 
-def _item(walk: Walk, node: Node, scope: Scope) -> None:
+def _item(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     kind = _ITEMS[node.type]
     if name is None or walk.text(name) == "_":
@@ -71,7 +71,7 @@ def _item(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define_field(member, member.child_by_field_name("name"), inner, member_kind)
 
 
-def _implementation(walk: Walk, node: Node, scope: Scope) -> None:
+def _implementation(walk: Walk, node: Node, scope: Nesting) -> None:
     if owner := implemented_type(node):
         members = scope._replace(
             prefix=f"{scope.prefix}{' '.join(walk.text(owner).split())}.",
@@ -82,7 +82,7 @@ def _implementation(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(node.child_by_field_name("body"), members, reader)
 
 
-def _test_members(walk: Walk, body: Node, scope: Scope) -> None:
+def _test_members(walk: Walk, body: Node, scope: Nesting) -> None:
     known = len(walk.drafts)
     walk.read(body.named_children, scope._replace(public=False))
     for draft in walk.drafts[known:]:
@@ -101,7 +101,7 @@ def _inner_doc(walk: Walk) -> None:
             return
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={**dict.fromkeys(_ITEMS, _item), "impl_item": _implementation},
     containers=frozenset({"foreign_mod_item", "declaration_list"}),
     nested=re.compile(rb"fn |struct |enum "),

@@ -34,12 +34,12 @@ _MACRO_CALL = re.compile(rb"(?:\w+::)*(\w+)!")
 
 
 def read_body(source: SourceFile) -> Body:
-    body = _Reader(source).read()
+    body = _RustReader(source).read()
     body.references += imports_of_tests(source)
     return body
 
 
-class _Reader(TypedReader):
+class _RustReader(TypedReader):
     _module = ""
     # How many functions lie around this code.
     _functions = 0

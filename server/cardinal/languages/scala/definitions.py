@@ -6,7 +6,13 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -29,7 +35,7 @@ def _is_public(walk: Walk, node: Node, name: Node) -> bool:
     return b"private" not in modifiers(walk, node, name)
 
 
-def _type(walk: Walk, node: Node, scope: Scope) -> None:
+def _type(walk: Walk, node: Node, scope: Nesting) -> None:
     body = node.child_by_field_name("body")
     # A given may have no name but its type's.
     name = node.child_by_field_name("name") or node.child_by_field_name("return_type")
@@ -45,7 +51,7 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
         walk.enter(body, inner)
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := node.child_by_field_name("name"):
         body, label = node.child_by_field_name("body"), walk.text(name).strip("`")
         public, kind = _is_public(walk, node, name), scope.function_kind
@@ -53,7 +59,7 @@ def _function(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(body, inner)
 
 
-def _value(walk: Walk, node: Node, scope: Scope) -> None:
+def _value(walk: Walk, node: Node, scope: Nesting) -> None:
     name = node.child_by_field_name("pattern") or node.child_by_field_name("name")
     if name is not None and name.type == "identifier" and scope.place != "local":
         public, is_fixed = _is_public(walk, node, name), node.type.startswith("val")
@@ -65,18 +71,18 @@ def _value(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, scope)
 
 
-def _enum_case(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_case(walk: Walk, node: Node, scope: Nesting) -> None:
     walk.define_field(node, node.child_by_field_name("name"), scope, "enum_member")
 
 
-def _package(walk: Walk, node: Node, scope: Scope) -> None:
+def _package(walk: Walk, node: Node, scope: Nesting) -> None:
     if body := node.child_by_field_name("body"):
         walk.enter(body, scope)
     else:
         walk.skip_import(node)
 
 
-def _call(walk: Walk, node: Node, scope: Scope) -> None:
+def _call(walk: Walk, node: Node, scope: Nesting) -> None:
     """`test("adds") { ... }`"""
     head, block = node.child_by_field_name("function"), node.child_by_field_name("arguments")
     if head and block and head.type == "call_expression" and block.type in _BLOCKS:
@@ -87,7 +93,7 @@ def _call(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, scope)
 
 
-def _infix(walk: Walk, node: Node, scope: Scope) -> None:
+def _infix(walk: Walk, node: Node, scope: Nesting) -> None:
     """`"A cart" should { ... }`, or `it should "add" in { ... }`"""
     title, block = node.child_by_field_name("left"), node.child_by_field_name("right")
     operator = node.child_by_field_name("operator")
@@ -100,7 +106,7 @@ def _infix(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(node, scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_TYPES, _type),
         **dict.fromkeys(("function_definition", "function_declaration"), _function),

@@ -6,20 +6,20 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk
+from cardinal.syntax.definitions.walk import DefinitionRules, Nesting, Walk
 from cardinal.syntax.doc_comments import HASH_STYLE
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     if name is not None:
         # The shell has one namespace for functions, wherever they are defined.
-        where = scope if scope.parent else Scope()
+        where = scope if scope.parent else Nesting()
         public = not walk.text(name).startswith("_")
         walk.search(body, walk.define(node, name, "function", where, body=body, public=public))
 
 
-def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
+def _assignment(walk: Walk, node: Node, scope: Nesting) -> None:
     is_declared = node.type == "declaration_command"
     for assignment in node.named_children if is_declared else [node]:
         name = assignment.child_by_field_name("name")
@@ -27,7 +27,7 @@ def _assignment(walk: Walk, node: Node, scope: Scope) -> None:
             walk.define(node, name, "constant", scope)
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         "function_definition": _function,
         "variable_assignment": _assignment,

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from itertools import zip_longest
 
-from cardinal.syntax.definitions.walk import Draft, Rules, Walk
+from cardinal.syntax.definitions.walk import DefinitionRules, Draft, Walk
 from cardinal.syntax.doc_comments import CommentStyle
 from cardinal.syntax.facts import Kind
 
@@ -78,4 +78,4 @@ def _end_line(lines: list[str], draft: Draft, earliest: int, limit: int) -> int:
     return end
 
 
-RULES = Rules(readers={}, comments=CommentStyle(("--",)), finish=_statements)
+RULES = DefinitionRules(readers={}, comments=CommentStyle(("--",)), finish=_statements)

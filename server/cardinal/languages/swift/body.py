@@ -14,7 +14,7 @@ from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.scopes import Local, operands
 
 
-class Reader(ExpressionReader):
+class SwiftReader(ExpressionReader):
     _is_in_extension = False
 
     def parameter(self, node: Node) -> None:

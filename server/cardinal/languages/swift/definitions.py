@@ -6,7 +6,13 @@ import re
 
 from tree_sitter import Node
 
-from cardinal.syntax.definitions.walk import Rules, Scope, Walk, child_of_type, modifiers
+from cardinal.syntax.definitions.walk import (
+    DefinitionRules,
+    Nesting,
+    Walk,
+    child_of_type,
+    modifiers,
+)
 from cardinal.syntax.facts import Kind
 from cardinal.syntax.tree import Parsed
 
@@ -48,7 +54,7 @@ def function_name(node: Node) -> Node | None:
     return name or child_of_type(node, "simple_identifier")
 
 
-def _type(walk: Walk, node: Node, scope: Scope) -> None:
+def _type(walk: Walk, node: Node, scope: Nesting) -> None:
     name, body = node.child_by_field_name("name"), node.child_by_field_name("body")
     keyword = node.child_by_field_name("declaration_kind")
     if name is None:
@@ -56,13 +62,13 @@ def _type(walk: Walk, node: Node, scope: Scope) -> None:
     public = _PRIVATE.isdisjoint(modifiers(walk, node, name))
     if is_extension(node):
         prefix = f"{scope.prefix}{extended_type(walk.parsed, node)}."
-        walk.enter(body, Scope(scope.parent, prefix, "type", public))
+        walk.enter(body, Nesting(scope.parent, prefix, "type", public))
     else:
         kind = _TYPES.get(keyword.type if keyword else "", "type")
         walk.enter(body, walk.define(node, name, kind, scope, body=body, public=public))
 
 
-def _function(walk: Walk, node: Node, scope: Scope) -> None:
+def _function(walk: Walk, node: Node, scope: Nesting) -> None:
     if name := function_name(node):
         body = child_of_type(node, "function_body", "computed_property")
         words = modifiers(walk, node, name)
@@ -72,7 +78,7 @@ def _function(walk: Walk, node: Node, scope: Scope) -> None:
         walk.search(body, walk.define(node, name, kind, scope, body=body, public=public))
 
 
-def _property(walk: Walk, node: Node, scope: Scope) -> None:
+def _property(walk: Walk, node: Node, scope: Nesting) -> None:
     inner = scope
     for pattern in node.children_by_field_name("name") if scope.place != "local" else ():
         if name := pattern.child_by_field_name("bound_identifier"):
@@ -80,7 +86,7 @@ def _property(walk: Walk, node: Node, scope: Scope) -> None:
     walk.search(node, inner)
 
 
-def _define_property(walk: Walk, node: Node, name: Node, scope: Scope) -> Scope:
+def _define_property(walk: Walk, node: Node, name: Node, scope: Nesting) -> Nesting:
     words = modifiers(walk, node, name)
     public = _PRIVATE.isdisjoint(words)
     if body := node.child_by_field_name("computed_value"):
@@ -93,12 +99,12 @@ def _define_property(walk: Walk, node: Node, name: Node, scope: Scope) -> Scope:
     return scope
 
 
-def _enum_entry(walk: Walk, node: Node, scope: Scope) -> None:
+def _enum_entry(walk: Walk, node: Node, scope: Nesting) -> None:
     for name in node.children_by_field_name("name"):
         walk.define_field(node, name, scope, "enum_member")
 
 
-RULES = Rules(
+RULES = DefinitionRules(
     readers={
         **dict.fromkeys(_FUNCTIONS, _function),
         "class_declaration": _type,

@@ -11,7 +11,7 @@ import re
 from tree_sitter import Node
 
 from cardinal.languages.swift import keys
-from cardinal.languages.swift.body import Reader
+from cardinal.languages.swift.body import SwiftReader
 from cardinal.languages.swift.definitions import extended_type, is_extension
 from cardinal.linking.extensions import add_extension_member
 from cardinal.linking.paths import folder_of, join
@@ -25,7 +25,7 @@ _TARGET_CALL = re.compile(r"(?:Target)?\.(?:\w*[tT]arget|macro|plugin)")
 
 
 def read_body(source: SourceFile) -> Body:
-    return Reader(source).read()
+    return SwiftReader(source).read()
 
 
 def read_surface(source: SourceFile) -> Surface:

@@ -1,4 +1,4 @@
-"""The walk that finds a file's definitions, steered by one language's `Rules`.
+"""The walk that finds a file's definitions, steered by one language's `DefinitionRules`.
 
 It visits only nodes that can hold a definition. A tree-sitter query would visit every node, which
 costs a third as much as the parse.
@@ -45,7 +45,7 @@ class Draft:
     public: bool
 
 
-class Scope(NamedTuple):
+class Nesting(NamedTuple):
     """Where a node stands."""
 
     parent: Draft | None = None
@@ -56,19 +56,19 @@ class Scope(NamedTuple):
     public: bool = True
     all_public: bool = False
 
-    def local(self) -> Scope:
-        return Scope(self.parent, self.prefix, "local", False)
+    def local(self) -> Nesting:
+        return Nesting(self.parent, self.prefix, "local", False)
 
     @property
     def function_kind(self) -> Kind:
         return "method" if self.place == "type" else "function"
 
 
-Reader = Callable[["Walk", Node, Scope], object]
+Reader = Callable[["Walk", Node, Nesting], object]
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class DefinitionRules:
     """How one language declares things. Keys and members are the grammar's node types."""
 
     readers: Mapping[str, Reader]
@@ -92,7 +92,7 @@ class Rules:
 
 
 class Walk:
-    def __init__(self, parsed: Parsed, lines: list[str], rules: Rules):
+    def __init__(self, parsed: Parsed, lines: list[str], rules: DefinitionRules):
         self.parsed = parsed
         self.source = parsed.source
         self.text = parsed.text
@@ -104,14 +104,14 @@ class Walk:
         self.import_spans: list[tuple[int, int]] = []
         # Names that a statement elsewhere in the file makes public or private.
         self.visibility: dict[str, bool] = {}
-        self._pending: list[tuple[Node, Scope, int, Reader | None]] = []
+        self._pending: list[tuple[Node, Nesting, int, Reader | None]] = []
         self._depth = 0
         self._attributes: list[Node] = []
         self._variables: set[str] = set()
         self._fields: dict[str, Field] = {}
 
     def run(self) -> None:
-        self.enter(self.parsed.tree.root_node, Scope())
+        self.enter(self.parsed.tree.root_node, Nesting())
         while self._pending:
             node, scope, self._depth, reader = self._pending.pop()
             waiting = len(self._pending)
@@ -138,7 +138,7 @@ class Walk:
         ]
         return tuple(sorted(found, key=lambda each: (each.name_line, each.name_column)))
 
-    def read(self, nodes: list[Node], scope: Scope) -> None:
+    def read(self, nodes: list[Node], scope: Nesting) -> None:
         """Pass each of these siblings to its reader."""
         rules = self.rules
         for node in nodes:
@@ -159,12 +159,12 @@ class Walk:
             self._attributes.clear()
         self._attributes.clear()
 
-    def enter(self, node: Node | None, scope: Scope, reader: Reader | None = None) -> None:
+    def enter(self, node: Node | None, scope: Nesting, reader: Reader | None = None) -> None:
         """Read the children of `node` later, through `reader` if they need one of their own."""
         if node is not None and self._depth < _MAX_DEPTH:
             self._pending.append((node, scope, self._depth + 1, reader))
 
-    def search(self, node: Node | None, scope: Scope) -> None:
+    def search(self, node: Node | None, scope: Nesting) -> None:
         """Look for local definitions below `node`, if its text suggests any."""
         nested = self.rules.nested
         if node and nested and nested.search(self.source, node.start_byte, node.end_byte):
@@ -183,14 +183,14 @@ class Walk:
         node: Node,
         name: Node,
         kind: Kind,
-        scope: Scope,
+        scope: Nesting,
         *,
         body: Node | None = None,
         public: bool = True,
         label: str = "",
         owner: str = "",
         doc: str = "",
-    ) -> Scope:
+    ) -> Nesting:
         """Record the definition that spans `node`, and return the scope inside it.
 
         The signature ends where `body` starts. `label` replaces the text of `name`, `owner` is the
@@ -227,11 +227,16 @@ class Walk:
         )
         self.drafts.append(draft)
         if kind in ("function", "method", "test"):
-            return Scope(draft, qualified_name + ".", "local", False)
-        return Scope(draft, qualified_name + ".", "type" if kind in TYPE_KINDS else "top", public)
+            return Nesting(draft, qualified_name + ".", "local", False)
+        return Nesting(draft, qualified_name + ".", "type" if kind in TYPE_KINDS else "top", public)
 
     def define_field(
-        self, node: Node, name: Node | None, scope: Scope, kind: FieldKind = "field", skip: int = 0
+        self,
+        node: Node,
+        name: Node | None,
+        scope: Nesting,
+        kind: FieldKind = "field",
+        skip: int = 0,
     ) -> None:
         """Record the field that `node` declares in `scope`, unless the type has one of that name.
 
@@ -279,7 +284,7 @@ class Walk:
         self.drafts.append(draft)
         return draft
 
-    def define_test(self, call: Node, verb: str, title: Node, body: Node, scope: Scope) -> None:
+    def define_test(self, call: Node, verb: str, title: Node, body: Node, scope: Nesting) -> None:
         """Record a block such as `it("adds", ...)`, under a name that no identifier can have."""
         words = self.text(title).strip("\"'`")[:_MAX_SIGNATURE].split()
         label = " ".join([verb, *(words or ["(untitled)"])])
