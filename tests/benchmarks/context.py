@@ -1,6 +1,6 @@
 """How often `ctx` holds a task's target, and what grep and reading need for the same recall.
 
-Usage: python -m tests.benchmarks.context [--tokenizer REPOSITORY] SUITE.json ...
+Usage: python -m tests.benchmarks.context [--tokenizer REPOSITORY] [SUITE.json ...]
 
 A target is a function's lines in an intents suite, and a file in a changes suite. A text has it
   held     if it gives five of its non-blank lines verbatim, or all of a shorter one;
@@ -34,6 +34,7 @@ from cardinal.words.terms import stem, words_of
 from cardinal.workspace.roles import role_of
 from tests.benchmarks.corpus import materialize
 
+SMALL_SUITES = Path(__file__).with_name("suites") / "small"
 BUDGETS = (2_000, 8_000)
 LEAST_LINES = {"held": 5, "whole": math.inf}
 BASELINES = ("files", "windows")
@@ -179,7 +180,7 @@ def compare_tokenizer(repository, contexts):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.split("\n")[0])
-    parser.add_argument("suites", nargs="+", type=Path)
+    parser.add_argument("suites", nargs="*", type=Path, default=sorted(SMALL_SUITES.iterdir()))
     parser.add_argument("--tokenizer", action="append", default=[], metavar="REPOSITORY")
     args = parser.parse_args()
     kinds, contexts = defaultdict(list), []

@@ -58,8 +58,10 @@ def test_playwright_has_its_own_tests_and_set_up(tmp_path):
         "e2e/login.setup.ts": "",
         "e2e/a.spec.ts": TEST,
         "src/b.test.ts": TEST,
+        "src/jest-config.ts": "",
     }
     index = Index(tmp_path, files)
+    assert affected(index, "src/jest-config.ts") == []
     for path in ("playwright.config.ts", "boot.ts", "e2e/login.setup.ts"):
         assert affected(index, path) == ["e2e/a.spec.ts"]
     assert affected(index, "vitest.config.ts") == ["src/b.test.ts"]

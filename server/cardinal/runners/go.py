@@ -10,7 +10,9 @@ from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite
 
 # Only the tags that projects use to set tests apart. Others name a platform or a feature.
-_TAG = re.compile(r"^//go:build (\w*(?:integration|e2e|unit|acceptance|slow|test)\w*)\r?$", re.M)
+_TAG = re.compile(
+    r"^//go:build (\w{0,30}(?:integration|e2e|unit|acceptance|slow|test)\w*+)\r?$", re.M
+)
 
 
 def find_suite(manifests: Manifests, test: str) -> Suite | None:

@@ -68,7 +68,7 @@ class NodeTest(ListedSuite):
         return [["--test", *plain]] * bool(plain) + [[path] for path in odd]
 
 
-class Tool(NamedTuple):
+class NodeRunner(NamedTuple):
     suite: type[Suite]
     subcommand: tuple[str, ...]
     configs: tuple[str, ...] = ()
@@ -78,38 +78,38 @@ class Tool(NamedTuple):
     valued: str = ""
 
 
-_TOOLS = {
-    "vitest": Tool(
+_RUNNERS = {
+    "vitest": NodeRunner(
         Suite,
         ("run",),
         ("vitest.config.*", "vitest.workspace.*"),
         "--globals --dom",
         "--config -c --environment --mode --pool",
     ),
-    "jest": Tool(
+    "jest": NodeRunner(
         Jest,
         (),
         ("jest.config.*",),
         "--runInBand -i --forceExit",
         "--config -c --env --testTimeout",
     ),
-    "mocha": Tool(
+    "mocha": NodeRunner(
         Mocha,
         (),
         (".mocharc.*",),
         "--exit",
         "--config --require -r --import --loader --file --ui -u --timeout -t",
     ),
-    "playwright": Tool(Playwright, ("test",), ("playwright.config.*",), "", "--config -c"),
-    "cypress": Tool(WholeSuite, ("run",), ("cypress.config.*",)),
-    "node": Tool(NodeTest, (), (), "--experimental-strip-types", "--import --require -r"),
+    "playwright": NodeRunner(Playwright, ("test",), ("playwright.config.*",), "", "--config -c"),
+    "cypress": NodeRunner(WholeSuite, ("run",), ("cypress.config.*",)),
+    "node": NodeRunner(NodeTest, (), (), "--experimental-strip-types", "--import --require -r"),
 }
 # These run any test file. The others get only those that show that they are theirs.
 _GENERAL = ("vitest", "jest", "mocha")
 
 
 def find_suite(manifests: Manifests, test: str) -> Suite | None:
-    own = _own_tool(manifests, test)
+    own = _own_runner(manifests, test)
     names = (own,) if own else _GENERAL
     for folder in upward(folder_of(test)):
         if suite := _set_up_in(manifests, folder, test, names):
@@ -126,12 +126,12 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
     return _suite(manifests, "", own) if own else None
 
 
-def _own_tool(manifests: Manifests, test: str) -> str | None:
+def _own_runner(manifests: Manifests, test: str) -> str | None:
     if imported := _IMPORT.search(manifests.read(test), 0, _HEAD_CHARACTERS):
         return _IMPORTED.get(imported[1], imported[1])
     if _CYPRESS.search(test):
         return "cypress"
-    for config in manifests.above(test, *_TOOLS["playwright"].configs):
+    for config in manifests.above(test, *_RUNNERS["playwright"].configs):
         named = manifests.search(config, _TEST_FOLDER)
         if named and (folder := join(folder_of(config), named[1])) != folder_of(config):
             return "playwright" if test.startswith(f"{folder}/") else None
@@ -151,7 +151,7 @@ def _set_up_in(
         # A script for other tests says which runner there is, but not how to start it for this one.
         return _suite(manifests, folder, name, invocation if _fit(invocation, inside) else None)
     for name in names:
-        if manifests.named(folder, *_TOOLS[name].configs) or isinstance(package.get(name), dict):
+        if manifests.named(folder, *_RUNNERS[name].configs) or isinstance(package.get(name), dict):
             return _suite(manifests, folder, name)
     return None
 
@@ -178,17 +178,17 @@ def _fit(invocation: Invocation, test: str) -> int:
 def _suite(
     manifests: Manifests, folder: str, name: str, invocation: Invocation | None = None
 ) -> Suite:
-    tool = _TOOLS[name]
+    runner = _RUNNERS[name]
     arguments = (invocation and invocation.after(name)) or ()
     launcher = ("node",) if name == "node" else _launcher(manifests, folder, name)
-    program = (*launcher, *tool.subcommand, *kept_options(arguments, tool.flags, tool.valued))
+    program = (*launcher, *runner.subcommand, *kept_options(arguments, runner.flags, runner.valued))
     environment = invocation.environment if invocation else ()
-    if tool.suite is Mocha:
+    if runner.suite is Mocha:
         home = manifests.root / folder
         named = (each for each in arguments if each not in program and not each.startswith("-"))
         specs = tuple(each for each in named if "*" in each or os.path.isdir(home / each))
         return Mocha(name, folder, program, environment, specs)
-    return tool.suite(name, folder, program, environment)
+    return runner.suite(name, folder, program, environment)
 
 
 def _by_test_script(manifests: Manifests, folder: str) -> Suite | None:

@@ -26,7 +26,9 @@ _TOOL = re.compile(
     r"vitest|vite|jest|mocha|playwright|webpack|rspack|rsbuild|rollup|babel|svelte|nuxt|astro|next"
     r"|craco|quasar|vue|karma|esbuild|gatsby|config-overrides"
 )
-_CONFIG = re.compile(r"^(webpack|rspack|vite\.|\.\w+rc|jest.*json$)|[.-](conf|workspace|preset)")
+_CONFIG = re.compile(
+    r"^(webpack|rspack|\.\w+rc|jest.*json$|config-overrides)|\.(conf|workspace|preset)"
+)
 _RUNNERS = {"vite": "vitest", **{name: name for name in ("vitest", "jest", "mocha", "playwright")}}
 _SETUP = (
     *("setupFiles", "setupFilesAfterEnv", "globalSetup", "globalTeardown", "require", "file"),
@@ -54,7 +56,7 @@ def tool_of(path: str) -> str | None:
     if folders[-1:] in (["webpack"], [".storybook"]):
         return "webpack"
     tool = _TOOL.search(name)
-    return tool[0] if tool and (_CONFIG.search(name) or name.startswith("config-")) else None
+    return tool[0] if tool and _CONFIG.search(name) else None
 
 
 def add_script_config(surface: Surface, tool: str, parsed: Parsed) -> None:
