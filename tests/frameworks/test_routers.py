@@ -149,3 +149,18 @@ def test_a_tests_routes_are_its_own(tmp_path):
     app = App(tmp_path, files)
     assert app.users("app.py", "item") == ["tests/test_app.py:2"]
     assert app.users("tests/test_own.py", "item") == ["tests/test_own.py:4"]
+
+
+def test_a_router_whose_mount_is_not_found_is_not_put_at_the_root(tmp_path):
+    files = {
+        "items.py": """
+            from fastapi import APIRouter
+            router = APIRouter(prefix="/items")
+            @router.get("/{id}")
+            def one(): ...
+        """,
+        "tests/test_items.py": 'def test(client):\n    client.get("/api/v2/items/1")',
+    }
+    app = App(tmp_path, files)
+    assert app.routes == ["GET /{*unknown}/items/{id} -> one [one]"]
+    assert app.users("items.py", "one") == ["tests/test_items.py:2?"]

@@ -65,6 +65,7 @@ def test_koa_fastify_and_hono(tmp_path):
             function one() {}
             const router = new Router({ prefix: "/koa" });
             router.get("one", "/one/:id?", one);
+            new Koa().use(router.routes());
         """,
         "fastify.js": """
             import Fastify from "fastify";

@@ -136,6 +136,11 @@ def prefix(at: At, router: Expression, pattern: str = "", name_prefix: str = "")
         mount(at, router, UNKNOWN, pattern, name_prefix, is_own=True)
 
 
+def subrouter(at: At, router: Expression) -> None:
+    """Note a router that serves nothing until it is mounted."""
+    at.code.body.mounts.append(Mount(router, "", is_own=True, needs_parent=True))
+
+
 def _fillers(at: At, text: str) -> tuple[Expression, ...]:
     found = fillers_of(at) if HOLE in text and isinstance(at, Term) and at else []
     return _trimmed(found) if len(found) == text.count(HOLE) else ()

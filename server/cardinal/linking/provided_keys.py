@@ -21,6 +21,7 @@ from cardinal.syntax.links.keys import (
     MIDDLEWARE,
     ROUTE,
     ROUTE_NAME,
+    UNKNOWN_PART,
     Mount,
     Route,
 )
@@ -104,7 +105,7 @@ class ProvidedKeys:
 
     def _pattern(self, path: str, written: str, fillers: tuple[Expression, ...]) -> str:
         filled = self._evaluator.texts.fill(path, written, fillers)
-        return _HOLE_IN_PATTERN.sub("/{*unknown}", filled)
+        return _HOLE_IN_PATTERN.sub(f"/{UNKNOWN_PART}", filled)
 
     def _prefixes_of(self, path: str, router: Expression) -> tuple[_Prefix, ...]:
         found = [each for node in self._nodes(path, router) for each in self._prefixes(node)]
@@ -122,7 +123,10 @@ class ProvidedKeys:
         mounts = [(path, mount) for path, mount in declared if not mount.is_own]
         # Where a test mounts a router matters only if the application does not.
         mounts = [each for each in mounts if role_of(each[0]) != "test"] or mounts
-        return tuple(p for path, mount in mounts for p in self._below(path, mount, own)) or (own,)
+        found = tuple(each for path, mount in mounts for each in self._below(path, mount, own))
+        if not found and any(mount.needs_parent for _, mount in declared):
+            return (own._replace(pattern=join_patterns(UNKNOWN_PART, own.pattern)),)
+        return found or (own,)
 
     def _below(self, path: str, mount: Mount, own: _Prefix) -> Iterator[_Prefix]:
         pattern = self._pattern(path, mount.prefix, mount.fillers)

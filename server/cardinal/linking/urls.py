@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from cardinal.syntax.links.keys import HOLE
+from cardinal.syntax.links.keys import HOLE, UNKNOWN_PART
 
 ANY_METHOD = "ANY"
 
@@ -132,7 +132,8 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
         if wanted.startswith("{*") or wanted.endswith("?}"):
             ways.append((_Score(_SKIPPED, True), at, place + 1))
         if at < len(url) and wanted.startswith("{*"):
-            ways.append((_Score(0, True), at + 1, place))
+            is_guess = place == 0 and wanted == UNKNOWN_PART
+            ways.append((_Score(0, not is_guess), at + 1, place))
         elif at < len(url) and (fit := _fit(url[at], wanted)):
             ways.append((fit, at + 1, place + 1))
         scores = [

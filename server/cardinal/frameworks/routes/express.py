@@ -54,6 +54,7 @@ def read(source: SourceFile, body: Body) -> None:
         if written and (call.name == "Router" or _is_router(call.receiver)):
             emit.prefix(written, router_of(call, _PASSING), _patterns(written)[0])
     for made in code.calls("Router"):
+        emit.subrouter(made, router_of(made, _PASSING))
         hand_over(uses_of(made, _PASSING), _PASSING, _PASSING)
 
 

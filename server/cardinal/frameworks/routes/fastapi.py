@@ -106,6 +106,8 @@ def _list_of(entry: Term) -> Expression:
 
 def _read_owner(call: Term) -> None:
     router, listed = router_of(call), call.keyword("routes")
+    if call.name == "APIRouter":
+        emit.subrouter(call, router)
     if call.name == "Mount":
         name = constant(call.keyword("name"))
         prefix = from_braces(pattern_of(call.argument(0, "path")))[0]

@@ -112,6 +112,7 @@ def _add_class(
 
 def _read_blueprints(code: Code) -> None:
     for call in code.calls(*_BLUEPRINTS):
+        emit.subrouter(call, router_of(call))
         name, prefix = constant(call.argument(0, "name")), pattern_of(call.keyword("url_prefix"))
         emit.prefix(
             call.keyword("url_prefix"), router_of(call), from_angles(prefix)[0], name and name + "."

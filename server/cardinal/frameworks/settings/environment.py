@@ -28,6 +28,7 @@ _CAPITALS = re.compile(r"[A-Z][A-Z0-9_]+")
 _DESTRUCTURED = re.compile(
     r"\{([^{}]{1,2000})\} *(?:= *(?:process|import\.meta)\.env\b(?![.\[])|from ['\"]\$env/static)"
 )
+_LISTED = re.compile(r"[{,]\s*+([A-Z][A-Z0-9_]+)")
 _PREFIX = re.compile(r"""env_prefix ?= ?["'](\w*)""")
 
 
@@ -40,9 +41,7 @@ def read(source: SourceFile, body: Body) -> None:
     for call in code.calls("config") if code.mentions("decouple", "starlette.config") else ():
         _use(call.argument(0), constant(call.argument(0)))
     for listed in _DESTRUCTURED.finditer(source.text) if code.family == "javascript" else ():
-        for found in re.compile(r"(?:[{,]\s*)([A-Z][A-Z0-9_]+)").finditer(
-            source.text, listed.start(), listed.end(1)
-        ):
+        for found in _LISTED.finditer(source.text, listed.start(), listed.end(1)):
             emit.use(code.place_at(*found.span(1)), ENVIRONMENT, found[1], "read")
     if code.mentions("BaseSettings"):
         _read_settings_classes(code)
@@ -54,7 +53,7 @@ def _read_holder(name: Term) -> None:
     is_system = (
         name.text in ("ENV", "$_ENV")
         or holder.receiver.text in _OWNERS
-        or (name.text == "environ" and name.code.mentions("from os import"))
+        or (name.text == "environ" and not holder.receiver and name.code.mentions("from os import"))
     )
     around = holder.parent
     if around.form == "member" and around.receiver == holder:

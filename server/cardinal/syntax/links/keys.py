@@ -67,6 +67,9 @@ NAMESPACES = {
 # In a URL, a pattern or a prefix, a part that is only known at run time.
 HOLE: Final = "{}"
 
+# What a route's pattern shows for a hole that nothing fills.
+UNKNOWN_PART: Final = "{*unknown}"
+
 
 class Key(NamedTuple):
     namespace: str
@@ -117,6 +120,8 @@ class Mount(NamedTuple):
     replaces_prefix: bool = False
     keeps_name: bool = False
     fillers: tuple[Expression, ...] = ()
+    # With `is_own`: it cannot be the root, so without a mount its prefix is unknown.
+    needs_parent: bool = False
 
 
 def application(name: str) -> Expression:
