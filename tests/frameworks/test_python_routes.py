@@ -109,6 +109,7 @@ def test_flask(tmp_path):
             @bp.route("/login", methods=["GET", "POST"])
             def login(): ...
         """,
+        "app/templates/base.html": "<a href=\"{{ url_for('.item', id=1) }}\">",
         "app/shop.py": """
             from flask import Blueprint, url_for
             from flask.views import MethodView
@@ -129,6 +130,7 @@ def test_flask(tmp_path):
         DELETE /shop/cart -> Cart.delete [shop.cart]
     """)
     assert app.users("app/auth/views.py", "login") == ["app/shop.py:6"]
+    assert app.users("app/shop.py", "item") == ["app/templates/base.html:1"]
     assert app.keys(MIDDLEWARE) == ["before_request -> create_app.load_user"]
 
 

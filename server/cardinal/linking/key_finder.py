@@ -88,6 +88,9 @@ class KeyFinder:
 
     @remembered
     def _rows(self, namespace: str, text: str) -> tuple[KeyRow, ...]:
+        if namespace == ROUTE_NAME and text.startswith("."):
+            # A name within whichever blueprint is serving the request.
+            return tuple(row for row in self.project.keys(namespace) if row.text.endswith(text))
         return tuple(self.project.keys(namespace, text))
 
     @remembered

@@ -105,10 +105,7 @@ def _link_method(term: Term) -> str:
 
 
 def _use(at: Term, name: str, method: str, kind: UseKind) -> None:
-    if name.startswith("."):
-        # Flask: an endpoint of the same blueprint, which is mostly a function of this file.
-        emit.refer_if_found(at, x.name(name[1:]), kind)
-    elif at.code.family == "ruby":
+    if at.code.family == "ruby":
         # Many methods end in `_path` without being a route's helper.
         emit.refer_if_found(at, x.key(ROUTE_NAME, name, method), kind)
     else:
