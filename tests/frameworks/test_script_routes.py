@@ -1,6 +1,6 @@
 # ruff: noqa: E501
 
-from cardinal.syntax.links.keys import EVENT, MIDDLEWARE, TASK
+from cardinal.syntax.links.keys import EVENT, MIDDLEWARE, ROUTE, TASK
 from tests.frameworks.support import App, lines
 
 
@@ -39,6 +39,7 @@ def test_express_and_its_clients(tmp_path):
             fetch("https://api.github.com/api/users/1");
             const link = <a href={`/api/users/${id}`}>me</a>;
         """,
+        "web/health.ts": 'http.get<Status>("health");\nstore.get("health");',
         "web/page.html": '<button hx-delete="/api/users/{{ user.id }}">\n<form action="/api/users/3">',
         "test/users.test.js": 'it("shows", () => request(app).get("/api/users/1").expect(200));',
     }
@@ -55,6 +56,7 @@ def test_express_and_its_clients(tmp_path):
         "web/users.jsx:3",
     ]
     assert app.users("server/handlers.js", "auth", "test") == ["test/users.test.js:1"]
+    assert app.readers(ROUTE, "GET /health") == ["web/health.ts:1"]
     assert app.keys(MIDDLEWARE) == ["log -> log"]
 
 

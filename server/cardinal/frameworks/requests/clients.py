@@ -44,7 +44,7 @@ _PYTHON_CANDIDATES = (
     re.compile(rf"\.(?:{_VERB}|request|open|generic|stream|goto|w\w+_connect)(?=\()".encode()),
     *(re.compile(word + rb"(?=\()") for word in (b"fetch", b"urlopen", b"_request")),
 )
-_SURE = re.compile(rb"etch|Async")
+_SURE = re.compile(rb"etch|Async|(?:http|axios|api|ky)(?:Client|Instance)?\.")
 _OPENING = re.compile(rb"[^\n]{0,120}+(?:(?<=[({,])\n[^\n]{0,120}+){0,3}")
 _URL_LIKE = re.compile(rb"(?i)/|ur[li]|path|endpoint|reverse|route|api|href|link")
 _CLIENT = re.compile(
@@ -86,7 +86,8 @@ def read(source: SourceFile, body: Body) -> None:
 def _is_promising(found: re.Match[bytes]) -> bool:
     """Most calls of `get` are not worth a look at their nodes."""
     arguments = _OPENING.match(found.string, found.end())
-    return bool(_SURE.search(found[0]) or (arguments and _URL_LIKE.search(arguments[0])))
+    callee = found.string[max(found.start() - 16, 0) : found.end()]
+    return bool(_SURE.search(callee) or (arguments and _URL_LIKE.search(arguments[0])))
 
 
 def base_of(made: Term) -> Term:
