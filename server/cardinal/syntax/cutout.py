@@ -1,7 +1,7 @@
 """Code that is cut out of a template or a notebook, and the way back to its place in the file.
 
 A cutter writes a program in the host language from three kinds of pieces: text copied from the
-file, stand-ins that spell the file's text another way, and glue. `v-for="a in b"` becomes
+file, other spellings of the file's text, and glue. `v-for="a in b"` becomes
 `for (const a of b) {`, in which `a` and `b` are copies. The host's grammar and readers then work as
 on any file, and `Origins` turns each position in the program into one in the file.
 """
@@ -70,7 +70,7 @@ class Cutout:
         if code := self.text[start:end]:
             self.pieces.append(Piece(code, start, start + len(code)))
 
-    def stand_in(self, code: str, start: int, end: int) -> None:
+    def respell(self, code: str, start: int, end: int) -> None:
         self.pieces.append(Piece(code, start, end))
 
     def wrap(self, before: str, start: int, end: int, after: str) -> None:

@@ -36,7 +36,7 @@ _MAX_INLINE = 500
 
 def cut(path: str, text: str) -> Cutout:
     cutout = Cutout(text, "typescript")
-    cutout.mean(_Cutter(cutout, 0, len(text)).read(""))
+    cutout.mean(_AngularCutter(cutout, 0, len(text)).read(""))
     return cutout
 
 
@@ -54,7 +54,7 @@ def cut_inline(path: str, text: str) -> Cutout | None:
         inline, owner = _INLINE.search(text, decorator.end(), end), _CLASS.search(text, end)
         assert owner is not None
         if inline and owner[1]:
-            meaning = _Cutter(cutout, *inline.span(2)).read(owner[1])
+            meaning = _AngularCutter(cutout, *inline.span(2)).read(owner[1])
             cutout.meanings.append((inline.span(2), meaning))
         at = owner.end()
     return cutout if cutout.meanings else None
@@ -72,7 +72,7 @@ def _meaning(component: Expression, references: set[str], part: Expression) -> E
     return UNKNOWN if name in references else x.member(component, name)
 
 
-class _Cutter:
+class _AngularCutter:
     def __init__(self, cutout: Cutout, start: int, end: int) -> None:
         self.cutout = cutout
         self.start = start

@@ -7,7 +7,7 @@ import re
 from cardinal.syntax import brackets
 from cardinal.syntax.cutout import Cutout
 
-# These start the stand-ins for a pipe's name, and for a name that TypeScript reserves.
+# These start the spellings of a pipe's name, and for a name that TypeScript reserves.
 PIPE, RESERVED = "$pipe$", "$reserved$"
 _RESERVED = "this|delete|continue|default|export|import|new|class|switch|return|break|case|do"
 
@@ -33,7 +33,7 @@ def copy_expression(cutout: Cutout, start: int, end: int) -> None:
         if token["pipe"]:
             cutout.copy(start, token.start())
             cutout.glue("+")
-            cutout.stand_in(PIPE + token["pipe"], *token.span("pipe"))
+            cutout.respell(PIPE + token["pipe"], *token.span("pipe"))
             cutout.glue("()")
             owners.append("|")
             start = token.end()
@@ -47,7 +47,7 @@ def copy_expression(cutout: Cutout, start: int, end: int) -> None:
             del owners[-2 if owners[-1:] == ["|"] else -1 :]
         elif token["reserved"]:
             cutout.copy(start, token.start())
-            cutout.stand_in(RESERVED + mark, *token.span())
+            cutout.respell(RESERVED + mark, *token.span())
             start = token.end()
         elif mark in ("(", "[", "{"):
             pending.append([])

@@ -26,10 +26,10 @@ class _Level:
 
 
 def cut(path: str, text: str) -> Cutout:
-    return _Cutter(text).read()
+    return _AstroCutter(text).read()
 
 
-class _Cutter(ComponentCutter):
+class _AstroCutter(ComponentCutter):
     def read(self) -> Cutout:
         self.dialects.add("ts")
         self._levels = [_Level()]

@@ -34,10 +34,10 @@ _OF_STYLE_SHEETS = frozenset({"media", "supports", "container", "import", "layer
 
 
 def cut(path: str, text: str) -> Cutout:
-    return _Cutter(path, text).read()
+    return _BladeCutter(path, text).read()
 
 
-class _Cutter:
+class _BladeCutter:
     def __init__(self, path: str, text: str) -> None:
         self.path = path
         self.text = text

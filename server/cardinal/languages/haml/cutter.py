@@ -17,14 +17,14 @@ _MAX_BLOCK_HEAD = 200
 
 
 def cut_haml(path: str, text: str) -> Cutout:
-    return with_component(path, _Haml(text).read())
+    return with_component(path, _HamlCutter(text).read())
 
 
 def cut_slim(path: str, text: str) -> Cutout:
-    return with_component(path, _Slim(text).read())
+    return with_component(path, _SlimCutter(text).read())
 
 
-class _Cutter:
+class _IndentedCutter:
     # The openings of lines whose nested lines are a comment, Ruby and text, and of a line of code.
     COMMENT: re.Pattern[str]
     RUBY: re.Pattern[str]
@@ -112,7 +112,7 @@ _VALUE = re.compile(
 )
 
 
-class _Haml(_Cutter):
+class _HamlCutter(_IndentedCutter):
     COMMENT = re.compile(r"-#")
     RUBY = re.compile(r":ruby\b")
     TEXT = re.compile(r":\w")
@@ -134,7 +134,7 @@ class _Haml(_Cutter):
         return at
 
 
-class _Slim(_Cutter):
+class _SlimCutter(_IndentedCutter):
     COMMENT = re.compile(r"/(?![!\[])")
     RUBY = re.compile(r"ruby:")
     TEXT = re.compile(r"[|']|\w+:[ \t]*$", re.M)

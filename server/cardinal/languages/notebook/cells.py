@@ -39,7 +39,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(slots=True)
-class _Draft:
+class _CellDraft:
     start: int
     is_code: bool = False
     strings: list[tuple[int, int]] = field(default_factory=list)
@@ -68,9 +68,9 @@ def _parted(escape: re.Match[str]) -> str:
     return _PARTING_ESCAPES.get(escape[1], escape[0])
 
 
-def _read_json(text: str) -> tuple[list[_Draft], str]:
+def _read_json(text: str) -> tuple[list[_CellDraft], str]:
     """The cells, and the kernel's language."""
-    drafts: list[_Draft] = []
+    drafts: list[_CellDraft] = []
     language = ""
     # The present key in each open object, or "" for each open list.
     path: list[str] = []
@@ -79,7 +79,7 @@ def _read_json(text: str) -> tuple[list[_Draft], str]:
         mark = text[token.start()]
         if mark in "[{":
             if mark == "{" and path in _CELL_PATHS:
-                drafts.append(_Draft(token.start()))
+                drafts.append(_CellDraft(token.start()))
                 cell_depth = len(path)
             path.append("")
         elif mark in "]}":

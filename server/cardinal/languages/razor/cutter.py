@@ -30,7 +30,7 @@ _CONTINUES = re.compile(r"\s*(?:else|catch|finally)\b|\s*while\s*\([^\n]*\);")
 
 
 @dataclass(slots=True)
-class _Markup:
+class _MarkupLevel:
     # Within code it ends with its element, or with its line after `@:`.
     is_line: bool = False
     after: str = ""
@@ -38,7 +38,7 @@ class _Markup:
 
 
 @dataclass(slots=True)
-class _Code:
+class _CodeLevel:
     # The section to go back to.
     outer: list[Piece]
     # A block ends with its brace, and a statement may go on with `else`.
@@ -47,24 +47,24 @@ class _Code:
 
 
 def cut(path: str, text: str) -> Cutout:
-    return _Cutter(path, text).read()
+    return _RazorCutter(path, text).read()
 
 
-class _Cutter:
+class _RazorCutter:
     def __init__(self, path: str, text: str) -> None:
         self.text = text
         self.program = Program(path, text)
         self.cutout = self.program.cutout
-        self.levels: list[_Markup | _Code] = [_Markup()]
+        self.levels: list[_MarkupLevel | _CodeLevel] = [_MarkupLevel()]
 
     def read(self) -> Cutout:
         at = 0
         while at < len(self.text):
             level = self.levels[-1]
-            at = self._code(level, at) if isinstance(level, _Code) else self._markup(level, at)
+            at = self._code(level, at) if isinstance(level, _CodeLevel) else self._markup(level, at)
         return self.program.finish()
 
-    def _markup(self, level: _Markup, at: int) -> int:
+    def _markup(self, level: _MarkupLevel, at: int) -> int:
         in_script = "script" in level.elements
         marks = _IN_LINE if level.is_line else _IN_SCRIPT if in_script else _IN_MARKUP
         found = marks.search(self.text, at)
@@ -78,7 +78,7 @@ class _Cutter:
             self.cutout.glue(level.after)
         return at
 
-    def _tag(self, level: _Markup, start: int) -> int:
+    def _tag(self, level: _MarkupLevel, start: int) -> int:
         tag = read_tag(self.text, start, Holes("@", lambda at: expression_end(self.text, at)))
         if tag.is_end:
             level.elements.close(tag.name)
@@ -107,11 +107,11 @@ class _Cutter:
         return self._directive_or_expression(at)
 
     def _enter(self, section: list[Piece], at: int, is_block: bool) -> int:
-        self.levels.append(_Code(self.cutout.pieces, is_block, int(is_block)))
+        self.levels.append(_CodeLevel(self.cutout.pieces, is_block, int(is_block)))
         self.cutout.pieces = section
         return at
 
-    def _code(self, level: _Code, start: int) -> int:
+    def _code(self, level: _CodeLevel, start: int) -> int:
         """Copy code up to its end, or up to the next markup in it."""
         text, at = self.text, start
         while token := _IN_CODE.search(text, at):
@@ -136,14 +136,14 @@ class _Cutter:
         text = self.text
         if text[at] == "<":
             self.cutout.glue(";")
-            self.levels.append(_Markup())
+            self.levels.append(_MarkupLevel())
             return at
         if text.startswith("@<", at):
             self.cutout.glue("()=>{")
-            self.levels.append(_Markup(after="}"))
+            self.levels.append(_MarkupLevel(after="}"))
             return at + 1
         if text.startswith("@:", at):
-            self.levels.append(_Markup(is_line=True))
+            self.levels.append(_MarkupLevel(is_line=True))
             return at + 2
         word = _WORD.match(text, at + 1)
         if text.startswith("@{", at) or (word and word[0] in STATEMENTS):

@@ -11,7 +11,7 @@ from cardinal.syntax.cutout import Cutout, Piece
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 
-# This starts the stand-in for a component's tag.
+# This starts the spelling of a component's tag.
 TAG = "_tag_"
 # The glue base class, which stands for the code-behind and for what the imports files inject.
 _SURROUNDINGS = "_Surroundings"
@@ -81,10 +81,10 @@ class Program:
         elif word in ("inherits", "implements"):
             self._bases += [piece, Piece(",")]
         elif word == "layout":
-            stand_in = Piece(
+            spelling = Piece(
                 TAG + code.strip().rpartition(".")[2], piece.end - len(code.strip()), piece.end
             )
-            self._markup += [Piece(";new "), stand_in, Piece("();")]
+            self._markup += [Piece(";new "), spelling, Piece("();")]
         else:
             self._fields += [piece, Piece(" Model;\n" if word == "model" else ";\n")]
         return piece.end

@@ -26,7 +26,7 @@ def read_element(program: Program, tag: Tag) -> None:
     )
     if component:
         cutout.glue(";new ")
-        cutout.stand_in(TAG + component, tag.end - len(name), tag.end)
+        cutout.respell(TAG + component, tag.end - len(name), tag.end)
         cutout.glue("();")
     elif tag.name.startswith("vc:"):
         cutout.use(view_component(pascal_case(name[3:])), tag.start, tag.end)

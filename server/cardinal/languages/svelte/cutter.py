@@ -22,7 +22,7 @@ _RUNES = frozenset({"$state", "$derived", "$effect", "$props", "$bindable", "$in
 
 
 def cut(path: str, text: str) -> Cutout:
-    return _Cutter(text).read()
+    return _SvelteCutter(text).read()
 
 
 def _meaning(part: Expression) -> Expression | None:
@@ -32,7 +32,7 @@ def _meaning(part: Expression) -> Expression | None:
     return None
 
 
-class _Cutter(ComponentCutter):
+class _SvelteCutter(ComponentCutter):
     def read(self) -> Cutout:
         text, at = self.text, 0
         holes = Holes("{", self._after_hole)

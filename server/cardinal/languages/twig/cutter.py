@@ -14,14 +14,14 @@ _COMPONENT = re.compile(r"<twig:([A-Z][\w:]*)")
 
 
 def cut(path: str, text: str) -> Cutout:
-    cutter = _Cutter(path, text, "php")
+    cutter = _TwigCutter(path, text, "php")
     cutter.cutout.glue("<?php ")
     for tag in _COMPONENT.finditer(text):
         cutter.component(*tag.span(1))
     return cutter.read()
 
 
-class _Cutter(JinjaCutter):
+class _TwigCutter(JinjaCutter):
     def attribute(self, name: str, start: int, end: int, is_called: bool) -> None:
         """`post.title` tries the property, and then `title`, `getTitle`, `isTitle`, `hasTitle`."""
         super().attribute(name, start, end, is_called)

@@ -33,14 +33,14 @@ _ELEMENTS = frozenset(
     foreignObject g image line linearGradient marker mask path pattern polygon polyline
     radialGradient rect stop switch symbol text textPath tspan use view math component""".split()  # noqa: SIM905
 )
-# These start the stand-ins for a tag's and a directive's name.
+# These start the spellings of a tag's and a directive's name.
 _TAG, _CUSTOM = "$tag$", "$directive$"
 # What `this` is in the functions of an options object.
 _OPTIONS = re.compile(r"default(\.(methods|computed|watch))?")
 
 
 def cut(path: str, text: str) -> Cutout:
-    return _Cutter(text).read()
+    return _VueCutter(text).read()
 
 
 def _in_markup(part: Expression) -> Expression | None:
@@ -58,7 +58,7 @@ def _in_script(part: Expression) -> Expression | None:
     return x.within("vue", "member", part[2]) if is_own else None
 
 
-class _Cutter(ComponentCutter):
+class _VueCutter(ComponentCutter):
     def read(self) -> Cutout:
         text, at = self.text, 0
         while found := _NEXT.search(text, at):
@@ -137,7 +137,7 @@ class _Cutter(ComponentCutter):
         if attribute.value is None:
             if name == "bind" and _NAME.fullmatch(directive["argument"]):
                 self.cutout.glue(";")
-                self.cutout.stand_in(camel_case(directive["argument"]), start, end)
+                self.cutout.respell(camel_case(directive["argument"]), start, end)
                 self.cutout.glue(";")
         elif name == "on" and directive["argument"]:
             self.cutout.wrap(";{let $event;", *attribute.value, "\n}")
@@ -163,7 +163,7 @@ class _Cutter(ComponentCutter):
             self.cutout.wrap("let ", *other, ";")
         return 1
 
-    def _named(self, stand_in: str, start: int, end: int) -> None:
+    def _named(self, spelling: str, start: int, end: int) -> None:
         self.cutout.glue(";")
-        self.cutout.stand_in(stand_in, start, end)
+        self.cutout.respell(spelling, start, end)
         self.cutout.glue("();")
