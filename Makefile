@@ -12,7 +12,7 @@ QUERY ?= try again when a request fails
 export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: run setup extension vsix release test lint test-server test-extension test-packaging \
-	test-editor format bench clean
+	test-ranking test-editor format bench clean
 
 run: vsix
 	@$(BIN)/python -m scripts.run "$(ROOT)" "$(QUERY)"
@@ -46,7 +46,7 @@ release: setup
 	$(BIN)/python -m scripts.package --all
 
 # With -j2, the longest runs beside all the others.
-test: test-server lint test-extension test-packaging test-editor
+test: test-server lint test-extension test-packaging test-ranking test-editor
 
 lint: setup
 	$(BIN)/ruff check .
@@ -59,6 +59,9 @@ lint: setup
 
 test-server: setup
 	$(BIN)/pytest
+
+test-ranking: setup
+	$(BIN)/python -m tests.benchmarks.ranking_gate
 
 test-extension: setup
 	npm run --silent test

@@ -58,11 +58,10 @@ export function cursorOf(editor: vscode.TextEditor) {
   return { textDocument: { uri: editor.document.uri.toString() }, position: { line, character } };
 }
 
-/** The selected text on one line, cut to a length that still reads as a query. */
+/** The text that is selected in the active editor. */
 export function selectedText(): string {
   const editor = vscode.window.activeTextEditor;
-  const text = editor?.document.getText(editor.selection) ?? "";
-  return text.replaceAll(/\s+/g, " ").trim().slice(0, 300);
+  return editor?.document.getText(editor.selection).trim() ?? "";
 }
 
 export function toPosition({ line, character }: Position): vscode.Position {

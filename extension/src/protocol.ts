@@ -43,9 +43,14 @@ export interface Hit {
   qualifiedName: string;
   kind: string;
   purpose: string | null;
-  dependentsCount: number | null;
+  /** How many files depend on the definition itself, or on the file if the hit is one. */
+  ownDependentsCount: number | null;
   isCoreModule: boolean;
   isStale: boolean;
+  /** Why the query leads here beyond its words, as in "handles GET /issues/{id}". */
+  reason?: string | null;
+  /** The query was an exact name, and this hit neither has that name nor mentions it. */
+  isApart?: boolean;
   cell?: Cell;
 }
 
@@ -53,12 +58,39 @@ export interface SearchReply {
   results: Hit[];
   /** Whether vectors took part. */
   semantic: boolean;
-  /** Whether nothing in the project resembles the query. */
+  /** Whether the first results are likely to miss what was asked for. */
   weak: boolean;
   status: IndexStatus;
   gaps: Gap[];
   /** The definition that similar code is like. Absent for a file. */
   subject?: string | null;
+  /** How the query was read, where that is not as it was typed. */
+  remarks?: string[];
+}
+
+export interface GrepParams {
+  pattern: string;
+  filters: string;
+  regex: boolean;
+  limit: number;
+}
+
+export interface LineMatch {
+  /** The first match on the line. */
+  location: Location;
+  path: string;
+  folder: string;
+  text: string;
+  /** Of the innermost definition around the line. */
+  kind: string | null;
+  definition: string | null;
+}
+
+export interface GrepReply {
+  matches: LineMatch[];
+  total: number;
+  status: IndexStatus;
+  gaps: Gap[];
 }
 
 export interface Context {
@@ -146,6 +178,7 @@ export const requests = {
   search: request<{ query: string; limit: number; threshold?: number }, SearchReply>(
     "workspace/semanticSearch",
   ),
+  grep: request<GrepParams, GrepReply>("cardinal/grep"),
   similar: request<AtPosition & { limit: number }, SearchReply>("cardinal/similar"),
   context: request<{ task: string }, Context>("cardinal/context"),
   impact: request<AtPosition & { enclosing: true }, Impact>("cardinal/impact"),

@@ -28,7 +28,7 @@ export function hit(changes: Partial<Hit> = {}): Hit {
     qualifiedName: "Cart.total",
     kind: "method",
     purpose: "Add up the lines.",
-    dependentsCount: null,
+    ownDependentsCount: null,
     isCoreModule: false,
     isStale: false,
     ...changes,

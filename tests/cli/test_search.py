@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from tests.support import run, write_files
@@ -94,3 +96,54 @@ def test_wrong_usage_names_its_cause(sample, arguments, cause):
     refused = run(sample, *arguments)
     assert refused.status == 2
     assert cause in refused.err
+
+
+def test_a_text_from_standard_input(sample, monkeypatch):
+    trace = '\x1b[31mFile "/srv/shop/tax.py", line 90, in sales_tax\x1b[0m\nKeyError\n'
+    for command in ("search", "ctx"):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(trace.encode())))
+        assert "shop/tax.py:8" in run(sample, command, "-", "lang:python").out.splitlines()[0]
+
+
+def test_a_url_puts_its_handler_first(tmp_path):
+    app = """
+        from flask import Flask
+        app = Flask(__name__)
+
+        @app.post("/boats/<int:id>/crew")
+        def hire(id): ...
+
+        @app.get("/boats/<int:id>/crew")
+        def roster(id): ...
+
+        def post_boats_crew(): ...
+        """
+    root = write_files(tmp_path / "app", {"app.py": app})
+    best = run(root, "search", "what handles POST /boats/42/crew?", "--json").json["results"][0]
+    assert (best["symbol_name"], best["reason"]) == ("hire", "handles POST /boats/{id:int}/crew")
+    address = "https://shop.example.org/boats/42/crew?page=2#top"
+    assert first(run(root, "search", address, "--json")) == ("app.py", "roster")
+
+
+def test_a_row_counts_the_dependents_of_its_definition(sample):
+    with (sample / "shop/money.py").open("a") as file:
+        file.write("\n\ndef brand_new(): ...\n")
+    row = run(sample, "search", "brand_new", "--json").json["results"][0]
+    assert (row["own_dependents_count"], row["dependents_count"] > 5) == (0, True)
+
+
+def test_grep_lists_lines_under_their_definitions(sample):
+    assert run(sample, "grep", "RATES", "path:shop", "-is:test").out.splitlines() == [
+        "shop/tax.py:5  constant RATES",
+        '      5 | RATES = {"DE": 0.19, "FR": 0.20, "NL": 0.21}',
+        "shop/tax.py:10  function sales_tax",
+        "     10 | return amount.times(RATES.get(country, 0))",
+    ]
+    cut = run(sample, "grep", "--regex", r"RATES\b", "--top", 1, "--json").json
+    assert (cut["total"], cut["matches"][0]["spans"]) == (2, [[0, 5]])
+    assert run(sample, "grep", "--regex", "(").status == 2
+
+
+def test_grep_names_the_text_files_that_it_did_not_read(sample):
+    write_files(sample, {"web/app.min.js": "RATES"})
+    assert "were not searched: web/app.min.js" in run(sample, "grep", "RATES").err

@@ -49,8 +49,8 @@ def test_any_budget_is_kept_and_holds_the_top_hit(engine, task, budget, format, 
         packed = engine.context(task, budget, format=format, explain=explain)
     assert count_tokens(packed.text) == packed.tokens <= budget
     assert len(packed.text.encode()) <= 4 * budget
-    top = [(hit.path, hit.end_line) for hit in engine.search(task).hits[:1]]
-    assert [(part.path, part.end_line) for part in packed.parts[:1]] == top
+    top = [(hit.path, hit.qualified_name) for hit in engine.search(task).hits[:1]]
+    assert [(part.path, part.name) for part in packed.parts[:1]] == top
 
     lines = shown_lines(packed)
     assert max(Counter(lines).values(), default=1) == 1

@@ -96,6 +96,7 @@ async def test_every_reply_has_its_documented_type(sample):
     values = {
         "query": "money",
         "task": "money",
+        "pattern": "money",
         "textDocument": {"uri": (sample / "shop/money.py").as_uri()},
         "position": {"line": 27, "character": 9},
         "paused": False,

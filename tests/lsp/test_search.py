@@ -144,3 +144,16 @@ async def test_a_hit_spans_its_definition_in_the_clients_units(tmp_path, label, 
             for span in (best["location"]["range"], best["selectionRange"])
         ]
         assert ends == [[(1, 4), (2, 17 + units)], [(1, 8), (1, 13)]]
+
+
+async def test_exact_search_reads_unsaved_text_in_the_clients_columns(sample):
+    async with editor_on(sample) as editor:
+        await editor.until_ready()
+        editor.open("shop/tax.py")
+        editor.change("shop/tax.py", 'def flag():\n    return "😀" + RATES\n')
+        reply = await editor.request(
+            "cardinal/grep", pattern="rates", ignoreCase=True, filters="lang:py"
+        )
+        (match,) = reply["matches"]
+        assert (match["definition"], reply["total"], reply["gaps"]) == ("flag", 1, [])
+        assert match["location"]["range"]["start"] == {"line": 1, "character": 18}

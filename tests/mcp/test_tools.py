@@ -19,7 +19,7 @@ def test_definitions_are_plain_read_only_schemas_without_a_root():
     assert [tool["name"] for tool in tools] == [
         *("search", "similar", "context", "impact", "references", "calls"),
         *("show_card", "check_cards", "status"),
-        *("routes", "call_chain", "unused", "cycles"),
+        *("routes", "call_chain", "unused", "cycles", "grep"),
     ]
     for tool in tools:
         assert tool["annotations"]["readOnlyHint"] is True
@@ -165,3 +165,10 @@ async def test_routes_chains_unused_code_and_cycles(tmp_path):
         assert [each["name"] for each in (await agent.ask("unused"))["unused"]] == ["old_rate"]
         cycles = (await agent.ask("cycles"))["cycles"]
         assert cycles == [{"size": 2, "example": ["app.py", "rates.py"]}]
+
+
+async def test_grep_says_how_many_lines_it_left_out(sample):
+    async with agent_on(sample) as agent:
+        found = await agent.ask("grep", pattern="RAT.S", regex=True, filters="lang:py", limit=1)
+        assert found["omitted"] == {"matches": 1}
+        assert [(each["line"], each["name"]) for each in found["matches"]] == [(5, "RATES")]

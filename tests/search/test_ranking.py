@@ -100,6 +100,14 @@ def test_the_planner_names_the_kind_of_query(shop, query, kind):
     assert shop.search(query).plan.kind == kind
 
 
+def test_rows_unrelated_to_an_exact_name_are_set_apart(project):
+    shop = project({**SOURCES, "coupon_code.py": "def code(): ...\n"})
+    hits = shop.search("parse_coupon_code", 20).hits
+    assert {hit.name for hit in hits if not hit.is_apart} == {"parse_coupon_code", "coupon_report"}
+    assert [hit.is_apart for hit in hits] == sorted(hit.is_apart for hit in hits)
+    assert hits[-1].is_apart
+
+
 def test_tests_sink_unless_the_query_asks_for_them(shop):
     assert shop.paths("wait longer after each failed attempt")[0] == "shop/retry.py"
     assert shop.paths("tests for waiting longer after a failed attempt")[0] == "tests/test_retry.py"
@@ -202,3 +210,10 @@ def test_a_crowd_of_tests_does_not_keep_the_source_from_being_ranked(project):
     found = project({**sources, "shop.py": f"def pay_back():\n{filler}    refund(voucher)\n"})
     assert found.names("refund a voucher")[0] == "pay_back"
     assert len(found.names("refund a voucher", 45)) == 45
+
+
+def test_a_long_function_opens_at_the_passage_that_was_asked_for(project):
+    filler = "    step()\n" * 90
+    found = project({"a.py": f"def run():\n{filler}    refund(voucher)\n{filler}"})
+    passage, whole = (found.search(query).hits[0] for query in ("refund a voucher", "run"))
+    assert (passage.name, passage.start_line, whole.start_line) == ("run", 92, 1)

@@ -81,6 +81,24 @@ def test_a_phrase_is_in_order_and_adjacent(shop):
     assert shop.names('"send request"') == ["send_request"]
 
 
+def test_a_phrase_that_nothing_holds_is_given_up_in_a_sentence(shop):
+    answer = shop.search('where do we "retry timeout"?')
+    assert answer.hits[0].name == "send_request"
+    assert answer.remarks == ('Nothing holds "retry timeout", so it was searched without quotes.',)
+    assert shop.search('where is a "request to retry"').remarks == ()
+
+
+def test_syntax_beside_a_call_counts(shop):
+    assert "send_request" not in shop.names("send_request() -timeout")
+    assert "send_request" not in shop.names("retry(url, -n ) -send_request()")
+    assert parse_query('log( "a b" , -rate )').conditions == ()
+
+
+def test_syntax_that_is_read_as_pasted_code_is_pointed_out(shop):
+    (remark,) = shop.search("url = retry -timeout").remarks
+    assert remark.startswith("`-timeout` was read as text")
+
+
 def test_required_and_excluded_words(shop):
     assert shop.names("request +timeout +retry") == ["send_request"]
     assert shop.names("retry -timeout -is:test") == ["open_socket"]
@@ -116,6 +134,10 @@ def test_a_prefix_of_too_many_words_is_refused(project):
         ("lang:go lang:ts", {"net/server.go", "app/[sku]/page.tsx"}),
         ("path:net/ -lang:py", {"net/server.go"}),
         ("path:client", {"net/client.py", "tests/test_client.py"}),
+        ("path:server,app/", {"net/server.go", "app/[sku]/page.tsx"}),
+        ("path:*.{go,md} -path:x,guide", {"net/server.go"}),
+        ('path:"server,app/"', set()),
+        ("is:core,test", {"tests/test_client.py"}),
         ("path:*.go", {"net/server.go"}),
         ("path:app/[sku]/*", {"app/[sku]/page.tsx"}),
         ('path:"my docs/"', {"my docs/guide.md"}),
@@ -192,7 +214,8 @@ def test_no_query_fails(shop):
     assert answered > 20
 
 
-@pytest.mark.parametrize(("query", "cause"), [(" \n", "empty"), ("x" * 20_001, "over the limit")])
-def test_a_query_out_of_bounds_is_refused(shop, query, cause):
-    with pytest.raises(UsageError, match=cause):
-        shop.search(query)
+def test_a_query_out_of_bounds_is_refused(shop):
+    with pytest.raises(UsageError, match="empty"):
+        shop.search(" \n")
+    with pytest.raises(UsageError, match="over the limit"):
+        shop.search("x" * 1_000_001)

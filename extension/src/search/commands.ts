@@ -4,7 +4,9 @@ import { command, requireFileEditor, selectedText } from "../editor";
 import { requests } from "../protocol";
 import type { Server } from "../server/server";
 import { count, plain, withoutLinks } from "../text";
+import type { Mode } from "./exact";
 import { History } from "./history";
+import { isLong, terminalSelection } from "./pasted";
 import { Picker } from "./picker";
 import { registerPreviews } from "./preview";
 import { similarQuestion } from "./questions";
@@ -14,15 +16,27 @@ export function registerSearch(server: Server, storage: vscode.Memento): vscode.
   const history = new History(storage);
   const results = new ResultsView(server);
   let picker: Picker | undefined;
+  const search = (text: string, mode: Mode = "ranked") => {
+    picker ??= new Picker(server, history, results, () => (picker = undefined));
+    picker.show(text, mode);
+  };
+  const searchFor = (text: string, absence: string) => {
+    if (!text.trim()) {
+      throw new Error(absence);
+    }
+    search(text);
+  };
   return vscode.Disposable.from(
     results,
     registerPreviews(),
-    command("search", () => {
-      if (!picker) {
-        picker = new Picker(server, history, results, () => (picker = undefined));
-        picker.show();
-      }
-    }),
+    command("search", () => picker ?? search(selectedText())),
+    command("searchExact", () => picker ?? search(selectedText(), "literal")),
+    command("searchClipboard", async () =>
+      searchFor(await vscode.env.clipboard.readText(), "The clipboard holds no text."),
+    ),
+    command("searchTerminal", async () =>
+      searchFor(await terminalSelection(), "Select some text in the terminal first."),
+    ),
     command("search.openToSide", () => picker?.perform("openToSide")),
     command("search.keep", () => picker?.perform("keep")),
     command("clearResults", () => results.clear()),
@@ -36,13 +50,16 @@ export function registerSearch(server: Server, storage: vscode.Memento): vscode.
 }
 
 async function copyContext(server: Server): Promise<void> {
-  const task = await vscode.window.showInputBox({
+  const selected = selectedText();
+  const attached = isLong(selected) ? selected : "";
+  const typed = await vscode.window.showInputBox({
     title: "Copy Context for a Task",
     prompt: "The code, tests and docs that the task needs are copied as Markdown.",
-    placeHolder: "Describe the task",
-    value: selectedText(),
+    placeHolder: attached ? "Describe the task, or just use the selection" : "Describe the task",
+    value: attached ? "" : selected,
   });
-  if (!task?.trim()) {
+  const task = `${typed ?? ""}\n${attached}`.trim();
+  if (typed === undefined || !task) {
     return;
   }
   const { markdown, tokens, parts, weak, gaps } = await busy("Gathering context", () =>

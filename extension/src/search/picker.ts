@@ -2,26 +2,31 @@
 
 import * as vscode from "vscode";
 
-import { fileEditor, openPlace, selectedText, setContext, showError } from "../editor";
+import { fileEditor, openPlace, setContext, showError } from "../editor";
 import { LatestJob, throttled } from "../latest";
 import { type Hit, type SearchReply } from "../protocol";
 import { localFolders, type Server } from "../server/server";
 import { setting } from "../settings";
 import { summarize } from "../status/summary";
-import { dotted, messageOf, withoutIcons } from "../text";
+import { count, dotted, messageOf, withoutIcons } from "../text";
+import { grepParams, type Mode, MODES } from "./exact";
 import { type Filter, filtersFor, hasTerm, onlyExcludes, toggleTerm } from "./filters";
 import type { History } from "./history";
+import { isLong, pastedInto } from "./pasted";
 import { Preview } from "./preview";
 import { searchAsTyped, searchQuestion } from "./questions";
 import type { ResultsView } from "./results";
-import { caveats, pickerRow, placeOf } from "./rows";
+import { APART, caveats, pickerRow, placeOf } from "./rows";
 
 /** A hit, a recent query, or a notice, which may have a command as its remedy. */
 type Row = vscode.QuickPickItem & { hit?: Hit; query?: string; command?: string };
-type Button = vscode.QuickInputButton & { term?: string; toggle?: { checked: boolean } };
+type Button = vscode.QuickInputButton & {
+  term?: string;
+  mode?: Mode;
+  toggle?: { checked: boolean };
+};
 type Action = "open" | "openToSide" | "keep";
 
-const TITLE = "Search Code";
 const TYPING_PAUSE_MS = 60;
 /** The editor would flicker if the hits of half a word were previewed. */
 const PREVIEW_PAUSE_MS = 300;
@@ -33,6 +38,7 @@ const button = (icon: string, tooltip: string): Button => ({
 });
 const OPEN_TO_SIDE = button("split-horizontal", "Open to the Side (Ctrl/Cmd+\\)");
 const FORGET = button("close", "Remove from Recent Queries");
+const DROP_PASTED: Button = { ...button("discard", "Drop the Pasted Text"), mode: "ranked" };
 const KEEP = button("list-flat", "Keep Results in a List (Ctrl/Cmd+L)");
 const PAUSED: Row = {
   label: "$(debug-pause) Indexing is paused, so recent changes are missing",
@@ -50,6 +56,10 @@ export class Picker {
   private readonly job = new LatestJob();
   private readonly previewing = new LatestJob();
   private readonly subscriptions: vscode.Disposable;
+  private mode: Mode = "ranked";
+  /** Text of several lines, which is searched together with the input. */
+  private pasted = "";
+  private typed = "";
   private asked: string | undefined;
   /** The query that the rows answer. It lags behind the input while a search is under way. */
   private answered: string | undefined;
@@ -66,15 +76,12 @@ export class Picker {
     private readonly onClose: () => void,
   ) {
     const { pick } = this;
-    pick.placeholder =
-      'Describe the code or name it. Also: "a phrase" +must -not path: lang: kind:';
-    pick.title = TITLE;
     keepOrder(pick);
     this.subscriptions = vscode.Disposable.from(
       pick,
       this.job,
       this.previewing,
-      pick.onDidChangeValue(() => this.queryChanged()),
+      pick.onDidChangeValue(() => this.valueChanged()),
       pick.onDidChangeActive(([row]) => this.activated(row)),
       pick.onDidAccept(() => this.perform("open")),
       pick.onDidTriggerButton((pressed) => this.press(pressed)),
@@ -84,8 +91,9 @@ export class Picker {
     );
   }
 
-  show(): void {
-    this.setQuery(selectedText());
+  show(text: string, mode: Mode): void {
+    const isPasted = isLong(text) && mode === "ranked";
+    this.reset(isPasted ? "" : (text.trim().split(/\r?\n/)[0] ?? ""), mode, isPasted ? text : "");
     this.pick.show();
     void setContext("searching", true);
   }
@@ -100,10 +108,10 @@ export class Picker {
     } else if (action === "open" && row?.command) {
       void vscode.commands.executeCommand(row.command);
     } else if (action === "keep" && reply) {
-      this.history.remember(answered);
+      this.remember();
       this.close(async () => {
         await this.preview.close();
-        await this.results.show(searchQuestion(this.server, answered), reply);
+        await this.results.show(searchQuestion(this.server, answered, this.mode), reply);
       });
     } else if (row?.hit) {
       this.open(row.hit, action === "openToSide");
@@ -111,7 +119,46 @@ export class Picker {
   }
 
   private get query(): string {
-    return this.pick.value.trim();
+    const { value } = this.pick;
+    return this.mode === "ranked" ? `${value}\n${this.pasted}`.trim() : value;
+  }
+
+  private get isBlank(): boolean {
+    const { query, mode } = this;
+    return mode === "ranked" ? onlyExcludes(query) : !grepParams(query, mode).pattern;
+  }
+
+  private get title(): string {
+    const lines = this.pasted.trim().split("\n").length;
+    return dotted(MODES[this.mode].title, this.pasted && count(lines, "pasted line"));
+  }
+
+  private reset(value: string, mode: Mode, pasted: string): void {
+    this.mode = mode;
+    this.pasted = pasted;
+    this.asked = this.answered = undefined;
+    this.pick.title = this.title;
+    this.pick.placeholder = pasted ? "Add words or filters" : MODES[mode].placeholder;
+    this.setQuery(value);
+  }
+
+  /** The input drops the line breaks of a paste, so the clipboard is asked for them. */
+  private valueChanged(): void {
+    const [before, after] = [this.typed, this.pick.value];
+    this.queryChanged();
+    if (this.mode === "ranked") {
+      void pastedInto(before, after).then((text) => {
+        if (text && !this.closed && this.pick.value === after) {
+          this.reset(before, "ranked", text);
+        }
+      });
+    }
+  }
+
+  private remember(): void {
+    if (this.mode === "ranked" && !this.pasted) {
+      this.history.remember(this.query);
+    }
   }
 
   private setQuery(query: string): void {
@@ -121,6 +168,7 @@ export class Picker {
 
   private queryChanged(): void {
     const { pick, query } = this;
+    this.typed = pick.value;
     // A query that we set comes back as an event, perhaps after the user has pressed Enter.
     if (query === this.asked) {
       return;
@@ -130,11 +178,13 @@ export class Picker {
     this.updateButtons();
     this.deferred = undefined;
     this.userMoved = false;
-    if (onlyExcludes(query)) {
+    if (this.isBlank) {
       this.job.cancel();
       this.display(
         query,
-        query ? [notice("info", "Now type what to look for")] : this.recentRows(),
+        query || this.mode !== "ranked"
+          ? [notice("info", "Now type what to look for")]
+          : this.recentRows(),
       );
     } else {
       pick.busy = true;
@@ -144,21 +194,21 @@ export class Picker {
 
   /** Bring partial results up to date, unless the user is already choosing among them. */
   private indexChanged(): void {
-    const settled = this.reply && !caveats({ ...this.reply, weak: false });
+    const settled = this.reply && !caveats({ ...this.reply, weak: false, remarks: [] });
     const isIdle = !this.closed && !this.pick.busy && !this.userMoved;
-    if (isIdle && !settled && !onlyExcludes(this.query)) {
+    if (isIdle && !settled && !this.isBlank) {
       this.search(0);
     }
   }
 
   private search(delayMs: number): void {
-    const { query, server } = this;
+    const { query, server, mode } = this;
     if (server.state.phase !== "running") {
       this.pick.items = [notice("info", summarize(server.state).detail)];
     }
     this.job.schedule(delayMs, async (token) => {
       try {
-        const { reply, refusal } = await searchAsTyped(server, query, token);
+        const { reply, refusal } = await searchAsTyped(server, query, mode, token);
         if (!token.isCancellationRequested) {
           const notices = refusal ? [notice("warning", refusal)] : [];
           this.display(query, [...notices, ...hitRows(reply)], reply);
@@ -177,7 +227,7 @@ export class Picker {
     this.reply = reply;
     this.deferred = undefined;
     pick.busy = false;
-    pick.title = dotted(TITLE, reply && caveats(reply));
+    pick.title = dotted(this.title, reply && caveats(reply));
     pick.items = rows;
     const first = rows.find((row) => row.hit) ?? rows.find((row) => row.kind === undefined);
     pick.activeItems = first ? [first] : [];
@@ -200,15 +250,22 @@ export class Picker {
   }
 
   private updateButtons(): void {
-    const filters = this.filters.map((each) => filterButton(each, hasTerm(this.query, each.term)));
-    const buttons = [...filters, KEEP];
+    const filters = this.filters.map((each) =>
+      filterButton(each, hasTerm(this.pick.value, each.term)),
+    );
+    const modes = (Object.keys(MODES) as Mode[])
+      .filter((mode) => mode !== this.mode)
+      .map((mode) => ({ ...button(MODES[mode].icon, MODES[mode].title), mode }));
+    const buttons = [...(this.pasted ? [DROP_PASTED] : modes), ...filters, KEEP];
     if (JSON.stringify(buttons) !== JSON.stringify(this.pick.buttons)) {
       this.pick.buttons = buttons;
     }
   }
 
-  private press({ term }: Button): void {
-    if (term === undefined) {
+  private press({ term, mode }: Button): void {
+    if (mode) {
+      this.reset(this.pick.value, mode, "");
+    } else if (term === undefined) {
       this.perform("keep");
     } else {
       this.setQuery(toggleTerm(this.pick.value, term));
@@ -236,7 +293,7 @@ export class Picker {
   }
 
   private open(hit: Hit, toSide: boolean): void {
-    this.history.remember(this.query);
+    this.remember();
     const viewColumn = toSide ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active;
     const open = () => openPlace(placeOf(hit), { viewColumn, preview: false });
     this.close(() => (toSide ? this.preview.close().then(open) : this.preview.close(open)));
@@ -261,12 +318,16 @@ function filterButton({ term, icon, title }: Filter, isOn: boolean): Button {
 
 function hitRows({ results, status }: SearchReply): Row[] {
   const withFolder = localFolders().length > 1;
-  const rows = results.map((hit) => ({
+  const rows: Row[] = results.map((hit) => ({
     ...pickerRow(hit, withFolder),
     alwaysShow: true,
     buttons: [OPEN_TO_SIDE],
     hit,
   }));
+  const apart = results.findIndex((hit) => hit.isApart);
+  if (apart >= 0) {
+    rows.splice(apart, 0, { label: APART, kind: vscode.QuickPickItemKind.Separator });
+  }
   if (status.paused) {
     return [PAUSED, ...rows];
   }

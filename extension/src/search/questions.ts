@@ -8,7 +8,9 @@ import type { Server } from "../server/server";
 import { setting } from "../settings";
 import { messageOf } from "../text";
 import { anchorAt, locate } from "./anchors";
+import { asSearchReply, grepParams, type Mode } from "./exact";
 import { withoutEmptyFilters, withoutRefused } from "./filters";
+import { isLong } from "./pasted";
 import type { Question } from "./results";
 import { linesOf } from "./source";
 
@@ -16,9 +18,14 @@ import { linesOf } from "./source";
 export async function searchAsTyped(
   server: Server,
   typed: string,
+  mode: Mode,
   token?: vscode.CancellationToken,
 ): Promise<{ reply: SearchReply; refusal?: string }> {
-  const query = withoutEmptyFilters(typed) || typed;
+  if (mode !== "ranked") {
+    const found = await server.request(requests.grep, grepParams(typed, mode), token);
+    return { reply: asSearchReply(found) };
+  }
+  const query = isLong(typed) ? typed : withoutEmptyFilters(typed) || typed;
   const threshold = setting("search.threshold") || undefined;
   try {
     const params = { query, limit: setting("search.limit"), threshold };
@@ -29,14 +36,14 @@ export async function searchAsTyped(
     if (!rest) {
       throw error;
     }
-    return { ...(await searchAsTyped(server, rest, token)), refusal };
+    return { ...(await searchAsTyped(server, rest, mode, token)), refusal };
   }
 }
 
-export function searchQuestion(server: Server, query: string): Question {
+export function searchQuestion(server: Server, query: string, mode: Mode): Question {
   return {
-    heading: () => `“${query}”`,
-    ask: async () => (await searchAsTyped(server, query)).reply,
+    heading: () => (isLong(query) ? "Pasted text" : `“${query}”`),
+    ask: async () => (await searchAsTyped(server, query, mode)).reply,
   };
 }
 

@@ -7,7 +7,7 @@ import { localFolders, type Server } from "../server/server";
 import { dotted } from "../text";
 import { Tree } from "../tree";
 import { type Anchor, anchorAt, locate } from "./anchors";
-import { caveats, listRow } from "./rows";
+import { APART, caveats, listRow } from "./rows";
 import { linesOf } from "./source";
 
 const FOLLOW_MS = 50;
@@ -105,7 +105,14 @@ export class ResultsView implements vscode.Disposable {
 
   private draw(): void {
     const withFolder = localFolders().length > 1;
-    const rows = this.rows.map(({ hit, isGone }) => listRow(hit, withFolder, isGone));
+    const rowsOf = (isApart: boolean) =>
+      this.rows
+        .filter(({ hit }) => !!hit.isApart === isApart)
+        .map(({ hit, isGone }) => listRow(hit, withFolder, isGone));
+    const [rows, children] = [rowsOf(false), rowsOf(true)];
+    if (children.length > 0) {
+      rows.push({ label: APART, icon: "ellipsis", children });
+    }
     this.tree.show(rows, this.message);
   }
 }

@@ -5,7 +5,10 @@ import { posix } from "node:path";
 import { iconOfKind, type TreeNode } from "../node";
 import type { Hit, Place, SearchReply } from "../protocol";
 import { backlog } from "../status/summary";
-import { CORE_MARK, cellLabel, count, dotted, withoutIcons } from "../text";
+import { CORE_MARK, cellLabel, count, dotted, plain, withoutIcons } from "../text";
+
+/** Heads the rows that have nothing to do with the exact name that was typed. */
+export const APART = "other names";
 
 export function placeOf(hit: Hit): Place {
   return { uri: hit.location.uri, range: hit.selectionRange, cell: hit.cell };
@@ -15,7 +18,7 @@ export function pickerRow(hit: Hit, withFolder: boolean) {
   return {
     label: `$(${iconOfKind(hit.kind)}) ${withoutIcons(titleOf(hit))}`,
     description: withoutIcons(dotted(lineIn(pathOf(hit, withFolder), hit), factsOf(hit))),
-    detail: withoutIcons(hit.purpose || hit.kind),
+    detail: withoutIcons(dotted(hit.reason, hit.purpose) || hit.kind),
   };
 }
 
@@ -31,14 +34,17 @@ export function listRow(hit: Hit, withFolder: boolean, isGone = false): TreeNode
   return {
     label: titleOf(hit),
     description: dotted(lineIn(name, hit), folder !== "." && folder, factsOf(hit)),
-    tooltip: [`${hit.kind} ${titleOf(hit)}`, whereabouts, hit.purpose ?? ""].join("\n").trim(),
+    tooltip: [`${hit.kind} ${titleOf(hit)}`, whereabouts, dotted(hit.reason, hit.purpose)]
+      .join("\n")
+      .trim(),
     icon: iconOfKind(hit.kind),
     place: placeOf(hit),
   };
 }
 
 /** What the user should know before trusting the results. Empty if nothing. */
-export function caveats({ results, weak, semantic, status, gaps }: SearchReply): string {
+export function caveats(reply: SearchReply): string {
+  const { results, weak, semantic, status, gaps, remarks = [] } = reply;
   const remaining = backlog(status) ?? (status.state === "scanning" && "still reading files");
   const textOnly = !semantic && status.state !== "ready" && "text matches only";
   return dotted(
@@ -47,6 +53,7 @@ export function caveats({ results, weak, semantic, status, gaps }: SearchReply):
     gaps.some(({ kind }) => kind === "stalled") && "the index is not being updated",
     textOnly,
     weak && results.length > 0 && "weak matches",
+    ...remarks.map(plain),
   );
 }
 
@@ -68,7 +75,7 @@ function lineIn(file: string, { kind, cell, selectionRange }: Hit): string {
 
 function factsOf(hit: Hit): string {
   return dotted(
-    !!hit.dependentsCount && count(hit.dependentsCount, "dependent"),
+    !!hit.ownDependentsCount && count(hit.ownDependentsCount, "dependent"),
     hit.isCoreModule && `${CORE_MARK} core`,
     hit.isStale && "changed since indexing",
   );

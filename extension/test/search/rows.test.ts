@@ -4,7 +4,7 @@ import { caveats, listRow, pickerRow } from "../../src/search/rows";
 import { hit, status } from "../samples";
 
 test("a row has the kind, name, place, dependents, core mark and purpose", () => {
-  expect(pickerRow(hit({ dependentsCount: 12, isCoreModule: true }), false)).toEqual({
+  expect(pickerRow(hit({ ownDependentsCount: 12, isCoreModule: true }), false)).toEqual({
     label: "$(symbol-method) Cart.total",
     description: "src/cart.py:10 · 12 dependents · ★ core",
     detail: "Add up the lines.",

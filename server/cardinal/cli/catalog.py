@@ -16,6 +16,7 @@ class Command(NamedTuple):
 GROUPS = {
     "Find code": {
         "search": Command("commands.search", "find code by describing it, or by name"),
+        "grep": Command("commands.grep", "list every line that holds a text or a pattern"),
         "similar": Command("commands.similar", "find code like a definition or a file"),
         "sym": Command("commands.sym", "find definitions by their exact name"),
         "ctx": Command("commands.ctx", "pack what a task needs into a token budget"),

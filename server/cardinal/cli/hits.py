@@ -5,13 +5,25 @@ from __future__ import annotations
 import argparse
 import shutil
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from cardinal.cli.options import fraction, whole_number
 from cardinal.cli.output import counted, paint, plain, print_json, warn
 from cardinal.cli.reading import warn_of_gaps
-from cardinal.engine import MAX_RESULTS, Answer, Detail, Engine, Hit, Stage, Status
+from cardinal.engine import (
+    MAX_QUERY_CHARS,
+    MAX_RESULTS,
+    Answer,
+    Detail,
+    Engine,
+    Hit,
+    Stage,
+    Status,
+    check_query,
+    needs_links,
+)
 
 _RELATED = 3
 _PIPED_WIDTH = 200
@@ -51,8 +63,20 @@ def add_result_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def stage_for(args: argparse.Namespace) -> Stage:
-    return "vectors" if args.wait else "links" if args.with_tests or args.with_docs else "text"
+def stage_for(args: argparse.Namespace, query: str = "") -> Stage:
+    is_linked = args.with_tests or args.with_docs or needs_links(query)
+    return "vectors" if args.wait else "links" if is_linked else "text"
+
+
+def query_of(words: Sequence[str]) -> str:
+    """The words as one text. If the first is `-`, standard input stands in its place."""
+    if words[:1] == ["-"]:
+        # A character has up to four bytes, and what is too long need not be read to its end.
+        data = sys.stdin.buffer.read(4 * MAX_QUERY_CHARS + 1)
+        words = [data.decode("utf-8", "replace"), *words[1:]]
+    query = " ".join(words)
+    check_query(query)
+    return query
 
 
 def details_for(args: argparse.Namespace) -> list[Detail]:
@@ -66,7 +90,10 @@ def print_outcome(outcome: Outcome, args: argparse.Namespace) -> None:
         return
     if args.explain:
         _print_plan(outcome)
+    first_apart = next((hit for hit in outcome.answer.hits if hit.is_apart), None)
     for hit in outcome.answer.hits:
+        if hit is first_apart:
+            print(paint("Other names:", "dim"), end="\n\n")
         print_hit(hit, args.explain)
         print()
     for note in _notes(outcome, args):
@@ -96,24 +123,30 @@ def hit_json(hit: Hit) -> dict[str, Any]:
         "similarity_score": hit.similarity,
         "graph_depth": hit.depth,
         "dependents_count": hit.dependents,
+        "own_dependents_count": hit.own_dependents,
         "is_core_module": hit.is_core,
         "is_stale": hit.is_stale,
+        "reason": hit.reason,
+        "is_apart": hit.is_apart,
     }
 
 
 def print_hit(hit: Hit, explain: bool = False) -> None:
-    name = "file" if hit.kind == "file" else f"{hit.kind} {hit.qualified_name}"
+    kind = "lines in" if hit.kind == "window" else hit.kind
+    name = "file" if hit.kind == "file" else f"{kind} {hit.qualified_name}"
     heading = [paint(f"{hit.path}:{hit.start_line}", "cyan"), paint(name, "bold")]
     if hit.cell:
         heading.append(paint(f"[cell {hit.cell.cell}, line {hit.cell.line}]", "dim"))
-    if hit.is_core:
-        heading.append(paint(f"[core, {counted(hit.dependents or 0, 'dependent')}]", "yellow"))
-    elif hit.dependents is not None:
-        label = counted(hit.dependents, "dependent") if hit.dependents else "leaf"
-        heading.append(paint(f"[{label}]", "dim"))
+    labels = ["core"] * hit.is_core
+    if hit.own_dependents or (hit.own_dependents == 0 and not hit.is_core):
+        labels.append(counted(hit.own_dependents, "dependent") if hit.own_dependents else "leaf")
+    if labels:
+        heading.append(paint(f"[{', '.join(labels)}]", "yellow" if hit.is_core else "dim"))
     if hit.is_stale:
         heading.append(paint("[stale]", "red"))
     print("  ".join(heading))
+    if hit.reason:
+        print(paint(f"  {_fitted(plain(hit.reason), 2)}", "yellow"))
     if hit.purpose:
         print(f"  {_fitted(plain(hit.purpose), 2)}")
     for number, line in hit.matches:
@@ -147,7 +180,7 @@ def _print_plan(outcome: Outcome) -> None:
 def _notes(outcome: Outcome, args: argparse.Namespace) -> list[str]:
     answer = outcome.answer
     nothing = "Nothing matches." if outcome.status.files else "This folder has no files to index."
-    notes = list(filter(None, [answer.caution if answer.hits else nothing]))
+    notes = list(filter(None, [*answer.remarks, answer.caution if answer.hits else nothing]))
     if args.threshold and answer.hits and not answer.semantic:
         notes.append("The threshold was not applied, since no vectors took part.")
     return notes
@@ -168,6 +201,7 @@ def _outcome_json(outcome: Outcome, explain: bool) -> dict[str, Any]:
     metadata: dict[str, Any] = {
         "semantic": outcome.answer.semantic,
         "weak": outcome.answer.weak,
+        "remarks": outcome.answer.remarks,
         "model": outcome.model,
         "reason": status.reason,
         "pending_files": status.pending_files,

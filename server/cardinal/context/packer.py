@@ -90,7 +90,8 @@ class Packer:
         self._links_of = links_of
         self._hits = answer.hits
         self._format = format
-        self._remark = answer.caution if answer.hits else "Nothing matches the task."
+        caution = answer.caution if answer.hits else "Nothing matches the task."
+        self._remark = " ".join(filter(None, [*answer.remarks, caution])) or None
         self._weights = {term: corpus.entry_rarity(term) for term in answer.plan.terms}
         self._files: dict[str, _File] = {}
         self._slots: list[_Slot] = []

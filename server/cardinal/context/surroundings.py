@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from cardinal.context.results import Place
 from cardinal.search.corpus import Corpus, Where
-from cardinal.search.hits import hits_of
+from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.results import Hit
 from cardinal.store import listings
 from cardinal.store.listings import PlacedCard
@@ -44,5 +44,5 @@ def hit_at(corpus: Corpus, place: Place) -> Hit | None:
     )
     for index in corpus.indexes:
         for candidate in index.load(index.ids(around, "e.id DESC", 1)):
-            return next(iter(hits_of(corpus, [(candidate, 0.0, None, ())], 1)), None)
+            return next(iter(hits_of(corpus, [Ranked(candidate, 0.0)], 1)), None)
     return None

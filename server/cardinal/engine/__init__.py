@@ -57,8 +57,9 @@ if TYPE_CHECKING:
     from cardinal.results import Gap, Result
     from cardinal.runners.commands import RunnerCommand
     from cardinal.runners.running import run_command
+    from cardinal.search.addresses import needs_links
     from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
-    from cardinal.search.results import Answer, Hit
+    from cardinal.search.results import Answer, Hit, LineMatch, LineMatches, Pattern
     from cardinal.store.listings import PlacedCard
     from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
     from cardinal.workers.launch import claim_stdio
@@ -112,10 +113,11 @@ _EXPORTS = {
     "results": "Gap Result",
     "runners.commands": "RunnerCommand",
     "runners.running": "run_command",
+    "search.addresses": "needs_links",
     "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
-    "search.results": "Answer Hit",
     "syntax.cell_positions": "CellPosition cell_at has_cells",
     "store.listings": "PlacedCard",
+    "search.results": "Answer Hit LineMatch LineMatches Pattern",
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
     "workspace.paths": "find_root relative_path typed_path",

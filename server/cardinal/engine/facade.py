@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
     from cardinal.engine.targets import Cursor, Subject
     from cardinal.graph.answers import Occurrence
-    from cardinal.search.results import Answer
+    from cardinal.search.results import Answer, LineMatches, Pattern
 
 Value = TypeVar("Value")
 
@@ -154,6 +154,12 @@ class Engine:
         from cardinal.engine.queries.search import search
 
         return self._session.ask(search, query, limit, threshold, explain, details)
+
+    def grep(self, pattern: Pattern, filters: str = "", limit: int | None = None) -> LineMatches:
+        """Every line that matches, with its definition. `filters` are as in the search syntax."""
+        from cardinal.engine.queries.search import grep
+
+        return self._session.ask(grep, pattern, filters, limit)
 
     def similar(
         self,

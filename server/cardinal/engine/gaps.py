@@ -101,6 +101,13 @@ def of_failures(paths: Sequence[str]) -> Gaps:
     return (Gap("link_failed", message),) if paths else ()
 
 
+def of_unsearched(skipped: Sequence[str], late: Sequence[str]) -> Gaps:
+    """What an exact search did not read: files outside the index, and others for lack of time."""
+    outside = f"Files that the index leaves out were not searched: {listed(skipped)}."
+    slow = f"The pattern is so slow that {listed(late)} could not be searched."
+    return (Gap("unsupported", outside),) * bool(skipped) + (Gap("cut_short", slow),) * bool(late)
+
+
 def of_unfollowed(paths: Sequence[str]) -> Gaps:
     message = f"Cardinal cannot tell what depends on {listed(paths)}, so more may be affected."
     return (Gap("unfollowed", message),) if paths else ()

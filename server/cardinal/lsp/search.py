@@ -109,6 +109,7 @@ def _reply(
         "results": [_result(server, folder, hit) for folder, hit in hits],
         "semantic": any(answer.semantic for _, answer in answers),
         "weak": bool(hits) and all(answer.weak for _, answer in answers if answer.hits),
+        "remarks": list(dict.fromkeys(r for _, answer in answers for r in answer.remarks)),
         "status": state,
         "gaps": joined_gaps(folders, [answer for _, answer in answers]).gaps_json(),
     }
@@ -117,7 +118,7 @@ def _reply(
 def _merge(hits: Iterable[tuple[Folder, Hit]]) -> list[tuple[Folder, Hit]]:
     """Best first. Where one folder lies in another, both find the same code, and one is kept."""
     unique: dict[tuple[object, int, str], tuple[Folder, Hit]] = {}
-    for folder, hit in sorted(hits, key=lambda pair: -pair[1].score):
+    for folder, hit in sorted(hits, key=lambda pair: (pair[1].is_apart, -pair[1].score)):
         unique.setdefault((folder.root / hit.path, hit.start_line, hit.name), (folder, hit))
     return list(unique.values())
 
@@ -136,10 +137,13 @@ def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
         "score": hit.score,
         "similarity": hit.similarity,
         "dependentsCount": hit.dependents,
+        "ownDependentsCount": hit.own_dependents,
         "graphDepth": hit.depth,
         "isCoreModule": hit.is_core,
         "isStale": hit.is_stale,
         **cell_json(hit.cell, server.documents.encoding),
+        "reason": hit.reason,
+        "isApart": hit.is_apart,
     }
 
 
@@ -148,7 +152,9 @@ def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, type
     place = _plain_position if is_plain else server.lines(folder, hit.path).position
     start = place(hit.start_line, hit.start_column)
     name = types.Range(start, start)
-    if hit.name_end_column > hit.name_column:
+    if hit.reason_line and hit.reason_line > hit.name_line:
+        name = types.Range(*[types.Position(hit.reason_line - 1, 0)] * 2)
+    elif hit.name_end_column > hit.name_column:
         name = types.Range(
             place(hit.name_line, hit.name_column), place(hit.name_line, hit.name_end_column)
         )

@@ -12,10 +12,13 @@ from cardinal.engine import (
     Dependent,
     DiffImpact,
     Impact,
+    Pattern,
     PlacedCard,
     Result,
+    Stage,
     Target,
     Use,
+    needs_links,
 )
 from cardinal.errors import CardinalError, UsageError
 from cardinal.mcp import shapes
@@ -41,9 +44,22 @@ class Limit:
 
 
 def search(workspace: Workspace, asked: shapes.SearchInput) -> shapes.SearchOutput:
+    stage: Stage = "links" if needs_links(asked.query) else "text"
     return _found(
-        workspace.read("text", lambda e: e.search(asked.query, asked.limit, details=["matches"]))
+        workspace.read(stage, lambda e: e.search(asked.query, asked.limit, details=["matches"]))
     )
+
+
+def grep(workspace: Workspace, asked: shapes.GrepInput) -> shapes.GrepOutput:
+    pattern = Pattern(asked.pattern, asked.regex, asked.ignore_case, asked.whole_word)
+    stage: Stage = "links" if needs_links(asked.filters) else "text"
+    found = workspace.read(stage, lambda engine: engine.grep(pattern, asked.filters, asked.limit))
+    matches = [
+        shapes.LineShape(file_path=m.path, line=m.line, name=m.definition or "", text=m.excerpt)
+        for m in found.matches
+    ]
+    omitted = {"matches": found.total - len(matches)} if found.total > len(matches) else {}
+    return shapes.GrepOutput(matches=matches, omitted=omitted, **gaps_of(found))
 
 
 def similar(workspace: Workspace, asked: shapes.SimilarInput) -> shapes.SearchOutput:
@@ -145,8 +161,8 @@ def status(workspace: Workspace, _: shapes.Input) -> shapes.StatusOutput:
     )
 
 
-def gaps_of(result: Result, remark: str | None = None) -> dict[str, Any]:
-    notes = dict.fromkeys([*result.notes, *filter(None, [remark])])
+def gaps_of(result: Result, *remarks: str | None) -> dict[str, Any]:
+    notes = dict.fromkeys([*result.notes, *filter(None, remarks)])
     return {"gaps": result.gaps_json(), "notes": list(notes)}
 
 
@@ -164,10 +180,12 @@ def _found(answer: Answer) -> shapes.SearchOutput:
             is_stale=hit.is_stale,
             cell=hit.cell.cell if hit.cell else 0,
             cell_line=hit.cell.line if hit.cell else 0,
+            reason=hit.reason or "",
+            is_apart=hit.is_apart,
         )
         for hit in answer.hits
     ]
-    return shapes.SearchOutput(results=results, **gaps_of(answer, answer.caution))
+    return shapes.SearchOutput(results=results, **gaps_of(answer, *answer.remarks, answer.caution))
 
 
 def _reach(found: Impact | DiffImpact, limit: Limit) -> shapes.ImpactOutput:

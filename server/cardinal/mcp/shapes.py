@@ -11,6 +11,7 @@ from cardinal.engine import DEFAULT_BUDGET, MAX_QUERY_CHARS
 
 _MAX_HITS = 50
 _MAX_LISTED = 200
+_MAX_LINES = 2_000
 _MAX_BUDGET = 20_000
 _MAX_NAME_CHARS = 4_096
 
@@ -26,8 +27,19 @@ class Input(BaseModel):
 
 
 class SearchInput(Input):
-    query: _Words = Field(description="What the code does, its name, or an error message")
+    query: _Words = Field(
+        description="What the code does, its name, a URL, a message, or a whole issue or trace"
+    )
     limit: int = Field(default=10, ge=1, le=_MAX_HITS)
+
+
+class GrepInput(Input):
+    pattern: Name = Field(description="A literal text, unless `regex` is set")
+    regex: bool = Field(default=False, description="RE2 syntax")
+    ignore_case: bool = False
+    whole_word: bool = False
+    filters: str = Field(default="", max_length=_MAX_NAME_CHARS, description="As for `search`")
+    limit: int = Field(default=100, ge=1, le=_MAX_LINES)
 
 
 class SimilarInput(Input):
@@ -107,6 +119,8 @@ class Found(OutputPart):
     is_stale: bool = False
     cell: int = Field(default=0, description="In a notebook, from 1")
     cell_line: int = 0
+    reason: str = ""
+    is_apart: bool = Field(default=False, description="Unrelated to the exact name asked for")
 
 
 class SearchOutput(Output):
@@ -137,6 +151,14 @@ class UseShape(PlaceShape):
 class AffectedTestShape(PlaceShape):
     reason: str
     likely: bool = True
+
+
+class LineShape(PlaceShape):
+    text: str
+
+
+class GrepOutput(CutOutput):
+    matches: list[LineShape] = Field(description="`name` is the definition around the line")
 
 
 class CardBrief(OutputPart):

@@ -25,7 +25,8 @@ USAGE = """\
 Cardinal keeps an index of this repository that follows the disk. Paths are relative to its root, \
 and lines start at 1.
 
-- Begin a task with `context`, or find code with `search`, before you grep or read whole files.
+- Begin a task with `context`, or find code with `search`, before you read whole files. \
+Both take a whole issue or stack trace. `grep` lists every line with a text, as for a rename.
 - Before you change shared code, call `impact` on it. Afterwards, `impact` without a target names \
 the tests to run.
 - Comments that open with `llmnav/1` are cards. Keep their invariants true, and call \
@@ -161,6 +162,13 @@ _TOOLS = (
         shapes.FolderInput,
         structure.CyclesOutput,
         structure.cycles,
+    ),
+    Tool(
+        "grep",
+        "List every line that holds a text or matches a pattern, with its definition.",
+        shapes.GrepInput,
+        shapes.GrepOutput,
+        answers.grep,
     ),
 )
 TOOLS = {tool.name: tool for tool in _TOOLS}

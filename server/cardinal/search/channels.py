@@ -8,6 +8,7 @@ from itertools import islice
 
 from cardinal.search import cards, symbols
 from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
+from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
 from cardinal.search.semantics import Neighbourhood, Semantics
@@ -16,14 +17,15 @@ from cardinal.store import vectors
 from cardinal.store.database import get_meta
 from cardinal.store.geometry import cosines, scan
 
-NEIGHBOURS = 80
-_DEFINITIONS = 80
+NEIGHBOURS = 200
+_DEFINITIONS = 400
 # Of those, so many are ranked, and as many again where files of unwanted roles crowd the top.
-KEPT = 32
+KEPT = 80
 _FILES = 15
 _COPIES = 4
+_CLUTTER = 3
 # FTS5 scores every row that holds any term, so the commonest terms are left to the ranking.
-_MAX_SCORED_ROWS = 2_000
+_MAX_SCORED_ROWS = 6_000
 # A scope up to this size is compared exactly. In a wider one, enough neighbours pass the filter.
 _EXACT_SCAN_ENTRIES = 8_000
 
@@ -37,6 +39,8 @@ class Retrieved:
     matches: dict[Candidate, symbols.NameMatch] = field(default_factory=dict)
     card_scores: dict[Candidate, float] = field(default_factory=dict)
     similarities: dict[Candidate, float] = field(default_factory=dict)
+    # For a long text, the cosines with its title. `similarities` has those with its prose.
+    title_similarities: dict[Candidate, float] = field(default_factory=dict)
     # Candidates that only lend their file's signals to the others, and may not be returned.
     outside: set[Candidate] = field(default_factory=set)
     # What it takes to judge further entries in the same way.
@@ -53,8 +57,10 @@ def gather(
     semantics: Semantics | None,
     neighbourhood: Callable[[], Neighbourhood | None],
     breadth: int,
+    led_to: Sequence[Candidate],
 ) -> Retrieved:
-    """`breadth` multiplies each channel's share, for a long list of results."""
+    """`breadth` multiplies each channel's share, for a long list of results. `led_to` are the
+    entries that leads point at."""
     retrieved = Retrieved(scope=scope, semantics=semantics)
     near = None
     for index in corpus.indexes:
@@ -64,7 +70,8 @@ def gather(
         found = {
             "symbols": list(matches),
             "cards": list(card_scores),
-            "definitions": _best(index, plan, "e.id", by_text, breadth * KEPT),
+            "leads": [each.id for each in led_to if each.file.index is index],
+            "definitions": _best(corpus, index, plan, "e.id", by_text, breadth * KEPT),
             "files": _files(corpus, index, plan, scope, breadth * _FILES),
         }
         if not plan.terms and query.filters:
@@ -75,13 +82,12 @@ def gather(
             # Keys beyond those asked for are vectors that Chroma does not hold yet, in no order.
             is_ordered = len(near.keys) <= breadth * NEIGHBOURS
             if index is corpus.stored and not scope.values and is_ordered:
-                found["vectors"] = _best(index, plan, "e.vector_key", near.keys, breadth * KEPT)
+                found["vectors"] = _best(
+                    corpus, index, plan, "e.vector_key", near.keys, breadth * KEPT
+                )
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
             loaded = _with_file_rows(index, set(found["vectors"]), loaded)
-        else:
-            # Without neighbours, there is time to rank all that text has found.
-            loaded = _with_file_rows(index, set(by_text), loaded)
         retrieved.channels += [n for n, ids in found.items() if ids and n not in retrieved.channels]
 
         file_rows = {each.id for each in loaded if each.is_file}
@@ -156,14 +162,23 @@ def vectors_of(
 
 
 def _best(
-    index: EntryIndex, plan: QueryPlan, column: str, ranked: Sequence[int], count: int
+    corpus: Corpus,
+    index: EntryIndex,
+    plan: QueryPlan,
+    column: str,
+    ranked: Sequence[int],
+    count: int,
 ) -> list[int]:
     """The first `count` entries by `column`'s place in `ranked`, and the first of wanted roles."""
     places = {value: place for place, value in enumerate(ranked)}
     rows = index.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
     rows.sort(key=lambda row: (places[row[0]], row[1:]))
+    clutter = [row for row in rows if corpus.is_clutter(row[1])]
+    rows = [row for row in rows if not corpus.is_clutter(row[1])]
+    clutter.sort(key=lambda row: not is_english_translation(row[1]))
     wanted = [row for row in rows if plan.distance_to(row[4]) == 0]
-    return [row[3] for row in (*rows[:count], *wanted[:count])]
+    kept = (*rows[: count // 2], *wanted[:count], *clutter[: max(_CLUTTER, count - len(rows))])
+    return [row[3] for row in (*kept, *rows[: count - len(wanted[:count])])]
 
 
 def _symbols(
@@ -212,15 +227,17 @@ def _files(
     where = scope & index.visible
     ids: list[int] = []
     rows = index.db.execute(
-        "SELECT f.entry_id, f.role FROM (SELECT rowid, bm25(file_search) AS score"
+        "SELECT f.entry_id, f.role, f.path FROM (SELECT rowid, bm25(file_search) AS score"
         " FROM file_search WHERE file_search MATCH ? ORDER BY score LIMIT ?) s"
         " CROSS JOIN files f ON f.id = s.rowid LEFT JOIN entries e ON e.id = f.entry_id"
         f" WHERE {where.sql} ORDER BY score",
-        (_expression(plan, corpus.files_with), -1 if scope.values else 10 * limit, *where.values),
+        (_expression(plan, corpus.files_with), -1 if scope.values else 20 * limit, *where.values),
     )
     # Tests and docs repeat a feature's words more than its code does, and must not crowd it out.
     others = 0
-    for entry_id, role in rows:
+    for entry_id, role, path in rows:
+        if corpus.is_clutter(path):
+            continue
         others += role != "source"
         if role == "source" or others <= limit // 2:
             ids.append(entry_id)

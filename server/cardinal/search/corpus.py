@@ -13,12 +13,19 @@ from pathlib import Path
 from typing import Any
 
 from cardinal.graph.graph import Graph
-from cardinal.store import files
+from cardinal.languages import CODE_LANGUAGES, LANGUAGES
+from cardinal.search.path_kinds import PathKinds
+from cardinal.store import files, links_keys
 from cardinal.store.database import get_meta, transaction
 from cardinal.store.records import FILE_KIND, Buffer, Entry
+from cardinal.syntax.links.keys import ROUTE
+from cardinal.workspace.roles import role_of
+from cardinal.workspace.screening import Skip, read_source
 
 _MAX_REMEMBERED_TERMS = 50_000
 _ENTRY_COLUMNS = ", ".join(Entry._fields)
+_APPLICATION_ROUTES = 10
+_APPLICATION_FRONT_END = 0.05
 _UNHELD = (0, 0)
 _LAST_CHARACTER = "\U0010ffff"
 
@@ -33,6 +40,7 @@ class Statistics:
     terms: int
     # How many entries and how many files hold each term that has been asked about.
     holders: dict[str, tuple[int, int]] = field(default_factory=dict)
+    paths: PathKinds | None = None
 
     @classmethod
     def current(cls, db: sqlite3.Connection, known: Statistics | None) -> Statistics:
@@ -59,6 +67,11 @@ class IndexedFile:
     term_counts: str
     index: EntryIndex
 
+    @property
+    def is_code(self) -> bool:
+        """False for a template, a style sheet and other text, which display and do not decide."""
+        return self.language in CODE_LANGUAGES and not LANGUAGES[self.language].is_template
+
     def count(self, term: str) -> int:
         at = self.term_counts.find(f" {term}:")
         if at < 0:
@@ -76,6 +89,8 @@ class Candidate:
     kind: str
     is_file: bool
     name: str
+    qualified_name: str
+    lead_line: int
     start_line: int
     end_line: int
     public: bool
@@ -98,6 +113,10 @@ class Candidate:
     @property
     def is_definition(self) -> bool:
         return self.kind not in (FILE_KIND, "window")
+
+    @property
+    def is_function(self) -> bool:
+        return self.kind in ("function", "method", "test")
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,8 +166,9 @@ class EntryIndex:
             return []
         wanted = among("e.id", ids)
         rows = self.db.execute(
-            "SELECT file_id, e.id, kind, name, start_line, end_line, public, vector_key, vector,"
-            " own_name, hashes, uses, length FROM entries e JOIN profiles p ON p.id = e.id"
+            "SELECT file_id, e.id, kind, name, qualified_name, lead_line, start_line, end_line,"
+            " public, vector_key, vector, own_name, hashes, uses, length"
+            " FROM entries e JOIN profiles p ON p.id = e.id"
             f" LEFT JOIN vectors ON key = vector_key WHERE {wanted.sql} ORDER BY e.id",
             wanted.values,
         ).fetchall()
@@ -180,10 +200,67 @@ class Corpus:
         self.buffers = buffers
         self.statistics = statistics
         self.stored = EntryIndex(db, list(buffers))
+        self._lines: dict[str, list[str]] = {}
 
     @cached_property
     def indexes(self) -> Sequence[EntryIndex]:
         return [self.stored, _index_of(self.buffers.values())] if self.buffers else [self.stored]
+
+    @cached_property
+    def paths(self) -> PathKinds:
+        if self.statistics.paths is None:
+            stored = [row[0] for row in self.db.execute("SELECT path FROM files ORDER BY path")]
+            self.statistics.paths = PathKinds.of(stored)
+        return self.statistics.paths
+
+    @cached_property
+    def outside_translations(self) -> Where:
+        """Also outside the libraries that were copied in."""
+        listed = among("f.path", self.paths.translations | self.paths.assets)
+        return Where(f"NOT {listed.sql}", listed.values)
+
+    @cached_property
+    def routes(self) -> dict[tuple[str, str], list[str]]:
+        """The saved routes, by the path and the name of their handler."""
+        routes: dict[tuple[str, str], list[str]] = {}
+        for row in links_keys.with_text(self.db, ROUTE, None):
+            if row.is_main and row.holder_name:
+                routes.setdefault(row.holder, []).append(row.text)
+        return routes
+
+    @cached_property
+    def is_application(self) -> bool:
+        """People ask an application what it does, and a library where its parts are."""
+        handlers = sum(role_of(path) == "source" for path, _ in self.routes)
+        return handlers >= _APPLICATION_ROUTES or self.paths.front_end >= _APPLICATION_FRONT_END
+
+    def is_translation(self, path: str) -> bool:
+        return path in self.paths.translations
+
+    def is_clutter(self, path: str) -> bool:
+        return path in self.paths.translations or path in self.paths.assets
+
+    def text(self, path: str) -> str:
+        """The file's present text. Empty if it is gone."""
+        try:
+            return self.buffers[path].text if path in self.buffers else read_source(self.root, path)
+        except Skip:
+            return ""
+
+    def lines(self, path: str) -> list[str]:
+        """Remembered until `forget_lines`."""
+        if path not in self._lines:
+            self._lines[path] = self.text(path).split("\n")
+        return self._lines[path]
+
+    def forget_lines(self) -> None:
+        self._lines.clear()
+
+    def entry_at(self, path: str, line: int) -> Candidate | None:
+        """The innermost entry around the line, counting its comments and decorators."""
+        around = Where("f.path = ? AND ? BETWEEN e.lead_line AND e.end_line", (path, line))
+        found = (each for i in self.indexes for each in i.load(i.ids(around, "e.id DESC", 1)))
+        return next(found, None)
 
     def entries_with(self, term: str) -> int:
         return self._holders(term)[0]

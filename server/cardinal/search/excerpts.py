@@ -23,8 +23,8 @@ def matching_lines(
     held = {
         n: set(terms).intersection(terms_of(line) + joined_of(line)) for n, line in fresh.items()
     }
-    chosen: list[int] = []
-    shown: set[str] = set()
+    chosen = [hit.reason_line] if hit.reason_line and hit.reason_line in lines else []
+    shown = {term for number in chosen for term in held.get(number, ())}
     while held and len(chosen) < limit:
         best = max(held, key=lambda number: (len(held[number] - shown), -number))
         if not held[best] - shown:

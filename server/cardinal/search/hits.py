@@ -4,30 +4,42 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile
 from cardinal.search.fields import FieldMatch
+from cardinal.search.leads.lead import Lead
+from cardinal.search.passages import PASSAGE_LINES
 from cardinal.search.results import Hit
-from cardinal.store.records import FILE_KIND
+from cardinal.store.records import FILE_KIND, Entry
 from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
 from cardinal.workspace.identity import digest_of, stamp_of
 from cardinal.workspace.screening import Skip, read_source
 
-# A candidate with its score, its similarity and its signals' shares.
-Ranked = tuple[Candidate | FieldMatch, float, float | None, tuple[tuple[str, float], ...]]
+
+class Ranked(NamedTuple):
+    candidate: Candidate | FieldMatch
+    score: float
+    similarity: float | None = None
+    shares: tuple[tuple[str, float], ...] = ()
+    lead: Lead | None = None
+    is_apart: bool = False
+    # The first line of the part to show, if not the whole entry.
+    passage: int | None = None
 
 
 def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, ...]:
     """The first `limit` whose files still exist."""
     hits: list[Hit] = []
     staleness: dict[str, bool | None] = {}
-    for candidate, score, similarity, signals in ranked:
+    for candidate, score, similarity, signals, lead, is_apart, passage in ranked:
         file = candidate.file
         if file.path not in staleness:
             staleness[file.path] = _is_stale(corpus, file)
         if (is_stale := staleness[file.path]) is None:
             continue
         entry = candidate.entry()
+        entry = _passage(entry, passage) if passage else entry
         stats = corpus.graph.file_stats([file.path])[file.path]
         hits.append(
             Hit(
@@ -58,6 +70,9 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
                 if entry.kind == FILE_KIND
                 else _cell(corpus, file.path, entry.name_line, entry.name_column),
                 signals=signals,
+                reason=lead.reason if lead else None,
+                reason_line=lead.line if lead else None,
+                is_apart=is_apart,
             )
         )
         if len(hits) == limit:
@@ -66,15 +81,23 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
 
 
 def _cell(corpus: Corpus, path: str, line: int, column: int) -> CellPosition | None:
-    if not has_cells(path):
-        return None
-    try:
-        buffer = corpus.buffers.get(path)
-        return cell_at(
-            path, buffer.text if buffer else read_source(corpus.root, path), line, column
-        )
-    except Skip:
-        return None
+    text = corpus.text(path) if has_cells(path) else ""
+    return cell_at(path, text, line, column) if text else None
+
+
+def _passage(entry: Entry, line: int) -> Entry:
+    """The part of a long entry that starts at the line."""
+    return entry._replace(
+        kind="window",
+        lead_line=line,
+        start_line=line,
+        end_line=min(entry.end_line, line + PASSAGE_LINES),
+        name_line=line,
+        name_column=0,
+        start_column=0,
+        end_column=0,
+        name_end_column=0,
+    )
 
 
 def _is_stale(corpus: Corpus, file: IndexedFile) -> bool | None:

@@ -5,13 +5,16 @@ from __future__ import annotations
 from cardinal.errors import UsageError
 
 MAX_RESULTS = 500
-MAX_QUERY_CHARS = 20_000
+MAX_QUERY_CHARS = 1_000_000
+# Of a longer text, the words of the start and the end are read. Stack frames are read throughout.
+READ_CHARS = 60_000
+MAX_PATTERN_CHARS = 10_000
 # How many different words a `prefix*` may stand for.
 MAX_PREFIX_WORDS = 200
 
 
 def check_query(query: str) -> None:
-    if not query.strip():
+    if not query or query.isspace():
         raise UsageError('The query is empty. Describe the code, as in "retry a failed request".')
     if len(query) > MAX_QUERY_CHARS:
         raise UsageError(

@@ -6,16 +6,12 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardinal.search.bags import Bags, Numbers
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile
 from cardinal.search.planner import QueryPlan
-from cardinal.words.bags import hash_of
 from cardinal.words.terms import terms_of
 from cardinal.workspace.roles import module_name
-
-Numbers = NDArray[np.float64]
-Places = NDArray[np.intp]
 
 # BM25's constants, with a name counting as two more uses.
 _SATURATION = 1.2
@@ -29,7 +25,6 @@ _MAX_RARITY = 7.0
 _SMOOTHING_TERMS = 1000
 _SHORTEST_START = 4
 _NO_LETTER = re.compile(r"[\W\d_]")
-_ABOVE_ANY_HASH = 2**32
 
 
 class TermMatcher:
@@ -44,13 +39,14 @@ class TermMatcher:
     ) -> None:
         self._corpus, self._plan = corpus, plan
         self._candidates, self._files = candidates, files
+        self.bags = Bags(candidates)
         terms = plan.terms
         self._rarity = np.array([t.weight * corpus.entry_rarity(t.forms[0]) for t in terms])
         self._is_word = np.array([not term.is_joined for term in terms], bool)
         self._is_present = np.array([corpus.files_with(t.forms[0]) > 0 for t in terms], bool)
         # A row for each form of any term: how much it counts for each term, and how close it is.
         near = {form for t in terms for form in (*t.forms, *t.other_forms, *dict(t.related))}
-        self._forms = {form: row for row, form in enumerate(sorted(near, key=hash_of))}
+        self._forms = {form: row for row, form in enumerate(sorted(near))}
         self._worth, self._closeness = np.zeros((2, len(near), len(terms)))
         for at, term in enumerate(terms):
             for form, closeness in term.related:
@@ -71,7 +67,7 @@ class TermMatcher:
         closely it holds each term, in that form or a related one."""
         statistics = self._corpus.statistics
         usual_length = max(1, statistics.terms / max(1, statistics.entries))
-        rows, forms, uses = self._occurrences()
+        rows, forms, uses = self.bags.occurrences(list(self._forms))
         lengths = np.array([each.length for each in self._candidates])
         damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths / usual_length
         shape = len(lengths), len(self._worth)
@@ -143,16 +139,6 @@ class TermMatcher:
     @property
     def _whole(self) -> float:
         return max(float(self._rarity[self._is_word].sum()), 1e-9)
-
-    def _occurrences(self) -> tuple[Places, Places, Places]:
-        """For each form that an entry holds: the entry's row, the form's, and the uses."""
-        hashes = np.frombuffer(b"".join([each.hashes for each in self._candidates]), np.uint32)
-        uses = np.frombuffer(b"".join([each.uses for each in self._candidates]), np.uint8)
-        wanted = np.array([*map(hash_of, self._forms), _ABOVE_ANY_HASH])
-        forms = np.searchsorted(wanted, hashes)
-        found = np.flatnonzero(wanted[forms] == hashes)
-        ends = np.cumsum([len(each.uses) for each in self._candidates])
-        return np.searchsorted(ends, found, "right"), forms[found], uses[found].astype(np.intp)
 
     def _closeness_of_places(self) -> Numbers:
         """A module's name speaks for every entry in it."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,6 +13,8 @@ from cardinal.search.syntax import ParsedQuery
 from cardinal.words.related import is_english, other_forms, related
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import TOKEN, joined_of, stem, words_of
+
+LONG_TEXT = "long text"
 
 _NAME = r"[\w$]+(?:(?:\.|::|#|->|\\)[\w$]+)*[?!]?"
 _ONLY_A_NAME = re.compile(rf"(?:(?:class|def|fn|func|function|struct|type) )?({_NAME})(?:\(\))?")
@@ -36,6 +39,7 @@ _ROLE_DISTANCES: dict[str, dict[str, float]] = {
     "architecture": {"docs": 0.7},
     "documentation": {"docs": 0, "example": 0.2, "source": 0.2},
 }
+_QUESTION = re.compile(r"(where|who|what|which|when|why|how)\b", re.I)
 _MAX_TERMS = 32
 _MAX_GUESSED_WORDS = 8
 # A guess at what was meant counts for less than a word that was typed.
@@ -43,7 +47,7 @@ _GUESS_WEIGHT = 0.7
 
 
 @dataclass(frozen=True, slots=True)
-class Term:
+class QueryTerm:
     # One word can stand for several terms: its completions or its corrections.
     forms: tuple[str, ...]
     weight: float = 1.0
@@ -58,19 +62,20 @@ class Term:
 @dataclass(frozen=True, slots=True)
 class QueryPlan:
     kind: str
-    terms: tuple[Term, ...]
+    terms: tuple[QueryTerm, ...]
     # What may name a definition. For a symbol query, the whole of it.
     names: tuple[str, ...]
     # The words that carry meaning, whether or not the project has them.
     words: tuple[str, ...]
     corrections: tuple[tuple[str, tuple[str, ...]], ...]
     # Whether a symbol query's name occurs in the project as typed, so that it needs no guess.
-    is_known_name: bool
-    holds_code: bool
-    asks_how: bool
-    has_article: bool
+    is_known_name: bool = True
+    holds_code: bool = False
+    asks: bool = False
+    asks_how: bool = False
+    has_article: bool = False
     # The share of words such as `the` and `of`, which mark a sentence.
-    small_words: float
+    small_words: float = 0.0
 
     def distance_to(self, role: str) -> float:
         return _ROLE_DISTANCES.get(self.kind, {}).get(role, float(role != "source"))
@@ -83,7 +88,7 @@ def plan_query(corpus: Corpus, query: ParsedQuery) -> QueryPlan:
     every_word = words_of(query.text)
     words = [word for word in every_word if word not in ENGLISH or only_name] or every_word
 
-    terms: list[Term] = []
+    terms: list[QueryTerm] = []
     guessed = []
     for word in dict.fromkeys(words):
         guesses = []
@@ -91,14 +96,14 @@ def plan_query(corpus: Corpus, query: ParsedQuery) -> QueryPlan:
             guesses = _guess(corpus, query, word, word == every_word[-1], bool(only_name))
         if guesses:
             guessed.append((word, tuple(guesses)))
-        terms.append(Term(tuple(guesses), _GUESS_WEIGHT) if guesses else _term(stem(word)))
+        terms.append(QueryTerm(tuple(guesses), _GUESS_WEIGHT) if guesses else _term(stem(word)))
     for prefix in query.prefixes:
         leading, endings = spelling.expand_prefix(corpus, prefix)
-        terms += [*(Term((term,)) for term in leading), Term(tuple(endings) or ("",))]
+        terms += [*(QueryTerm((term,)) for term in leading), QueryTerm(tuple(endings) or ("",))]
 
     pairs = [stem(first + second) for first, second in pairwise(every_word[:_MAX_TERMS])]
     joined = [term for term in (*joined_of(query.text), *pairs) if corpus.files_with(term)]
-    terms = list(dict.fromkeys([*terms, *(Term((term,), is_joined=True) for term in joined)]))
+    terms = list(dict.fromkeys([*terms, *(QueryTerm((term,), is_joined=True) for term in joined)]))
     if len(terms) > _MAX_TERMS:
         # Of pasted code, the rarest words that the project has say the most.
         present = (term for term in terms if corpus.files_with(term.forms[0]))
@@ -112,14 +117,21 @@ def plan_query(corpus: Corpus, query: ParsedQuery) -> QueryPlan:
         tuple(guessed),
         is_known_name=all(corpus.files_with(stem(t.replace("_", "").lower())) for t in last_token),
         holds_code=_LOOKS_LIKE_CODE.search(query.text) is not None or "()" in query.text,
+        asks=_QUESTION.match(query.text) is not None,
         asks_how=every_word[:1] == ["how"] or kind == "architecture",
         has_article=not {"a", "an", "the"}.isdisjoint(every_word),
         small_words=1 - len(words) / max(1, len(every_word)),
     )
 
 
-def _term(term: str) -> Term:
-    return Term((term,), other_forms=other_forms(term), related=tuple(related(term).items()))
+def plan_long_text(title: str, terms: Sequence[str]) -> QueryPlan:
+    """One word in a long text says nothing of what is wanted, so it always asks for source."""
+    best = tuple(QueryTerm((term,)) for term in dict.fromkeys(terms))[:_MAX_TERMS]
+    return QueryPlan(LONG_TEXT, best, (), tuple(words_of(title)), ())
+
+
+def _term(term: str) -> QueryTerm:
+    return QueryTerm((term,), other_forms=other_forms(term), related=tuple(related(term).items()))
 
 
 def _kind_of(text: str) -> str:

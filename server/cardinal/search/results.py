@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from cardinal.results import Result
 from cardinal.syntax.cell_positions import CellPosition
 
+_EXCERPT_CHARS = 160
+
 
 @dataclass(frozen=True, slots=True)
 class Hit:
@@ -40,6 +42,8 @@ class Hit:
     dependents: int | None = None
     depth: int | None = None
     is_core: bool = False
+    # As `dependents`, but of the definition itself. The same for a file.
+    own_dependents: int | None = None
     # The file has changed since it was indexed, so the lines may be off.
     is_stale: bool = False
     # In a notebook, where its name is.
@@ -51,6 +55,11 @@ class Hit:
     matches: tuple[tuple[int, str], ...] = ()
     tests: tuple[str, ...] | None = None
     docs: tuple[str, ...] | None = None
+    # Why the query leads here beyond its words, as in `handles GET /issues/:id`, and to which line.
+    reason: str | None = None
+    reason_line: int | None = None
+    # The query was an exact name, and this row neither has that name nor mentions it.
+    is_apart: bool = False
 
     @property
     def id(self) -> str:
@@ -76,15 +85,57 @@ class Answer(Result):
     plan: PlanSummary
     # Whether vectors took part.
     semantic: bool = False
-    # Whether even the best hit has little to do with the query.
+    # Whether the first hits are likely to miss what was asked for.
     weak: bool = False
+    # How the query was read, where that is not as it was typed.
+    remarks: tuple[str, ...] = ()
 
     @property
     def caution(self) -> str | None:
         """What to tell the reader of a weak answer."""
-        asked = "it" if self.plan.kind == "similar" else "the query"
-        return (
-            f"These matches are weak: nothing here resembles {asked} closely."
-            if self.weak
-            else None
-        )
+        if not self.weak:
+            return None
+        if self.plan.kind == "similar":
+            return "These matches are weak: nothing here resembles it closely."
+        return "These matches are weak: none of them stands out as the answer."
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """What an exact search looks for."""
+
+    text: str
+    is_regex: bool = False
+    ignore_case: bool = False
+    whole_word: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class LineMatch:
+    path: str
+    line: int
+    text: str
+    # Where each match starts and ends on the line, in code points from 0.
+    spans: tuple[tuple[int, int], ...]
+    # The innermost definition around the line. None outside any.
+    kind: str | None = None
+    definition: str | None = None
+    definition_line: int | None = None
+
+    @property
+    def excerpt(self) -> str:
+        """The line or, if it is long, the part around its first match."""
+        start = max(0, min(self.spans[0][0] - _EXCERPT_CHARS // 4, len(self.text) - _EXCERPT_CHARS))
+        end = start + _EXCERPT_CHARS
+        return "…" * (start > 0) + self.text[start:end].strip() + "…" * (end < len(self.text))
+
+
+@dataclass(frozen=True, slots=True)
+class LineMatches(Result):
+    matches: tuple[LineMatch, ...]
+    # Counts the lines past the limit too.
+    total: int
+    # The text files that the index leaves out, such as minified ones. They were not searched.
+    skipped: tuple[str, ...] = ()
+    # The files for which time ran out.
+    unsearched: tuple[str, ...] = ()

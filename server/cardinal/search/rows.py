@@ -5,25 +5,31 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from cardinal.search.bags import Bags, Numbers, spelling_of
 from cardinal.search.cards import NAMED
 from cardinal.search.channels import Retrieved, similarities
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile, Where
-from cardinal.search.matching import Numbers, TermMatcher
+from cardinal.search.leads.lead import SURE
+from cardinal.search.matching import TermMatcher
+from cardinal.search.measuring import Measured
 from cardinal.search.planner import QueryPlan
-from cardinal.search.signals import Signals
 from cardinal.search.symbols import NameMatch
 from cardinal.search.weights import FILE_ROW_MARGIN
 
 _MAX_COMPARED_MEMBERS = 200
+_IN_VIEW = 5
 _ON_ITS_OWN = ("class", "interface", "struct", "enum", "trait", "type")
 
 
-def showable(retrieved: Retrieved, signals: Signals, threshold: float | None) -> NDArray[np.bool_]:
+def showable(measured: Measured, threshold: float | None) -> NDArray[np.bool_]:
     """All candidates but those outside the filters, below the threshold, or giving way."""
+    retrieved, signals = measured.retrieved, measured.signals
+    assert signals
     cosines = retrieved.similarities
     least = threshold if threshold and cosines else None
     passing = [
-        each not in retrieved.outside and (least is None or cosines.get(each, 0) >= least)
+        each not in retrieved.outside
+        and (least is None or cosines.get(each, 0) >= least or each in measured.leads)
         for each in retrieved.candidates
     ]
     closest: dict[IndexedFile, float] = {}
@@ -34,11 +40,47 @@ def showable(retrieved: Retrieved, signals: Signals, threshold: float | None) ->
             closest[each.file] = max(meaning, closest.get(each.file, -1.0))
     giving_way = [
         each.is_file
-        and not _is_asked_for(retrieved, each)
+        and not (_is_asked_for(retrieved, each) or each in measured.leads)
         and closest.get(each.file, -2.0) + FILE_ROW_MARGIN >= cosines.get(each, -1.0)
         for each in retrieved.candidates
     ]
     return np.array([a and not b for a, b in zip(passing, giving_way, strict=True)], bool)
+
+
+def with_leads_first(measured: Measured, chances: Numbers) -> Numbers:
+    """Lift the sure leads above all others: the strongest first, and equal ones as they rank."""
+    sure = {
+        row: lead
+        for row, each in enumerate(measured.retrieved.candidates)
+        if (lead := measured.leads.get(each)) and lead.strength >= SURE and chances[row]
+    }
+    order = sorted(sure, key=lambda row: (-round(sure[row].strength, 2), -chances[row]))
+    for row in order[_IN_VIEW:]:
+        if sure[row].stays_in_view:
+            order.remove(row)
+            order.insert(_IN_VIEW - 1, row)
+    lifted = chances.copy()
+    lifted[order] = 2 * chances.max() * 1.02 ** np.arange(len(order), 0, -1)
+    return lifted
+
+
+def with_unrelated_last(measured: Measured, chances: Numbers) -> tuple[Numbers, NDArray[np.bool_]]:
+    """After an exact name, sink the rows that neither bear it nor mention it, and tell which."""
+    plan, retrieved = measured.plan, measured.retrieved
+    is_apart = np.zeros(len(chances), bool)
+    first = retrieved.matches.get(retrieved.candidates[int(chances.argmax())])
+    # A plain word is a topic too, which other words can answer.
+    if plan.kind != "symbol" or not plan.holds_code or first != NameMatch.EXACT:
+        return chances, is_apart
+    name = retrieved.candidates[int(chances.argmax())]
+    words = name.own_name.split()
+    holders = set(Bags(retrieved.candidates).occurrences([spelling_of(name.name)])[0].tolist())
+    for row, each in enumerate(retrieved.candidates):
+        is_related = row in holders or each in retrieved.matches or each in measured.leads
+        is_apart[row] = not (is_related or set(words) <= set(each.own_name.split()))
+    least = chances[~is_apart & (chances > 0)].min()
+    sinking = min(1.0, least / 2 / max(chances[is_apart].max(initial=0), 1e-300))
+    return np.where(is_apart, chances * sinking, chances), is_apart
 
 
 def with_name_first(plan: QueryPlan, retrieved: Retrieved, chances: Numbers) -> Numbers:

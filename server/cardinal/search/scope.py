@@ -21,6 +21,8 @@ KINDS = (FILE_KIND, *get_args(Kind))
 ROLES = get_args(Role)
 
 _LISTED_PATHS = 1000
+_MAX_PATHS = 100
+_OUTSIDE_BRACES = re.compile(r"(?:\{[^{}]*+\}|[^,])+")
 _KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const": "constant"}
 _ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
 
@@ -37,8 +39,7 @@ def scope_of(corpus: Corpus, query: ParsedQuery) -> Where:
             group = "core" if (each.name, each.value.lower()) == ("is", "core") else each.name
             alternatives.setdefault(group, []).append(test)
     for tests in alternatives.values():
-        sql = " OR ".join(f"({test.sql})" for test in tests)
-        where &= Where(sql, tuple(value for test in tests for value in test.values))
+        where &= _either(tests)
     wanted = [_expression(corpus, each) for each in query.conditions if not each.negated]
     banned = [_expression(corpus, each) for each in query.conditions if each.negated]
     if wanted:
@@ -81,15 +82,34 @@ def _expression(corpus: Corpus, condition: Condition) -> str:
 
 def _filter(corpus: Corpus, chosen: Filter) -> Where:
     if chosen.name == "path":
-        return _path_filter(corpus, chosen.value)
+        paths = [chosen.value] if chosen.is_quoted else _alternatives(chosen.value)
+        return _either([_path_filter(corpus, path) for path in paths])
     values = [value for value in chosen.value.lower().split(",") if value]
     if chosen.name == "lang":
         return among("f.language", _with_dialects([*map(_language, values)]))
     if chosen.name == "kind":
         return among("e.kind", (_choice("kind", _KIND_NAMES.get(v, v), KINDS) for v in values))
-    if values == ["core"]:
-        return among("f.path", corpus.graph.core_modules())
-    return among("f.role", (_choice("is", _ROLE_NAMES.get(v, v), ("core", *ROLES)) for v in values))
+    roles = [_choice("is", _ROLE_NAMES.get(v, v), ("core", *ROLES)) for v in values]
+    core = [among("f.path", corpus.graph.core_modules())] if "core" in roles else []
+    return _either([*core, among("f.role", roles)])
+
+
+def _alternatives(value: str) -> list[str]:
+    """`a,b` and `*.{ts,js}` each stand for two paths."""
+    paths = []
+    for part in _OUTSIDE_BRACES.findall(value):
+        before, brace, rest = part.partition("{")
+        choices, _, after = rest.partition("}")
+        is_choice = brace and "," in choices
+        paths += [before + each + after for each in choices.split(",")] if is_choice else [part]
+    if len(paths) > _MAX_PATHS:
+        raise UsageError(f"`path:` takes up to {_MAX_PATHS} paths, not {len(paths):,}.")
+    return paths
+
+
+def _either(tests: Sequence[Where]) -> Where:
+    sql = " OR ".join(f"({test.sql})" for test in tests)
+    return Where(sql, tuple(value for test in tests for value in test.values))
 
 
 def _path_filter(corpus: Corpus, value: str) -> Where:

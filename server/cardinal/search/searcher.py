@@ -16,23 +16,22 @@ from dataclasses import replace
 import numpy as np
 
 from cardinal.errors import Cancelled
-from cardinal.search import rows
-from cardinal.search.channels import KEPT, NEIGHBOURS, Retrieved, gather
-from cardinal.search.corpus import Corpus
+from cardinal.search import confidence, rows
+from cardinal.search.channels import KEPT
+from cardinal.search.corpus import Candidate, Corpus
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
-from cardinal.search.planner import QueryPlan, plan_query
-from cardinal.search.ranking import Ranking, rank
+from cardinal.search.measuring import Measured, measure_long_text, measure_query
+from cardinal.search.passages import SCREEN_LINES, best_passage
+from cardinal.search.planner import LONG_TEXT
+from cardinal.search.ranking import Ranking, rank, rank_long_text
 from cardinal.search.results import Answer, PlanSummary
-from cardinal.search.scope import scope_of
 from cardinal.search.semantics import Semantics
-from cardinal.search.signals import Signals, measure
 from cardinal.search.syntax import parse_query
-from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS
+from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS, Weights
 
 # Chances fall by orders of magnitude down a list. This power spreads them over 0 to 1.
 _SCORE_POWER = 0.2
-_WEAK = 0.4
 
 
 class Searcher:
@@ -41,7 +40,10 @@ class Searcher:
         corpus: Corpus,
         semantics: Semantics | None,
         cancelled: Callable[[], bool] | None = None,
+        opens_at_passages: bool = True,
     ) -> None:
+        """Without `opens_at_passages`, each hit is a whole definition, however long."""
+        self._opens_at_passages = opens_at_passages
         self._corpus = corpus
         self._semantics = semantics
         self._cancelled = cancelled
@@ -49,58 +51,60 @@ class Searcher:
     def search(
         self, typed: str, limit: int, threshold: float | None = None, explain: bool = True
     ) -> Answer:
-        check_query(typed)
         check_options(limit, threshold)
-        # Up to `KEPT` results share their candidates, so a shorter list is the head of a longer.
-        plan, retrieved = self.gather(typed, breadth=1 + (limit - 1) // KEPT)
-        terms = tuple(form for term in plan.terms for form in term.forms[:3])
-        shown = PlanSummary(plan.kind, tuple(retrieved.channels), terms, plan.corrections)
-        if not retrieved.candidates:
-            return Answer((), shown)
-        self._stop_if_cancelled()
-        semantic = bool(retrieved.similarities)
-        signals = measure(self._corpus, plan, retrieved)
-        ranking = rank(
-            signals,
-            rows.showable(retrieved, signals, threshold),
-            WITH_VECTORS if semantic else TEXT_ONLY,
-            is_name=plan.kind == "symbol",
-        )
-        strength = resemblance(signals, semantic) if plan.terms else 1.0
-        ranked = self._in_order(plan, retrieved, ranking, strength, threshold, limit, explain)
-        hits = hits_of(self._corpus, ranked, limit)
-        shown = replace(shown, vagueness=round(ranking.vagueness, 2))
-        return Answer(hits, shown, semantic, bool(hits) and strength < _WEAK)
+        return self.answer(self.measure(typed, limit), limit, threshold, explain)
 
-    def gather(self, typed: str, breadth: int = 1) -> tuple[QueryPlan, Retrieved]:
+    def measure(self, typed: str, limit: int) -> Measured:
+        """The half of a search that needs no weights, so that they can be fitted to it."""
+        check_query(typed)
         self._stop_if_cancelled()
-        query = parse_query(typed)
-        scope = scope_of(self._corpus, query)
-        if not (query.text or query.prefixes or any(not each.negated for each in query.filters)):
-            return plan_query(self._corpus, query), Retrieved()
-        # The model works in the indexer while the text channels work here.
-        count = breadth * NEIGHBOURS * (3 if scope.values else 1)
-        is_wordy = any(map(str.isalnum, query.text))
-        pending = (
-            self._semantics.nearest(query.text, count)
-            if self._semantics and is_wordy
-            else lambda: None
-        )
-        plan = plan_query(self._corpus, query)
-        self._stop_if_cancelled()
-        return plan, gather(self._corpus, query, plan, scope, self._semantics, pending, breadth)
+        corpus, semantics, query = self._corpus, self._semantics, parse_query(typed)
+        try:
+            if query.is_long:
+                return measure_long_text(corpus, semantics, query, self._stop_if_cancelled)
+            # Up to `KEPT` results share candidates, so a shorter list is the head of a longer.
+            breadth = 1 + (limit - 1) // KEPT
+            return measure_query(corpus, semantics, query, breadth, self._stop_if_cancelled)
+        finally:
+            corpus.forget_lines()
+
+    def answer(
+        self,
+        measured: Measured,
+        limit: int,
+        threshold: float | None = None,
+        explain: bool = True,
+        weights: Weights | None = None,
+    ) -> Answer:
+        plan, retrieved, signals = measured.plan, measured.retrieved, measured.signals
+        terms = tuple(form for term in plan.terms for form in term.forms[:3])
+        summary = PlanSummary(plan.kind, tuple(retrieved.channels), terms, plan.corrections)
+        if signals is None:
+            return Answer((), summary, remarks=measured.remarks)
+        semantic = bool(retrieved.similarities)
+        weights = weights or (WITH_VECTORS if semantic else TEXT_ONLY)
+        ranking = ranking_of(measured, weights, threshold)
+        strength = confidence.resemblance(measured)
+        ranked = self._in_order(measured, ranking, strength, threshold, limit, explain)
+        hits = hits_of(self._corpus, ranked, limit)
+        self._corpus.forget_lines()
+        summary = replace(summary, vagueness=round(ranking.vagueness, 2))
+        is_weak = bool(hits) and confidence.is_weak(measured, ranking, weights)
+        return Answer(hits, summary, semantic, is_weak, remarks=measured.remarks)
 
     def _in_order(
         self,
-        plan: QueryPlan,
-        retrieved: Retrieved,
+        measured: Measured,
         ranking: Ranking,
         strength: float,
         threshold: float | None,
         limit: int,
         explain: bool,
     ) -> Iterator[Ranked]:
-        chances = rows.with_name_first(plan, retrieved, ranking.chances)
+        plan, retrieved = measured.plan, measured.retrieved
+        chances = rows.with_leads_first(measured, ranking.chances)
+        chances = rows.with_name_first(plan, retrieved, chances)
+        chances, is_apart = rows.with_unrelated_last(measured, chances)
         # The best score says how well the query was met, so that folders can be compared.
         scores = (strength * (chances / max(chances.max(), 1e-300)) ** _SCORE_POWER).round(4)
         # The candidates are in the order of path and line, which a stable sort keeps for ties.
@@ -111,20 +115,34 @@ class Searcher:
             explanations = ranking.shares(batch) if explain else [()] * len(batch)
             for row, shares in zip(batch, explanations, strict=True):
                 each = retrieved.candidates[row]
-                if each.is_file and plan.terms:
+                lead = measured.leads.get(each)
+                if each.is_file and plan.terms and not lead and plan.kind != LONG_TEXT:
                     other = rows.best_definition_in(self._corpus, plan, retrieved, each, threshold)
                     each = each if (other.file, other.id) in present else other
-                yield each, float(scores[row]), retrieved.similarities.get(each), shares
+                similarity = retrieved.similarities.get(each)
+                score, apart = float(scores[row]), bool(is_apart[row])
+                passage = self._passage(measured, each) if self._opens_at_passages else None
+                yield Ranked(each, score, similarity, shares, lead, apart, passage)
+
+    def _passage(self, measured: Measured, entry: Candidate) -> int | None:
+        if lead := measured.leads.get(entry):
+            return lead.line if lead.line - entry.start_line > SCREEN_LINES else None
+        is_named = entry in measured.retrieved.matches or measured.plan.kind in (
+            "symbol",
+            LONG_TEXT,
+        )
+        if is_named or not entry.is_function:
+            return None
+        return best_passage(self._corpus, measured.plan, entry)
 
     def _stop_if_cancelled(self) -> None:
         if self._cancelled and self._cancelled():
             raise Cancelled
 
 
-def resemblance(signals: Signals, semantic: bool) -> float:
-    """From 0 to 1: how well the project's closest entry meets the query."""
-    columns = signals.columns
-    if columns["name"].any() and signals.cues["names something"] > 0.5:
-        return 1.0
-    close = (columns["words"] + 1.5 * columns["meaning"]) / 2 if semantic else columns["words"]
-    return float(np.clip(max(close.max(), columns["card"].max()), 0.05, 1))
+def ranking_of(measured: Measured, weights: Weights, threshold: float | None = None) -> Ranking:
+    assert measured.signals
+    shown = rows.showable(measured, threshold)
+    if measured.plan.kind == LONG_TEXT:
+        return rank_long_text(measured.signals, shown, weights)
+    return rank(measured.signals, shown, weights, is_name=measured.plan.kind == "symbol")

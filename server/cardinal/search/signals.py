@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cardinal.search.bags import Numbers, Places
 from cardinal.search.channels import Retrieved
 from cardinal.search.corpus import Candidate, Corpus, IndexedFile
-from cardinal.search.matching import Numbers, TermMatcher
+from cardinal.search.leads.lead import Lead
+from cardinal.search.matching import TermMatcher
 from cardinal.search.planner import QueryPlan
 from cardinal.search.symbols import NameMatch
+from cardinal.words.terms import terms_of
 
 _CLOSENESS_OF_NAME = {NameMatch.EXACT: 1.0, NameMatch.OTHER_CASE: 0.6}
 _CLOSENESS_OF_GUESS = 0.4
-_FUNCTIONS = ("function", "method", "test")
 # A definition of this many lines has room for a behaviour of its own.
 _FULL_LINES = 5
+_LONG_LINES = 200
+# How many of the best matches lend their strength to what they use, and to what uses them.
+_SEEDS = 30
+# Translations and copied libraries are further from any query than a file of the wrong role.
+_CLUTTER_DISTANCE = 1.5
+_PRESENTS = re.compile(r"(?<![a-z])(form|helper|widget)s?(?![a-z])|(Form|Helper|Widget)s?(?![a-z])")
+_NO_WORDS = re.compile(r"^\w+|\{[^{}]*\}|\bapi\b|\bv\d+")
+_HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,47 +37,52 @@ class Signals:
     # One value for each candidate. The candidates of a file share the signals named `file ...`.
     columns: dict[str, Numbers]
     # The number of each candidate's file.
-    file_of: NDArray[np.intp]
+    file_of: Places
     # Facts about the query that tell a topic from a description.
     cues: dict[str, float]
 
 
-def measure(corpus: Corpus, plan: QueryPlan, retrieved: Retrieved) -> Signals:
+def measure(
+    corpus: Corpus, plan: QueryPlan, retrieved: Retrieved, leads: Mapping[Candidate, Lead]
+) -> Signals:
     candidates = retrieved.candidates
-    numbers: dict[IndexedFile, int] = {}
-    file_of = np.array([numbers.setdefault(each.file, len(numbers)) for each in candidates])
-    files = list(numbers)
-    # The candidates are in the order of their files.
-    starts = np.flatnonzero(np.diff(file_of, prepend=-1))
-
+    files, file_of, starts = by_file(candidates)
     matcher = TermMatcher(corpus, plan, candidates, files)
     bm25, closeness = matcher.entries()
     lines = np.array([each.end_line - each.start_line + 1 for each in candidates])
     own = {
-        "text": _scaled(bm25),
+        "text": scaled(bm25),
         "words": matcher.share_of_words(closeness),
         "name words": matcher.names(),
         "name": _named(retrieved),
         "card": np.array([retrieved.card_scores.get(each, 0.0) for each in candidates]),
-        "meaning": _meaning(retrieved),
-        "no function": np.array([each.kind not in _FUNCTIONS for each in candidates], float),
+        "meaning": meaning_of(candidates, retrieved.similarities),
+        "no function": np.array([not each.is_function for each in candidates], float),
         "short": np.clip((_FULL_LINES - lines) / (_FULL_LINES - 2), 0, 1),
         "private": np.array([not each.public for each in candidates], float),
     }
+    own["lead"] = np.array([leads[each].strength if each in leads else 0.0 for each in candidates])
+    own["length"] = np.log(np.minimum(lines, _LONG_LINES)) / 5 * (1 - own["no function"])
+    own["no name"] = np.array([not each.is_definition for each in candidates], float)
+    own["route"] = _routed(corpus, plan, candidates)
+    strengths = 7 * own["meaning"] + 2 * own["words"] + own["text"] / 2
+    own["used by a match"], own["uses a match"] = matcher.bags.neighbours(corpus, strengths, _SEEDS)
     match = 20 * own["meaning"] + 4 * own["text"]
     is_file = np.array([each.is_file for each in candidates])
     of_files = {
         # A soft maximum: the best match decides, and each nearly as good adds to it.
         "file matches": 1 + np.log(np.bincount(file_of, np.exp(match - match.max())) + 1e-6) / 10,
-        "file text": _scaled(matcher.files()),
-        "file focus": _scaled(matcher.focus()),
+        "file text": scaled(matcher.files()),
+        "file focus": scaled(matcher.focus()),
         "file name": matcher.file_names(),
         "file words": matcher.share_of_words(np.maximum.reduceat(closeness, starts)),
         "file meaning": np.maximum.reduceat(own["meaning"] * is_file, starts),
         "file size": np.log([1 + max(2, file.definitions) for file in files]) / 4,
-        "file role": np.array([plan.distance_to(file.role) for file in files]),
+        "file role": np.array([_distance(corpus, plan, file) for file in files]),
+        "file displays": np.array([_displays(file) for file in files], float),
+        "file is history": np.array([bool(_HISTORY.search(file.path)) for file in files], float),
     }
-    for name in ("words", "name words", "name", "card", "meaning"):
+    for name in ("words", "name words", "name", "card", "meaning", "lead"):
         of_files[f"best {name}"] = np.maximum.reduceat(own[name], starts)
     cues = {
         "found": float(bm25.max()),
@@ -74,10 +90,38 @@ def measure(corpus: Corpus, plan: QueryPlan, retrieved: Retrieved) -> Signals:
         "holds code": float(plan.holds_code),
         "small words": plan.small_words,
         "articles": float(plan.has_article),
+        "asks": float(plan.asks),
+        "application": float(corpus.is_application),
         "asks how": float(plan.asks_how),
     }
     columns = own | {name: values[file_of] for name, values in of_files.items()}
     return Signals(columns, file_of, cues)
+
+
+def by_file(candidates: Sequence[Candidate]) -> tuple[list[IndexedFile], Places, Places]:
+    """The files of candidates that are in their order, each one's file, and each file's first."""
+    numbers: dict[IndexedFile, int] = {}
+    file_of = np.array([numbers.setdefault(each.file, len(numbers)) for each in candidates])
+    return list(numbers), file_of, np.flatnonzero(np.diff(file_of, prepend=-1))
+
+
+def _distance(corpus: Corpus, plan: QueryPlan, file: IndexedFile) -> float:
+    return _CLUTTER_DISTANCE if corpus.is_clutter(file.path) else plan.distance_to(file.role)
+
+
+def _displays(file: IndexedFile) -> bool:
+    """Whether it shows things, as a template or a form does, and leaves the deciding to others."""
+    return (file.role == "source" and not file.is_code) or _PRESENTS.search(file.path) is not None
+
+
+def _routed(corpus: Corpus, plan: QueryPlan, candidates: Sequence[Candidate]) -> Numbers:
+    """For the handler of a route, the share of the route's words that the query holds."""
+    typed = {form for term in plan.terms for form in term.forms}
+    routes = (corpus.routes.get((each.file.path, each.qualified_name), ()) for each in candidates)
+    worded = ([set(terms_of(_NO_WORDS.sub(" ", route))) for route in own] for own in routes)
+    return np.array(
+        [max((len(w & typed) / (len(w) + 0.5) for w in own), default=0) for own in worded]
+    )
 
 
 def _named(retrieved: Retrieved) -> Numbers:
@@ -95,14 +139,13 @@ def _name_in_file(candidate: Candidate) -> tuple[str, IndexedFile]:
     return candidate.name.lower(), candidate.file
 
 
-def _meaning(retrieved: Retrieved) -> Numbers:
+def meaning_of(candidates: Sequence[Candidate], known: Mapping[Candidate, float]) -> Numbers:
     """An entry without a vector takes its file's cosine, or else a low one, so that text can still
     lift it while the index fills."""
-    known = retrieved.similarities
     low = sorted(known.values())[len(known) // 4] if known else 0.0
     of_file = {each.file: cosine for each, cosine in known.items() if each.is_file}
-    return np.array([known.get(c, of_file.get(c.file, low)) for c in retrieved.candidates])
+    return np.array([known.get(c, of_file.get(c.file, low)) for c in candidates])
 
 
-def _scaled(values: Numbers) -> Numbers:
+def scaled(values: Numbers) -> Numbers:
     return values / max(values.max(), 1e-9)

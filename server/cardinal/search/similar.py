@@ -5,7 +5,7 @@ from __future__ import annotations
 from cardinal.errors import CardinalError, UsageError
 from cardinal.search.channels import NEIGHBOURS, neighbours, similarities, usable, vectors_of
 from cardinal.search.corpus import Candidate, Corpus, Where
-from cardinal.search.hits import hits_of
+from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options
 from cardinal.search.results import Answer, PlanSummary
 from cardinal.search.scope import any_of
@@ -67,7 +67,7 @@ def similar(
         shares = shares if cosines else {"text": overlap}
         score = sum(shares.values())
         parts = tuple((name, round(part / (score or 1), 3)) for name, part in shares.items())
-        ranked.append((each, score, cosines.get(each), parts))
+        ranked.append(Ranked(each, score, cosines.get(each), parts))
     ranked.sort(key=lambda row: (-round(row[1], 4), row[0].file.path, row[0].start_line))
     hits = hits_of(corpus, ranked, limit)
     plan = PlanSummary(
@@ -88,7 +88,7 @@ def _subject(corpus: Corpus, path: str, line: int | None) -> Candidate:
             # An editor's cursor can stand after the last newline.
             if not 1 <= line <= file.end_line + 1:
                 raise UsageError(f"{path} has {file.end_line} lines, so no line {line}.")
-            around = [c for c in entries if line <= c.end_line and c.entry().lead_line <= line]
+            around = [c for c in entries if line <= c.end_line and c.lead_line <= line]
             return max(around, key=lambda each: each.id, default=file)
     raise CardinalError(f"{path} is not in the index. `cardinal files {path}` says why.")
 

@@ -9,7 +9,7 @@ from string import ascii_lowercase, digits
 from cardinal.errors import UsageError
 from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
 from cardinal.search.fields import FieldMatch, fields_named
-from cardinal.search.hits import hits_of
+from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options
 from cardinal.search.results import Hit
 from cardinal.search.scope import under
@@ -101,7 +101,7 @@ def look_up(corpus: Corpus, name: str, limit: int, folder: str, partial: bool) -
             pair[1].start_line,
         )
     )
-    return hits_of(corpus, ((each, float(match), None, ()) for match, each in ranked), limit)
+    return hits_of(corpus, (Ranked(each, float(match)) for match, each in ranked), limit)
 
 
 def _fields(index: EntryIndex, name: str, scope: Where) -> list[tuple[NameMatch, FieldMatch]]:

@@ -61,7 +61,7 @@ def _split(token: str) -> str:
             words += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
         elif spaced.isascii():
             words += _split(spaced).split()
-        else:
+        elif len(spaced) <= _MAX_TOKEN_CHARS:
             humps = (f" {b}" if a.islower() and b.isupper() else b for a, b in _pairs(spaced))
             words += "".join(humps).casefold().split()
     return " ".join(words)

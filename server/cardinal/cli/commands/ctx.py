@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 
+from cardinal.cli.hits import query_of
 from cardinal.cli.options import whole_number
 from cardinal.cli.reading import read
 from cardinal.engine import (
@@ -14,12 +15,16 @@ from cardinal.engine import (
     Context,
     Engine,
     FormatName,
-    check_query,
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("task", nargs="*", metavar="TASK", help="what is to be done or understood")
+    parser.add_argument(
+        "task",
+        nargs="*",
+        metavar="TASK",
+        help="what is to be done or understood; - reads it from standard input",
+    )
     parser.add_argument(
         "--budget",
         type=whole_number(1, MAX_BUDGET),
@@ -37,8 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if flags := [word for word in args.free_text if word.startswith("--")]:
         args.usage_error(f"unknown option {flags[0]}; if it is part of the task, quote the task")
-    task = " ".join(args.task + args.free_text)
-    check_query(task)
+    task = query_of(args.task + args.free_text)
 
     def pack(engine: Engine) -> Context:
         format: FormatName = "json" if args.json else args.format

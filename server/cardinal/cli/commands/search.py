@@ -4,13 +4,25 @@ from __future__ import annotations
 
 import argparse
 
-from cardinal.cli.hits import Outcome, add_result_arguments, details_for, print_outcome, stage_for
+from cardinal.cli.hits import (
+    Outcome,
+    add_result_arguments,
+    details_for,
+    print_outcome,
+    query_of,
+    stage_for,
+)
 from cardinal.cli.reading import read
-from cardinal.engine import Engine, check_query, prepare_search
+from cardinal.engine import Engine, prepare_search
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("query", nargs="*", metavar="QUERY", help="what the code does, or its name")
+    parser.add_argument(
+        "query",
+        nargs="*",
+        metavar="QUERY",
+        help="what the code does, its name, a URL or a message; - reads a text from standard input",
+    )
     add_result_arguments(parser)
     parser.set_defaults(free_text=[])
     parser.epilog = (
@@ -24,12 +36,11 @@ def run(args: argparse.Namespace) -> int:
     flags = [word for word in args.free_text if word.startswith("--")]
     if flags and len(flags) < len(args.query + args.free_text):
         args.usage_error(f"unknown option {flags[0]}; to search for it, quote the whole query")
-    query = " ".join(args.query + args.free_text)
-    check_query(query)
+    query = query_of(args.query + args.free_text)
 
     def search(engine: Engine) -> Outcome:
         answer = engine.search(query, args.top, args.threshold, details=details_for(args))
         return Outcome.of(engine, answer)
 
-    print_outcome(read(args.root, stage_for(args), search, prepare_search), args)
+    print_outcome(read(args.root, stage_for(args, query), search, prepare_search), args)
     return 0

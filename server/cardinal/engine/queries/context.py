@@ -35,8 +35,9 @@ def context(
         raise UsageError(f"The budget is 1 to {MAX_BUDGET:,} tokens, not {budget!r}.")
     if format not in FORMATS:
         raise UsageError(f"The format is one of {', '.join(FORMATS)}, not {format!r}.")
-    answer = search(snapshot, task, CANDIDATES)
-    tests = search(snapshot, f"is:test {task}"[:MAX_QUERY_CHARS], _MATCHING_TESTS).hits
+    answer = search(snapshot, task, CANDIDATES, is_shown=False)
+    among_tests = f"is:test {task}"[:MAX_QUERY_CHARS]
+    tests = search(snapshot, among_tests, _MATCHING_TESTS, is_shown=False).hits
 
     def links_of(hit: Hit) -> dict[Relation, list[Place]]:
         return _links(snapshot.graph, hit, tests)

@@ -14,7 +14,7 @@ from cardinal.errors import CardinalError
 from cardinal.graph.answers import Target
 from cardinal.languages import language_of
 from cardinal.results import Result
-from cardinal.search.results import Answer, Hit
+from cardinal.search.results import Answer, Hit, LineMatches, Pattern
 from cardinal.store import listings
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links.well_known import is_distinctive
@@ -51,18 +51,20 @@ def search(
     threshold: float | None = None,
     explain: bool = True,
     details: Collection[Detail] = (),
+    is_shown: bool = True,
 ) -> Answer:
+    """Hits that are not shown as rows are whole definitions, and have no count of their own."""
     from cardinal.search.searcher import Searcher
 
     if threshold is None:
         # A faulty settings file is reported in the status, and must not also stop every search.
         with contextlib.suppress(CardinalError):
             threshold = load_settings(snapshot.root).threshold
-    searcher = Searcher(snapshot.corpus, snapshot.semantics, is_cancelled)
+    searcher = Searcher(snapshot.corpus, snapshot.semantics, is_cancelled, is_shown)
     answer = searcher.search(query, limit, threshold, explain)
     if fields := _fields_named(snapshot, query.strip()):
         answer = replace(answer, hits=(*fields, *answer.hits)[:limit])
-    return _finished(snapshot, answer, details)
+    return _finished(snapshot, answer, details, is_shown)
 
 
 def _fields_named(snapshot: Snapshot, query: str) -> tuple[Hit, ...]:
@@ -76,6 +78,14 @@ def _fields_named(snapshot: Snapshot, query: str) -> tuple[Hit, ...]:
         return ()
     exact = (hit for hit in hits if hit.role == "source" and query.endswith(hit.name))
     return tuple(replace(hit, score=1.0) for hit in exact)
+
+
+def grep(snapshot: Snapshot, pattern: Pattern, filters: str, limit: int | None) -> LineMatches:
+    from cardinal.search.exact import find_lines
+
+    found = find_lines(snapshot.corpus, pattern, filters, limit, is_cancelled)
+    unsearched = gaps.of_unsearched(found.skipped, found.unsearched)
+    return replace(found, gaps=gaps.of_index(snapshot.status) + unsearched)
 
 
 def similar(
@@ -115,7 +125,7 @@ def symbols(snapshot: Snapshot, name: str, limit: int, under: str, partial: bool
     near = () if hits or partial else look_up(snapshot.corpus, name, _SUGGESTIONS, under, True)
     unparsed = list(listings.failures(snapshot.db)) if snapshot.status.failures else []
     return Symbols(
-        _without_false_leaves(snapshot, hits),
+        _with_own_dependents(snapshot, _without_false_leaves(snapshot, hits)),
         tuple(dict.fromkeys(hit.qualified_name for hit in near)),
         gaps=gaps.of_index(snapshot.status) + gaps.of_failures(unparsed),
     )
@@ -145,9 +155,12 @@ def _key_hit(snapshot: Snapshot, key: Target) -> Hit:
     )
 
 
-def _finished(snapshot: Snapshot, answer: Answer, details: Collection[Detail]) -> Answer:
+def _finished(
+    snapshot: Snapshot, answer: Answer, details: Collection[Detail], is_shown: bool = True
+) -> Answer:
     status = snapshot.status
     hits = _without_false_leaves(snapshot, answer.hits)
+    hits = _with_own_dependents(snapshot, hits) if is_shown else hits
     is_related = "tests" in details or "docs" in details
     found = gaps.of_graph(snapshot) if is_related else gaps.of_index(status)
     is_starting = status.state == "embedding" and bool(status.vectors) and not answer.semantic
@@ -167,6 +180,21 @@ def _without_false_leaves(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit,
     if unused and not gaps.of_graph(snapshot):
         unused = {path for path in unused if not snapshot.graph.is_leaf(Target(path))}
     return tuple(replace(hit, dependents=None) if hit.path in unused else hit for hit in hits)
+
+
+def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, ...]:
+    graph, is_whole = snapshot.graph, not gaps.of_graph(snapshot)
+
+    def count(hit: Hit) -> int | None:
+        if hit.kind == "file":
+            return hit.dependents
+        target = graph.target(hit.path, hit.qualified_name)
+        if target is None or not is_whole or not gaps.is_followed(snapshot, target):
+            return None
+        files = graph.dependents(target, possible=False).files
+        return len(files) if files or graph.is_leaf(target) else None
+
+    return tuple(replace(hit, own_dependents=count(hit)) for hit in hits)
 
 
 def _with_matches(snapshot: Snapshot, hit: Hit, terms: Collection[str]) -> Hit:

@@ -1,0 +1,79 @@
+"""Count terms in many candidates at once, from the hashes that are stored with each."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cardinal.search.corpus import Candidate, Corpus
+from cardinal.words.bags import hash_of
+from cardinal.words.terms import joined_of, terms_of
+
+Numbers = NDArray[np.float64]
+Places = NDArray[np.intp]
+
+_ABOVE_ANY_HASH = 2**32
+# The more entries beyond these spell a name, the less it shows that one uses the definition.
+_RARE_NAME = 10
+
+
+class Bags:
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self._candidates = candidates
+        self._hashes = np.frombuffer(b"".join([each.hashes for each in candidates]), np.uint32)
+        self._uses = np.frombuffer(b"".join([each.uses for each in candidates]), np.uint8)
+        self._ends = np.cumsum([len(each.uses) for each in candidates])
+
+    def occurrences(self, terms: Sequence[str]) -> tuple[Places, Places, Places]:
+        """For each of the terms that an entry holds: the entry's row, the term's place, and how
+        often the body uses it, which is 0 for a term of the name."""
+        hashes = np.array([*map(hash_of, terms), _ABOVE_ANY_HASH])
+        order = np.argsort(hashes, kind="stable")
+        places = np.searchsorted(hashes[order], self._hashes)
+        found = np.flatnonzero(hashes[order][places] == self._hashes)
+        rows = np.searchsorted(self._ends, found, "right")
+        return rows, order[places[found]], self._uses[found].astype(np.intp)
+
+    def counts(self, terms: Sequence[str]) -> tuple[Numbers, Numbers]:
+        """The uses in the body and in the name. A row is an entry, and a column a term."""
+        rows, places, uses = self.occurrences(terms)
+        in_body, in_name = np.zeros((2, len(self._candidates), len(terms)))
+        in_body[rows[uses > 0], places[uses > 0]] = uses[uses > 0]
+        in_name[rows[uses == 0], places[uses == 0]] = 1
+        return in_body, in_name
+
+    def neighbours(self, corpus: Corpus, strengths: Numbers, seeds: int) -> tuple[Numbers, Numbers]:
+        """For each entry, the strength of the strongest that spells its name, and of the strongest
+        whose name it spells. Only the `seeds` strongest count. Strengths come as logarithms.
+
+        Going by names and not by the graph, this works from the first moment, in every language,
+        and for tests and templates too.
+        """
+        strengths = np.exp(strengths - strengths.max())
+        spellings = {name: spelling_of(name) for name in {each.name for each in self._candidates}}
+        names = [spellings[each.name] if each.is_definition else "" for each in self._candidates]
+        terms = sorted(set(names) - {""})
+        place_of = {term: place for place, term in enumerate(terms)}
+        own = np.array([place_of.get(name, len(terms)) for name in names])
+        rows, places, uses = self.occurrences(terms)
+        is_use = (uses > 0) & (own[rows] != places)
+        rows, places = rows[is_use], places[is_use]
+        is_seed = strengths >= np.sort(strengths)[-seeds:][0]
+        touched = {terms[at] for at in (*places[is_seed[rows]], *own[is_seed]) if at < len(terms)}
+        corpus.recall(touched)
+        trust = np.zeros(len(terms) + 1)
+        for term in touched:
+            trust[place_of[term]] = min(1.0, _RARE_NAME / max(1, corpus.entries_with(term))) ** 0.5
+        of_users, of_name = np.zeros((2, len(terms) + 1))
+        np.maximum.at(of_users, places, (strengths * is_seed)[rows])
+        np.maximum.at(of_name, own, strengths * is_seed)
+        of_used = np.zeros(len(names))
+        np.maximum.at(of_used, rows, (of_name * trust)[places])
+        return (of_users * trust)[own], of_used
+
+
+def spelling_of(name: str) -> str:
+    """The one term that an entry holds if it spells the name."""
+    return "".join((joined_of(name) or terms_of(name))[-1:])

@@ -1,0 +1,137 @@
+"""From a message on the screen or in a log to the code that made it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cardinal.search.corpus import Candidate, Corpus, Where, among
+from cardinal.search.leads import translations
+from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
+from cardinal.search.leads.literals import Message, fit, strings_in, texts_in
+from cardinal.search.path_kinds import is_english_translation
+from cardinal.search.scope import any_of
+from cardinal.words.stop_words import ENGLISH
+from cardinal.words.terms import TOKEN, terms_of
+
+_SHIPPED = Where("f.role IN ('source', 'config')")
+_COMMENT = re.compile(r'\s*+(#(?![\[{])|//|/\*|\*|--|"""|\'\'\')')
+_NAMED_TEXT = re.compile(r"\s*+(?:[\w<>\[\]&*]++ ++){0,5}?([A-Z]\w*[a-z_]\w*+|[A-Z]{4,}+)\s*+[:=]")
+_MAX_WORDS = 60
+_READ_ENTRIES = 30
+_READ_TRANSLATIONS = 12
+_MAX_LINE_CHARS = 1000
+_MAX_LINES = 60
+_AROUND = 2
+_LEAST_SHARE = 0.5
+# So many words seldom equal a literal by chance. Fewer must also look like a message.
+_TELLING_WORDS = 4
+_KEYS = 3
+
+
+def message_leads(corpus: Corpus, text: str, is_quoted: bool = False) -> list[Lead]:
+    """`is_quoted` says that the text is known to be a message, however short."""
+    message = Message.of(text)
+    is_like_one = is_quoted or text[:1].isupper() or any(message.is_value)
+    expression = _expression(message, is_like_one) if len(message.words) <= _MAX_WORDS else ""
+    if not expression:
+        return []
+    fits = sorted(_fitting_lines(corpus, message, expression, is_like_one, is_quoted), reverse=True)
+    leads: list[Lead] = []
+    followed: set[str] = set()
+    for strength, path, line in fits:
+        if strength < fits[0][0] - 0.15:
+            break
+        lines = corpus.lines(path)
+        if corpus.is_translation(path):
+            keys = translations.keys_at(lines, line)
+            if keys and keys[-1] not in followed and len(followed) < _KEYS:
+                followed.add(keys[-1])
+                leads += _users(corpus, keys, strength)
+                leads.append(Lead(path, line, strength - 0.02, "holds this text"))
+            continue
+        leads.append(Lead(path, line, strength, "holds this message"))
+        if (named := _NAMED_TEXT.match(lines[line - 1])) and len(followed) < _KEYS:
+            followed.add(named[1])
+            users = _users(corpus, [named[1]], strength - 0.01)
+            leads += [user for user in users if (user.path, user.line) != (path, line)]
+    return leads
+
+
+def _expression(message: Message, is_like_one: bool) -> str:
+    """Finds the entries in which some of the words stand together."""
+    plain = [w for w, is_value in zip(*message, strict=True) if not is_value] or message.words
+    terms = terms_of(" ".join(plain))
+    triples = [terms[at : at + 3] for at in range(len(terms) - 2)]
+    if not is_like_one:
+        return any_of(triples) if len(terms) >= _TELLING_WORDS else ""
+    pairs = [pair for pair in pairwise(terms) if not ENGLISH.issuperset(pair)]
+    near = [f'NEAR("{one}" "{other}", 3)' for one, other in pairs if len(terms) < 6]
+    return " OR ".join([any_of([terms, *triples, *pairs]), *near]) if terms else ""
+
+
+def _fitting_lines(
+    corpus: Corpus, message: Message, expression: str, is_like_one: bool, is_quoted: bool
+) -> Iterator[tuple[float, str, int]]:
+    translated = corpus.paths.translations
+    english = [path for path in translated if is_english_translation(path)]
+    in_code = _SHIPPED & corpus.outside_translations
+    entries = entries_matching(corpus, expression, in_code, _READ_ENTRIES)
+    for paths in filter(None, (english, translated - set(english))):
+        entries += entries_matching(corpus, expression, among("f.path", paths), _READ_TRANSLATIONS)
+    typed = {word.lower() for word in message.words}
+    least = min(2, len(typed))
+    likely = sorted(
+        (
+            (shared, entry, number)
+            for entry, number, line in lines_of(corpus, entries)
+            if len(line) < _MAX_LINE_CHARS
+            and (shared := len(typed.intersection(TOKEN.findall(line.lower())))) >= least
+            and not _COMMENT.match(line)
+        ),
+        key=lambda row: -row[0],
+    )
+    for _, entry, number in likely[:_MAX_LINES]:
+        fits = [fit(message, literal) for literal in _literals_at(corpus, entry, number)]
+        best = max(fits, default=None)
+        if best and best.share >= _LEAST_SHARE and best.words >= least:
+            is_telling = best.words >= _TELLING_WORDS or (
+                is_like_one and (best.is_same_case or is_quoted)
+            )
+            strength = best.share * (1 if best.is_same_case else 0.95)
+            yield strength if is_telling else strength * (SURE - 0.1), entry.file.path, number
+
+
+def _literals_at(corpus: Corpus, entry: Candidate, number: int) -> Iterator[str]:
+    """The literals that start on the line. They may go on below it."""
+    lines = corpus.lines(entry.file.path)
+    before = "".join(
+        f"{line[-_MAX_LINE_CHARS:]}\n" for line in lines[max(0, number - 2) : number - 1]
+    )
+    line, *after = (each[:_MAX_LINE_CHARS] for each in lines[number - 1 : number + _AROUND + 1])
+    rest = "\n".join([line, *after])
+    yield from (text for at, text in strings_in(rest) if at < len(line))
+    yield from (text for at, text in texts_in(before + rest) if 0 <= at - len(before) < len(line))
+    if corpus.is_translation(entry.file.path):
+        yield translations.text_on(line)
+    elif not entry.file.is_code:
+        yield line
+
+
+def _users(corpus: Corpus, spellings: list[str], strength: float) -> list[Lead]:
+    """The lines that hold the fullest spelling that any code holds."""
+    where = Where("f.role = 'source'") & corpus.outside_translations
+    for key in spellings:
+        entries = entries_matching(corpus, any_of([terms_of(key)]), where, _READ_ENTRIES)
+        # A plain word is a key only in quotes or as a symbol.
+        opening = r"(?<=['\":.])" if key.isalpha() and key.islower() else r"(?<![\w-])"
+        spelled = re.compile(rf"{opening}{re.escape(key)}(?![\w-])")
+        found = [
+            Lead(entry.file.path, number, strength, f"shows this text as {key[:60]}")
+            for entry, number, line in lines_of(corpus, entries)
+            if key in line and spelled.search(line) and not _COMMENT.match(line)
+        ]
+        if found:
+            return found
+    return []

@@ -1,0 +1,144 @@
+"""All that a search learns before the weights come in: its candidates, their signals and leads."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+
+from cardinal.search import channels, signals
+from cardinal.search.channels import NEIGHBOURS, Retrieved
+from cardinal.search.corpus import Candidate, Corpus, Where, among
+from cardinal.search.leads.finder import frame_leads, leads_of
+from cardinal.search.leads.lead import SURE, Lead
+from cardinal.search.leads.messages import message_leads
+from cardinal.search.limits import READ_CHARS
+from cardinal.search.long_text import channels as long_channels
+from cardinal.search.long_text import signals as long_signals
+from cardinal.search.long_text.frames import frames_in
+from cardinal.search.long_text.parts import parts_of
+from cardinal.search.planner import QueryPlan, plan_long_text, plan_query
+from cardinal.search.scope import scope_of
+from cardinal.search.semantics import Semantics
+from cardinal.search.signals import Signals
+from cardinal.search.syntax import ParsedQuery
+
+
+@dataclass(frozen=True, slots=True)
+class Measured:
+    plan: QueryPlan
+    retrieved: Retrieved
+    # None without candidates.
+    signals: Signals | None = None
+    leads: dict[Candidate, Lead] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()
+
+
+def measure_query(
+    corpus: Corpus,
+    semantics: Semantics | None,
+    query: ParsedQuery,
+    breadth: int,
+    stop_if_cancelled: Callable[[], None],
+) -> Measured:
+    remarks = [
+        f"`{piece}` was read as text, since it stands in what looks like pasted code."
+        for piece in query.read_as_text[:3]
+    ]
+    quotations = [each.text for each in query.conditions if each.is_quotation]
+    query = _without_absent_phrases(corpus, query, remarks)
+    scope = scope_of(corpus, query)
+    if not (query.text or query.prefixes or any(not each.negated for each in query.filters)):
+        return Measured(plan_query(corpus, query), Retrieved())
+    # The model works in the indexer while the text channels work here.
+    count = breadth * NEIGHBOURS * (3 if scope.values else 1)
+    is_wordy = any(map(str.isalnum, query.text))
+    pending = semantics.nearest(query.text, count) if semantics and is_wordy else lambda: None
+    plan = plan_query(corpus, query)
+    stop_if_cancelled()
+    # Code that shows a quoted text may hold only its key, or its format string.
+    unquoted = replace(query, conditions=tuple(c for c in query.conditions if not c.is_quotation))
+    is_phrase = quotations == [query.text]
+    found = leads_of(corpus, query, plan, quotations)
+    led_to = _entries(corpus, found, scope if is_phrase else scope_of(corpus, unquoted))
+    retrieved = channels.gather(
+        corpus, query, plan, scope, semantics, pending, breadth, [entry for entry, _ in led_to]
+    )
+    if not retrieved.candidates:
+        return Measured(plan, retrieved, remarks=tuple(remarks))
+    stop_if_cancelled()
+    leads = _by_candidate(led_to, retrieved)
+    measured = signals.measure(corpus, plan, retrieved, leads)
+    return Measured(plan, retrieved, measured, leads, tuple(remarks))
+
+
+def measure_long_text(
+    corpus: Corpus,
+    semantics: Semantics | None,
+    query: ParsedQuery,
+    stop_if_cancelled: Callable[[], None],
+) -> Measured:
+    scope, parts = scope_of(corpus, query), parts_of(query.text)
+    remark = f"Only the first and last {READ_CHARS // 2:,} characters were searched for words."
+    remarks = (remark,) if len(query.text) > READ_CHARS else ()
+    frames = frames_in(corpus, query.text)
+    printers = [
+        lead
+        for message in parts.messages
+        for lead in message_leads(corpus, message)
+        if lead.strength >= SURE
+    ]
+    wording = long_channels.wording_of(corpus, parts)
+    definers = long_channels.definers_of(corpus, parts)
+    plan = plan_long_text(parts.title, [*wording.title, *wording.whole])
+    stop_if_cancelled()
+    paths = [*(frame.file.path for frame in frames), *(lead.path for lead in printers)]
+    retrieved = long_channels.gather(corpus, parts, wording, definers, paths, scope, semantics)
+    if not retrieved.candidates:
+        return Measured(plan, retrieved, remarks=remarks)
+    stop_if_cancelled()
+    lines = [(lead.path, lead.line) for lead in printers]
+    measured = long_signals.measure(corpus, parts, wording, definers, frames, lines, retrieved)
+    # In a report, the fault is often not where the trace ends. A bare trace has no more to go by.
+    found = [*frame_leads(frames), *(replace(lead, strength=SURE) for lead in printers)]
+    if parts.is_report:
+        found = [replace(lead, strength=lead.strength / 2) for lead in found]
+    leads = _by_candidate(_entries(corpus, found, scope), retrieved)
+    return Measured(plan, retrieved, measured, leads, remarks)
+
+
+def _without_absent_phrases(corpus: Corpus, query: ParsedQuery, remarks: list[str]) -> ParsedQuery:
+    """In a sentence, quotes that nothing satisfies are taken for punctuation."""
+    quotations = [each for each in query.conditions if each.is_quotation]
+    if len(query.text.split()) <= sum(len(each.text.split()) for each in quotations):
+        return query
+    kept = [each for each in query.conditions if not each.is_quotation]
+    for quotation in quotations:
+        scope = scope_of(corpus, replace(query, conditions=(*kept, quotation)))
+        if any(index.ids(scope, "", 1) for index in corpus.indexes):
+            kept.append(quotation)
+        else:
+            remarks.append(f'Nothing holds "{quotation.text}", so it was searched without quotes.')
+    return replace(query, conditions=tuple(kept))
+
+
+def _entries(corpus: Corpus, leads: Iterable[Lead], scope: Where) -> list[tuple[Candidate, Lead]]:
+    """The entry at each lead, if it passes the filters."""
+    return [
+        (entry, lead)
+        for lead in leads
+        if (entry := corpus.entry_at(lead.path, lead.line))
+        and (not scope.values or entry.file.index.ids(among("e.id", [entry.id]) & scope, ""))
+    ]
+
+
+def _by_candidate(
+    led_to: Iterable[tuple[Candidate, Lead]], retrieved: Retrieved
+) -> dict[Candidate, Lead]:
+    """Each candidate's strongest lead, and of equal ones its first."""
+    strongest: dict[tuple[str, int], Lead] = {}
+    for entry, lead in sorted(led_to, key=lambda pair: -pair[1].strength):
+        strongest.setdefault((entry.file.path, entry.id), lead)
+    found = ((each, strongest.get((each.file.path, each.id))) for each in retrieved.candidates)
+    leads = {each: lead for each, lead in found if lead}
+    retrieved.outside.difference_update(leads)
+    return leads
