@@ -29,9 +29,10 @@ from cardinal.cards.navigation import records
 from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.registry import record_line
 from cardinal.cards.scaffold import INSTRUCTIONS
-from cardinal.cards.sources import append_lines, has_link, read_control_file
+from cardinal.cards.sources import append_lines, read_control_file
 from cardinal.cards.vocabulary import ORDER_PATH, REGISTRY_PATH
 from cardinal.errors import CardinalError
+from cardinal.workspace.paths import has_link
 
 CATALOG_FOLDER = ".cardinal/catalog"
 SCHEMA_VERSION = 1

@@ -38,7 +38,6 @@ from cardinal.cards.registry import Registry
 from cardinal.cards.sources import (
     MAX_FILE_BYTES,
     Selection,
-    has_link,
     in_code_unit_order,
     read_control_file,
     stored_text,
@@ -47,6 +46,7 @@ from cardinal.cards.vocabulary import CONFIG_PATH, CONTROL_FOLDER, LEXICON_PATH,
 from cardinal.errors import CardinalError
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
+from cardinal.workspace.paths import has_link
 
 Parsed = TypeVar("Parsed")
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from cardinal.cards.config import Config
 from cardinal.cards.jsontext import to_json
 from cardinal.errors import CardinalError, UsageError
-from cardinal.workspace.paths import relative_path, typed_path
+from cardinal.workspace.paths import has_link, relative_path, typed_path
 from cardinal.workspace.text import detect_encoding
 from cardinal.workspace.walk import walk
 
@@ -114,13 +114,6 @@ class Selection:
             for path, entry in entries.items():
                 if self._wants(path) and entry.is_file(follow_symlinks=False):
                     yield path
-
-
-def has_link(root: Path, path: str) -> bool:
-    """Whether `path` or a folder on the way to it from `root` is a symbolic link."""
-    parts = path.split("/")
-    steps = (os.path.join(root, *parts[:count]) for count in range(1, len(parts) + 1))
-    return path != "." and any(map(os.path.islink, steps))
 
 
 def stored_text(data: bytes) -> str | None:

@@ -64,7 +64,14 @@ if TYPE_CHECKING:
     from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
     from cardinal.workers.launch import claim_stdio
     from cardinal.workspace.git import GitError
-    from cardinal.workspace.paths import find_root, relative_path, typed_path
+    from cardinal.workspace.paths import (
+        find_root,
+        is_storable,
+        real_path,
+        relative_path,
+        true_spelling,
+        typed_path,
+    )
     from cardinal.workspace.settings import load_settings
     from cardinal.workspace.text import normalize
     from cardinal.workspace.view import FileView
@@ -120,7 +127,7 @@ _EXPORTS = {
     "search.results": "Answer Hit LineMatch LineMatches Pattern",
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
-    "workspace.paths": "find_root relative_path typed_path",
+    "workspace.paths": "find_root is_storable real_path relative_path true_spelling typed_path",
     "workspace.settings": "load_settings",
     "workspace.text": "normalize",
     "workspace.view": "FileView",

@@ -14,6 +14,7 @@ from cardinal.store import listings
 from cardinal.store.records import Buffer
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.identity import digest_of
+from cardinal.workspace.paths import has_link
 from cardinal.workspace.view import FileView
 
 _PARSE_SECONDS = 4.0
@@ -79,7 +80,7 @@ class Buffers:
             except CardinalError:
                 return False
             fits = len(text) <= files.settings.max_bytes
-            is_link = (root / path).is_symlink()
+            is_link = has_link(root, path)
             self._admitted[path] = fits and not is_link and files.exclusion(path, None) is None
         return self._admitted.get(path, False)
 

@@ -13,7 +13,7 @@ from cardinal.context import DEFAULT_BUDGET
 from cardinal.engine.session import OnProgress, Session
 from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
-from cardinal.workspace.paths import find_root, refuse_broad_root
+from cardinal.workspace.paths import find_root, refuse_broad_root, true_spelling
 from cardinal.workspace.user import load_user_settings
 from cardinal.workspace.view import FileView
 
@@ -109,6 +109,11 @@ class Engine:
         """Catch up without waiting. `Status.ticket` reaches the result once the text is in."""
         return self._session.refresh(rebuild)
 
+    def sweep(self) -> None:
+        """Look now for changes on disk that no event has announced. Does not wait for them."""
+        self.view.sweep()
+        self._session.tell("sweep")
+
     def await_status(self) -> Status:
         """Return the indexer's status once it changes, or in a second. Starts it if need be."""
         return self._session.await_status()
@@ -194,7 +199,7 @@ class Engine:
         """Definitions by name or qualified name. `partial` adds those that contain it."""
         from cardinal.engine.queries.search import symbols
 
-        return self._session.ask(symbols, name, limit, under, partial)
+        return self._session.ask(symbols, name, limit, true_spelling(self.root, under), partial)
 
     def context(
         self,
@@ -230,31 +235,31 @@ class Engine:
         """The uses of a target that lie in the file or folder `under`."""
         from cardinal.engine.queries.usage import references
 
-        return self._session.ask(references, target, under, with_text)
+        return self._session.ask(references, target, true_spelling(self.root, under), with_text)
 
     def calls(self, target: Subject, under: str = ".", with_text: bool = False) -> Calls:
         """The callers and callees of a target that lie in the file or folder `under`."""
         from cardinal.engine.queries.usage import calls
 
-        return self._session.ask(calls, target, under, with_text)
+        return self._session.ask(calls, target, true_spelling(self.root, under), with_text)
 
     def untested(self, least: int = 3, under: str = ".") -> Untested:
         """Definitions with at least `least` dependents that no test reaches."""
         from cardinal.engine.queries.usage import untested
 
-        return self._session.ask(untested, least, under)
+        return self._session.ask(untested, least, true_spelling(self.root, under))
 
     def unused(self, under: str = ".") -> Unused:
         """Definitions with no use, mention, entry point or public export."""
         from cardinal.engine.queries.structure import unused
 
-        return self._session.ask(unused, under)
+        return self._session.ask(unused, true_spelling(self.root, under))
 
     def routes(self, url: str | None = None, under: str = ".") -> Routes:
         """All routes, or those that serve a URL such as `POST /issues/42`."""
         from cardinal.engine.queries.structure import routes
 
-        return self._session.ask(routes, url, under)
+        return self._session.ask(routes, url, true_spelling(self.root, under))
 
     def call_chain(self, start: Subject, end: Subject) -> CallChain:
         from cardinal.engine.queries.structure import call_chain
@@ -264,12 +269,12 @@ class Engine:
     def cycles(self, under: str = ".", tests: bool = True) -> Cycles:
         from cardinal.engine.queries.structure import cycles
 
-        return self._session.ask(cycles, under, tests)
+        return self._session.ask(cycles, true_spelling(self.root, under), tests)
 
     def file_graph(self, under: str = ".", tests: bool = True) -> FileGraph:
         from cardinal.engine.queries.file_graph import file_graph
 
-        return self._session.ask(file_graph, under, tests)
+        return self._session.ask(file_graph, true_spelling(self.root, under), tests)
 
     def core_modules(self) -> CoreModules:
         from cardinal.engine.queries.file_graph import core_modules
@@ -339,7 +344,7 @@ class Engine:
     def files(self, under: str = ".") -> Inventory:
         from cardinal.engine.queries.inventory import inventory
 
-        return self._session.ask(inventory, under)
+        return self._session.ask(inventory, true_spelling(self.root, under))
 
     def preview(self, force: bool = False) -> Preview:
         """What `index` would do. Starts nothing and writes nothing."""

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from cardinal.errors import UsageError
 from cardinal.workspace.checkout import Checkout
 from cardinal.workspace.git import GitError, git, work_tree
+from cardinal.workspace.paths import has_link, is_utf8
 
 _SUBMODULE, _LINK = b"160000", b"120000"
 # Should git ever print this otherwise, no file counts as untouched, and each is compared.
@@ -40,7 +41,9 @@ def former_contents(
     """
     if work_tree(root) is None:
         raise GitError(f"{root} is not under git, so there is no change to look at.")
-    return _compare(root, _commit(root, revision), unsaved)
+    found = _compare(root, _commit(root, revision), unsaved)
+    # No index holds a file whose name is not text, and no answer could name it.
+    return {path: content for path, content in found.items() if is_utf8(path)}
 
 
 def _commit(root: Path, revision: str) -> str | None:
@@ -75,7 +78,7 @@ def _compare(root: Path, commit: str | None, unsaved: Collection[str]) -> dict[s
     found: dict[str, bytes | None] = {
         path: None
         for path in (*untouched, *others)
-        if path not in before and (root / path).is_file() and not (root / path).is_symlink()
+        if path not in before and os.path.isfile(root / path) and not has_link(root, path)
     }
     differing = {}
     for path, blob in before.items():
@@ -89,7 +92,7 @@ def _compare(root: Path, commit: str | None, unsaved: Collection[str]) -> dict[s
 def _in_submodule(
     root: Path, folder: str, commit: str, unsaved: Collection[str]
 ) -> dict[str, bytes | None]:
-    if (root / folder).is_symlink() or not (root / folder / ".git").exists():
+    if has_link(root, folder) or not os.path.exists(root / folder / ".git"):
         return {}
     inside = [path.removeprefix(f"{folder}/") for path in unsaved if path.startswith(f"{folder}/")]
     # If it lacks the recorded commit, everything in it counts as new.

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from cardinal.store import links, listings
 from cardinal.workspace.fileset import FileSet, Listing
 from cardinal.workspace.identity import as_unverified, stamp_of
+from cardinal.workspace.paths import is_utf8
 from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles
 from cardinal.workspace.settings import FILE_NAME
 
@@ -59,6 +60,8 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
     for full in touched:
         path = os.path.relpath(full, files.root).replace(os.sep, "/")
         name = path.rpartition("/")[2]
+        if path == ".":
+            return None
         if path.startswith("../") or "/.git/" in f"/{path}":
             if name in _GIT_POLICY_FILES:
                 return None
@@ -67,7 +70,7 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
             status = os.lstat(full)
         except OSError:
             status = None
-        if name in _POLICY_FILES or not path.isprintable() or files.has_entered(path):
+        if name in _POLICY_FILES or not is_utf8(path) or files.has_entered(path):
             return None
         exclusion = files.exclusion(path, status)
         if status is None or (exclusion and exclusion.ignored):
@@ -75,7 +78,10 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
         elif stat.S_ISDIR(status.st_mode) or _differs_only_in_case(db, path):
             return None
         elif exclusion is None:
-            changes.to_read[path] = stamp_of(status)
+            stamp = changes.to_read[path] = stamp_of(status)
+            # A sweep reports again what an event has reported already.
+            if as_unverified(listings.stamp(db, path)) == as_unverified(stamp):
+                changes.to_verify.add(path)
         elif files.has_entered(path.rpartition("/")[0]):
             changes.to_skip[path] = exclusion.reason
         # A skipped folder may have stood here.

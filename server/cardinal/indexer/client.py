@@ -78,7 +78,7 @@ class IndexerClient:
                 if not connection.poll(timeout):
                     # The late answer would be taken for the next request's. The new connection
                     # opens first, so that the indexer is never left without a client.
-                    self._idle.extend(filter(None, [self._dial()]))
+                    self._dial_spare()
                     connection.close()
                     raise IndexerUnavailable("The indexer is busy and did not answer in time.")
                 answer = wire.receive(connection)
@@ -89,7 +89,7 @@ class IndexerClient:
                 time.sleep(_POLL_SECONDS * (2**attempt - 1))
                 continue
             except KeyboardInterrupt:
-                self._idle.extend(filter(None, [self._dial()]))
+                self._dial_spare()
                 connection.close()
                 raise
             self._idle.append(connection)
@@ -101,7 +101,11 @@ class IndexerClient:
         raise IndexerUnavailable(f"The indexer keeps stopping. See {self._location.log_file}.")
 
     def _dial(self) -> Connection | None:
-        return wire.dial(self._location, self._name)
+        return _dial(self._location, self._name)
+
+    def _dial_spare(self) -> None:
+        with contextlib.suppress(IndexerUnavailable):
+            self._idle.extend(filter(None, [self._dial()]))
 
     def _drop_idle(self) -> None:
         with contextlib.suppress(IndexError):
@@ -180,7 +184,7 @@ def stop_indexer(location: Location, wait_seconds: float = 30.0) -> bool:
         endpoint = wire.read_endpoint(location)
         if stopped and endpoint not in (stopped, None):
             break  # An open editor has started the next one.
-        if not stopped and endpoint and (connection := wire.dial(location)):
+        if not stopped and endpoint and (connection := _dial(location)):
             stopped = endpoint
             with connection, contextlib.suppress(EOFError, OSError):
                 wire.send(connection, {"request": "stop"})
@@ -189,6 +193,15 @@ def stop_indexer(location: Location, wait_seconds: float = 30.0) -> bool:
             raise IndexerUnavailable(f"The indexer does not stop. See {location.log_file}.")
         time.sleep(_POLL_SECONDS)
     return stopped is not None
+
+
+def _dial(location: Location, client: str = "") -> Connection | None:
+    try:
+        return wire.dial(location, client)
+    except wire.Frozen:
+        endpoint = wire.read_endpoint(location)
+        process = f", process {endpoint.pid}," if endpoint else ""
+        raise IndexerUnavailable(f"The indexer{process} is frozen. Resume or end it.") from None
 
 
 def _is_locked(location: Location) -> bool:

@@ -58,6 +58,7 @@ class Service:
             "saved": self._saved,
             "status": self._status,
             "stop": self._stop,
+            "sweep": self._sweep,
         }
 
     def run(self) -> None:
@@ -66,7 +67,8 @@ class Service:
         with self._presence:
             while is_current and not self._inbox.stopping and not self._is_outdated():
                 remaining = _CHECK_SECONDS if self._clients else self._leave_at - time.monotonic()
-                if remaining <= 0:
+                # Nobody could connect again, so a client must be free to start a new indexer.
+                if remaining <= 0 or wire.is_deleted(self._endpoint):
                     break
                 self._presence.wait(min(remaining, _CHECK_SECONDS))
                 # Deleting the cache folder takes the lock with it, so another indexer may start.
@@ -152,6 +154,10 @@ class Service:
 
     def _saved(self, paths: list[str]) -> wire.Message:
         self._inbox.report_changes({str(self._location.root / path) for path in paths})
+        return {}
+
+    def _sweep(self) -> wire.Message:
+        self._writer.watcher.sweep_now()
         return {}
 
     def _focus(self, paths: list[str]) -> wire.Message:

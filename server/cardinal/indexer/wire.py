@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import json
 import os
+import socket
 import sys
+import time
 from multiprocessing.connection import Client, Connection, Listener
 from typing import Any, NamedTuple
 
@@ -17,6 +19,8 @@ from cardinal.store.location import Location, delete_shared, read_shared, write_
 ALREADY_RUNNING = 75
 _MAX_MESSAGE_BYTES = 8_000_000
 _MAX_SOCKET_PATH_BYTES = 100
+_MAX_TEMP_PATH_BYTES = 60
+_CONNECT_PAUSES = (0.01, 0.05, 0.2, 0.5)
 
 Message = dict[str, Any]
 
@@ -25,6 +29,10 @@ class Endpoint(NamedTuple):
     address: str
     token: str
     pid: int
+
+
+class Frozen(Exception):
+    """The indexer exists, but has long stopped accepting connections."""
 
 
 def send(connection: Connection, message: Message) -> None:
@@ -48,11 +56,33 @@ def dial(location: Location, client: str = "") -> Connection | None:
     if endpoint is None:
         return None
     try:
-        connection = Client(endpoint.address)
+        connection = _connect(endpoint.address)
         send(connection, {"token": endpoint.token, "client": client})
     except (OSError, ValueError):
         return None
     return connection
+
+
+def _connect(address: str) -> Connection:
+    if sys.platform == "win32":
+        return Client(address)
+    for pause in _CONNECT_PAUSES:
+        with socket.socket(socket.AF_UNIX) as own:
+            # With the listener's backlog full, a blocking connect would wait for ever.
+            own.setblocking(False)
+            try:
+                own.connect(address)
+            except BlockingIOError:
+                time.sleep(pause)
+                continue
+            own.setblocking(True)
+            return Connection(own.detach())
+    raise Frozen
+
+
+def is_deleted(endpoint: Endpoint) -> bool:
+    """Cleaners of the temporary folder remove sockets that are in use."""
+    return sys.platform != "win32" and not os.path.exists(endpoint.address)
 
 
 def listen(location: Location) -> tuple[Listener, Endpoint]:
@@ -65,7 +95,7 @@ def listen(location: Location) -> tuple[Listener, Endpoint]:
         if len(os.fsencode(address)) > _MAX_SOCKET_PATH_BYTES:
             import tempfile
 
-            short = "/tmp" if len(tempfile.gettempdir()) > 60 else None
+            short = "/tmp" if len(tempfile.gettempdirb()) > _MAX_TEMP_PATH_BYTES else None
             address = os.path.join(tempfile.mkdtemp(prefix="cardinal-", dir=short), "socket")
     listener = Listener(address, backlog=32)
     endpoint = Endpoint(address, os.urandom(16).hex(), os.getpid())

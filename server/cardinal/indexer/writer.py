@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import sqlite3
 import threading
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from cardinal.errors import CardinalError
+from cardinal.indexer.backoff import Backoff
 from cardinal.indexer.changes import compare_all, compare_some
 from cardinal.indexer.collection import Collection
 from cardinal.indexer.faults import Faults
@@ -39,6 +42,7 @@ class Writer:
     def __init__(self, location: Location, user: UserSettings, inbox: Inbox) -> None:
         self.model = ModelLoader(user, inbox.wake)
         self.pool = Pool(background=True)
+        self.watcher = Watcher(location.root, inbox.report_changes)
         self.live: Generation | None = None
         # Set once the live generation is known to hold the loaded model's vectors.
         self.collection: Collection | None = None
@@ -46,7 +50,7 @@ class Writer:
         self._user = user
         self._home = Path(user.home)
         self._inbox = inbox
-        self._watcher = Watcher(location.root, inbox.report_changes)
+        self._backoff = Backoff()
         self._files: FileSet | None = None
         self._rebuilt: Generation | None = None
         self._vectors: VectorStage | None = None
@@ -64,6 +68,8 @@ class Writer:
     def run(self) -> None:
         while not self._inbox.stopping:
             busy = False
+            if due := self._backoff.release():
+                self._inbox.report_changes({str(self._location.root / path) for path in due})
             if not self._faults.holds_back(self._inbox.last_ticket):
                 try:
                     busy = self._step()
@@ -71,8 +77,8 @@ class Writer:
                 except Exception as error:
                     busy = not self._inbox.stopping and self._recover(error)
             if not busy and not self._inbox.stopping:
-                self._inbox.rest(_REST_SECONDS)
-        self._watcher.close()
+                self._inbox.rest(min(_REST_SECONDS, self._backoff.seconds_to_next()))
+        self.watcher.close()
         with contextlib.suppress(sqlite3.Error, OSError):
             self._drop_rebuilt()
             if self.collection:
@@ -116,6 +122,9 @@ class Writer:
             raise IndexBroken("it is gone, or fails SQLite's check")
         if requests.check:
             check_text_index(live.db)
+        if not os.path.isdir(self._location.root):
+            # The index is kept, since the folder is often about to be cloned or mounted again.
+            raise CardinalError(f"The folder {self._location.root} is gone.")
         changes = None
         if self._files and not requests.walk:
             changes = compare_some(live.db, self._files, requests.touched)
@@ -123,8 +132,8 @@ class Writer:
             settings = load_settings(self._location.root)
             self._files = FileSet(self._location.root, settings, self._home)
             listing = self._files.walk()
-            renew = any(Path(path).is_dir() for path in requests.touched)
-            self._watcher.follow(listing.folders, self._files.rule_folders(), renew)
+            renew = any(map(os.path.isdir, requests.touched))
+            self.watcher.follow(listing.folders, self._files.rule_folders(), renew)
             changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
                 self._rebuilt = Generation.create(self._location, self.pool)
@@ -135,6 +144,8 @@ class Writer:
             for part in (self.model, self._vectors, self.collection):
                 if part:
                     part.retry_now()
+        if self._has_scanned and requests.ticket == self._finished_ticket:
+            self._backoff.hold_back(changes, exempt=self._inbox.open_files)
         live.begin(changes, self._inbox.open_files, requests.retry_failures)
         self._hurried = frozenset()
 
@@ -281,7 +292,7 @@ class Writer:
         )
 
     def _message(self) -> str | None:
-        notices = (part.notice for part in (self._vectors, self.collection) if part)
+        notices = (part.notice for part in (self._vectors, self.collection, self.watcher) if part)
         return " ".join(filter(None, [self.model.message, *notices])) or None
 
     def _vector_fault(self) -> str | None:

@@ -8,7 +8,17 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from cardinal.engine import Engine, FileView, Result, Status, of_index, relative_path
+from cardinal.engine import (
+    Engine,
+    FileView,
+    Result,
+    Status,
+    is_storable,
+    of_index,
+    real_path,
+    relative_path,
+    true_spelling,
+)
 from cardinal.errors import CardinalError
 from cardinal.lsp import uris
 
@@ -21,7 +31,7 @@ class Folder:
         self.name = name
         # The client's own spelling, which answers must use. `root` is the real path.
         self.shown = shown
-        self.root = shown.resolve()
+        self.root = real_path(shown)
         self._uri = shown.as_uri().removesuffix("/")
         self.files = FileView(self.root)
         # None while the folder cannot be opened. The status then says why.
@@ -89,7 +99,7 @@ class Folders:
 
     def add(self, uri: str, name: str) -> Folder | None:
         shown = uris.to_path(uri)
-        if shown is None or any(folder.root == shown.resolve() for folder in self._folders):
+        if shown is None or any(folder.root == real_path(shown) for folder in self._folders):
             return None
         self._folders = [*self._folders, Folder(shown, name or shown.name)]
         return self._folders[-1]
@@ -109,10 +119,11 @@ class Folders:
         places = []
         for folder in sorted(self._folders, key=lambda folder: -len(folder.root.parts)):
             if file.is_relative_to(folder.shown):
-                places.append((folder, file.relative_to(folder.shown).as_posix()))
+                inside = file.relative_to(folder.shown).as_posix()
+                places.append((folder, true_spelling(folder.root, inside)))
             elif path := relative_path(folder.root, file):
                 places.append((folder, path))
-        return places
+        return [(folder, path) for folder, path in places if is_storable(path)]
 
     def find(self, uri: str) -> tuple[Folder, str] | None:
         """The innermost folder that holds the file, and the file's path in it."""

@@ -81,6 +81,11 @@ def register(server: Server) -> None:
         for folder in server.folders:
             await server.run(folder.require_engine().refresh, True)
 
+    @server.feature("cardinal/windowFocused")
+    async def window_focused(_: Any) -> None:
+        for engine in filter(None, (folder.engine for folder in server.folders)):
+            await server.run(engine.sweep)
+
     @server.request("cardinal/explainFile")
     async def explain_file(params: Any) -> dict[str, Any]:
         place = server.folders.find(Params(params).uri())

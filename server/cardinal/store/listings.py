@@ -55,6 +55,15 @@ def stamps(db: sqlite3.Connection) -> dict[str, str]:
     return dict(db.execute(query))
 
 
+def stamp(db: sqlite3.Connection, path: str) -> str:
+    """Empty for a path that is neither stored nor skipped."""
+    query = (
+        "SELECT stamp FROM files WHERE path = ?1 UNION SELECT stamp FROM skipped WHERE path = ?1"
+    )
+    row = db.execute(query, (path,)).fetchone()
+    return row[0] if row else ""
+
+
 def is_known(db: sqlite3.Connection, path: str) -> bool:
     """Whether the path is stored or skipped."""
     query = "SELECT 1 FROM files WHERE path = ?1 UNION SELECT 1 FROM skipped WHERE path = ?1"

@@ -10,6 +10,7 @@ from pathlib import Path
 from cardinal.workspace.checkout import Checkout, read_rules
 from cardinal.workspace.git import work_tree
 from cardinal.workspace.ignore import Rule, Rules
+from cardinal.workspace.paths import is_utf8, printable
 from cardinal.workspace.screening import reason_from_name
 from cardinal.workspace.settings import FILE_NAME, Settings
 from cardinal.workspace.walk import is_junction, walk
@@ -78,7 +79,7 @@ class FileSet:
         def enters(folder: str) -> bool:
             scope = self._scope(folder)
             if isinstance(scope, Exclusion) and not scope.ignored:
-                listing.skipped[_printable(folder) + "/"] = scope.reason
+                listing.skipped[printable(folder) + "/"] = scope.reason
             return isinstance(scope, _Scope)
 
         for folder, entries, error in walk(self.root, "", enters):
@@ -96,7 +97,7 @@ class FileSet:
                 if not (exclusion := self._judge_file(scope, path, status)):
                     listing.files[path] = status
                 elif not exclusion.ignored:
-                    listing.skipped[_printable(path)] = exclusion.reason
+                    listing.skipped[printable(path)] = exclusion.reason
         return listing
 
     def exclusion(self, path: str, status: os.stat_result | None) -> Exclusion | None:
@@ -146,7 +147,7 @@ class FileSet:
                 rule = None
         if rule:
             return Exclusion(f"ignored by `{rule.text}` ({rule.source})", ignored=True)
-        if not path.isascii() and _printable(path) != path:
+        if not is_utf8(path):
             return Exclusion("the name is not valid UTF-8")
         return None
 
@@ -231,7 +232,3 @@ def _is_real_folder(status: os.stat_result) -> bool:
 
 def _parent(path: str) -> str:
     return path.rpartition("/")[0]
-
-
-def _printable(path: str) -> str:
-    return path.encode("utf-8", "replace").decode()

@@ -13,12 +13,19 @@ _UNVERIFIED_MARK = "?"
 
 def stamp_of(status: os.stat_result) -> str:
     # The change time also catches a save that restores the old modification time.
-    times, now = (status.st_mtime_ns, status.st_ctime_ns), time.time_ns()
-    stamp = f"{status.st_size}:{times[0]}:{times[1]}"
-    is_recent = (
-        abs(now - times[0]) < _RECENT_NANOSECONDS or abs(now - times[1]) < _RECENT_NANOSECONDS
+    stamp = f"{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+    return as_unverified(stamp) if is_recent(status, time.time_ns()) else stamp
+
+
+def is_recent(status: os.stat_result, now: int) -> bool:
+    return (
+        abs(now - status.st_mtime_ns) < _RECENT_NANOSECONDS
+        or abs(now - status.st_ctime_ns) < _RECENT_NANOSECONDS
     )
-    return as_unverified(stamp) if is_recent else stamp
+
+
+def size_in(stamp: str) -> int:
+    return int(stamp.partition(":")[0])
 
 
 def as_unverified(stamp: str) -> str:

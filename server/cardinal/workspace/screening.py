@@ -8,6 +8,7 @@ import stat
 from pathlib import Path
 
 from cardinal.languages import is_prose, language_for, load
+from cardinal.workspace.paths import has_link
 from cardinal.workspace.text import decode
 
 _BINARY_NAME = re.compile(
@@ -61,7 +62,9 @@ def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
 
 def read_source(root: Path, path: str, max_bytes: int = 16_000_000) -> str:
     """Return a file's text, or raise `Skip`."""
-    # The file may have become a link or a pipe since it was listed.
+    # Since it was listed, it may have become a pipe, and it or any folder above it a link.
+    if has_link(root, path):
+        raise Skip("behind a link")
     flags = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
     try:
         with open(os.open(f"{root}/{path}", os.O_RDONLY | flags), "rb") as file:

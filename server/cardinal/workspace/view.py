@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardinal.workspace.identity import as_unverified, stamp_of
+from cardinal.workspace.paths import has_link, is_storable
 from cardinal.workspace.text import decode
 
 if TYPE_CHECKING:
@@ -47,6 +48,8 @@ class FileView:
 
     def set_text(self, path: str, text: str) -> None:
         """The editor has opened or edited the file."""
+        if not is_storable(path):
+            return
         tab, last = _Tab(text, text == self._saved_text(path)), self._tabs.get(path)
         if tab.base is None and last:
             tab.base = last.base
@@ -99,6 +102,11 @@ class FileView:
         self._watcher = self._watcher or Watcher(self.root, report_paths)
         self._watcher.follow(folders, outside, renew)
 
+    def sweep(self) -> None:
+        """Look now for changes that no event has announced."""
+        if watcher := self._watcher:
+            watcher.sweep_now()
+
     def close(self) -> None:
         """Stop watching."""
         watcher, self._watcher = self._watcher, None
@@ -127,6 +135,7 @@ class FileView:
     def _read(self, path: str) -> str | None:
         file = self.root / path
         with suppress(OSError, ValueError):
-            if file.is_file() and file.stat().st_size <= _MAX_BYTES:
+            is_own = file.is_file() and not has_link(self.root, path)
+            if is_own and file.stat().st_size <= _MAX_BYTES:
                 return decode(file.read_bytes())
         return None

@@ -10,9 +10,10 @@ from cardinal.cards.locate import locate, mentions_cards
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.scaffold import with_listed
-from cardinal.cards.sources import Selection, has_link, matches_glob
+from cardinal.cards.sources import Selection, matches_glob
 from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.languages import DOCS, language_for
+from cardinal.workspace.paths import has_link
 
 
 def unchecked_card(deck: Deck, path: str, text: str) -> Finding | None:

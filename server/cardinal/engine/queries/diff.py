@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
@@ -21,6 +22,7 @@ from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
 from cardinal.store.listings import PlacedCard
 from cardinal.syntax.links.keys import ROUTE
+from cardinal.workspace.paths import has_link
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
 
@@ -147,7 +149,7 @@ def _changes(
     removed: dict[str, str] = {}
     for path, content in former_contents(snapshot.root, revision, snapshot.buffers).items():
         after = snapshot.text(path)
-        exists = after is not None or (snapshot.root / path).is_file()
+        exists = after is not None or _is_file(snapshot, path)
         before = _text(path, content)
         if content is None:
             added.update({path: after or ""} if exists else {})
@@ -174,6 +176,10 @@ def _text(path: str, content: bytes | None) -> str | None:
         return None if text is None else screen(path, text)
     except Skip:
         return None
+
+
+def _is_file(snapshot: Snapshot, path: str) -> bool:
+    return os.path.isfile(snapshot.root / path) and not has_link(snapshot.root, path)
 
 
 def _differs(snapshot: Snapshot, path: str, content: bytes) -> bool:
