@@ -116,4 +116,4 @@ def test_a_terminal_gets_a_progress_bar(model, tmp_path):
             shown += os.read(screen, 1000)
         command.kill()
     os.close(screen)
-    assert any(label in shown for label in (b"Reading files", b"Linking", b"Embedding"))
+    assert any(label in shown for label in (b"Reading files", b"dependents", b"by meaning"))

@@ -71,7 +71,7 @@ async def test_whole_answers_and_what_cannot_be_followed(root):
 async def test_a_mention_is_never_worded_as_unused(root):
     async with every_interface(root) as ask:
         assert await ask.editor.hover("shop/hooks.py", 0, 6) == (
-            f"Mentioned in: [jobs.yaml]({ask.editor.uri('jobs.yaml')}#L1)"
+            rf"**send\_receipt** · mentioned in [jobs.yaml]({ask.editor.uri('jobs.yaml')}#L1)"
         )
         for command, title in [("impact", "Mentioned in"), ("refs", "Mentions"), ("calls", "Ment")]:
             printed = run(root, command, "send_receipt").out

@@ -1,5 +1,6 @@
 import pytest
 
+from cardinal.engine.earlier import EarlierTexts
 from cardinal.engine.queries.removals import removals
 from tests.engine.projects import SHOP, Project
 
@@ -17,14 +18,16 @@ def edit(project, request):
     """Each rule holds before a save and after it."""
 
     def edit(path, old, new, others=()):
-        earlier, edited = project.texts[path], project.edited(path, old, new)
+        earlier, edited = EarlierTexts(), project.edited(path, old, new)
+        for each in (path, *others):
+            earlier.remember(each, project.texts[each])
         if request.param == "saved":
             project.change(edited)
             edited = {}
         snapshot = project.snapshot({**edited, **dict(others)})
         return [
             (each.target.name, each.successor and each.successor.name, each.line, len(each.uses))
-            for each in removals(snapshot, path, earlier).removals
+            for each in removals(snapshot, earlier).removals
         ]
 
     return edit
@@ -74,3 +77,39 @@ def test_uses_in_its_own_file_are_listed_with_the_others(edit):
 def test_a_name_that_has_become_a_parameter_is_not_stranded(project, edit):
     project.change({"own.py": "LIMIT = 1\n\n\ndef cap():\n    return LIMIT\n"})
     assert edit("own.py", "LIMIT = 1\n\n\ndef cap():", "def cap(LIMIT):") == []
+
+
+def test_a_call_in_its_own_file_stays_broken_when_its_line_is_edited(project, edit):
+    project.change({"own.py": "def cap(n): ...\n\n\ndef run():\n    cap(1)\n"})
+    old = "cap(n): ...\n\n\ndef run():\n    cap(1)"
+    new = "lid(n): ...  # Was cap.\n\n\ndef run():\n    n = cap(2)"
+    assert edit("own.py", old, new) == [("cap", "lid", 1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("ending", "owner", "user"),
+    [
+        ("py", "def cap(): ...\n", "from own import cap\n\n\ndef run():\n    return cap()\n"),
+        ("py", "def cap(): ...\n", "from own import (\n    cap,\n)\ncap()\n"),
+        ("ts", "export function cap() {}\n", "import { cap } from './own'\ncap()\n"),
+    ],
+)
+def test_mending_only_the_import_does_not_end_it(project, edit, ending, owner, user):
+    project.change({f"own.{ending}": owner, f"user.{ending}": user})
+    half_mended = {f"user.{ending}": "\n" + user.replace("cap", "lid", 1)}
+    assert edit(f"own.{ending}", "cap", "lid", half_mended) == [("cap", "lid", 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "mended",
+    [
+        "from library import cap\ncap()\n",
+        "from library import *\ncap()\n",
+        "from own import lid as cap\ncap()\n",
+        "def run(cap):\n    cap()\n",
+        "from own import lid\nlid()  # Was cap().\n",
+    ],
+)
+def test_a_name_that_now_means_something_else_is_mended(project, edit, mended):
+    project.change({"own.py": "def cap(): ...\n", "user.py": "from own import cap\ncap()\n"})
+    assert edit("own.py", "cap", "lid", {"user.py": mended}) == []

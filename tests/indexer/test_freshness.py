@@ -136,6 +136,22 @@ def test_a_paused_indexer_waits_to_be_resumed(open_engine):
     await_status(engine, lambda status: status.files == 2)
 
 
+def test_a_pause_outlasts_the_indexer_and_a_rebuild(open_engine):
+    engine = open_engine({"a.py": ""})
+    engine.pause(True)
+    generation, old = engine.location.generation(), indexer_of(engine.location)
+    old.kill()
+    until(lambda: has_ended(old))
+    write_files(engine.root, {"b.py": ""})
+    engine.refresh(rebuild=True)
+    await_status(engine, lambda status: status.paused and status.files)
+    assert (engine.await_status().files, engine.location.generation()) == (1, generation)
+    engine.pause(False)
+    until(lambda: engine.location.generation() != generation)
+    assert engine.catch_up().files == 2
+    assert not engine.location.pause_file.exists()
+
+
 def test_many_clients_share_one_indexer_and_one_of_them_restarts_it(open_engine):
     engine = open_engine(project(20))
     generation, killed = engine.location.generation(), indexer_of(engine.location)

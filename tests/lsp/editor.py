@@ -41,10 +41,10 @@ class Editor:
     def document(self, path):
         return types.TextDocumentIdentifier(self.uri(path))
 
-    def open(self, path, text=None):
+    def open(self, path, text=None, language="plaintext"):
         text = (self.root / path).read_bytes().decode() if text is None else text
         self._versions[path] = 1
-        item = types.TextDocumentItem(self.uri(path), "plaintext", 1, text)
+        item = types.TextDocumentItem(self.uri(path), language, 1, text)
         self.client.text_document_did_open(types.DidOpenTextDocumentParams(item))
         return text
 

@@ -157,3 +157,17 @@ async def test_exact_search_reads_unsaved_text_in_the_clients_columns(sample):
         (match,) = reply["matches"]
         assert (match["definition"], reply["total"], reply["gaps"]) == ("flag", 1, [])
         assert match["location"]["range"]["start"] == {"line": 1, "character": 18}
+
+
+async def test_an_untitled_document_is_searched_and_depends_on_nothing(tmp_path):
+    async with editor_on(write_files(tmp_path, {"tax.py": "def rate(): ...\n"})) as editor:
+        await editor.until_ready()
+        text = "from tax import rate\n\ndef zebra_total(): rate()\n"
+        editor.open("untitled:Untitled-1", text, language="python")
+        best = (await editor.search("zebra_total"))["results"][0]
+        assert (best["location"]["uri"], best["kind"]) == ("untitled:Untitled-1", "function")
+        assert not (await editor.search("rate"))["results"][0]["dependentsCount"]
+        editor.close("untitled:Untitled-1")
+        assert all(
+            hit["path"] == "tax.py" for hit in (await editor.search("zebra_total"))["results"]
+        )

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cardinal.context.tokens import count_tokens
     from cardinal.engine.cancelling import cancellable
     from cardinal.engine.doctor import examine
+    from cardinal.engine.earlier import EarlierTexts
     from cardinal.engine.edits import Change
     from cardinal.engine.facade import Engine
     from cardinal.engine.gaps import OUTSIDE_FOLDERS, of_index
@@ -52,8 +53,17 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.usage import Call, Calls, References, Untested
     from cardinal.engine.targets import Cursor
     from cardinal.engine.upkeep import clean, server_to_publish_to, stop
-    from cardinal.graph.answers import AffectedTest, Grade, ProvidedKey, Reached, Target, Use
+    from cardinal.graph.answers import (
+        AffectedTest,
+        Grade,
+        Occurrence,
+        ProvidedKey,
+        Reached,
+        Target,
+        Use,
+    )
     from cardinal.indexer.status import Stage, Status
+    from cardinal.languages import language_named
     from cardinal.results import Gap, Result
     from cardinal.runners.commands import RunnerCommand
     from cardinal.runners.running import run_command
@@ -72,8 +82,9 @@ if TYPE_CHECKING:
         true_spelling,
         typed_path,
     )
-    from cardinal.workspace.settings import load_settings
+    from cardinal.workspace.settings import load_settings, settings_file
     from cardinal.workspace.text import normalize
+    from cardinal.workspace.user import config_file
     from cardinal.workspace.view import FileView
 
 _EXPORTS = {
@@ -94,6 +105,9 @@ _EXPORTS = {
     "context.tokens": "count_tokens",
     "engine.cancelling": "cancellable",
     "engine.doctor": "examine",
+    "engine.earlier": "EarlierTexts",
+    "languages": "language_named",
+    "workspace.user": "config_file",
     "engine.edits": "Change",
     "engine.facade": "Engine",
     "engine.gaps": "OUTSIDE_FOLDERS of_index",
@@ -115,7 +129,7 @@ _EXPORTS = {
     "engine.queries.usage": "Call Calls References Untested",
     "engine.targets": "Cursor",
     "engine.upkeep": "clean server_to_publish_to stop",
-    "graph.answers": "AffectedTest Grade ProvidedKey Reached Target Use",
+    "graph.answers": "AffectedTest Grade ProvidedKey Reached Target Use Occurrence",
     "indexer.status": "Stage Status",
     "results": "Gap Result",
     "runners.commands": "RunnerCommand",
@@ -128,7 +142,7 @@ _EXPORTS = {
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
     "workspace.paths": "find_root is_storable real_path relative_path true_spelling typed_path",
-    "workspace.settings": "load_settings",
+    "workspace.settings": "load_settings settings_file",
     "workspace.text": "normalize",
     "workspace.view": "FileView",
 }

@@ -6,6 +6,7 @@ import contextlib
 import sqlite3
 import threading
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -35,6 +36,14 @@ class _OpenText:
         return digest_of(self.text)
 
 
+def _renewed(last: Mapping[str, _OpenText], texts: Mapping[str, str]) -> dict[str, _OpenText]:
+    """A text that has not changed keeps its analysis."""
+    return {
+        path: last[path] if path in last and last[path].text == text else _OpenText(text)
+        for path, text in texts.items()
+    }
+
+
 class Buffers:
     """Text is parsed only when a reader needs it, so that typing and previewing cost nothing."""
 
@@ -42,6 +51,7 @@ class Buffers:
         self.view = view
         self.worker = Worker()
         self._texts: dict[str, _OpenText] = {}
+        self._drafts: dict[str, _OpenText] = {}
         self._admitted: dict[str, bool] = {}
         self._rests_until: dict[str, float] = {}
         self._analysing = threading.Lock()
@@ -52,10 +62,7 @@ class Buffers:
         That is unsaved text, and the text of an open file that the indexer has yet to read.
         """
         last = self._texts
-        self._texts = texts = {
-            path: last[path] if path in last and last[path].text == text else _OpenText(text)
-            for path, text in self.view.open_texts().items()
-        }
+        self._texts = texts = _renewed(last, self.view.open_texts())
         for path in last.keys() - texts.keys():
             self._admitted.pop(path, None)
             self._rests_until.pop(path, None)
@@ -67,6 +74,12 @@ class Buffers:
             if differs and (buffer := self._analyse(path, opened)):
                 buffers[path] = buffer
         return buffers
+
+    def of_drafts(self, drafts: Mapping[str, str]) -> dict[str, Buffer]:
+        """Texts that are no files yet, such as those of untitled editors."""
+        self._drafts = texts = _renewed(self._drafts, drafts)
+        analysed = {path: self._analyse(path, opened) for path, opened in texts.items()}
+        return {path: buffer for path, buffer in analysed.items() if buffer}
 
     def _admits(self, path: str, text: str) -> bool:
         """Opening an ignored or secret file must not make it searchable."""

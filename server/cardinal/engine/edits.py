@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 from cardinal.graph.answers import Target
 from cardinal.linking.owners import Owners
 from cardinal.syntax.facts import FIELD_MARK
-from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile
+from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile, Surface
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.roles import role_of
 
@@ -38,7 +39,7 @@ class Comparison:
     former: BufferFacts | None = None
     # Names that the later text may still offer without defining them, as an import does.
     offered: frozenset[str] = frozenset()
-    # The earlier text, if `former` is there.
+    # The earlier text.
     before: str = ""
 
 
@@ -78,9 +79,21 @@ class _Version:
 def compare(worker: Worker, path: str, before: str, after: str | None) -> Comparison:
     """`after` is None for a file that is gone."""
     try:
-        return worker.call(_compare, path, before, after)
+        return _compare_once(worker, path, before, after)
     except WorkerError:
         return Comparison((Change(Target(path), "removed" if after is None else "modified"),))
+
+
+# An editor asks again at each pause in the typing, about every file that has lost something.
+@lru_cache(maxsize=128)
+def _compare_once(worker: Worker, path: str, before: str, after: str | None) -> Comparison:
+    return worker.call(_compare, path, before, after)
+
+
+def surface_of(worker: Worker, path: str, text: str) -> Surface:
+    """What a text imports and defines. Empty if it cannot be parsed."""
+    former = compare(worker, path, text, None).former
+    return former.module.surface if former else Surface()
 
 
 def _compare(path: str, before: str, after: str | None) -> Comparison:
@@ -115,7 +128,7 @@ def _compare(path: str, before: str, after: str | None) -> Comparison:
     if not changes or old.lines.get("") != new.lines.get("") or _lost_an_import(old, new):
         changes.insert(0, Change(Target(path), "modified"))
     if not (gone or lost_fields) or new.facts is None:
-        return Comparison(tuple(changes))
+        return Comparison(tuple(changes), before=before)
     surface = new.facts.module.surface
     # Half-typed code can hide every definition below it from the parser.
     hidden = set(_WORD.findall(after) if new.facts.has_syntax_errors else ())

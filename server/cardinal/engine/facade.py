@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
@@ -20,6 +20,7 @@ from cardinal.workspace.view import FileView
 if TYPE_CHECKING:
     from cardinal.cards.check import Report
     from cardinal.context.results import Context, FormatName
+    from cardinal.engine.earlier import EarlierTexts
     from cardinal.engine.queries.cards.indexed import CardAudit, DocFindings, FileImports
     from cardinal.engine.queries.diff import DiffImpact
     from cardinal.engine.queries.file_graph import CoreModules, FileGraph
@@ -34,7 +35,7 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.usage import Calls, References, Untested
     from cardinal.engine.snapshots import Snapshot
     from cardinal.engine.targets import Cursor, Subject
-    from cardinal.graph.answers import Occurrence
+    from cardinal.graph.answers import Occurrence, Target
     from cardinal.search.results import Answer, LineMatches, Pattern
 
 Value = TypeVar("Value")
@@ -106,7 +107,7 @@ class Engine:
         return self._session.catch_up("vectors", report or _ignore, retry=True, rebuild=force)
 
     def refresh(self, rebuild: bool = False) -> int:
-        """Catch up without waiting. `Status.ticket` reaches the result once the text is in."""
+        """Catch up without waiting, unless paused. `Status.ticket` reaches the result in time."""
         return self._session.refresh(rebuild)
 
     def sweep(self) -> None:
@@ -123,6 +124,7 @@ class Engine:
         return self._session.running_status()
 
     def pause(self, paused: bool) -> None:
+        """A pause outlasts the indexer. `index` also ends it."""
         self._session.client.ask("pause", paused=paused)
 
     def announce_open_files(self, saved: str | None = None) -> None:
@@ -151,14 +153,17 @@ class Engine:
         *,
         explain: bool = True,
         details: Collection[Detail] = (),
+        drafts: Mapping[str, str] | None = None,
     ) -> Answer:
         """The best matches for a description, a name or a query in the search syntax.
 
-        Without `explain`, it is a little quicker and the hits have no `signals`.
+        Without `explain`, it is a little quicker and the hits have no `signals`. `drafts` are
+        further texts to search that are no files yet, each under a path that tells its language.
         """
         from cardinal.engine.queries.search import search
 
-        return self._session.ask(search, query, limit, threshold, explain, details)
+        with self._session.snapshot(drafts) as snapshot:
+            return search(snapshot, query, limit, threshold, explain, details)
 
     def grep(self, pattern: Pattern, filters: str = "", limit: int | None = None) -> LineMatches:
         """Every line that matches, with its definition. `filters` are as in the search syntax."""
@@ -289,6 +294,10 @@ class Engine:
 
         return self._session.ask(followed_at, cursor)
 
+    def enclosing(self, path: str, line: int) -> Target:
+        """The innermost definition around a line, or else the file."""
+        return self._session.ask(lambda snapshot: snapshot.graph.enclosing(path, line))
+
     def hover(self, cursor: Cursor) -> Hover | None:
         from cardinal.engine.queries.hover import hover
 
@@ -299,11 +308,11 @@ class Engine:
 
         return self._session.ask(lenses, path, name)
 
-    def removals(self, path: str, earlier: str) -> Removals:
-        """What the file has lost, since it was saved or read `earlier`, that is still used."""
+    def removals(self, earlier: EarlierTexts) -> Removals:
+        """What files have lost, since they were saved or had those texts, that is still used."""
         from cardinal.engine.queries.removals import removals
 
-        return self._session.ask(removals, path, earlier)
+        return self._session.ask(removals, earlier)
 
     def wide_files(self, char_bytes: int) -> frozenset[str]:
         """The stored files that have a character of more than so many bytes in UTF-8."""

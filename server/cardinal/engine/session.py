@@ -6,7 +6,7 @@ import contextlib
 import math
 import sqlite3
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -86,12 +86,12 @@ class Session:
             return query(snapshot, *arguments, **options)
 
     @contextlib.contextmanager
-    def snapshot(self) -> Iterator[Snapshot]:
+    def snapshot(self, drafts: Mapping[str, str] | None = None) -> Iterator[Snapshot]:
         # Taken first, so that an answer from an unfinished index is never labelled complete.
         status = self._current_status()
         try:
             with self._snapshots.take(status) as snapshot:
-                yield snapshot
+                yield snapshot.with_drafts(self._buffers.of_drafts(drafts)) if drafts else snapshot
         except sqlite3.DatabaseError as error:
             self._snapshots.close()
             self.tell("check")
@@ -138,7 +138,7 @@ class Session:
         raise IndexerUnavailable("The indexer keeps stopping. `cardinal doctor` may say why.")
 
     def refresh(self, rebuild: bool) -> int:
-        started = self._ask_or_stall("catch_up", retry=rebuild, rebuild=rebuild)
+        started = self._ask_or_stall("catch_up", retry=rebuild, rebuild=rebuild, awaited=False)
         self._outstanding = started["pid"], started["ticket"]
         return int(started["ticket"])
 

@@ -91,6 +91,13 @@ class Snapshot:
                 buffers[path] = self.worker.call(analyse_buffer, FileText(path, text))
         return Graph(self.db, self.root, buffers)
 
+    def with_drafts(self, drafts: Mapping[str, Buffer]) -> Snapshot:
+        """The same, with more text to search. It depends on nothing, so the graph is this one."""
+        buffers = {**drafts, **self.buffers}
+        wider = Snapshot(self._reader, self.view, buffers, self.worker, self.semantics)
+        wider.status, wider.graph = self.status, self.graph
+        return wider
+
     def wide_files(self, char_bytes: int) -> frozenset[str]:
         """The stored files that have a character of more than so many bytes in UTF-8."""
         if char_bytes not in self._wide_files:

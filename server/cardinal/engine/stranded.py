@@ -4,25 +4,32 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import Change, Comparison
+from cardinal.engine.edits import Change, Comparison, surface_of
 from cardinal.graph.answers import Target, Use
+from cardinal.syntax.lexer import Lexer
 from cardinal.workers.worker import WorkerError
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
 
 _WORD = re.compile(r"[\w$]+")
+_UNCALLED = re.compile(r"[\w$]++(?!\()")
 
 
-def stranded_uses(snapshot: Snapshot, compared: Mapping[str, Comparison]) -> dict[Use, bool]:
-    """Each use of something removed, and whether it finds nothing in that thing's place."""
+def stranded_uses(
+    snapshot: Snapshot, compared: Mapping[str, Comparison], earlier: Iterable[tuple[str, str]]
+) -> dict[Use, bool]:
+    """Each use of something removed, and whether it finds nothing in that thing's place.
+
+    `earlier` has paths with texts that they once had, in which an import may have served a use.
+    """
     graph = snapshot.graph
     former = {path: each.former for path, each in compared.items() if each.former}
 
@@ -34,6 +41,15 @@ def stranded_uses(snapshot: Snapshot, compared: Mapping[str, Comparison]) -> dic
 
     uses = graph.former_uses(former) if former else []
     uses += [use for path in former for use in _in_own_file(snapshot, path, compared[path])]
+    owners = {path: compared[path].before for path in former}
+    names = {
+        name
+        for path, facts in former.items()
+        for each in facts.module.surface.definitions
+        if not graph.target(path, each)
+        for name in _WORD.findall(each)[-1:]
+    }
+    uses += [use for each in earlier for use in _unimported(snapshot, *each, owners, names)]
     return {
         use: use.target_name not in compared[use.target_path].offered
         and (use.line, use.column, bool(use.target_name)) not in resolved(use.path)
@@ -53,8 +69,10 @@ def weak_uses(
         for change in changes
         if change.status == "removed" and change.target.path in compared
     ]
-    texts = {each.path: compared[each.path].before for each in removed}
-    if not (texts := {path: text for path, text in texts.items() if text}):
+    texts = {
+        each.path: compared[each.path].before for each in removed if compared[each.path].former
+    }
+    if not texts:
         return [], ()
     try:
         graph = snapshot.graph_with(texts)
@@ -74,19 +92,67 @@ def _in_own_file(snapshot: Snapshot, path: str, comparison: Comparison) -> Itera
     names = {c.target.short_name for c in comparison.changes if c.status == "removed"}
     if names.isdisjoint(_WORD.findall("\n".join(after))):
         return
-    matcher = difflib.SequenceMatcher(None, comparison.before.split("\n"), after, autojunk=False)
-    kept = {
-        old + at: new + at
-        for old, new, size in matcher.get_matching_blocks()
-        for at in range(1, size + 1)
-    }
+    before = comparison.before.split("\n")
+    kept: dict[int, int] = {}
+    edited: dict[int, int] = {}
+    for tag, start, end, new_start, new_end in _hunks(before, after):
+        if end - start == new_end - new_start:
+            pairs = zip(range(start + 1, end + 1), range(new_start + 1, new_end + 1), strict=True)
+            (kept if tag == "equal" else edited).update(pairs)
     # A new line that has the name may give it another meaning, as a parameter or a local does.
+    code = Lexer(path, "\n".join(after)).code().split("\n")
     new_lines = set(range(1, len(after) + 1)).difference(kept.values())
-    names -= {word for number in new_lines for word in _WORD.findall(after[number - 1])}
-    removed = {c.target.name for c in comparison.changes if c.target.short_name in names}
+    names -= {word for number in new_lines for word in _UNCALLED.findall(code[number - 1])}
+    removed = {c.target.name: c.target for c in comparison.changes if c.target.short_name in names}
     with suppress(WorkerError):
         for use in snapshot.graph_with({path: comparison.before}).outgoing(Target(path)):
-            is_removed = use.target_path == path and use.target_name in removed
-            if is_removed and use.line in kept and not snapshot.graph.target(path, use.target_name):
-                line = kept[use.line]
-                yield replace(use, line=line, owner=snapshot.graph.enclosing(path, line).name)
+            target = removed.get(use.target_name) if use.target_path == path else None
+            line = kept.get(use.line) or edited.get(use.line)
+            if not target or not line or snapshot.graph.target(path, use.target_name):
+                continue
+            if use.line in edited:
+                name = re.escape(target.short_name)
+                if not (call := re.search(rf"(?<![\w$]){name}(?=\()", code[line - 1])):
+                    continue
+                use = replace(use, column=call.start(), end_column=call.end())
+            yield replace(use, line=line, owner=snapshot.graph.enclosing(path, line).name)
+
+
+def _unimported(
+    snapshot: Snapshot, path: str, before: str, owners: Mapping[str, str], names: Collection[str]
+) -> Iterator[Use]:
+    """The uses of removed `names` whose import has gone, found by putting the import back.
+
+    `owners` has the earlier texts of the files that defined those names.
+    """
+    text = snapshot.text(path) if names else None
+    if not text or text == before or (words := set(_WORD.findall(text))).isdisjoint(names):
+        return
+    old, new = (surface_of(snapshot.worker, path, each) for each in (before, text))
+    unbound = words.intersection(old.bindings).difference(new.bindings, new.definitions)
+    if not unbound:
+        return
+    spans = (span for each in old.imports for span in (each.specifier_span, each.name_span))
+    imports = {span[0] for span in spans if span}
+    earlier, present = before.split("\n"), text.split("\n")
+    # Each line, with its number in the present text if it has one.
+    restored: list[tuple[str, int | None]] = []
+    for tag, start, end, new_start, new_end in _hunks(earlier, present):
+        if tag != "equal" and not imports.isdisjoint(range(start + 1, end + 1)):
+            # A wildcard may bring the names from somewhere else.
+            if any("*" in line for line in present[new_start:new_end]):
+                return
+            restored += [(line, None) for line in earlier[start:end]]
+        restored += [(present[at], at + 1) for at in range(new_start, new_end)]
+    with suppress(WorkerError):
+        graph = snapshot.graph_with({**owners, path: "\n".join(line for line, _ in restored)})
+        for use in graph.outgoing(Target(path)):
+            line, number = restored[use.line - 1]
+            is_gone = not snapshot.graph.target(use.target_path, use.target_name)
+            is_unbound = not unbound.isdisjoint(_WORD.findall(line[: use.end_column]))
+            if number and is_gone and is_unbound and use.target_path in owners.keys() - {path}:
+                yield replace(use, line=number, owner=snapshot.graph.enclosing(path, number).name)
+
+
+def _hunks(before: list[str], after: list[str]) -> Iterable[tuple[str, int, int, int, int]]:
+    return difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()

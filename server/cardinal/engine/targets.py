@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 _PLACE = re.compile(r"(?P<path>.+?):(?P<line>[0-9]{1,9})(:(?P<column>[0-9]{1,9}))?:?")
 _MEMBER = re.compile(r"(?P<path>.+?)::?(?P<name>[^/\\]+)")
 _REQUEST = re.compile(r"(?:(?P<method>[A-Za-z]{3,7}) +)?(?P<url>(?:https?:/)?/\S*)")
+# Such as `import`, `package`, `#include` or `<?php`.
+_KEYWORD = re.compile(r"[#<?]{0,2}[a-z]+(?= [^=]|\n)")
+_HEADING_CHARS = 10_000
 _MAX_CANDIDATES = 200
 _LISTED = 10
 _SUGGESTED = 3
@@ -117,7 +120,21 @@ def occurrence_at(snapshot: Snapshot, cursor: Cursor) -> Occurrence | None:
     # A position in a tab that the disk has left behind would point at the wrong thing.
     if cursor.column is None or snapshot.view.is_outdated(cursor.path):
         return None
-    return snapshot.graph.occurrence_at(cursor.path, cursor.line, cursor.column)
+    found = snapshot.graph.occurrence_at(cursor.path, cursor.line, cursor.column)
+    is_file = found is not None and found.via == "file"
+    return None if is_file and not _is_heading(snapshot, cursor.path, cursor.column) else found
+
+
+def _is_heading(snapshot: Snapshot, path: str, column: int) -> bool:
+    """Whether a place on the first line stands for the file. A library's name there does not."""
+    from cardinal.syntax.lexer import Lexer
+
+    if any(each.line == 1 for each in snapshot.graph.definitions(path)):
+        return False
+    text = (snapshot.text(path) or "")[:_HEADING_CHARS]
+    region, keyword = Lexer(path, text).region_at(column), _KEYWORD.match(text)
+    is_prose = region is not None and (region.kind == "comment" or region.start == 0)
+    return is_prose or (keyword is not None and column < keyword.end())
 
 
 def _only(typed: str, candidates: Sequence[Target], snapshot: Snapshot) -> Target:

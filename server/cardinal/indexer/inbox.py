@@ -23,20 +23,25 @@ class Requests:
 
 
 class Inbox:
-    def __init__(self) -> None:
-        self.paused = False
+    def __init__(self, paused: bool = False) -> None:
+        self.paused = paused
         self.stopping = False
         self.open_files: frozenset[str] = frozenset()
         self.status = Status()
         self.last_ticket = 0
+        # The last one that a client waits for, which is served in spite of a pause.
+        self.awaited_ticket = 0
         self._requests = Requests(walk=True)
         self._changed = threading.Condition()
         self._work = threading.Event()
 
-    def ask_to_catch_up(self, retry_failures: bool = False, rebuild: bool = False) -> int:
+    def ask_to_catch_up(
+        self, retry_failures: bool = False, rebuild: bool = False, awaited: bool = True
+    ) -> int:
         """Returns a ticket. `Status.ticket` reaches it when the disk as of now is in the index."""
         with self._changed:
             self.last_ticket += 1
+            self.awaited_ticket = self.last_ticket if awaited else self.awaited_ticket
             self._requests.ticket = self.last_ticket
             self._requests.walk = True
             self._requests.retry_failures |= retry_failures

@@ -37,7 +37,7 @@ class Service:
     def __init__(self, location: Location, user: UserSettings) -> None:
         self._location = location
         self._linger_seconds = user.linger_seconds
-        self._inbox = Inbox()
+        self._inbox = Inbox(paused=location.pause_file.exists())
         self._writer = Writer(location, user, self._inbox)
         self._writer_thread = threading.Thread(target=self._writer.run, daemon=True)
         self._listener, self._endpoint = wire.listen(location)
@@ -136,10 +136,13 @@ class Service:
             if self._writer_thread.ident is None and not self._inbox.stopping:
                 self._writer_thread.start()
 
-    def _catch_up(self, retry: bool = False, rebuild: bool = False) -> wire.Message:
-        self._inbox.paused &= not (retry or rebuild)
+    def _catch_up(
+        self, retry: bool = False, rebuild: bool = False, awaited: bool = True
+    ) -> wire.Message:
+        if awaited and (retry or rebuild):
+            self._pause(False)
         before = dataclasses.asdict(self._inbox.status)
-        ticket = self._inbox.ask_to_catch_up(retry, rebuild)
+        ticket = self._inbox.ask_to_catch_up(retry, rebuild, awaited)
         return {"ticket": ticket, "pid": self._endpoint.pid, "status": before}
 
     def _check(self) -> wire.Message:
@@ -167,6 +170,9 @@ class Service:
 
     def _pause(self, paused: bool) -> wire.Message:
         self._inbox.paused = paused
+        # A full disk is a likely reason for a pause, and must not prevent it.
+        with contextlib.suppress(OSError):
+            (self._location.pause_file.touch if paused else self._location.pause_file.unlink)()
         self._inbox.wake()
         return {}
 

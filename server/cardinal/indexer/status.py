@@ -51,14 +51,14 @@ class Status:
         if self.pending_files:
             return "Reading files", self.files, self.files + self.pending_files
         if self.pending_links:
-            return "Linking", max(0, self.files - self.pending_links), self.files
+            return "Finding dependents", max(0, self.files - self.pending_links), self.files
         if self.state == "scanning":
             return "Scanning", 0, 0
         if self.message and not self.vectors:
             return self.message, 0, 0
         if self.pending_vectors:
-            return "Embedding", self.vectors, self.vectors + self.pending_vectors
-        return "Loading the vectors", 0, 0
+            return "Preparing search by meaning", self.vectors, self.vectors + self.pending_vectors
+        return "Starting search by meaning", 0, 0
 
 
 def counts(db: sqlite3.Connection) -> dict[str, Any]:

@@ -95,7 +95,7 @@ class Writer:
         assert self.live
         if self._damaged is self.live:
             raise IndexBroken("it fails SQLite's check")
-        is_awaited = self._inbox.last_ticket > self._finished_ticket
+        is_awaited = self._inbox.awaited_ticket > self._finished_ticket
         if self._inbox.paused and not is_awaited:
             self._step_vectors(self.live, start_more=False)
             return False

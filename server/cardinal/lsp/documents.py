@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from urllib.parse import unquote
 
 from lsprotocol import types
 
-from cardinal.engine import normalize
+from cardinal.engine import language_named, normalize
 from cardinal.lsp import uris
 from cardinal.lsp.positions import Lines
 
@@ -23,6 +24,8 @@ class Document:
     text: str
     newline: str
     encoding: str
+    # The client's name for the language.
+    language: str = ""
 
     @cached_property
     def lines(self) -> Lines:
@@ -41,9 +44,20 @@ class Documents:
     def get(self, uri: str) -> Document | None:
         return self._open.get(uris.key_of(uri))
 
-    def open(self, uri: str, version: int, text: str) -> Document:
+    def untitled(self) -> dict[str, Document]:
+        """The documents that are no files yet, each under a name that ends as its language's do."""
+        found = {}
+        for document in self:
+            if document.uri.startswith("untitled:") and document.text.strip():
+                name = unquote(document.uri).removeprefix("untitled:").rpartition("/")[2]
+                language = language_named(document.language.removesuffix("react"))
+                ending = language.endings[0] if language and language.endings else ".txt"
+                found[name if "." in name else name + ending] = document
+        return found
+
+    def open(self, uri: str, version: int, text: str, language: str = "") -> Document:
         newline = "\r\n" if "\r\n" in text else "\n"
-        return self._keep(Document(uri, version, _clean(text), newline, self.encoding))
+        return self._keep(Document(uri, version, _clean(text), newline, self.encoding, language))
 
     def change(
         self, uri: str, version: int, changes: Sequence[types.TextDocumentContentChangeEvent]
@@ -51,12 +65,13 @@ class Documents:
         document = self.get(uri)
         for change in changes:
             if not isinstance(change, types.TextDocumentContentChangePartial):
-                document = self.open(document.uri if document else uri, version, change.text)
+                uri, language = (document.uri, document.language) if document else (uri, "")
+                document = self.open(uri, version, change.text, language)
             elif document:
                 ends = (change.range.start, change.range.end)
                 start, end = sorted(map(document.lines.offset, ends))
                 text = document.text[:start] + _clean(change.text) + document.text[end:]
-                document = Document(document.uri, version, text, document.newline, self.encoding)
+                document = replace(document, version=version, text=text)
         return document and self._keep(document)
 
     def close(self, uri: str) -> Document | None:

@@ -68,7 +68,7 @@ def register(server: Server, root: Path | None) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def open_document(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        document = server.documents.open(item.uri, item.version, item.text)
+        document = server.documents.open(item.uri, item.version, item.text, item.language_id)
         _share(server, [document])
         server.spawn(_announce(server, document, saved=False))
         _tell(listeners.document_changed, document)

@@ -19,6 +19,19 @@ def code(text: str) -> str:
     return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
-def link(label: str, uri: str, line: int | None = None) -> str:
+def link(label: str, uri: str, line: int | None = None, tip: str = "") -> str:
     """`uri` is percent-encoded, as `Folder.uri_of` gives it. `line` is 1-based."""
-    return f"[{escape(label)}]({uri}{f'#L{line}' if line else ''})"
+    title = ' "{}"'.format(escape(tip).replace('"', "'")) if tip else ""
+    return f"[{escape(label)}]({uri}{f'#L{line}' if line else ''}{title})"
+
+
+def to_plain(text: str) -> str:
+    """For a client that would show the Markdown as it is."""
+    from markdown_it import MarkdownIt
+
+    blocks = []
+    for block in MarkdownIt().parse(text):
+        if block.type == "inline":
+            parts = block.children or ()
+            blocks.append("".join("\n" if "break" in each.type else each.content for each in parts))
+    return "\n".join(blocks)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 from weakref import WeakSet
@@ -13,6 +13,7 @@ from lsprotocol import types
 from cardinal.engine import MAX_RESULTS, Answer, Engine, Hit, check_query
 from cardinal.errors import CardinalError, UsageError
 from cardinal.lsp import status
+from cardinal.lsp.documents import Document
 from cardinal.lsp.folders import Folder, joined_gaps
 from cardinal.lsp.params import Params
 from cardinal.lsp.positions import PLAIN_CHAR_BYTES, cell_json
@@ -53,10 +54,15 @@ def register(server: Server) -> None:
         limit = params.whole("limit", 1, MAX_RESULTS, _DEFAULT_LIMIT)
         check_query(query)
 
-        def ask(engine: Engine) -> Answer:
-            return engine.search(query, limit, threshold, explain=False)
+        untitled = server.documents.untitled()
+        drafts = {path: document.text for path, document in untitled.items()}
+        first = next((folder.engine for folder in server.folders if folder.engine), None)
 
-        return await server.run(_reply, server, list(server.folders), ask, limit)
+        def ask(engine: Engine) -> Answer:
+            own = drafts if engine is first else None
+            return engine.search(query, limit, threshold, explain=False, drafts=own)
+
+        return await server.run(_reply, server, list(server.folders), ask, limit, untitled)
 
     warmed: WeakSet[Engine] = WeakSet()
 
@@ -77,12 +83,14 @@ def register(server: Server) -> None:
         if place is None:
             raise UsageError("That file is not in a workspace folder.")
         folder, path = place
-        folder.require_engine()
+        engine, line = folder.require_engine(), position.line + 1 if position else None
 
         def ask(engine: Engine) -> Answer:
-            return engine.similar(path, position.line + 1 if position else None, limit)
+            return engine.similar(path, line, limit)
 
-        return await server.run(_reply, server, [folder], ask, limit)
+        reply = await server.run(_reply, server, [folder], ask, limit, {})
+        subject = await server.run(engine.enclosing, path, line) if line else None
+        return {**reply, "subject": subject.name or None if subject else None}
 
     @server.request(types.WORKSPACE_SYMBOL)
     async def symbols(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
@@ -99,14 +107,18 @@ async def _rehearse(server: Server, engine: Engine) -> None:
 
 
 def _reply(
-    server: Server, folders: list[Folder], ask: Callable[[Engine], Answer], limit: int
+    server: Server,
+    folders: list[Folder],
+    ask: Callable[[Engine], Answer],
+    limit: int,
+    untitled: Mapping[str, Document],
 ) -> dict[str, Any]:
     # Taken first, so that an answer from an unfinished index is never labelled complete.
     state = status.to_json(status.overall(server.folders))
     answers = [(folder, ask(folder.engine)) for folder in folders if folder.engine]
     hits = _merge((folder, hit) for folder, answer in answers for hit in answer.hits)[:limit]
     return {
-        "results": [_result(server, folder, hit) for folder, hit in hits],
+        "results": [_result(server, folder, hit, untitled.get(hit.path)) for folder, hit in hits],
         "semantic": any(answer.semantic for _, answer in answers),
         "weak": bool(hits) and all(answer.weak for _, answer in answers if answer.hits),
         "remarks": list(dict.fromkeys(r for _, answer in answers for r in answer.remarks)),
@@ -123,13 +135,13 @@ def _merge(hits: Iterable[tuple[Folder, Hit]]) -> list[tuple[Folder, Hit]]:
     return list(unique.values())
 
 
-def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
-    whole, name = _ranges(server, folder, hit)
+def _result(server: Server, folder: Folder, hit: Hit, draft: Document | None) -> dict[str, Any]:
+    whole, name = _ranges(server, folder, hit, draft)
     return {
-        "location": {"uri": folder.uri_of(hit.path), "range": whole},
+        "location": {"uri": draft.uri if draft else folder.uri_of(hit.path), "range": whole},
         "selectionRange": name,
         "path": hit.path,
-        "folder": folder.name,
+        "folder": "" if draft else folder.name,
         "name": hit.name,
         "qualifiedName": hit.qualified_name,
         "kind": hit.kind,
@@ -147,9 +159,12 @@ def _result(server: Server, folder: Folder, hit: Hit) -> dict[str, Any]:
     }
 
 
-def _ranges(server: Server, folder: Folder, hit: Hit) -> tuple[types.Range, types.Range]:
+def _ranges(
+    server: Server, folder: Folder, hit: Hit, draft: Document | None = None
+) -> tuple[types.Range, types.Range]:
     is_plain = hit.char_bytes <= PLAIN_CHAR_BYTES[server.documents.encoding]
-    place = _plain_position if is_plain else server.lines(folder, hit.path).position
+    lines = None if is_plain else draft.lines if draft else server.lines(folder, hit.path)
+    place = lines.position if lines else _plain_position
     start = place(hit.start_line, hit.start_column)
     name = types.Range(start, start)
     if hit.reason_line and hit.reason_line > hit.name_line:

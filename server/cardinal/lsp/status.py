@@ -12,7 +12,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
-from cardinal.engine import Status
+from cardinal.engine import Status, config_file, settings_file
 from cardinal.lsp.folders import Folder, Folders
 from cardinal.lsp.params import Params
 from cardinal.lsp.server import Server
@@ -57,20 +57,29 @@ def to_json(status: Status) -> dict[str, Any]:
     }
 
 
+def _report(folders: Folders) -> dict[str, Any]:
+    """The status, with the settings file that its reason finds fault with."""
+    status = overall(folders)
+    files = {settings_file(each.root): settings_file(each.shown) for each in folders}
+    for file, shown in {**files, config_file(): config_file()}.items() if status.reason else ():
+        if str(file) in str(status.reason) and file.is_file():
+            return {**to_json(status), "settingsFile": shown.as_uri()}
+    return to_json(status)
+
+
 def register(server: Server) -> None:
     progress = _Progress(server)
 
     def report(_: Folder) -> None:
-        status = overall(server.folders)
-        server.protocol.notify(STATUS, to_json(status))
-        progress.show(status)
+        server.protocol.notify(STATUS, _report(server.folders))
+        progress.show(overall(server.folders))
 
     server.listeners.status_changed.append(report)
     server.listeners.folder_removed.append(report)
 
     @server.request(STATUS)
     async def status(_: Any) -> dict[str, Any]:
-        return to_json(overall(server.folders))
+        return _report(server.folders)
 
     @server.request("cardinal/pause")
     async def pause(params: Any) -> None:

@@ -50,6 +50,11 @@ class Location:
     def lock_file(self) -> Path:
         return self.folder / "indexer.lock"
 
+    @property
+    def pause_file(self) -> Path:
+        """It exists while indexing is paused."""
+        return self.folder / "paused"
+
     def create(self) -> None:
         # Indexes quote the source, so only their user may read them.
         self.folder.parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -34,8 +34,12 @@ class Settings:
     roles: ChosenRoles = NO_CHOSEN_ROLES
 
 
+def settings_file(root: Path) -> Path:
+    return root / FILE_NAME
+
+
 def load_settings(root: Path) -> Settings:
-    file = root / FILE_NAME
+    file = settings_file(root)
     if file.is_symlink() and not file.resolve().is_relative_to(root.resolve()):
         raise SettingsError(f"{file} links to a file outside the workspace. Replace it by a copy.")
     values = read_settings(file, SCHEMA)

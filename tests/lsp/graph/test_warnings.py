@@ -2,7 +2,7 @@ from lsprotocol import types
 
 from tests.lsp.editor import editor_on
 from tests.lsp.graph.shop import FILES, MONEY, span
-from tests.support import write_files
+from tests.support import commit_all, write_files
 
 OWNER, USER = "shop/user0.py", "shop/app.py"
 
@@ -10,6 +10,10 @@ OWNER, USER = "shop/user0.py", "shop/app.py"
 async def warning(editor, path, message):
     await editor.until(lambda: [each.message for each in editor.diagnostics(path)] == [message])
     return editor.diagnostics(path)[0]
+
+
+def related(editor):
+    return [each.message for one in editor.diagnostics(OWNER) for each in one.related_information]
 
 
 async def test_a_removal_is_reported_until_it_is_mended(tmp_path):
@@ -44,5 +48,26 @@ async def test_a_removal_is_reported_until_it_is_mended(tmp_path):
         await editor.until(lambda: not editor.diagnostics(OWNER))
         editor.close(USER)
         await warning(editor, OWNER, message)
+
+        # Neither closing the file nor mending only the import ends it.
         editor.close(OWNER)
+        editor.open(USER)
+        editor.change(USER, FILES[USER].replace("price_0", "cost", 1))
+        await editor.until(lambda: related(editor) == ["Used in label"])
+        await warning(editor, OWNER, message)
+        editor.change(USER, FILES[USER].replace("price_0", "cost"))
         await editor.until(lambda: not editor.diagnostics(OWNER))
+
+
+async def test_what_went_outside_the_editor_is_known_from_git(tmp_path):
+    commit_all(write_files(tmp_path, FILES))
+    write_files(tmp_path, {OWNER: FILES[OWNER].replace("price_0", "cost")})
+    async with editor_on(tmp_path) as editor:
+        await warning(
+            editor, OWNER, f"price_0 was renamed to cost, but {USER} still uses the old name."
+        )
+        (tmp_path / OWNER).unlink()
+        await warning(editor, USER, f"{OWNER} was deleted or moved, but this file still uses it.")
+        assert not editor.diagnostics(OWNER)
+        write_files(tmp_path, {OWNER: FILES[OWNER]})
+        await editor.until(lambda: not editor.diagnostics(USER))

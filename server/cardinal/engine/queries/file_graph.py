@@ -9,6 +9,7 @@ from cardinal.engine import gaps
 from cardinal.engine.queries.impact import CoreModule, core_among
 from cardinal.results import Result
 from cardinal.workspace.paths import is_under
+from cardinal.workspace.roles import Role
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
@@ -23,6 +24,7 @@ class GraphFile:
     dependents: int | None
     is_core: bool
     is_test: bool
+    role: Role = "source"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,7 @@ def file_graph(snapshot: Snapshot, under: str = ".", tests: bool = True) -> File
             None if found and not stats.dependents else stats.dependents,
             stats.is_core,
             graph.role(path) == "test",
+            graph.role(path),
         )
         for path, stats in graph.file_stats([*imports, *sorted(outside)]).items()
     )

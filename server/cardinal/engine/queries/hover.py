@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
     from cardinal.graph.graph import Graph
 
-_DEPENDENTS_SHOWN = 6
-_OTHERS_SHOWN = 3
+_SHOWN = 2
 # A test that merely imports the file says little about one definition in it.
 _TELLING_REASONS = ("calls", "reaches", "requests", "fixture")
 
@@ -62,6 +61,10 @@ class Hover(Result):
     mentions: Sample = Sample()
     tests: Sample = Sample()
     docs: Sample = Sample()
+    # Whether nothing outside the tests uses, mentions or registers it, and no gap may hide a use.
+    is_unused: bool = False
+    # Whether a test names it.
+    is_tested: bool = False
 
 
 def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
@@ -81,6 +84,14 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
     reached, is_exact = graph.transitive_count(target) if found.files else (0, True)
     tests, tests_gaps = find_tests(graph, [target], quick=True)
     docs = {use.path: use.line for use in first_in_each_file(graph.docs(target))}
+    doubts = (
+        gaps.of_graph(snapshot)
+        + gaps.of_common_names(found.too_common)
+        + gaps.of_unseen(snapshot, target)
+    )
+    # A runner calls the tests, and a tool reads its configuration.
+    is_quiet = not (found.files or own or possible or mentions or doubts or target.is_key)
+    is_unused = is_quiet and graph.role(target.path) == "source" and target.kind != "test"
     return Hover(
         subject,
         core_reason=graph.core_reason(target.path) if found.files else None,
@@ -95,11 +106,10 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
         possible=_users(graph, target, possible, "possible"),
         mentions=_users(graph, target, mentions, "mention"),
         tests=_tests(graph, target, tests),
-        docs=_files(graph, list(docs), docs, _OTHERS_SHOWN),
-        gaps=gaps.of_graph(snapshot)
-        + gaps.of_common_names(found.too_common)
-        + gaps.of_unseen(snapshot, target)
-        + tests_gaps,
+        docs=_files(graph, list(docs), docs),
+        is_unused=is_unused and graph.is_leaf(target),
+        is_tested=bool(found.tests),
+        gaps=doubts + tests_gaps,
     )
 
 
@@ -119,18 +129,17 @@ def _tests(graph: Graph, target: Target, affected: Sequence[AffectedTest]) -> Sa
         for test in affected
         if test.path != target.path and (not target.name or test.reason in _TELLING_REASONS)
     ]
-    cases = (graph.target(t.path, t.name) for t in tests[: _OTHERS_SHOWN + 1] if t.name)
+    cases = (graph.target(t.path, t.name) for t in tests[: _SHOWN + 1] if t.name)
     lines = {case.path: case.line for case in cases if case}
-    return _files(graph, [test.path for test in tests], lines, _OTHERS_SHOWN)
+    return _files(graph, [test.path for test in tests], lines)
 
 
 def _users(graph: Graph, target: Target, paths: Sequence[str], grade: Grade) -> Sample:
     """Each pointer leads to the file's first real use, or else to its import."""
-    most = _DEPENDENTS_SHOWN if grade == "certain" else _OTHERS_SHOWN
-    uses = graph.uses(target, grade != "certain", within=paths[: most + 1]) if paths else []
+    uses = graph.uses(target, grade != "certain", within=paths[: _SHOWN + 1]) if paths else []
     uses = [use for use in uses if use.grade == grade]
     uses.sort(key=lambda use: (use.kind == "import" and bool(target.name), use.line), reverse=True)
-    return _files(graph, paths, {use.path: use.line for use in uses}, most)
+    return _files(graph, paths, {use.path: use.line for use in uses})
 
 
 def _owners(uses: Sequence[Use]) -> Sample:
@@ -148,20 +157,20 @@ def _holder(provider: ProvidedKey) -> Pointer:
 
 def _sample(pointers: Iterable[Pointer]) -> Sample:
     found = tuple(dict.fromkeys(pointers))
-    return Sample(len(found), found[: _shown(len(found), _OTHERS_SHOWN)])
+    return Sample(len(found), found[: _shown(len(found))])
 
 
-def _files(graph: Graph, paths: Sequence[str], lines: Mapping[str, int], most: int) -> Sample:
-    shown = paths[: _shown(len(paths), most)]
+def _files(graph: Graph, paths: Sequence[str], lines: Mapping[str, int]) -> Sample:
+    shown = paths[: _shown(len(paths))]
     labelled = zip(_labels(graph, shown), shown, strict=True)
     return Sample(
         len(paths), tuple(Pointer(name, path, lines.get(path)) for name, path in labelled)
     )
 
 
-def _shown(total: int, most: int) -> int:
+def _shown(total: int) -> int:
     # "and 1 more" would take as much room as the name.
-    return total if total <= most + 1 else most
+    return total if total <= _SHOWN + 1 else _SHOWN
 
 
 def _labels(graph: Graph, paths: Sequence[str]) -> list[str]:

@@ -1,21 +1,21 @@
-"""Definitions that are gone while code still use them."""
+"""Definitions and files that are gone while code still uses them."""
 
 from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import compare
+from cardinal.engine.earlier import EarlierText, EarlierTexts
+from cardinal.engine.edits import compare, surface_of
 from cardinal.engine.queries.impact import holds
 from cardinal.engine.stranded import stranded_uses
 from cardinal.graph.answers import Target, Use
 from cardinal.results import Result
-from cardinal.store import listings
-from cardinal.workspace.identity import digest_of
 from cardinal.workspace.screening import Skip, read_source
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Removal:
-    # With the position that it once had.
+    # With the position that it once had. A deleted file has no name.
     target: Target
     # Where it would be in the present text.
     line: int
@@ -37,53 +37,70 @@ class Removal:
 
 @dataclass(frozen=True, slots=True)
 class Removals(Result):
-    # In source order.
+    # By path, then by line.
     removals: tuple[Removal, ...]
-    # The files that the index does not hold as they are now.
-    unsaved: frozenset[str]
 
 
-def removals(snapshot: Snapshot, path: str, earlier: str) -> Removals:
-    """What the file has lost since it was saved, or since it read `earlier`.
-
-    A save erases a definition from the index and mends nothing, hence the earlier text.
-    """
-    lost = {} if snapshot.view.is_outdated(path) else _lost(snapshot, path, earlier)
-    return Removals(
-        tuple(sorted(lost.values(), key=lambda removal: removal.line)),
-        frozenset(snapshot.buffers),
-        gaps=gaps.of_graph(snapshot),
-    )
-
-
-def _lost(snapshot: Snapshot, path: str, earlier: str) -> dict[str, Removal]:
-    lost = {}
-    if _may_have_lost(snapshot, path, earlier):
-        comparison = compare(snapshot.worker, path, earlier, snapshot.text(path) or "")
-        is_broken = stranded_uses(snapshot, {path: comparison})
-        broken = [u for u in is_broken if is_broken[u] and u.certain and u.kind != "citation"]
-        for change in comparison.changes:
-            uses = [use for use in broken if holds(change.target.name, use.target_name)]
-            if change.status == "removed" and uses:
-                lost[change.target.name] = _placed(snapshot, change.target, uses, earlier)
-    for target, uses in snapshot.graph.removed(path):
-        known = lost[target.name].uses if target.name in lost else ()
-        places = {(use.path, use.line, use.column): use for use in (*uses, *known)}
-        saved = _saved_text(snapshot, path)
-        lost[target.name] = _placed(snapshot, target, list(places.values()), saved)
-    return lost
+def removals(snapshot: Snapshot, earlier: EarlierTexts) -> Removals:
+    """What the files have lost since they were saved, or since they had an `earlier` text."""
+    for path in {each.path for each in earlier}.difference(snapshot.buffers):
+        if text := snapshot.text(path):
+            earlier.remember(path, text)
+    lost: dict[tuple[str, str], Removal] = {}
+    for texts in _rounds([each for each in earlier if _may_have_lost(snapshot, each)]):
+        lost |= {(r.target.path, r.target.name): r for r in _lost(snapshot, texts, earlier)}
+    for path in snapshot.buffers:
+        for target, uses in snapshot.graph.removed(path):
+            known = lost[path, target.name].uses if (path, target.name) in lost else ()
+            places = {(use.path, use.line, use.column): use for use in (*uses, *known)}
+            saved = _saved_text(snapshot, path)
+            lost[path, target.name] = _placed(snapshot, target, list(places.values()), saved)
+    if not (found := gaps.of_graph(snapshot)):
+        earlier.forget_quiet(snapshot.buffers)
+    ordered = sorted(lost.values(), key=lambda each: (each.target.path, each.line))
+    return Removals(tuple(ordered), gaps=found)
 
 
-def _may_have_lost(snapshot: Snapshot, path: str, earlier: str) -> bool:
+def _may_have_lost(snapshot: Snapshot, earlier: EarlierText) -> bool:
     """Comparing parses both texts, which most pauses in the typing can do without."""
-    stored = listings.digest(snapshot.db, path)
-    if stored != digest_of(earlier):
-        return stored is not None
-    if path not in snapshot.buffers:
+    path = earlier.path
+    if not snapshot.has_file(path):
+        return not (snapshot.root / path).exists()
+    if snapshot.text(path) == earlier.text:
         return False
-    present = {each.name for each in _declared(snapshot.graph, path)}
-    saved = _declared(snapshot.graph_with({path: None}), path)
-    return any(each.name not in present for each in saved)
+    if earlier.names is None:
+        earlier.names = frozenset(surface_of(snapshot.worker, path, earlier.text).definitions)
+    return not all(snapshot.graph.target(path, name) for name in earlier.names)
+
+
+def _rounds(texts: Iterable[EarlierText]) -> Iterator[list[EarlierText]]:
+    """Sets of texts with at most one of each file, oldest first."""
+    by_path: dict[str, list[EarlierText]] = {}
+    for each in texts:
+        by_path.setdefault(each.path, []).append(each)
+    return (list(filter(None, row)) for row in zip_longest(*by_path.values()))
+
+
+def _lost(
+    snapshot: Snapshot, texts: Sequence[EarlierText], earlier: EarlierTexts
+) -> Iterator[Removal]:
+    compared = {
+        each.path: compare(snapshot.worker, each.path, each.text, snapshot.text(each.path))
+        for each in texts
+    }
+    is_broken = stranded_uses(snapshot, compared, [(each.path, each.text) for each in earlier])
+    broken = [use for use in is_broken if is_broken[use] and use.certain and use.kind != "citation"]
+    for each in texts:
+        for change in compared[each.path].changes:
+            name = change.target.name
+            uses = [u for u in broken if u.target_path == each.path and holds(name, u.target_name)]
+            if change.status == "removed" and uses:
+                each.has_told = True
+                yield _placed(snapshot, change.target, uses, each.text)
+    # A user's text from before its import was mended is the only sign of what its names meant.
+    users = {use.path for use in broken if use.kind == "import"}
+    for each in {each.path: each for each in earlier if each.path in users}.values():
+        each.has_told = True
 
 
 def _declared(graph: Graph, path: str) -> list[Target]:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import json
 from contextlib import suppress
+from typing import NamedTuple
+from urllib.parse import quote
 
 from lsprotocol import types
 
-from cardinal.engine import Hover, Sample
+from cardinal.engine import Hover, Occurrence, Sample
 from cardinal.errors import CardinalError
 from cardinal.lsp import markdown
 from cardinal.lsp.graph.coordinates import Coordinates, in_file
@@ -15,66 +17,117 @@ from cardinal.lsp.server import Server
 
 Section = tuple[str, types.Range | None]
 
+# A client that lists this in `capabilities.experimental.commands` gets links to it.
+SHOW_IMPACT = "cardinal.showImpact"
+
+
+class _Row(NamedTuple):
+    sample: Sample
+    # What stands before the names.
+    label: str
+    # The row in a few words, for when it has several names and is not the first.
+    brief: str
+
 
 def register(server: Server) -> None:
     async def section(uri: str, position: types.Position) -> Section | None:
+        details = _impact_link(server, uri, position)
         # The status reports a broken index. A hover would repeat it at every move of the pointer.
         with suppress(CardinalError):
-            return await in_file(server, uri, lambda at, path: describe(at, path, position))
+            return await in_file(
+                server, uri, lambda at, path: describe(at, path, position, details)
+            )
         return None
 
     server.hover_sections.append(section)
 
 
-def describe(at: Coordinates, path: str, position: types.Position) -> Section | None:
+def _impact_link(server: Server, uri: str, position: types.Position) -> str | None:
+    offered = server.client_capabilities.experimental
+    commands = offered.get("commands") if isinstance(offered, dict) else None
+    if not isinstance(commands, list) or SHOW_IMPACT not in commands:
+        return None
+    place = {"line": position.line, "character": position.character}
+    arguments = json.dumps([{"textDocument": {"uri": uri}, "position": place}])
+    # VS Code decodes a command's arguments twice.
+    return f"command:{SHOW_IMPACT}?{quote(arguments.replace('%', '%25'), safe='')}"
+
+
+def describe(
+    at: Coordinates, path: str, position: types.Position, details: str | None = None
+) -> Section | None:
+    """`details` is the link to the whole answer, if the client can show that."""
     found = at.engine.hover(at.cursor(path, position))
     if found is None:
         return None
-    text, subject = "\n\n".join(_paragraphs(at, found)), found.subject
-    span = None
+    subject, span = found.subject, None
     if subject and subject.via != "file":
         span = at.range(path, position.line + 1, subject.column, subject.end_column)
-    return (text, span) if text else None
-
-
-def _paragraphs(at: Coordinates, found: Hover) -> Iterator[str]:
-    if found.subject and found.core_reason:
-        title = "In a core module" if found.subject.target.name else "Core module"
-        yield f"⚠ **{title}**: {markdown.escape(found.core_reason)}."
-    is_used = found.dependents.total or found.own_users.total
-    rows = {
-        "Entry point": found.entry_points,
-        _holders_label(found): found.holders,
-        _dependents_label(found): found.dependents,
-        "In its own file": found.own_users,
-        "Possibly also" if is_used else "Possibly used by": found.possible,
-        "Mentioned in": found.mentions,
-        "Tests": found.tests,
-        "Docs": found.docs,
-    }
-    if lines := [f"{label}: {_links(at, each)}" for label, each in rows.items() if each.total]:
-        yield "  \n".join(lines)
+    lines = _lines(at, found, subject, details) if subject else []
     if found.reason:
-        yield f"_{'' if lines else 'Dependents are not known. '}{markdown.escape(found.reason)}_"
+        lines.append(f"_{markdown.escape(found.reason)}_")
+    return ("  \n".join(lines), span) if lines else None
 
 
-def _holders_label(found: Hover) -> str:
-    subject = found.subject
-    if subject is None or not subject.target.is_key:
-        return ""
-    key = f"{subject.target.kind} **{markdown.escape(subject.target.name)}**"
-    key = key[0].upper() + key[1:] if subject.certain else f"Possibly the {key}"
-    return f"{key}, in"
+def _lines(at: Coordinates, found: Hover, subject: Occurrence, details: str | None) -> list[str]:
+    """The subject with its most telling row, and then all the others in brief."""
+    rows = [row for row in _rows(found) if row.sample.total]
+    head = [_name(subject)]
+    if found.core_reason:
+        title = "in a core module" if subject.target.name else "core module"
+        head.append(
+            f"⚠ {markdown.link(title, details, tip=found.core_reason) if details else title}"
+        )
+    if found.is_unused:
+        head.append("used only by tests" if found.is_tested else "no uses found")
+    elif rows:
+        head.append(_in_full(at, rows.pop(0), details))
+    elif found.reason:
+        head.append("dependents not known")
+    else:
+        return []
+    rest = [_in_brief(at, row, details) for row in rows]
+    if found.indirect:
+        indirect = f"{found.indirect:,}{'' if found.is_indirect_exact else '+'} indirect"
+        rest.insert(0, markdown.link(indirect, details) if details else indirect)
+    return [" · ".join(parts) for parts in (head, rest) if parts]
 
 
-def _dependents_label(found: Hover) -> str:
+def _name(subject: Occurrence) -> str:
+    target = subject.target
+    name = f"**{markdown.escape(target.name or target.path.rpartition('/')[2])}**"
+    if not target.is_key:
+        return name
+    return f"{'' if subject.certain else 'possibly the '}{target.kind} {name}"
+
+
+def _rows(found: Hover) -> list[_Row]:
     count = found.dependents.total
-    label = f"**{count:,} dependent{'' if count == 1 else 's'}**"
-    least = "" if found.is_indirect_exact else "at least "
-    return f"{label} ({least}{found.indirect:,} more indirectly)" if found.indirect else label
+    return [
+        _Row(found.holders, "in", "in {} places"),
+        _Row(found.entry_points, "entry point:", "{} entry points"),
+        _Row(found.dependents, f"{count:,} dependent{'s' * (count != 1)}:", "{} dependents"),
+        _Row(found.own_users, "used in its own file by", "{} users in its own file"),
+        _Row(found.possible, "possibly used by", "possibly used by {} files"),
+        _Row(found.mentions, "mentioned in", "mentioned in {} files"),
+        _Row(found.tests, "tests:", "{} test files"),
+        _Row(found.docs, "docs:", "{} docs"),
+    ]
 
 
-def _links(at: Coordinates, sample: Sample) -> str:
-    links = [markdown.link(each.label, at.uri(each.path), each.line) for each in sample.shown]
-    more = sample.total - len(links)
-    return ", ".join(links) + (f" and {more:,} more" if more else "")
+def _in_full(at: Coordinates, row: _Row, details: str | None) -> str:
+    links = [markdown.link(each.label, at.uri(each.path), each.line) for each in row.sample.shown]
+    text = f"{row.label} {', '.join(links)}"
+    if hidden := row.sample.total - len(links):
+        more = f"and {hidden:,} more"
+        text += f" {markdown.link(more, details) if details else more}"
+    return text
+
+
+def _in_brief(at: Coordinates, row: _Row, details: str | None) -> str:
+    if row.sample.total == 1:
+        return _in_full(at, row, details)
+    first, label = row.sample.shown[0], row.brief.format(f"{row.sample.total:,}")
+    if details:
+        return markdown.link(label, details)
+    return markdown.link(label, at.uri(first.path), first.line)

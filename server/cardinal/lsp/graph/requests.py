@@ -96,7 +96,11 @@ def _diff_reply(at: Coordinates, revision: str, depth: int | None) -> tuple[Resu
         named = {**_named(at, change.target), "change": change.status}
         # What is gone has no place in the present text.
         changed.append({**named, "range": None} if change.status == "removed" else named)
-    return found, {**_reach(at, found), "changed": changed}
+    broken = [
+        {**_use(at, use), "target": {"uri": at.uri(use.target_path), "name": use.target_name}}
+        for use in found.broken
+    ]
+    return found, {**_reach(at, found), "changed": changed, "broken": broken}
 
 
 def _graph_reply(at: Coordinates) -> Json:
@@ -113,6 +117,7 @@ def _graph_reply(at: Coordinates) -> Json:
                 "dependents": file.dependents,
                 "isCoreModule": file.is_core,
                 "isTest": file.is_test,
+                "role": file.role,
             }
             for file in files
         ],
@@ -146,7 +151,8 @@ def _unknown(gap: Gap) -> Json:
 def _merged(server: Server, answers: list[tuple[Result, Json]]) -> Json:
     replies = [reply for _, reply in answers]
     merged = {
-        name: [row for each in replies for row in each[name]] for name in (*_LISTS, "changed")
+        name: [row for each in replies for row in each[name]]
+        for name in (*_LISTS, "changed", "broken")
     }
     merged["tests"].sort(key=lambda test: -test["confidence"])
     return {
