@@ -1,4 +1,4 @@
-import type { Place } from "./protocol";
+import type { Place, TestCommand } from "./protocol";
 
 /** A row of a tree view, as plain data. */
 export interface TreeNode {
@@ -9,6 +9,8 @@ export interface TreeNode {
   icon?: string;
   /** What a click opens. */
   place?: Place;
+  /** What runs the tests that the row stands for. */
+  commands?: TestCommand[];
   children?: TreeNode[];
   expanded?: boolean;
 }
@@ -32,6 +34,7 @@ const KIND_ICONS: Record<string, string> = {
   table: "table",
   test: "beaker",
   section: "book",
+  route: "plug",
 };
 
 export function iconOfKind(kind: string): string {

@@ -125,30 +125,69 @@ export type Use = PathPlace & {
   container: string | null;
 };
 
+export type Named = PathPlace & { name: string; kind: string };
+
+export type Change = Named & { change: "added" | "modified" | "removed" | "renamed" };
+
+export interface TestCommand {
+  runner: string;
+  /** The URI of the folder to run it in. */
+  folder: string;
+  /** The program first. One with a `/` is relative to the folder. */
+  arguments: string[];
+  environment: [string, string][];
+  /** The same as one line, for a shell in the workspace folder. */
+  text: string;
+}
+
+export type Test = PathPlace & {
+  name?: string | null;
+  likely: boolean;
+  why: string;
+  command: TestCommand | null;
+};
+
+export type Card = PathPlace & {
+  id: string;
+  role: string;
+  invariants?: string[];
+  risks?: string[];
+  /** What a card on other code has to do with this. */
+  why?: string;
+};
+
 export interface Impact {
   /** False if the answer has a gap, which `reason` names. An empty list then proves nothing. */
   known: boolean;
   reason?: string | null;
-  target?: (Place & { name: string; kind: string }) | null;
-  changed?: (PathPlace & { name: string })[];
+  target?: Named | null;
+  changed?: Change[];
+  /** What still names something removed. The target's name is empty for a file. */
+  broken?: (Use & { target: { uri: string; name: string } })[];
   isCoreModule: boolean;
   coreReason?: string | null;
   dependents: Use[];
   transitive: (PathPlace & { depth: number })[];
-  tests: (PathPlace & { name?: string | null })[];
+  entryPoints: Named[];
+  tests: Test[];
+  commands: TestCommand[];
+  commandNotes: string[];
   docs: PathPlace[];
-  cards: (PathPlace & { id: string; role: string })[];
+  cards: Card[];
+  relatedCards?: Card[];
 }
 
 export interface GraphFile {
   path: string;
   dependents: number | null;
   isCoreModule: boolean;
-  isTest: boolean;
+  /** Such as "source", "test" or "example". */
+  role: string;
 }
 
 export interface FileGraph {
   root: string;
+  gaps: Gap[];
   files: GraphFile[];
   /** Pairs of indexes into `files`: the importer, then what it imports. */
   edges: [number, number][];
@@ -167,7 +206,7 @@ export interface Health {
 interface InDocument {
   textDocument: TextDocumentIdentifier;
 }
-type AtPosition = InDocument & { position: Position };
+export type AtPosition = InDocument & { position: Position };
 type Nothing = Record<string, never>;
 
 const request = <Params, Reply>(method: string) => new RequestType<Params, Reply, void>(method);
@@ -181,7 +220,7 @@ export const requests = {
   grep: request<GrepParams, GrepReply>("cardinal/grep"),
   similar: request<AtPosition & { limit: number }, SearchReply>("cardinal/similar"),
   context: request<{ task: string }, Context>("cardinal/context"),
-  impact: request<AtPosition & { enclosing: true }, Impact>("cardinal/impact"),
+  impact: request<AtPosition, Impact>("cardinal/impact"),
   diffImpact: request<Nothing, Impact>("cardinal/diffImpact"),
   graph: request<Partial<InDocument>, FileGraph>("cardinal/graph"),
   coreModules: request<Nothing, CoreModule[]>("cardinal/coreModules"),

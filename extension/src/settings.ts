@@ -5,6 +5,7 @@ import * as vscode from "vscode";
 interface Settings {
   "cards.enabled": boolean;
   "explorerBadges.enabled": boolean;
+  "impactView.enabled": boolean;
   "statusBar.enabled": boolean;
   "mcp.enabled": boolean;
   "search.limit": number;
@@ -23,7 +24,7 @@ const SERVER_FEATURES = [
   "references",
   "callHierarchy",
   "workspaceSymbols",
-];
+] as const;
 
 /** A setting's value. VS Code passes on values of the wrong type; those give the default. */
 export function setting<Name extends keyof Settings>(name: Name): Settings[Name] {
@@ -31,6 +32,10 @@ export function setting<Name extends keyof Settings>(name: Name): Settings[Name]
   const value = configuration.get(name);
   const fallback = configuration.inspect(name)?.defaultValue;
   return (value !== null && typeof value === typeof fallback ? value : fallback) as Settings[Name];
+}
+
+export function isOn(feature: (typeof SERVER_FEATURES)[number]): boolean {
+  return vscode.workspace.getConfiguration("cardinal").get(`${feature}.enabled`) !== false;
 }
 
 export function onSettingChange(

@@ -56,6 +56,7 @@ export class Tree implements vscode.TreeDataProvider<TreeNode>, vscode.Disposabl
     }
     item.description = node.description;
     item.tooltip = node.tooltip;
+    item.contextValue = node.commands && "tests";
     item.iconPath = node.icon ? new vscode.ThemeIcon(node.icon) : vscode.ThemeIcon.File;
     if (node.place) {
       const uri = vscode.Uri.parse(node.place.uri);

@@ -1,38 +1,22 @@
 /** Draws the scenes that the extension sends, and reports clicks and keys back. */
 
-import cytoscape from "cytoscape";
-import dagre from "cytoscape-dagre";
+import { type Layout, layOut, type Point } from "../src/map/layout";
+import type { MapEdge, MapNode, PageMessage, Scene } from "../src/map/scene";
+import { nextBox } from "../src/map/walking";
+import { Viewport } from "./viewport";
 
-import { type Box, placeInRows } from "../src/map/layout";
-import type { MapNode, PageMessage, Scene } from "../src/map/scene";
-import { themedStyle } from "./style";
-
-const MARGIN = 16;
-const LARGEST_FIT = 1.15;
-const DIRECTIONS: Record<string, cytoscape.Position> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-};
+const SVG = "http://www.w3.org/2000/svg";
 
 const host = acquireVsCodeApi();
 const send = (message: PageMessage) => host.postMessage(message);
-const container = element("map");
+const frame = element("map");
+const viewport = new Viewport(frame, element("drawing"));
 
-cytoscape.use(dagre);
-const graph = cytoscape({
-  container,
-  style: themedStyle(),
-  minZoom: 0.2,
-  maxZoom: 3,
-  autounselectify: true,
-  boxSelectionEnabled: false,
-});
 let scene: Scene | undefined;
-/** A folder's boxes by layer, importers first. */
-let layers: Box[][] = [];
-let current: cytoscape.NodeSingular | undefined;
+let layout: Layout | undefined;
+let boxes = new Map<string, HTMLElement>();
+let lines = new Map<MapEdge, SVGElement>();
+let current: MapNode | undefined;
 
 function element(id: string): HTMLElement {
   const found = document.getElementById(id);
@@ -42,71 +26,84 @@ function element(id: string): HTMLElement {
   return found;
 }
 
-function draw(next: Scene): void {
-  // An unchanged scene keeps the user's zoom, and the boxes that they moved.
-  if (JSON.stringify(next) === JSON.stringify(scene)) {
+async function draw(next: Scene): Promise<void> {
+  const [last, isOfFile] = [scene, next.trail.at(-1)?.kind === "file"];
+  element("note").textContent = next.note;
+  // An unchanged map keeps the user's zoom.
+  if (JSON.stringify({ ...next, note: "" }) === JSON.stringify({ ...last, note: "" })) {
     return;
   }
   scene = next;
-  element("note").textContent = scene.note;
+  frame.ariaBusy = "true";
   element("trail").replaceChildren(
-    ...scene.trail.map(({ label, ...subject }) => {
+    ...next.trail.map(({ label, ...subject }) => {
       const button = document.createElement("button");
       button.textContent = label;
       button.onclick = () => send({ type: "show", subject });
       return button;
     }),
   );
+  boxes = new Map(next.nodes.map((node) => [node.id, boxOf(node)]));
+  element("boxes").replaceChildren(...boxes.values());
+  const sizes = [...boxes].map(([id, box]) => ({
+    id,
+    width: box.offsetWidth,
+    height: box.offsetHeight,
+  }));
+  const edges = next.edges.filter((edge) => !edge.minor);
+  const found = await layOut(sizes, edges, isOfFile ? ["RIGHT"] : ["DOWN", "RIGHT"], viewport.room);
+  if (scene !== next) {
+    return;
+  }
+  layout = found;
+  for (const { id, x, y } of found.boxes) {
+    boxes.get(id)?.style.setProperty("translate", `${x}px ${y}px`);
+  }
+  lines = new Map(edges.map((edge, at) => [edge, lineOf(edge, found.lines[at] ?? [])]));
+  element("lines").replaceChildren(...lines.values());
   highlight(undefined);
-  graph.elements().remove();
-  graph.add([...scene.nodes, ...scene.edges].map((data) => ({ data: { ...data } })));
-  const ofFile = scene.trail.at(-1)?.kind === "file";
-  const spacing = { nodeSep: 8, edgeSep: 4, rankSep: 40 };
-  const layout = { name: "dagre", rankDir: ofFile ? "LR" : "TB", fit: false, ...spacing };
-  graph.elements().not("edge[?minor]").layout(layout).run();
-  graph.edges().toggleClass("sideways", ofFile);
-  layers = ofFile ? [] : layersOnScreen();
-  fit();
+  viewport.fit(found);
+  frame.ariaBusy = "false";
+  takeKeys();
 }
 
-/** The boxes as the layout left them, with those that nothing connects in a last layer. */
-function layersOnScreen(): Box[][] {
-  const levelOf = (node: cytoscape.NodeSingular) =>
-    node.degree(false) > 0 ? Math.round(node.position("y")) : Number.MAX_VALUE;
-  const nodes = graph.nodes().toArray();
-  nodes.sort((a, b) => a.position("x") - b.position("x"));
-  return [...new Set(nodes.map(levelOf))]
-    .sort((a, b) => a - b)
-    .map((level) =>
-      nodes
-        .filter((node) => levelOf(node) === level)
-        .map((node) => ({ id: node.id(), width: node.outerWidth(), height: node.outerHeight() })),
-    );
+function boxOf(node: MapNode): HTMLElement {
+  const box = document.createElement("div");
+  box.textContent = node.label;
+  box.className = `box ${node.kind}`;
+  box.classList.toggle("core", node.core);
+  box.classList.toggle("subject", node.isSubject);
+  box.onpointerenter = () => highlight(node);
+  box.onpointerleave = () => highlight(undefined);
+  box.onclick = ({ shiftKey }) => viewport.wasDragged || activate(node, shiftKey);
+  return box;
 }
 
-function fit(): void {
-  graph.resize();
-  const room = { width: graph.width() - 2 * MARGIN, height: graph.height() - 2 * MARGIN };
-  placeInRows(layers, room).forEach((centre, id) => graph.getElementById(id).position(centre));
-  graph.fit(undefined, MARGIN);
-  graph.zoom(Math.min(graph.zoom(), LARGEST_FIT));
-  graph.center();
-  // For the editor test, which cannot read a canvas.
-  container.dataset.zoom = graph.zoom().toFixed(2);
+function lineOf({ imports }: MapEdge, corners: Point[]): SVGElement {
+  const line = document.createElementNS(SVG, "polyline");
+  line.setAttribute("points", corners.map(({ x, y }) => `${x},${y}`).join(" "));
+  line.setAttribute("stroke-width", String(1 + Math.log10(imports)));
+  return line;
 }
 
-function highlight(node: cytoscape.NodeSingular | undefined): void {
+/** Light imports have no line, so every neighbour is marked by its box. */
+function highlight(node: MapNode | undefined): void {
   current = node;
-  graph.elements().removeClass("current faded");
-  element("caption").textContent = node ? dataOf(node).description : "";
-  if (node) {
-    graph.elements().not(node.closedNeighborhood()).addClass("faded");
-    node.union(node.connectedEdges()).addClass("current");
+  element("caption").textContent = node?.description ?? "";
+  frame.classList.toggle("highlighting", !!node);
+  const leads = (from?: string, to?: string) =>
+    !!scene?.edges.some(({ source, target }) => source === from && target === to);
+  for (const [id, box] of boxes) {
+    box.classList.toggle("current", id === node?.id);
+    box.classList.toggle("imported", leads(node?.id, id));
+    box.classList.toggle("importer", leads(id, node?.id));
+  }
+  for (const [{ source, target }, line] of lines) {
+    line.classList.toggle("current", source === node?.id || target === node?.id);
   }
 }
 
-function activate(node: cytoscape.NodeSingular, withShift: boolean): void {
-  const { kind, path, files } = dataOf(node);
+function activate({ kind, path, files }: MapNode, withShift: boolean): void {
   // Around a file, a folder stands for just those of its files that are neighbours.
   const entersFolder = kind === "folder" && (withShift || scene?.trail.at(-1)?.kind === "folder");
   if (entersFolder || (kind === "file" && withShift)) {
@@ -116,65 +113,41 @@ function activate(node: cytoscape.NodeSingular, withShift: boolean): void {
   }
 }
 
-/** Highlight the nearest box in a direction, preferring those straight ahead. */
-function move(direction: cytoscape.Position): void {
-  if (!current) {
-    const first = layers[0]?.[0];
-    highlight(first ? graph.getElementById(first.id) : graph.nodes().toArray()[0]);
+function fit(): void {
+  highlight(undefined);
+  viewport.fit();
+}
+
+/** The focus falls to the page when the button that had it is replaced. */
+function takeKeys(): void {
+  if (document.hasFocus() && document.activeElement === document.body) {
+    frame.focus();
+  }
+}
+
+// On the whole page, so that the keys work wherever the last click has left the focus.
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey) {
     return;
   }
-  const from = current.position();
-  const cost = (node: cytoscape.NodeSingular) => {
-    const [dx, dy] = [node.position("x") - from.x, node.position("y") - from.y];
-    const ahead = dx * direction.x + dy * direction.y;
-    const aside = Math.abs(dx * direction.y + dy * direction.x);
-    return ahead > 1 ? ahead + 3 * aside : Infinity;
-  };
-  const reachable = graph
-    .nodes()
-    .toArray()
-    .filter((node) => cost(node) < Infinity);
-  highlight(reachable.sort((a, b) => cost(a) - cost(b))[0] ?? current);
-}
-
-function dataOf(node: cytoscape.NodeSingular): MapNode {
-  return node.data() as MapNode;
-}
-
-graph.on("mouseover mouseout", "node", (event: cytoscape.EventObjectNode) => {
-  const pointing = container.classList.toggle("pointing", event.type === "mouseover");
-  highlight(pointing ? event.target : undefined);
-});
-graph.on("tap", "node", (event: cytoscape.EventObjectNode) => {
-  activate(event.target, event.originalEvent.shiftKey);
-});
-container.addEventListener("keydown", (event) => {
-  const direction = DIRECTIONS[event.key];
   const parent = scene?.trail.at(-2);
-  if (direction) {
-    move(direction);
-  } else if (event.key === "Enter" && current) {
+  const next = layout && nextBox(layout, current?.id, event.key);
+  const box = boxes.get(next ?? "");
+  if (box) {
+    frame.focus();
+    highlight(scene?.nodes.find(({ id }) => id === next));
+    viewport.reveal(box);
+  } else if (event.key === "Enter" && current && !(event.target instanceof HTMLButtonElement)) {
     activate(current, event.shiftKey);
   } else if (event.key === "Backspace" && parent) {
     send({ type: "show", subject: parent });
   } else if (event.key === "Escape") {
-    highlight(undefined);
     fit();
   }
 });
-
-window.addEventListener("focus", () => {
-  if (document.activeElement === document.body) {
-    container.focus();
-  }
-});
-window.addEventListener("message", (event: MessageEvent<Scene>) => draw(event.data));
-new ResizeObserver(fit).observe(container);
-// VS Code applies a theme by rewriting the variables on the root element.
-new MutationObserver(() => graph.style(themedStyle())).observe(document.documentElement, {
-  attributeFilter: ["style"],
-});
-if (document.hasFocus()) {
-  container.focus();
-}
+element("fit").onclick = fit;
+window.addEventListener("focus", takeKeys);
+window.addEventListener("message", (event: MessageEvent<Scene>) => void draw(event.data));
+new ResizeObserver(() => viewport.fit()).observe(frame);
+takeKeys();
 send({ type: "ready" });

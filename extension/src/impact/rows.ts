@@ -3,15 +3,14 @@
 import { posix } from "node:path";
 
 import { iconOfKind, type TreeNode } from "../node";
-import type { Impact, PathPlace, Use } from "../protocol";
-import { CORE_MARK, cellLabel, count, dotted } from "../text";
+import type { Card, Change, Impact, Place, Use } from "../protocol";
+import { CORE_MARK, count, dotted, plain } from "../text";
+import { fileRow, group, groupBy, useRow, usesByFile } from "./groups";
 
-/** An open group folds the rows after these, so that the groups below it stay in sight. */
-const ROWS_SHOWN = 8;
 const DEPTHS_SHOWN = 3;
 
 export function impactRows(impact: Impact): TreeNode[] {
-  const rows = subjectRows(impact);
+  const { broken = [], entryPoints, relatedCards = [] } = impact;
   const isOwn = (use: Use) => use.uri === impact.target?.uri;
   const own = impact.dependents.filter((use) => isOwn(use) && use.certain).map(useRow);
   const uses = impact.dependents.filter((use) => !use.isTest && !isOwn(use));
@@ -19,50 +18,107 @@ export function impactRows(impact: Impact): TreeNode[] {
   const guesses = impact.dependents.filter((use) => !use.certain && !use.isTest);
   const possible = usesByFile(guesses.filter((use) => use.kind !== "mention"));
   const mentions = usesByFile(impact.dependents.filter((use) => use.kind === "mention"));
-  const tests = impact.tests.map((test) => ({
-    ...fileRow(test),
-    tooltip: dotted(test.path, test.name),
+  const entries = entryPoints.map((each) => ({
+    label: each.name,
+    description: dotted(each.kind, posix.basename(each.path)),
+    icon: "plug",
+    place: placeOf(each),
   }));
-  const cards = impact.cards.map(({ id, role, uri, range }) => ({
-    label: id,
-    description: role,
-    tooltip: role,
-    icon: "note",
-    place: { uri, range },
-  }));
-  const groups = [
-    indirectGroup(impact),
-    group("Possible dependents", "question", possible, false, "Matched by name alone"),
-    group("Mentions", "quote", mentions, false, "Its name, in a string, a template or settings"),
-    group("Uses in this file", "file-code", own, false),
-    group("Tests", "beaker", tests, true, "Likeliest first"),
-    group("Docs", "book", impact.docs.map(fileRow), true),
-    group("Cards", "note", cards, true),
-  ];
-  const mayBeUsed = !impact.known || possible.length > 0 || mentions.length > 0;
+  const cards = [...impact.cards, ...relatedCards].map(cardRow);
+  const mayBeUsed = !impact.known || possible.length + mentions.length + entries.length > 0;
   const direct = group("Direct dependents", "references", certain, true);
+  const isFilled = (row: TreeNode) => row.children?.length;
   return [
-    ...rows,
+    ...subjectRows(impact),
+    ...[
+      group("Broken uses", "error", usesByFile(broken), true, "They name something removed"),
+      group("Entry points", "plug", entries, true, "How it is reached from outside"),
+      group("Cards", "note", cards, true),
+    ].filter(isFilled),
     ...(certain.length === 0 && mayBeUsed ? [] : [direct]),
-    ...groups.filter((row) => row.children?.length),
+    ...[
+      indirectGroup(impact),
+      group("Possible dependents", "question", possible, false, "Matched by name alone"),
+      group("Mentions", "quote", mentions, false, "Its name, in a string, a template or settings"),
+      group("Uses in this file", "file-code", own, false),
+      testsGroup(impact),
+      group("Docs", "book", impact.docs.map(fileRow), true),
+    ].filter(isFilled),
   ];
 }
 
-function subjectRows({ target, changed, isCoreModule, coreReason }: Impact): TreeNode[] {
+function subjectRows({ target, changed, broken, isCoreModule, coreReason }: Impact): TreeNode[] {
   const core = isCoreModule && `${CORE_MARK} core`;
   if (target) {
     const label = target.kind === "file" ? posix.basename(target.name) : target.name;
-    const place = { uri: target.uri, range: target.range };
-    const tooltip = dotted(target.name, coreReason);
-    return [{ label, description: dotted(core), tooltip, icon: iconOfKind(target.kind), place }];
+    const tooltip = dotted(target.name, coreReason && `Core module: ${coreReason}`);
+    const icon = iconOfKind(target.kind);
+    return [{ label, description: dotted(core), tooltip, icon, place: placeOf(target) }];
   }
-  const rows = (changed ?? []).map(({ name, path, uri, range }) => ({
-    label: name === path ? posix.basename(path) : name,
-    description: path,
-    place: { uri, range },
-  }));
+  const rows = (changed ?? []).map((change) => changeRow(change, broken));
   const changes = group("Changed", "git-compare", rows, true, coreReason ?? undefined);
   return changed ? [{ ...changes, description: dotted(changes.description, core) }] : [];
+}
+
+function changeRow(change: Change, broken: Impact["broken"] = []): TreeNode {
+  const { name, path, uri } = change;
+  const isFile = name === path;
+  const label = isFile ? posix.basename(path) : name;
+  if (change.change !== "removed") {
+    const description = dotted(change.change !== "modified" && change.change, path);
+    return { label, description, place: placeOf(change) };
+  }
+  const uses = broken.filter(
+    ({ target }) => target.uri === uri && (isFile || `${target.name}.`.startsWith(`${name}.`)),
+  );
+  const fate = isFile ? "deleted" : "removed";
+  return {
+    label,
+    description: dotted(fate, uses.length > 0 && count(uses.length, "broken use"), path),
+    icon: "diff-removed",
+    // A deleted file cannot be opened, so its row leads to what it has left broken.
+    place: isFile ? uses[0] && placeOf(uses[0]) : { uri },
+  };
+}
+
+function cardRow(card: Card): TreeNode {
+  const { id, role, why, invariants = [], risks = [] } = card;
+  const place = placeOf(card);
+  const row = (label: string, icon: string) => ({ label, tooltip: label, icon, place });
+  const children = [
+    ...invariants.map((invariant) => row(invariant, "shield")),
+    ...(risks.length > 0 ? [row(`Risks: ${risks.join(", ")}`, "warning")] : []),
+  ];
+  const tooltip = dotted(role, why);
+  return {
+    label: id,
+    description: why ?? role,
+    tooltip,
+    icon: "note",
+    place,
+    children,
+    expanded: !why,
+  };
+}
+
+function testsGroup({ tests, commands, commandNotes }: Impact): TreeNode {
+  const rows = tests.map((test) => ({
+    ...fileRow(test),
+    description: dotted(!test.likely && "less likely", test.why),
+    tooltip: [dotted(test.path, test.name), test.why].join("\n"),
+    commands: test.command ? [test.command] : undefined,
+  }));
+  // These say why a command runs more tests than are listed, or fewer.
+  const notes = commandNotes
+    .map(plain)
+    .map((note) => ({ label: note, tooltip: note, icon: "info" }));
+  const listed = group("Tests", "beaker", rows, true, "Likeliest first");
+  return {
+    ...listed,
+    description: rows.length > 0 ? listed.description : "none found",
+    children: [...(listed.children ?? []), ...notes],
+    commands: commands.length > 0 ? commands : undefined,
+  };
 }
 
 function indirectGroup({ transitive }: Impact): TreeNode {
@@ -76,70 +132,6 @@ function indirectGroup({ transitive }: Impact): TreeNode {
   return { ...indirect, description, expanded: depths.length <= DEPTHS_SHOWN };
 }
 
-function usesByFile(uses: Use[]): TreeNode[] {
-  return [...groupBy(uses, (use) => use.uri).values()].map((inFile) => {
-    const row = fileRow(inFile[0]);
-    if (inFile.length === 1) {
-      return row;
-    }
-    const description = dotted(row.description, count(inFile.length, "use"));
-    return { ...row, description, children: inFile.map(useRow) };
-  });
-}
-
-function useRow({ uri, range, cell, container }: Use): TreeNode {
-  const line = range ? `line ${range.start.line + 1}` : "";
-  return {
-    label: container || "top level",
-    description: cell ? cellLabel(cell) : line,
-    icon: "arrow-small-right",
-    place: { uri, range, cell },
-  };
-}
-
-function fileRow({ uri, range, cell, path }: PathPlace): TreeNode {
-  const folder = posix.dirname(path);
-  return {
-    label: posix.basename(path),
-    description: folder === "." ? "" : folder,
-    tooltip: path,
-    place: { uri, range, cell },
-  };
-}
-
-function group(
-  label: string,
-  icon: string,
-  children: TreeNode[],
-  open: boolean,
-  tooltip?: string,
-): TreeNode {
-  const description = children.length === 0 ? "none" : children.length.toLocaleString("en");
-  const rows = open ? withRestFolded(children) : children;
-  return { label, description, tooltip, icon, children: rows, expanded: open };
-}
-
-function withRestFolded(rows: TreeNode[]): TreeNode[] {
-  const children = rows.slice(ROWS_SHOWN);
-  const label = `${children.length.toLocaleString("en")} more`;
-  // Folding one row would save nothing.
-  return children.length > 1
-    ? [...rows.slice(0, ROWS_SHOWN), { label, icon: "ellipsis", children }]
-    : rows;
-}
-
-function groupBy<Item, Key>(
-  items: Item[],
-  keyOf: (item: Item) => Key,
-): Map<Key, [Item, ...Item[]]> {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const members = groups.get(keyOf(item));
-    if (members) {
-      members.push(item);
-    } else {
-      groups.set(keyOf(item), [item]);
-    }
-  }
-  return groups;
+function placeOf({ uri, range, cell }: Place): Place {
+  return { uri, range, cell };
 }

@@ -4,22 +4,26 @@ import * as vscode from "vscode";
 
 import { command, cursorOf, fileEditor, setContext } from "../editor";
 import { LatestJob, throttled } from "../latest";
-import { type Impact, requests } from "../protocol";
+import type { TreeNode } from "../node";
+import { type AtPosition, type Impact, requests, type TestCommand } from "../protocol";
 import type { Server } from "../server/server";
+import { setting } from "../settings";
 import { summarize } from "../status/summary";
-import { messageOf } from "../text";
+import { messageOf, plain } from "../text";
 import { Tree } from "../tree";
 import { impactRows } from "./rows";
+import { copyCommands, runTests } from "./tests";
 
 const CURSOR_PAUSE_MS = 250;
 const REFRESH_MS = 1_500;
+const TYPING_PAUSE_MS = 500;
 
 export class ImpactView implements vscode.Disposable {
   private readonly tree = new Tree("cardinal.impact");
   private readonly job = new LatestJob();
   private readonly subscriptions: vscode.Disposable;
   private showsChange = false;
-  private cursor: ReturnType<typeof cursorOf> | undefined;
+  private cursor: AtPosition | undefined;
   /**
    * Whether the user is walking the view's rows. Each opens a file, and following the cursor
    * there would replace the list under their hands. It ends when they act in an editor.
@@ -34,10 +38,17 @@ export class ImpactView implements vscode.Disposable {
     this.subscriptions = vscode.Disposable.from(
       this.tree,
       this.job,
-      command("showImpact", () => this.reveal(false)),
+      // A hover's link names a place. A menu passes a file or a row instead.
+      command("showImpact", (place?: AtPosition) =>
+        this.reveal(false, place?.textDocument && place),
+      ),
       command("showChangeImpact", () => this.reveal(true)),
-      view.onDidChangeVisibility(() => {
-        this.follow(true);
+      command("runTests", async (row?: TreeNode) => runTests(await this.testCommands(row))),
+      command("copyTestCommand", async (row?: TreeNode) =>
+        copyCommands(await this.testCommands(row)),
+      ),
+      view.onDidChangeVisibility(({ visible }) => {
+        this.follow(!visible);
         this.refresh(0);
       }),
       view.onDidChangeSelection(({ selection }) => (this.browsing ||= !!selection[0]?.place)),
@@ -48,10 +59,14 @@ export class ImpactView implements vscode.Disposable {
           this.follow(kind === Keyboard || kind === Mouse);
         }
       }),
+      // Unsaved text counts in every answer, but changes nothing that the server reports on.
+      vscode.workspace.onDidChangeTextDocument(({ document }) => this.edited(document)),
+      vscode.workspace.onDidCloseTextDocument((document) => this.edited(document)),
       server.onDidChangeFiles(refreshSoon),
       commits,
       commits.onDidChange(refreshSoon),
     );
+    this.setMode(false);
     this.follow(true);
   }
 
@@ -59,13 +74,49 @@ export class ImpactView implements vscode.Disposable {
     this.subscriptions.dispose();
   }
 
-  private async reveal(showsChange: boolean): Promise<void> {
-    this.showsChange = showsChange;
-    this.tree.view.description = showsChange ? "uncommitted changes" : "";
+  private async reveal(showsChange: boolean, place?: AtPosition): Promise<void> {
+    if (!setting("impactView.enabled")) {
+      throw new Error(
+        "The Impact view is switched off by the setting cardinal.impactView.enabled.",
+      );
+    }
+    this.setMode(showsChange);
     this.follow(true);
+    if (place) {
+      [this.cursor, this.browsing] = [place, true];
+    }
     this.refresh(0);
-    await setContext("showsChange", showsChange);
     await vscode.commands.executeCommand("cardinal.impact.focus");
+  }
+
+  private setMode(showsChange: boolean): void {
+    this.showsChange = showsChange;
+    this.tree.view.title = showsChange ? "Impact of Changes" : "Impact at Cursor";
+    void setContext("showsChange", showsChange);
+  }
+
+  private edited({ uri }: vscode.TextDocument): void {
+    if (uri.scheme === "file" && this.showsChange) {
+      this.refresh(TYPING_PAUSE_MS);
+    } else if (uri.scheme === "file") {
+      this.follow(false);
+    }
+  }
+
+  /** A row's commands, or else those for everything that the view is about. */
+  private async testCommands(row?: TreeNode): Promise<TestCommand[]> {
+    if (row?.commands) {
+      return row.commands;
+    }
+    const answer = await this.ask();
+    if (typeof answer === "string") {
+      throw new Error(answer);
+    }
+    if (answer.commands.length === 0) {
+      const causes = [answer.reason, ...answer.commandNotes].filter(Boolean);
+      throw new Error(["Cardinal found no affected test that it can run.", ...causes].join(" "));
+    }
+    return answer.commands;
   }
 
   private follow(endsBrowsing: boolean): void {
@@ -102,13 +153,13 @@ export class ImpactView implements vscode.Disposable {
       } else if (answer.known && answer.changed?.length === 0) {
         this.tree.show([], "There are no uncommitted changes.");
       } else {
-        this.tree.show(impactRows(answer), answer.reason ?? "");
+        this.tree.show(impactRows(answer), plain(answer.reason ?? ""));
       }
     });
   }
 
   /** The impact to show, or the reason why there is none. */
-  private async ask(token: vscode.CancellationToken): Promise<Impact | string> {
+  private async ask(token?: vscode.CancellationToken): Promise<Impact | string> {
     const { server, cursor } = this;
     if (server.state.phase !== "running") {
       return summarize(server.state).detail;
@@ -117,7 +168,7 @@ export class ImpactView implements vscode.Disposable {
       return server.request(requests.diffImpact, {}, token);
     }
     return cursor
-      ? server.request(requests.impact, { ...cursor, enclosing: true }, token)
+      ? server.request(requests.impact, cursor, token)
       : "Open a file to see what depends on it.";
   }
 }

@@ -32,6 +32,12 @@ export function boxesFor(files: GraphFile[], folder: string, limit: number): Box
   }
 }
 
+/** The one file, or the one subfolder that holds them all, or else a group. */
+export function oneBox(files: GraphFile[], folder: string): Box {
+  const [only, ...others] = entriesOf({ kind: "folder", path: folder, files });
+  return only && others.length === 0 ? only : { kind: "group", path: folder, files };
+}
+
 function holdsMost(box: Box, files: GraphFile[]): boolean {
   return box.files.length > files.length * (1 - MINOR_SHARE);
 }

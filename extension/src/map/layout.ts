@@ -1,60 +1,88 @@
-/**
- * Fits the layers of a graph to a window. Boxes are wide and flat, so a layered drawing of a real
- * project is far wider than any editor, and zooming out to fit would make it unreadable.
- */
+/** Places a scene's boxes, and routes its lines around them, with the Eclipse Layout Kernel. */
+
+import ELK, { type ElkNode } from "elkjs/lib/elk.bundled.js";
 
 export interface Size {
   width: number;
   height: number;
 }
 
-export interface Box extends Size {
-  id: string;
+export interface Point {
+  x: number;
+  y: number;
 }
 
-const GAP = 14;
-const WIDEST_GAP = 60;
-const TALLEST_GAP = 56;
+export type Direction = "RIGHT" | "DOWN";
+export type Placed = Point & Size & { id: string };
 
-/** The centre of each box, with the layers from the top down, each wrapped like a paragraph. */
-export function placeInRows(layers: Box[][], room: Size): Map<string, { x: number; y: number }> {
-  const rows = layers.flatMap((layer) => wrap(layer, room.width));
-  const heights = rows.map((row) => Math.max(...row.map((box) => box.height)));
-  const rowGap = gapBetween(heights, room.height, TALLEST_GAP);
-  const centres = new Map<string, { x: number; y: number }>();
-  let top = 0;
-  for (const [index, row] of rows.entries()) {
-    const height = heights[index] ?? 0;
-    const widths = row.map((box) => box.width);
-    const gap = gapBetween(widths, room.width, WIDEST_GAP);
-    let left = -(sum(widths) + gap * (row.length - 1)) / 2;
-    for (const { id, width } of row) {
-      centres.set(id, { x: left + width / 2, y: top + height / 2 });
-      left += width + gap;
-    }
-    top += height + rowGap;
-  }
-  return centres;
+export interface Link {
+  source: string;
+  target: string;
 }
 
-/** Deal a layer out like cards, which keeps each box near its side, over the fewest rows that fit. */
-function wrap(layer: Box[], width: number): Box[][] {
-  for (let count = 1; ; count++) {
-    const rows = Array.from({ length: count }, (_, row) =>
-      layer.filter((_, index) => index % count === row),
-    );
-    const fits = (row: Box[]) => sum(row.map((box) => box.width + GAP)) - GAP <= width;
-    if (count >= layer.length || rows.every(fits)) {
-      return rows.filter((row) => row.length > 0);
-    }
-  }
+export interface Layout extends Size {
+  /** The way that the imports run. */
+  direction: Direction;
+  boxes: Placed[];
+  /** The corners of each link's line, in the links' order. */
+  lines: Point[][];
 }
 
-function gapBetween(lengths: number[], room: number, most: number): number {
-  const share = (room - sum(lengths)) / Math.max(1, lengths.length - 1);
-  return Math.min(most, Math.max(GAP, share));
+const elk = new ELK();
+
+/** Of the layouts in the given directions, the one that is largest when it is fitted to `room`. */
+export async function layOut(
+  boxes: (Size & { id: string })[],
+  links: Link[],
+  directions: [Direction, ...Direction[]],
+  room: Size,
+): Promise<Layout> {
+  const layouts = directions.map(async (direction) => {
+    const graph = await elk.layout({
+      id: "map",
+      layoutOptions: {
+        "elk.algorithm": "layered",
+        "elk.direction": direction,
+        "elk.edgeRouting": "ORTHOGONAL",
+        "elk.aspectRatio": String(Math.max(1, room.width) / Math.max(1, room.height)),
+        "elk.padding": "[top=4,left=4,bottom=4,right=4]",
+        "elk.spacing.nodeNode": "10",
+        "elk.spacing.edgeEdge": "6",
+        "elk.spacing.componentComponent": "16",
+        "elk.layered.spacing.nodeNodeBetweenLayers": "24",
+        "elk.layered.spacing.edgeEdgeBetweenLayers": "6",
+        "elk.layered.spacing.edgeNodeBetweenLayers": "12",
+        "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+      },
+      children: boxes.map((box) => ({ ...box })),
+      edges: links.map(({ source, target }, at) => ({
+        id: `link ${at}`,
+        sources: [source],
+        targets: [target],
+      })),
+    });
+    return layoutOf(graph, direction);
+  });
+  return (await Promise.all(layouts)).reduce((best, each) =>
+    scaleToFit(each, room) > scaleToFit(best, room) ? each : best,
+  );
 }
 
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
+export function scaleToFit(content: Size, room: Size): number {
+  return Math.min(1.15, room.width / content.width, room.height / content.height);
+}
+
+function layoutOf(graph: ElkNode, direction: Direction): Layout {
+  const placed = ({ id, x = 0, y = 0, width = 0, height = 0 }: ElkNode) => ({
+    id,
+    x,
+    y,
+    width,
+    height,
+  });
+  const { width, height } = placed(graph);
+  const lines = (graph.edges ?? []).map(({ sections = [] }) =>
+    sections.flatMap((each) => [each.startPoint, ...(each.bendPoints ?? []), each.endPoint]),
+  );
+  return { direction, width, height, boxes: (graph.children ?? []).map(placed), lines };
 }

@@ -2,11 +2,11 @@
 
 import * as vscode from "vscode";
 
-import { command, fileEditor, openPlace, requireFileEditor, showError } from "../editor";
+import { activeFile, command, openPlace, requireActiveFile, showError } from "../editor";
 import { throttled } from "../latest";
 import { type FileGraph, requests } from "../protocol";
 import { localFolders, type Server } from "../server/server";
-import { dotted, withoutIcons } from "../text";
+import { withoutIcons } from "../text";
 import { pageOf } from "./page";
 import type { PageMessage, Subject } from "./scene";
 import { sceneOf } from "./scenes";
@@ -27,7 +27,7 @@ export function registerMap(server: Server, extensionUri: vscode.Uri): vscode.Di
 
   return vscode.Disposable.from(
     command("showFileMap", () => {
-      const { uri } = requireFileEditor().document;
+      const uri = requireActiveFile();
       const folder = vscode.workspace.getWorkspaceFolder(uri);
       if (!folder) {
         throw new Error("This file is outside the workspace, so it is on no map.");
@@ -35,7 +35,7 @@ export function registerMap(server: Server, extensionUri: vscode.Uri): vscode.Di
       return show(folder, { kind: "file", path: vscode.workspace.asRelativePath(uri, false) });
     }),
     command("showProjectMap", () => {
-      const uri = fileEditor()?.document.uri;
+      const uri = activeFile();
       const folder = (uri && vscode.workspace.getWorkspaceFolder(uri)) ?? localFolders()[0];
       if (!folder) {
         throw new Error("Open a folder to use Cardinal.");
@@ -121,10 +121,7 @@ class MapPanel implements vscode.Disposable {
       return;
     }
     const { graph, subject, folder } = this.content;
-    const { state } = this.server;
     const scene = sceneOf(graph, subject, folder.name);
-    const partial = state.phase === "running" && state.status.state === "scanning";
-    scene.note = dotted(scene.note, partial && "still indexing");
     this.panel.title = `Map: ${scene.trail.at(-1)?.label ?? ""}`;
     void this.panel.webview.postMessage(scene);
   }
@@ -140,7 +137,8 @@ class MapPanel implements vscode.Disposable {
       const { One, Two } = vscode.ViewColumn;
       const viewColumn = this.panel.viewColumn === One ? Two : One;
       const uri = vscode.Uri.joinPath(this.content.folder.uri, choice.path);
-      await openPlace({ uri: uri.toString() }, { viewColumn });
+      // The map keeps the keys, as a list does.
+      await openPlace({ uri: uri.toString() }, { viewColumn, preserveFocus: true });
     }
   }
 }

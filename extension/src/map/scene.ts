@@ -25,7 +25,7 @@ export interface MapEdge {
   source: string;
   target: string;
   imports: number;
-  /** A minor edge shapes no layout, and is drawn only for the highlighted node. */
+  /** A minor edge has no line. It shows when one of its boxes is highlighted. */
   minor: boolean;
 }
 

@@ -3,8 +3,8 @@
 import { posix } from "node:path";
 
 import type { FileGraph, GraphFile } from "../protocol";
-import { CORE_MARK, count, dotted } from "../text";
-import { type Box, boxesFor } from "./grouping";
+import { CORE_MARK, count, dotted, plain } from "../text";
+import { type Box, boxesFor, oneBox } from "./grouping";
 import type { MapEdge, MapNode, Scene, Subject } from "./scene";
 
 const FOLDER_BOXES = 24;
@@ -16,7 +16,8 @@ const LEGIBLE_EDGES = 30;
 export function sceneOf(graph: FileGraph, subject: Subject, projectName: string): Scene {
   const content =
     subject.kind === "file" ? neighbourhood(graph, subject.path) : folderMap(graph, subject.path);
-  return { ...content, trail: trailTo(subject, projectName) };
+  const note = dotted(content.note, ...graph.gaps.map(({ message }) => plain(message)));
+  return { ...content, note, trail: trailTo(subject, projectName) };
 }
 
 function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
@@ -26,7 +27,7 @@ function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
   }
   const pairs = importsOf(graph);
   const importers = pairs.filter(([, to]) => to === subject).map(([from]) => from);
-  const users = importers.filter((file) => !file.isTest);
+  const users = importers.filter((file) => file.role !== "test");
   const used = pairs.filter(([from]) => from === subject).map(([, to]) => to);
 
   const home = posix.dirname(path);
@@ -56,9 +57,9 @@ function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
 
 function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
   const inside = graph.files.filter(({ path }) => !folder || path.startsWith(`${folder}/`));
-  const source = inside.filter((file) => !file.isTest);
-  const files = source.length > 0 ? source : inside;
-  const nodes = boxesFor(files, folder, FOLDER_BOXES).map((box) => nodeOf(box, "box", folder));
+  const code = inside.filter((file) => file.role !== "test");
+  const files = code.length > 0 ? code : inside;
+  const nodes = folderNodes(files, folder);
   const holders = new Map(nodes.flatMap((node) => node.files.map((path) => [path, node.id])));
 
   const edges = new Map<string, MapEdge>();
@@ -79,27 +80,53 @@ function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
     note: dotted(
       count(files.length, "file"),
       tests > 0 && `${count(tests, "test file")} not shown`,
-      thinned && "main imports only (point at a box to see all of its imports)",
+      thinned && "main imports only (point at a box to see all of its neighbours)",
     ),
   };
 }
 
-/** Keep each box's heaviest imports. The lightest of a cycle goes, so that all point one way. */
+/** The source gets the room. Examples, generated code and the like get a box for each role. */
+function folderNodes(files: GraphFile[], folder: string): MapNode[] {
+  const withRole = (role: string) => files.filter((file) => file.role === role);
+  const source = withRole("source");
+  if (source.length === 0 || files.length <= FOLDER_BOXES) {
+    return boxesFor(files, folder, FOLDER_BOXES).map((box) => nodeOf(box, "box", folder));
+  }
+  const roles = [...new Set(files.map(({ role }) => role))].filter((role) => role !== "source");
+  const others = roles.map((role) => {
+    const box = oneBox(withRole(role), folder);
+    const node = nodeOf(box, role, folder);
+    return box.kind === "group"
+      ? { ...node, label: count(box.files.length, `${role} file`) }
+      : node;
+  });
+  const boxes = boxesFor(source, folder, FOLDER_BOXES - others.length);
+  return [...boxes.map((box) => nodeOf(box, "box", folder)), ...others];
+}
+
+/**
+ * Keep each box's heaviest imports. The lightest of a cycle goes, so that all point one way. But a
+ * box keeps its heaviest importer and import in any case, or it would look unused.
+ */
 function markMinor(edges: MapEdge[]): MapEdge[] {
   const main: MapEdge[] = [];
   const importsOfBox = (id: string) => main.filter((edge) => edge.source === id);
   const leads = (from: string, to: string): boolean =>
     from === to || importsOfBox(from).some((edge) => leads(edge.target, to));
-  return edges
-    .toSorted((a, b) => b.imports - a.imports)
-    .map((edge) => {
-      const { source, target } = edge;
-      const minor = importsOfBox(source).length >= MAIN_IMPORTS || leads(target, source);
-      if (!minor) {
-        main.push(edge);
-      }
-      return { ...edge, minor };
-    });
+  const heaviestFirst = edges.toSorted((a, b) => b.imports - a.imports);
+  for (const edge of heaviestFirst) {
+    if (importsOfBox(edge.source).length < MAIN_IMPORTS && !leads(edge.target, edge.source)) {
+      main.push(edge);
+    }
+  }
+  const drawn = new Set(main);
+  for (const edge of heaviestFirst) {
+    const has = (end: "source" | "target") => [...drawn].some((each) => each[end] === edge[end]);
+    if (!has("source") || !has("target")) {
+      drawn.add(edge);
+    }
+  }
+  return heaviestFirst.map((edge) => ({ ...edge, minor: !drawn.has(edge) }));
 }
 
 function importsOf({ files, edges }: FileGraph): [GraphFile, GraphFile][] {

@@ -5,6 +5,7 @@ import {
   CloseAction,
   type DynamicFeature,
   ErrorAction,
+  type InitializeParams,
   LanguageClient,
   RevealOutputChannelOn,
   SemanticTokensRegistrationType,
@@ -13,9 +14,16 @@ import {
 
 import { cardsMiddleware } from "../cards/middleware";
 import { serverFeatures, setting } from "../settings";
+import { plain } from "../text";
 import type { ServerProcess } from "./process";
+import { manageProviders } from "./providers";
+
+/** The commands that the server's hovers may link to. */
+const LINKED_COMMANDS = ["cardinal.showImpact"];
 
 export class Client extends LanguageClient {
+  private readonly providers = manageProviders(this);
+
   constructor(process: ServerProcess, log: vscode.LogOutputChannel, onCrash: () => void) {
     super("cardinal", "Cardinal", () => Promise.resolve(process.streams), {
       documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
@@ -23,6 +31,7 @@ export class Client extends LanguageClient {
       initializationOptions: serverFeatures,
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server is sent its settings
       synchronize: { configurationSection: "cardinal" },
+      markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
       outputChannel: log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       initializationFailedHandler: () => false,
@@ -35,6 +44,13 @@ export class Client extends LanguageClient {
       },
       middleware: {
         ...cardsMiddleware,
+        handleDiagnostics: (uri, diagnostics, next) => {
+          diagnostics.forEach((each) => (each.message = plain(each.message)));
+          cardsMiddleware.handleDiagnostics?.(uri, diagnostics, next);
+        },
+        // The library makes an error of "nothing here", which ends the language's own rename too.
+        prepareRename: (document, position, token, next) =>
+          Promise.resolve(next(document, position, token)).catch(() => undefined),
         handleWorkDoneProgress: (token, progress, next) => {
           // Our own status item already shows the indexing.
           if (progress.kind === "end" || !setting("statusBar.enabled")) {
@@ -43,6 +59,16 @@ export class Client extends LanguageClient {
         },
       },
     });
+  }
+
+  override dispose(timeout?: number): Promise<void> {
+    this.providers.dispose();
+    return super.dispose(timeout);
+  }
+
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { commands: LINKED_COMMANDS };
   }
 
   /**

@@ -170,6 +170,7 @@ export class Server implements vscode.Disposable {
   }
 
   private recover(uptimeMs: number): void {
+    void this.client?.dispose().catch(() => undefined);
     this.client = undefined;
     const delayMs = this.backoff.delayAfterCrash(uptimeMs);
     if (delayMs === undefined) {

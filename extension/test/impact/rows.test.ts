@@ -12,15 +12,21 @@ function use(path: string, line: number, changes: Partial<Use> = {}): Use {
   return { ...place(path), range: rangeAt(line), ...defaults, ...changes };
 }
 
+const testAt = (path: string) => ({ ...place(path), likely: true, why: "calls it", command: null });
+
 function outline(changes: Partial<Impact>): string[] {
   const lists = { dependents: [], transitive: [], tests: [], docs: [], cards: [] };
+  const more = { entryPoints: [], commands: [], commandNotes: [] };
   const target = { ...place("tax.py"), name: "rate", kind: "function" };
   const lines = (rows: TreeNode[], indent: string): string[] =>
     rows.flatMap(({ label, description, children = [] }) => [
       `${indent}${label} (${description ?? ""})`,
       ...lines(children, `${indent}  `),
     ]);
-  return lines(impactRows({ known: true, isCoreModule: false, target, ...lists, ...changes }), "");
+  return lines(
+    impactRows({ known: true, isCoreModule: false, target, ...lists, ...more, ...changes }),
+    "",
+  );
 }
 
 test("dependents are grouped by distance and file, with guesses and tests apart", () => {
@@ -38,7 +44,7 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
         { ...place("main.py"), depth: 3 },
         { ...place("shop/order.py"), depth: 2 },
       ],
-      tests: [place("tests/test_tax.py")],
+      tests: [testAt("tests/test_tax.py")],
     }),
   ).toEqual([
     "rate (★ core)",
@@ -56,7 +62,7 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
     "Uses in this file (1)",
     "  gross (line 21)",
     "Tests (1)",
-    "  test_tax.py (tests)",
+    "  test_tax.py (calls it)",
   ]);
 });
 
@@ -76,21 +82,51 @@ test("mentions stand apart, and rule out saying that nothing depends on it", () 
 });
 
 test("a long group shows its first rows, and folds the rest", () => {
-  const tests = Array.from({ length: 10 }, (_, number) => place(`test_${number}.py`));
+  const tests = Array.from({ length: 10 }, (_, number) => testAt(`test_${number}.py`));
   const rows = outline({ tests });
   expect(rows).toContain("Tests (10)");
   expect(rows.slice(-4)).toEqual([
-    "  test_7.py ()",
+    "  test_7.py (calls it)",
     "  2 more ()",
-    "    test_8.py ()",
-    "    test_9.py ()",
+    "    test_8.py (calls it)",
+    "    test_9.py (calls it)",
   ]);
 });
 
 test("a change lists what changed in place of a target", () => {
-  const changed = [{ ...place("shop/tax.py"), name: "rate" }];
+  const changed = [
+    { ...place("shop/tax.py"), name: "rate", kind: "function", change: "modified" as const },
+  ];
   expect(outline({ target: null, changed }).slice(0, 2)).toEqual([
     "Changed (1)",
     "  rate (shop/tax.py)",
+  ]);
+});
+
+test("a removal is marked, with the uses that it has broken", () => {
+  const gone = { ...place("tax.py"), name: "tax.py", kind: "file", change: "removed" as const };
+  const broken = [{ ...use("cart.py", 3), target: { uri: gone.uri, name: "rate" } }];
+  expect(outline({ target: null, changed: [gone], broken }).slice(1, 4)).toEqual([
+    "  tax.py (deleted · 1 broken use · tax.py)",
+    "Broken uses (1)",
+    "  cart.py ()",
+  ]);
+});
+
+test("an entry point rules out saying that nothing depends on it", () => {
+  const entryPoints = [{ ...place("urls.py"), name: "GET /rates", kind: "route" }];
+  expect(outline({ entryPoints })).toEqual([
+    "rate ()",
+    "Entry points (1)",
+    "  GET /rates (route · urls.py)",
+  ]);
+});
+
+test("a card shows its invariants and risks", () => {
+  const card = { ...place("tax.py"), id: "tax", role: "Tax.", invariants: ["Whole cents."] };
+  expect(outline({ cards: [{ ...card, risks: ["money"] }] }).slice(2, 5)).toEqual([
+    "  tax (Tax.)",
+    "    Whole cents. ()",
+    "    Risks: money ()",
   ]);
 });

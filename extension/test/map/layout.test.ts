@@ -1,29 +1,41 @@
 import { expect, test } from "vitest";
 
-import { placeInRows } from "../../src/map/layout";
+import { layOut } from "../../src/map/layout";
+import { nextBox } from "../../src/map/walking";
 
-const layer = (name: string, boxes: number, width = 120) =>
-  Array.from({ length: boxes }, (_, number) => ({ id: `${name}${number}`, width, height: 26 }));
+const ROOM = { width: 900, height: 600 };
+const boxes = Array.from({ length: 24 }, (_, at) => ({
+  id: String(at),
+  width: 60 + ((at * 37) % 90),
+  height: 26,
+}));
+// Long links and cycles among twenty boxes, and four that stand alone.
+const links = boxes
+  .slice(0, 20)
+  .flatMap(({ id }, at) => [1, 7].map((by) => ({ source: id, target: String((at * 3 + by) % 20) })))
+  .filter(({ source, target }) => source !== target);
 
-test.each([430, 900])("layers keep their order and fit %i pixels, without overlap", (width) => {
-  const layers = [layer("a", 11), layer("b", 1), layer("c", 12)];
-  const centres = placeInRows(layers, { width, height: 600 });
-  expect(centres.size).toBe(24);
-  for (const [id, { x, y }] of centres) {
-    expect(Math.abs(x) + 60).toBeLessThanOrEqual(width / 2 + 0.001);
-    expect(y + 13).toBeLessThanOrEqual(600.001);
-    for (const [otherId, other] of centres) {
-      const overlaps = Math.abs(x - other.x) < 120 && Math.abs(y - other.y) < 26;
-      expect(overlaps).toBe(id === otherId);
-      expect(id.charAt(0) >= otherId.charAt(0) || y < other.y).toBe(true);
-    }
-  }
+test.each(["RIGHT", "DOWN"] as const)("running %s, no line passes a box", async (direction) => {
+  const layout = await layOut(boxes, links, [direction], ROOM);
+  expect(layout.lines.filter((line) => line.length >= 2)).toHaveLength(links.length);
+  const crossed = layout.boxes.filter(({ x, y, width, height }) =>
+    layout.lines.some((line) =>
+      line.some((a, at) => {
+        const b = line[at + 1] ?? a;
+        const inX = Math.max(a.x, b.x) > x + 1 && Math.min(a.x, b.x) < x + width - 1;
+        return inX && Math.max(a.y, b.y) > y + 1 && Math.min(a.y, b.y) < y + height - 1;
+      }),
+    ),
+  );
+  expect(crossed).toEqual([]);
 });
 
-test("a box that is wider than the window gets a row, and an empty layer none", () => {
-  const centres = placeInRows([[], layer("a", 2, 500)], { width: 0, height: 0 });
-  expect([...centres.values()]).toEqual([
-    { x: 0, y: 13 },
-    { x: 0, y: 53 },
-  ]);
+test.each([
+  ["RIGHT", "ArrowDown"],
+  ["DOWN", "ArrowRight"],
+] as const)("running %s, %s visits every box", async (direction, key) => {
+  const layout = await layOut(boxes, links, [direction], ROOM);
+  let at: string | undefined;
+  const visited = boxes.map(() => (at = nextBox(layout, at, key)));
+  expect(new Set(visited).size).toBe(boxes.length);
 });

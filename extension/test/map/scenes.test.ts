@@ -4,6 +4,7 @@ import { sceneOf } from "../../src/map/scenes";
 import type { FileGraph } from "../../src/protocol";
 
 const PROJECT = { kind: "folder", path: "" } as const;
+const ROLES: Record<string, string> = { tests: "test", examples: "example" };
 
 /** A graph from each file's imports. A file named core.py is a core module. */
 function graphOf(imports: Record<string, string[]>): FileGraph {
@@ -15,9 +16,9 @@ function graphOf(imports: Record<string, string[]>): FileGraph {
     path,
     dependents: edges.filter(([, to]) => to === index).length,
     isCoreModule: path.endsWith("core.py"),
-    isTest: path.startsWith("tests/"),
+    role: ROLES[path.split("/")[0] ?? ""] ?? "source",
   }));
-  return { root: "file:///p", files, edges };
+  return { root: "file:///p", gaps: [], files, edges };
 }
 
 /** `folders` folders of `files` files, each importing the core and a file of every folder. */
@@ -50,15 +51,23 @@ test("a large project is drawn by folder, past the folders that hold everything"
   expect(nodes.map((node) => node.label)).toContain("app/part3/ (30)");
   expect(nodes.map((node) => node.label)).toContain("★ app/core.py");
   expect(edges).toHaveLength(8 * 8);
-  let main = edges.filter((edge) => !edge.minor);
-  expect(main.length).toBeGreaterThanOrEqual(8);
-  expect(main.length).toBeLessThanOrEqual(2 * nodes.length);
-  // Every folder imports every other. Peeling off the ends would leave any cycle that is drawn.
-  for (let peeled = 0; peeled < nodes.length; peeled++) {
-    const sources = new Set(main.map((edge) => edge.source));
-    main = main.filter((edge) => sources.has(edge.target));
-  }
-  expect(main).toEqual([]);
+  const main = edges.filter((edge) => !edge.minor);
+  expect(main.length).toBeLessThanOrEqual(3 * nodes.length);
+  // No box that is imported, however lightly, is left without an arrow to it.
+  const targets = (some: typeof edges) => new Set(some.map((edge) => edge.target));
+  expect(targets(main)).toEqual(targets(edges));
+});
+
+test("examples share one box, however many there are", () => {
+  const names = Array.from({ length: 20 }, (_, number) => String(number));
+  const examples = names.flatMap((name) => [`examples/${name}/a.py`, `examples/${name}/b.py`]);
+  const source = names.map((name) => `src/lib/${name}.py`);
+  const { nodes } = sceneOf(
+    graphOf(Object.fromEntries(examples.map((path) => [path, source]))),
+    PROJECT,
+    "shop",
+  );
+  expect(nodes.map((node) => node.path)).toEqual([...source, "examples"]);
 });
 
 test.each([
