@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-  { ignores: ["extension/dist", "extension/bundled", "**/*.mjs"] },
+  { ignores: ["extension/dist", "extension/bundled", "**/*.mjs", "**/*.cjs"] },
   eslint.configs.recommended,
   typescript.configs.strictTypeChecked,
   {

@@ -143,8 +143,8 @@ async def test_only_a_hover_cuts_the_search_for_tests_short(tmp_path):
         found = await ask.impact("tax.py", 1)
         assert (len(found.tests), found.gaps) == (150, [])
         hover = ask.engine.hover(Cursor("tax.py", 1, 5))
-        assert hover.tests.total < 150 and [gap.kind for gap in hover.gaps] == ["cut_short"]
-        assert (await ask.editor.hover("tax.py", 0, 5)).endswith(f"_{hover.reason}_")
+        assert hover.tests.total < 150 and not hover.are_tests_exact
+        assert rf"{hover.tests.total}\+ test files" in await ask.editor.hover("tax.py", 0, 5)
 
 
 def test_a_name_too_common_to_list(open_engine):

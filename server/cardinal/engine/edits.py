@@ -39,7 +39,7 @@ class Comparison:
     former: BufferFacts | None = None
     # Names that the later text may still offer without defining them, as an import does.
     offered: frozenset[str] = frozenset()
-    # The earlier text.
+    # The earlier text, if `former` is there.
     before: str = ""
 
 
@@ -128,7 +128,7 @@ def _compare(path: str, before: str, after: str | None) -> Comparison:
     if not changes or old.lines.get("") != new.lines.get("") or _lost_an_import(old, new):
         changes.insert(0, Change(Target(path), "modified"))
     if not (gone or lost_fields) or new.facts is None:
-        return Comparison(tuple(changes), before=before)
+        return Comparison(tuple(changes))
     surface = new.facts.module.surface
     # Half-typed code can hide every definition below it from the parser.
     hidden = set(_WORD.findall(after) if new.facts.has_syntax_errors else ())

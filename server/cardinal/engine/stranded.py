@@ -69,10 +69,8 @@ def weak_uses(
         for change in changes
         if change.status == "removed" and change.target.path in compared
     ]
-    texts = {
-        each.path: compared[each.path].before for each in removed if compared[each.path].former
-    }
-    if not texts:
+    texts = {each.path: compared[each.path].before for each in removed}
+    if not (texts := {path: text for path, text in texts.items() if text}):
         return [], ()
     try:
         graph = snapshot.graph_with(texts)

@@ -29,8 +29,13 @@ def to_plain(text: str) -> str:
     """For a client that would show the Markdown as it is."""
     from markdown_it import MarkdownIt
 
+    class Parser(MarkdownIt):
+        def validateLink(self, url: str) -> bool:
+            """By default, a link to a file is left as it was written."""
+            return True
+
     blocks = []
-    for block in MarkdownIt().parse(text):
+    for block in Parser().parse(text):
         if block.type == "inline":
             parts = block.children or ()
             blocks.append("".join("\n" if "break" in each.type else each.content for each in parts))

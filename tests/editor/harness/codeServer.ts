@@ -2,7 +2,7 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { createInterface } from "node:readline";
 
@@ -22,6 +22,7 @@ const BASE_SETTINGS: Settings = {
   "security.workspace.trust.startupPrompt": "always",
   "search.useIgnoreFiles": false,
   "telemetry.telemetryLevel": "off",
+  "terminal.integrated.gpuAcceleration": "off",
   "typescript.disableAutomaticTypeAcquisition": true,
   // The tests switch theme through the browser, which leaves an open picker or hover alone.
   "window.autoDetectColorScheme": true,
@@ -42,7 +43,8 @@ export class CodeServer {
     private readonly settings: Settings,
   ) {}
 
-  async start(flags: string[], variables: NodeJS.ProcessEnv = {}): Promise<void> {
+  /** Beside `vsix`, a second language extension is installed. */
+  async start(flags: string[], variables: NodeJS.ProcessEnv = {}, vsix?: string): Promise<void> {
     const { scratch } = this;
     const prefix = provided("CODE_SERVER");
     // Not bin/code-server, which takes `node` from the PATH and splits arguments at spaces.
@@ -57,7 +59,11 @@ export class CodeServer {
     ];
     const env = { ...scratch.env, EXTENSIONS_GALLERY: "{}", ...variables };
     this.configure({});
-    execFileSync(node, [...args, "--install-extension", provided("VSIX")], { env, stdio: "pipe" });
+    const neighbour = path.join(import.meta.dirname, "..", "neighbour");
+    cpSync(neighbour, scratch.path("extensions", "test.neighbour-1.0.0"), { recursive: true });
+    if (vsix) {
+      execFileSync(node, [...args, "--install-extension", vsix], { env, stdio: "pipe" });
+    }
 
     const serve = ["--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy", ...flags];
     const child = spawn(node, [...args, ...serve], {

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import {
   cpSync,
+  mkdirSync,
   mkdtempSync,
   readdirSync,
   readFileSync,
@@ -45,12 +46,19 @@ export class Scratch {
     cpSync(path.join(CHECKOUT, "tests", "sample"), this.workspace, { recursive: true });
     this.git("init");
     this.commit();
+    this.git("tag", "sample");
   }
 
   commit(): void {
     const author = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
     this.git("add", ".");
     this.git(...author, "commit", "--allow-empty", "--message", "Sample");
+  }
+
+  /** Undo what a test has done to the workspace's files. */
+  restore(): void {
+    this.git("reset", "--hard", "sample");
+    this.git("clean", "-dfxq");
   }
 
   path(...parts: string[]): string {
@@ -61,8 +69,13 @@ export class Scratch {
     return readFileSync(path.join(this.workspace, file), "utf8");
   }
 
-  write(file: string, text: string): void {
-    writeFileSync(path.join(this.workspace, file), text);
+  write(file: string, content: string | Buffer): void {
+    mkdirSync(path.dirname(path.join(this.workspace, file)), { recursive: true });
+    writeFileSync(path.join(this.workspace, file), content);
+  }
+
+  delete(file: string): void {
+    rmSync(path.join(this.workspace, file));
   }
 
   /** Add a file that git ignores, and so is no part of the uncommitted change. */

@@ -1,8 +1,10 @@
 /** The editor that the feature tests share. It runs the checkout's server on the sample. */
 
+import path from "node:path";
+
 import { test as base } from "vitest";
 
-import { CARDINAL } from "./scratch";
+import { CARDINAL, provided } from "./scratch";
 import { Session } from "./session";
 import type { Workbench } from "./workbench";
 
@@ -18,7 +20,9 @@ export const test = base.extend<Fixtures>({
     // eslint-disable-next-line no-empty-pattern -- Vitest reads a fixture's needs from this pattern
     async ({}, use) => {
       const session = new Session({ "cardinal.server.path": CARDINAL });
-      await session.editor.start(["--disable-workspace-trust"]);
+      // The sample's tests are run with the checkout's pytest.
+      const PATH = [path.dirname(CARDINAL), process.env.PATH].join(path.delimiter);
+      await session.editor.start(["--disable-workspace-trust"], { PATH }, provided("VSIX"));
       await use(session);
       await session.close();
     },
@@ -41,5 +45,6 @@ export const test = base.extend<Fixtures>({
     }
     session.editor.configure({});
     await sharedWindow.reset();
+    session.scratch.restore();
   },
 });

@@ -41,6 +41,10 @@ export class Workbench {
     return this.page.locator(".markers-panel .monaco-list-row");
   }
 
+  get terminal(): Locator {
+    return this.page.locator(".part.panel .xterm-rows");
+  }
+
   get webview(): FrameLocator {
     return this.page.frameLocator("iframe.webview.ready").frameLocator("#active-frame");
   }
@@ -103,7 +107,12 @@ export class Workbench {
   }
 
   async openSearch(): Promise<void> {
-    await this.press("Control+Alt+F");
+    // In a list, the key is the list's own.
+    if ((await this.page.locator(".monaco-list:focus").count()) > 0) {
+      await this.run("Cardinal: Search Code");
+    } else {
+      await this.press("Control+Alt+F");
+    }
     await this.picker.getByPlaceholder("Describe the code").waitFor();
   }
 
@@ -138,6 +147,40 @@ export class Workbench {
   treeRows(view: string): Promise<string[]> {
     const tree = this.sideBar.locator(`.monaco-list[aria-label*="${view}"]`);
     return textsInOrder(tree.locator(".monaco-list-row"));
+  }
+
+  /** Click one of the buttons that a tree's row shows under the pointer. */
+  async pressOnRow(text: string | RegExp, button: string): Promise<void> {
+    const row = this.treeRow(text).first();
+    await row.hover();
+    await row.getByRole("button", { name: button }).click();
+  }
+
+  /** Rename what the cursor is on, once its language is ready to. */
+  async rename(name: string): Promise<void> {
+    const box = this.editor.locator(".rename-box input");
+    await expect
+      .poll(async () => {
+        await this.press("Escape", "F2");
+        return box.waitFor({ timeout: ATTEMPT_MS }).then(() => true);
+      })
+      .toBe(true);
+    await box.fill(name);
+    await this.press("Enter");
+  }
+
+  /** The palette's commands that match, which are those that apply to the active editor. */
+  async commandsLike(text: string): Promise<string[]> {
+    await this.press("F1");
+    await this.input.fill(`>${text}`);
+    await this.picker.locator(".monaco-list-row").first().waitFor();
+    const rows = await this.pickerRows();
+    await this.press("Escape");
+    return rows.filter((row) => row.startsWith(text));
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
   }
 
   /** Open the hover at the cursor, again and again until it holds the text. */

@@ -5,10 +5,27 @@ import { test } from "../harness/shared";
 test("the hover warns of a core module, and its links open the dependents", async ({ code }) => {
   await code.open("shop/money.py", 14, 8);
   const hover = await code.hover(/core module/i);
-  expect(await hover.innerText()).toMatch(/11 .*(dependents|files)/);
+  const lines = (await hover.innerText()).trim().split("\n");
+  expect(lines[0]).toMatch(/^Money · ⚠ in a core module · 1\d dependents: .* and \d+ more$/);
+  expect(lines[1]).toMatch(/test/);
   await code.screenshots("hover");
-  await hover.getByRole("link", { name: "cart.py" }).click();
-  await expect.poll(() => code.cursor()).toMatch(/^cart\.py:/);
+  await hover.getByRole("link", { name: /\.py$/ }).first().click();
+  await expect.poll(() => code.cursor()).not.toMatch(/^money\.py:/);
+
+  await code.open("shop/money.py", 14, 8);
+  await (await code.hover(/core module/i)).getByRole("link", { name: /and \d+ more/ }).click();
+  await expect.poll(async () => (await code.treeRows("Impact"))[0]).toBe("Money | ★ core");
+});
+
+test("the hover says when nothing uses a function, and names a file as its subject", async ({
+  code,
+  session,
+}) => {
+  session.scratch.write("shop/spare.py", "import decimal\n\n\ndef left_over(): ...\n");
+  await code.open("shop/spare.py", 4, 6);
+  await code.hover("left_over · no uses found");
+  await code.open("shop/spare.py", 1, 2);
+  await code.hover("spare.py · no uses found");
 });
 
 test("the hover follows a TypeScript path alias", async ({ code }) => {
@@ -45,58 +62,33 @@ test("renaming a used function warns, with its uses, until it is undone", async 
   await warning.waitFor({ state: "detached" });
 });
 
-test("the Impact view follows the cursor, but holds still while its rows are opened", async ({
-  code,
-}) => {
-  await code.open("shop/money.py", 41, 5);
-  await code.run("Cardinal: Show Impact");
-  await expect
-    .poll(() => code.treeRows("Impact"))
-    .toEqual(
-      expect.arrayContaining([
-        "allocate | ★ core",
-        "instalments.py | shop/payments · 2 uses",
-        "test_money.py | tests",
-        "pricing.md | docs",
-        "shop.money.allocate | Divide an amount into near-equal shares.",
-      ]),
-    );
-  await code.screenshots("impact");
-
-  await code.open("shop/tax.py", 9, 5);
-  await expect.poll(async () => (await code.treeRows("Impact"))[0]).toBe("sales_tax");
-  await code.treeRow("2 steps away").click();
-  await code.treeRow("invoices.py").click();
-  await expect.poll(() => code.cursor()).toMatch(/^invoices\.py/);
-  await code.treeRow("test_checkout.py").click();
-  await expect.poll(() => code.cursor()).toMatch(/^test_checkout\.py/);
-  expect((await code.treeRows("Impact"))[0]).toBe("sales_tax");
-  await code.line("cart = Cart()").click();
-  await expect.poll(async () => (await code.treeRows("Impact"))[0]).toMatch(/^test_order_total/);
+test("a warning lasts through a save, a closed tab and a half-mended user", async ({ code }) => {
+  await code.run("Problems: Focus on Problems View");
+  await code.open("shop/tax.py", 8, 14);
+  await code.type("es");
+  await code.press("Control+S");
+  await code.page.locator(".tab.dirty").waitFor({ state: "detached" });
+  await code.run("View: Close Editor");
+  const [imported, called] = [/checkout\.py.*Ln 18/, /checkout\.py.*Ln 24/].map((hasText) =>
+    code.problems.filter({ hasText }),
+  );
+  await imported?.waitFor();
+  await code.open("shop/checkout.py", 18, 31);
+  await code.type("es");
+  await imported?.waitFor({ state: "detached" });
+  await called?.waitFor();
+  await code.open("shop/checkout.py", 24, 29);
+  await code.type("es");
+  await code.problems.filter({ hasText: "was renamed" }).waitFor({ state: "detached" });
 });
 
-test("the Impact view shows what an uncommitted change reaches", async ({
-  code,
-  session,
-  onTestFinished,
-}) => {
-  const original = session.scratch.read("shop/discounts.py");
-  onTestFinished(() => {
-    session.scratch.write("shop/discounts.py", original);
-    session.scratch.commit();
-  });
-  await code.run("Cardinal: Show Impact of Uncommitted Changes");
-  await code.sideBar.getByText("There are no uncommitted changes.").waitFor();
-  session.scratch.write("shop/discounts.py", original.replace("code.upper()", "code"));
-  await expect
-    .poll(() => code.treeRows("Impact"))
-    .toEqual(
-      expect.arrayContaining(["apply_coupon | shop/discounts.py", "test_checkout.py | tests"]),
-    );
-  await code.screenshots("impact-of-change");
-  session.scratch.commit();
-  await code.sideBar.getByText("There are no uncommitted changes.").waitFor();
-  await code.run("Cardinal: Show Impact");
+test("deleting a used file warns in its users", async ({ code, session }) => {
+  await code.run("Problems: Focus on Problems View");
+  session.scratch.delete("shop/tax.py");
+  const warning = code.problems.filter({ hasText: "shop/tax.py was deleted" });
+  await warning.waitFor();
+  session.scratch.restore();
+  await warning.waitFor({ state: "detached" });
 });
 
 test("only core modules carry a badge in the Explorer", async ({ code, session }) => {

@@ -8,11 +8,14 @@ import path from "node:path";
 
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from "vitest";
 
+import { startHub } from "../harness/hub";
+import { provided } from "../harness/scratch";
 import { Session } from "../harness/session";
 import type { Workbench } from "../harness/workbench";
 
 let session: Session;
 let code: Workbench;
+let hub: Awaited<ReturnType<typeof startHub>>;
 
 const storage = () => session.scratch.path("data", "User", "globalStorage", "cardinal.cardinal");
 
@@ -31,17 +34,36 @@ beforeAll(async () => {
     .split(path.delimiter)
     .filter((folder) => !["cardinal", "uv"].some((name) => existsSync(path.join(folder, name))))
     .join(path.delimiter);
-  await session.editor.start([], { PATH });
+  hub = await startHub(session.scratch);
+  await session.editor.start([], { PATH, ...hub.env });
 });
 afterEach(async ({ task }) => {
   if (task.result?.state === "fail") {
     await session.keepEvidence(task.name);
   }
 });
-afterAll(() => session.close());
+afterAll(async () => {
+  hub.close();
+  await session.close();
+});
+
+test("installing the extension opens its walkthrough", async () => {
+  session.editor.configure({ "workbench.welcomePage.walkthroughs.openOnInstall": true });
+  code = await session.openWindow({ ew: "true" });
+  await code.page.locator(".part.statusbar").waitFor();
+  await code.run("Extensions: Install from VSIX...");
+  await code.picker.getByText("Install from VSIX").first().waitFor();
+  await code.picker.locator(".monaco-list-row").first().waitFor();
+  await code.input.fill(provided("VSIX"));
+  await code.pickerRow(path.basename(provided("VSIX"))).waitFor();
+  await code.press("Enter");
+  await code.page.getByText("Search by meaning").first().waitFor();
+  await code.screenshots("first-run");
+  session.editor.configure({});
+  await code.reset();
+});
 
 test("a window without a folder stays quiet, and says what it needs", async () => {
-  code = await session.openWindow({ ew: "true" });
   await expect.poll(() => session.editor.log()).toContain("Open a folder");
   await code.search("anything");
   await code.pickerRow("Open a folder to use Cardinal.").waitFor();
@@ -88,8 +110,18 @@ test("without a network there is one clear message, with Retry and Show Log", as
   await code.reset();
 });
 
-test("the .vsix alone leads to a search result", async () => {
+test("while the model is first downloaded, the status says so and text search works", async () => {
   session.editor.configure({});
+  await code.statusSays(/Text search is ready.*Downloading/);
+  await code.search("sales_tax");
+  await code.pickerRow("shop/tax.py:8").waitFor();
+  await code.picker.getByText("text matches only").waitFor();
+  await code.screenshots("downloading");
+  await code.reset();
+});
+
+test("the .vsix alone leads to a search result", async () => {
+  hub.open();
   await code.statusSays(/Ready/);
   await code.search("make photos smaller");
   await expect.poll(async () => (await code.pickerRows())[0]).toMatch(/^thumbnail_size/);
@@ -145,4 +177,26 @@ test("a window with two folders searches both, and reuses the installation", asy
   await code.pickerRow("corner-shop/shop/tax.py:8").waitFor();
   await code.pickerRow("outlet/shop/tax.py:8").waitFor();
   expect(readdirSync(path.join(storage(), "envs"))).toHaveLength(1);
+});
+
+test("with two folders, a result and its dependents stay in their own", async () => {
+  await code.pickerRow("outlet/shop/tax.py:8").click();
+  await expect.poll(() => code.cursor()).toBe("tax.py:8:5");
+  await code.run("Cardinal: Show Impact");
+  await code.treeRow("checkout.py").first().click();
+  await expect.poll(() => code.cursor()).toMatch(/^checkout\.py/);
+  await code.page.locator(".monaco-breadcrumbs", { hasText: "outlet" }).waitFor();
+  await code.run("Cardinal: Show Map of the Project");
+  await code.webview.getByRole("button", { name: "outlet" }).waitFor();
+});
+
+test("a pause outlasts a reload", async () => {
+  await code.run("Cardinal: Pause Indexing");
+  await code.statusSays(/paused/);
+  const before = session.editor.languageServers();
+  await code.run("Developer: Reload Window");
+  await expect
+    .poll(() => session.editor.languageServers().some((pid) => !before.includes(pid)))
+    .toBe(true);
+  await code.statusSays(/paused/);
 });

@@ -14,33 +14,56 @@ test("a file's map is walked by keyboard, within its content security policy", a
   const { webview } = code;
   const caption = () => webview.locator("#caption").innerText();
   await webview.getByText("Imported by 1 file · imports 6 files").waitFor();
-  await webview.locator("#map:focus").waitFor();
+  await webview.locator('#map[aria-busy="false"]:focus').waitFor();
   await code.screenshots("file-map");
 
-  await code.press("ArrowLeft", "ArrowLeft");
+  await code.press("ArrowLeft");
   await expect.poll(caption).toBe("shop/invoices.py · 0 dependents");
   await code.press("Shift+Enter");
   await webview.getByText("Imported by 0 files · imports 3 files").waitFor();
+  await webview.locator('#map[aria-busy="false"]').waitFor();
   await code.press("ArrowLeft", "Enter");
-  await expect.poll(() => code.cursor()).toMatch(/^invoices\.py/);
+  await expect.poll(async () => (await code.tabs())[0]).toContain("invoices.py");
   expect(violations).toEqual([]);
 });
 
-test("the project's map leads to a folder, and a click opens a file", async ({ code }) => {
+test("the project's map keeps its keys after a drag and a click, and can be fitted", async ({
+  code,
+}) => {
   await code.open("shop/retry.py");
   await code.run("Cardinal: Show Map of the Project");
-  const { webview } = code;
-  await webview.getByText("test files not shown").waitFor();
-  const zoom = await webview.locator("#map").getAttribute("data-zoom");
-  expect(Number(zoom)).toBeGreaterThan(0.9);
+  const { webview, page } = code;
+  await webview.locator('#map[aria-busy="false"]').waitFor();
   await code.screenshots("project-map");
+  const box = webview.locator(".box", { hasText: "thumbnails.py" });
+  const fitted = await box.boundingBox();
+  // It is not drawn much smaller than the text around it.
+  expect(fitted?.height).toBeGreaterThan(18);
 
-  await code.open("shop/thumbnails.py");
-  await code.run("Cardinal: Show Map of This File");
-  await webview.getByText("Imported by 0 files · imports 0 files").waitFor();
-  // The one box is in the middle.
-  await webview.locator("#map").click();
+  await box.hover();
+  await page.mouse.down();
+  await page.mouse.move(700, 400, { steps: 4 });
+  await page.mouse.up();
+  await expect.poll(() => box.boundingBox()).not.toEqual(fitted);
+  await webview.getByRole("button", { name: "Fit" }).click();
+  await expect.poll(() => box.boundingBox()).toEqual(fitted);
+
+  await box.click();
   await expect.poll(async () => (await code.tabs())[1]).toEqual(["thumbnails.py"]);
-  await webview.getByRole("button", { name: "shop", exact: true }).click();
-  await expect.poll(async () => (await code.tabs())[0]).toContain("Map: shop");
+  await code.parkMouse();
+  await webview.locator(".box.current").waitFor({ state: "detached" });
+  await code.press("ArrowDown");
+  await webview.locator(".box.current").waitFor();
+});
+
+test("the source gets the map's room, and a folder can be entered", async ({ code, session }) => {
+  for (let number = 0; number < 30; number++) {
+    session.scratch.write(`examples/demo${number}/app.py`, "from shop.money import Money\n");
+  }
+  await code.run("Cardinal: Show Map of the Project");
+  const boxes = code.webview.locator(".box");
+  await boxes.getByText("examples/ (30)").waitFor();
+  await boxes.getByText("checkout.py").waitFor();
+  await boxes.getByText("examples/ (30)").click();
+  await expect.poll(async () => (await code.tabs())[0]).toEqual(["Map: examples"]);
 });

@@ -27,7 +27,7 @@ test("a result in a notebook opens the notebook editor at its cell", async ({ co
   await code.open("shop/tax.py", 8, 5);
   await code.search("smooth_readings");
   await code.pickerRow("study.ipynb · cell 2, line 3").waitFor();
-  await code.page.locator(".notebookOverlay .monaco-list-row").first().waitFor();
+  await code.line("def smooth_readings(").waitFor();
   await code.press("Escape");
   await expect.poll(() => code.tabs()).toEqual([["tax.py"]]);
 

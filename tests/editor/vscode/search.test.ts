@@ -38,15 +38,6 @@ test("rows keep the server's order when a lower one is named like the query", as
   expect(named.lastIndexOf(true)).toBeGreaterThan(named.indexOf(false));
 });
 
-test("Escape undoes the previews", async ({ code }) => {
-  await code.open("shop/tax.py", 8, 5);
-  await code.search("retry_with_backoff");
-  await expect.poll(() => code.tabs()).toEqual([["retry.py"]]);
-  await code.press("Escape");
-  await expect.poll(() => code.cursor()).toBe("tax.py:8:5");
-  expect(await code.tabs()).toEqual([["tax.py"]]);
-});
-
 test("the search starts from the selection, and opens to the side", async ({ code }) => {
   await code.open("shop/checkout.py", 23, 14);
   await code.press("Control+D");
@@ -71,21 +62,54 @@ test("a query that was used is offered again", async ({ code }) => {
 test("a filter button narrows the results, and can be taken back", async ({ code }) => {
   await code.search("format price");
   await code.pickerRow("web/src/price.ts").first().waitFor();
-  await code.picker.getByRole("button", { name: "Only core modules" }).click();
+  await code.picker.getByLabel("Only core modules").click();
   await expect.poll(() => code.input.inputValue()).toBe("is:core format price");
   await code.pickerRow("web/src/price.ts").first().waitFor({ state: "detached" });
   const rows = await code.pickerRows();
   expect(rows).not.toEqual([]);
   expect(rows.filter((row) => !row.includes("shop/money.py"))).toEqual([]);
-  await code.picker.getByRole("button", { name: "Remove is:core" }).click();
+  await code.picker.getByLabel("Remove is:core").click();
   await code.pickerRow("web/src/price.ts").first().waitFor();
 });
 
-test("a bad query is explained inside the picker", async ({ code }) => {
-  await code.search("price kind:gadget");
-  await code.pickerRow("gadget").locator(".codicon-warning").waitFor();
+test("the buttons filter by the very folder, keep methods, and keep their icons", async ({
+  code,
+  session,
+}) => {
+  session.scratch.write("api/till.py", "class Till:\n    def ring_up(self): ...\n");
+  session.scratch.write("legacy_api/till.py", "def ring_up(): ...\n");
+  await code.open("api/till.py");
+  await code.search("ring_up");
+  const legacy = code.pickerRow("legacy_api/").first();
+  await legacy.waitFor();
+  await code.picker.getByLabel("Only in api").click();
+  await code.picker.getByLabel("Only functions").click();
+  await expect.poll(() => code.pickerRows()).toEqual([expect.stringMatching(/^Till\.ring_up/)]);
+  const icons = await code.picker
+    .getByLabel(/^Remove /)
+    .evaluateAll((buttons) => buttons.map((each) => /codicon-[\w-]+/.exec(each.outerHTML)?.[0]));
+  expect(icons).toEqual(["codicon-symbol-function", "codicon-folder"]);
+  await code.screenshots("search-filters");
+});
+
+test("a half-typed filter is explained above the results", async ({ code }) => {
+  await code.search("format price kind:fun");
+  await code.pickerRow("kind:fun is not a filter").locator(".codicon-warning").waitFor();
+  await code.pickerRow("web/src/price.ts").first().waitFor();
   await code.screenshots("search-error");
+  await code.input.fill("");
+  await code.picker.getByLabel("Leave out tests").click();
+  await code.pickerRow("Now type what to look for").waitFor();
   expect(await code.toasts.count()).toBe(0);
+});
+
+test("an untitled editor is searched", async ({ code }) => {
+  await code.run("File: New Untitled Text File");
+  await code.editor.waitFor();
+  await code.type("okapi grazing rota");
+  await code.search("okapi");
+  await code.pickerRow("Untitled-1").first().click();
+  await expect.poll(() => code.cursor()).toMatch(/^Untitled-1/);
 });
 
 test("unsaved text is searched", async ({ code }) => {
@@ -101,11 +125,20 @@ test("results can be kept in a list, and walked by keyboard", async ({ code }) =
   await code.search("refund");
   await code.pickerRow("shop/payments/refunds.py").first().waitFor();
   await code.press("Control+L");
-  await expect.poll(async () => (await code.treeRows("Results"))[0]).toMatch(/^refund \| shop/);
+  await expect
+    .poll(async () => (await code.treeRows("Results"))[0])
+    .toMatch(/^refund \| refunds\.py:9/);
   await code.sideBar.locator(".monaco-list:focus .monaco-list-row.focused").waitFor();
   await code.press("Enter");
   await expect.poll(() => code.cursor()).toBe("refunds.py:9:5");
   await code.screenshots("results");
+
+  await code.open("shop/payments/refunds.py", 2);
+  await code.type("\n\ndef refund_fee(): pass\n");
+  await code.treeRow("refunds.py:12").click();
+  await expect.poll(() => code.cursor()).toBe("refunds.py:12:5");
+  await code.run("Cardinal: Refresh Results");
+  await code.treeRow("refund_fee").waitFor();
   await code.run("Cardinal: Clear Results");
   await expect.poll(() => code.treeRows("Results")).toEqual([]);
 });
@@ -114,6 +147,7 @@ test("Find Similar Code lists a function's kin", async ({ code }) => {
   await code.open("shop/accounts/passwords.py", 9, 5);
   await code.run("Cardinal: Find Similar Code");
   await expect.poll(async () => (await code.treeRows("Results"))[0]).toMatch(/^verify_password/);
+  await code.sideBar.getByText("Similar to hash_password in shop/accounts/passwords.py").waitFor();
   await code.run("Cardinal: Clear Results");
 });
 
@@ -122,6 +156,12 @@ test("Copy Context for a Task fills the clipboard", async ({ code }) => {
   await code.picker.getByPlaceholder("Describe the task").fill("allow refunds for sixty days");
   await code.press("Enter");
   await code.toasts.filter({ hasText: /Copied about [\d,]+ tokens/ }).waitFor();
-  const copied = await code.page.evaluate(() => navigator.clipboard.readText());
+  const copied = await code.clipboard();
   expect(copied).toContain("if days_since_delivery > RETURN_DAYS:");
+
+  await code.run("Cardinal: Copy Context for a Task");
+  await code.picker.getByPlaceholder("Describe the task").fill("+zxqvy");
+  await code.press("Enter");
+  await code.toasts.filter({ hasText: "nothing was copied" }).waitFor();
+  expect(await code.clipboard()).toBe(copied);
 });

@@ -63,7 +63,7 @@ def diff_impact(
     impact.check_depth(depth)
     graph = snapshot.graph
     changes, compared, former_texts = _changes(snapshot, revision)
-    is_broken = stranded_uses(snapshot, compared, [(p, c.before) for p, c in compared.items()])
+    is_broken = stranded_uses(snapshot, compared, former_texts.items())
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
     stranded = [use for use in is_broken if use.kind != "citation"]

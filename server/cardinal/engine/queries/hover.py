@@ -60,6 +60,7 @@ class Hover(Result):
     possible: Sample = Sample()
     mentions: Sample = Sample()
     tests: Sample = Sample()
+    are_tests_exact: bool = True
     docs: Sample = Sample()
     # Whether nothing outside the tests uses, mentions or registers it, and no gap may hide a use.
     is_unused: bool = False
@@ -83,10 +84,11 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
     mentions = [*found.mentions, *{use.path for use in own if use.grade == "mention"}]
     reached, is_exact = graph.transitive_count(target) if found.files else (0, True)
     tests, tests_gaps = find_tests(graph, [target], quick=True)
+    telling = _tests(graph, target, tests)
     docs = {use.path: use.line for use in first_in_each_file(graph.docs(target))}
     doubts = (
         gaps.of_graph(snapshot)
-        + gaps.of_common_names(found.too_common)
+        + gaps.of_common_names(() if found.files else found.too_common)
         + gaps.of_unseen(snapshot, target)
     )
     # A runner calls the tests, and a tool reads its configuration.
@@ -105,11 +107,12 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
         own_users=_owners([use for use in own if use.certain]),
         possible=_users(graph, target, possible, "possible"),
         mentions=_users(graph, target, mentions, "mention"),
-        tests=_tests(graph, target, tests),
+        tests=telling,
+        are_tests_exact=not tests_gaps,
         docs=_files(graph, list(docs), docs),
         is_unused=is_unused and graph.is_leaf(target),
         is_tested=bool(found.tests),
-        gaps=doubts + tests_gaps,
+        gaps=doubts + (() if telling.total else tests_gaps),
     )
 
 

@@ -27,6 +27,8 @@ class _Row(NamedTuple):
     label: str
     # The row in a few words, for when it has several names and is not the first.
     brief: str
+    # If not, its total is only a lower bound.
+    is_exact: bool = True
 
 
 def register(server: Server) -> None:
@@ -110,7 +112,7 @@ def _rows(found: Hover) -> list[_Row]:
         _Row(found.own_users, "used in its own file by", "{} users in its own file"),
         _Row(found.possible, "possibly used by", "possibly used by {} files"),
         _Row(found.mentions, "mentioned in", "mentioned in {} files"),
-        _Row(found.tests, "tests:", "{} test files"),
+        _Row(found.tests, "tests:", "{} test files", found.are_tests_exact),
         _Row(found.docs, "docs:", "{} docs"),
     ]
 
@@ -118,8 +120,9 @@ def _rows(found: Hover) -> list[_Row]:
 def _in_full(at: Coordinates, row: _Row, details: str | None) -> str:
     links = [markdown.link(each.label, at.uri(each.path), each.line) for each in row.sample.shown]
     text = f"{row.label} {', '.join(links)}"
-    if hidden := row.sample.total - len(links):
-        more = f"and {hidden:,} more"
+    hidden = row.sample.total - len(links)
+    if hidden or not row.is_exact:
+        more = f"and {hidden:,}{'' if row.is_exact else '+'} more" if hidden else "and perhaps more"
         text += f" {markdown.link(more, details) if details else more}"
     return text
 
@@ -127,7 +130,8 @@ def _in_full(at: Coordinates, row: _Row, details: str | None) -> str:
 def _in_brief(at: Coordinates, row: _Row, details: str | None) -> str:
     if row.sample.total == 1:
         return _in_full(at, row, details)
-    first, label = row.sample.shown[0], row.brief.format(f"{row.sample.total:,}")
+    first = row.sample.shown[0]
+    label = row.brief.format(f"{row.sample.total:,}{'' if row.is_exact else '+'}")
     if details:
         return markdown.link(label, details)
     return markdown.link(label, at.uri(first.path), first.line)
