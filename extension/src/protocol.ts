@@ -213,6 +213,8 @@ const request = <Params, Reply>(method: string) => new RequestType<Params, Reply
 
 export const statusNotification = new NotificationType<IndexStatus>("cardinal/status");
 
+export const focusNotification = new NotificationType<Nothing>("cardinal/windowFocused");
+
 export const requests = {
   search: request<{ query: string; limit: number; threshold?: number }, SearchReply>(
     "workspace/semanticSearch",

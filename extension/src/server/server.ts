@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { RequestParam, RequestType } from "vscode-languageserver-protocol";
 
-import { type IndexStatus, requests, statusNotification } from "../protocol";
+import { focusNotification, type IndexStatus, requests, statusNotification } from "../protocol";
 import { onSettingChange, setting } from "../settings";
 import { summarize } from "../status/summary";
 import { messageOf, withoutLinks } from "../text";
@@ -33,6 +33,7 @@ export class Server implements vscode.Disposable {
   private turn = Promise.resolve();
   private attempt = new AbortController();
   private restartTimer: NodeJS.Timeout | undefined;
+  private isFocused = true;
   private readonly backoff = new Backoff();
   private readonly subscriptions: vscode.Disposable;
 
@@ -49,6 +50,13 @@ export class Server implements vscode.Disposable {
         if (this.state.phase === "noFolder" || localFolders().length === 0) {
           void this.restart();
         }
+      }),
+      // Files may have changed meanwhile in a way that no watcher sees.
+      vscode.window.onDidChangeWindowState(({ focused }) => {
+        if (focused && !this.isFocused) {
+          this.client?.sendNotification(focusNotification, {}).catch(() => undefined);
+        }
+        this.isFocused = focused;
       }),
       onSettingChange(["model", "server.path", "server.environment"], () => void this.restart()),
     );

@@ -49,7 +49,7 @@ function summarizeIndex(status: IndexStatus): Summary {
   }
   switch (status.state) {
     case "ready":
-      return summary("compass", "", `Ready: ${size}`);
+      return summary("compass", "", dotted(`Ready: ${size}`, plain(status.message ?? "")));
     case "degraded":
       return summary("warning", "limited", plain(status.reason ?? size));
     case "scanning":
