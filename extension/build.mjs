@@ -34,9 +34,10 @@ const packages = results
 const notices = [...new Set(packages)].sort().map((relative) => {
   const folder = path.join(import.meta.dirname, relative);
   const read = (name) => readFileSync(path.join(folder, name), "utf8");
-  const { name, version, license } = JSON.parse(read("package.json"));
+  const { name, version, license, repository } = JSON.parse(read("package.json"));
   const texts = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
-  return [`${name} ${version} (${license})`, ...texts.map(read)].join("\n\n");
+  const source = repository?.url ?? repository ?? "";
+  return [`${name} ${version} (${license}) ${source}`, ...texts.map(read)].join("\n\n");
 });
 writeFileSync(
   path.join(import.meta.dirname, "dist", "third-party-notices.txt"),
