@@ -86,7 +86,10 @@ class RouteTable:
         if len(plain) > 2 or plain[:1] == ("api",):
             # A proxy or a server's settings may take a prefix off.
             attempts += [(plain[1:], False, False)] * any("{" not in each for each in plain[1:2])
-        found = (self._best(method, *attempt) for attempt in attempts)
+        found = [self._best(method, *each) for each in attempts if each[2]]
+        # No assumption can beat an exact match.
+        if not any(match.routes and match.is_exact for _, match in found):
+            found += [self._best(method, *each) for each in attempts if not each[2]]
         return max(found, key=lambda each: each[0])[1]
 
     def _best(
@@ -122,6 +125,10 @@ def _segments(path: str) -> tuple[str, ...]:
 
 
 def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _Score | None:
+    is_too_long = len(pattern) > len(url) and not has_base
+    if (is_too_long or len(pattern) < len(url)) and not any(map(_is_elastic, pattern)):
+        return None
+
     @cache
     def rest(at: int, place: int) -> _Score | None:
         """The best match of the URL from `at` with the pattern from `place`."""
@@ -129,7 +136,7 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
             return _Score(0, True) if at == len(url) else None
         wanted = pattern[place]
         ways = []
-        if wanted.startswith("{*") or wanted.endswith("?}"):
+        if _is_elastic(wanted):
             ways.append((_Score(_SKIPPED, True), at, place + 1))
         if at < len(url) and wanted.startswith("{*"):
             is_guess = place == 0 and wanted == UNKNOWN_PART
@@ -152,6 +159,10 @@ def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _S
         if (found := rest(0, place))
     ]
     return max(filter(None, (rest(0, 0), *based)), default=None)
+
+
+def _is_elastic(segment: str) -> bool:
+    return segment.startswith("{*") or segment.endswith("?}")
 
 
 def _fit(given: str, wanted: str) -> _Score | None:
