@@ -23,13 +23,22 @@ from cardinal.graph.weights import WEIGHTS
 from tests.benchmarks.corpus import materialize
 
 TRUTHS = Path(__file__).with_name("graphs")
-# A missed test costs this many times as much as a needless one, in the F-measure's sense.
-BETA = 3
+# The fit seeks precision, and pays this many times over for recall that is short of the aim.
+RECALL_AIM, MISS_COST = 0.96, 3
 # A step must gain this much to be taken, which keeps a weight from fitting a handful of pairs.
-LEAST_GAIN = 0.001
+LEAST_GAIN = 0.003
 # Each round tries each weight's odds multiplied and divided by one of these.
 STEPS = (2.5, 1.6)
-READS = ("owners_using", "edges_to", "edges_from", "kind", "owners", "is_runnable", "role")
+READS = (
+    "owners_using",
+    "edges_to",
+    "edges_from",
+    "kind",
+    "owners",
+    "is_runnable",
+    "role",
+    "extends_library",
+)
 
 
 class Project:
@@ -39,7 +48,13 @@ class Project:
         # Only the weights differ between runs, so nothing is read twice.
         for name in READS:
             setattr(tables, name, functools.cache(getattr(tables, name)))
-        for name in ("tests_matching", "tests_below", "names_starting", "files_with_stem"):
+        for name in (
+            "tests_matching",
+            "tests_below",
+            "names_starting",
+            "files_with_stem",
+            "has_keys",
+        ):
             setattr(tables.stored, name, functools.cache(getattr(tables.stored, name)))
         self.cases = [(self._target(case), case) for case in truth["tests"]]
 
@@ -78,12 +93,12 @@ def shares(counts, group):
 
 
 def merit(counts):
-    def f_measure(group):
+    def worth(group):
         precision, recall = shares(counts, group)
-        return (1 + BETA**2) * precision * recall / max(1e-9, BETA**2 * precision + recall)
+        return precision - MISS_COST * max(0, RECALL_AIM - recall)
 
-    handlers = f_measure("handlers" if counts["handlers", "true"] else "all")
-    return 0.7 * f_measure("all") + 0.15 * handlers + 0.15 * shares(counts, "first")[0]
+    handlers = worth("handlers") if counts["handlers", "true"] else 0
+    return worth("all") + 0.15 * handlers + 0.3 * shares(counts, "first")[0]
 
 
 def report(name, counts):

@@ -60,11 +60,14 @@ class Ranker:
         scores = {path: self._confidence(each.strengths) for path, each in found.items()}
         if not quick and scores and not target.is_key:
             self._weigh_by_class(target, scores, budget)
-        for path, weight in self._namesakes(target.path, found).items():
+        # That a test starts the application is no reason to trust a likeness of names.
+        trailed = [path for path in found if found[path].reason != "loads"]
+        for path, weight in self._namesakes(target.path, trailed).items():
             scores[path] = _either(scores.get(path, 0), weight)
             found.setdefault(path, TrailsToTest())
         searched = _FILES_SEARCHED_FOR_NAMES // (4 if quick else 1)
-        named = self._named_tests(target, _best(scores, searched))
+        candidates = {path: scores[path] for path in scores if found[path].reason != "loads"}
+        named = self._named_tests(target, _best(candidates, searched))
         for path, name in named.items():
             scores[path] = _either(scores[path], weights.named_test / len(named) ** 0.5)
             if found[path].reason not in ("calls", "requests"):
@@ -91,18 +94,13 @@ class Ranker:
     def _loading(self, target: Target, reached: Iterable[Node]) -> set[str]:
         """The tests that load the application, if the trail ends where a framework takes over."""
         tables = self._tables
-        entered = {
-            row.path
-            for node in reached
-            for row in (tables.keys_held_in(node[0]) if node[0] else ())
-            if row.holder == node and tables.role(row.path) != "test"
-        }
+        entered = {row.path for node in reached if node[0] for row in tables.keys_to(node)}
         # The name may be all that leads there, as with a hook in a settings file.
         entered.update(Evidence(tables, target).dependents().mentions and [target.path])
         if not entered:
             return set()
         importing = self._trails.importing_tests(entered | {target.path})
-        found = importing | self._trails.requesting_tests()
+        found = importing | self._trails.starting_tests()
         return {test for test in found if can_call(tables, test, target.path, "")}
 
     def _is_test(self, target: Target) -> bool:
@@ -174,13 +172,13 @@ class Ranker:
         return weights
 
     def _may_be_its_test(self, test: str, path: str) -> bool:
-        """A test belongs to another file of the name if it uses that one, or lies nearer to it."""
+        """A test may belong to another file of the name if it uses that one, or lies as near."""
         tables = self._tables
         if not tables.family(path) or not can_call(tables, test, path, ""):
             return False
         used = tables.edges_from(test)
         return not any(
-            other in used or shared_depth(other, test) > shared_depth(path, test)
+            other in used or shared_depth(other, test) >= shared_depth(path, test)
             for other in tables.stored.files_with_stem(stem_of(path))
             if other != path
             and tables.role(other) == "source"

@@ -15,7 +15,7 @@ Coverage = Literal["complete", "indexing", "unsupported"]
 Grade = Literal["certain", "possible", "mention"]
 # Why a test is listed: it calls the target or something that leads there, requests a route or asks
 # for a fixture that does; or it only imports, mentions or is named after the target or its file; or
-# no trail was found, and it loads the application.
+# it starts the application, in which the trail is lost.
 Reason = Literal[
     "calls", "reaches", "requests", "fixture", "imports", "mentions", "naming", "loads", "card"
 ]
@@ -28,7 +28,7 @@ _REASONS: dict[Reason, str] = {
     "mentions": "mentions it",
     "naming": "named after it",
     "card": "named by a card",
-    "loads": "no trail was found, but it loads the application",
+    "loads": "only loads the application",
 }
 # From this confidence on, more of the listed tests run their target than do not.
 LIKELY = 0.6

@@ -215,7 +215,7 @@ class StoredLinks:
         found = []
         for source, kind, certain, is_test, count, test, owners in self.db.execute(
             f"SELECT f.path, kind, certain, {_RUNNABLE} OR in_test, count(*), {_TEST_OWNER},"
-            f" CASE WHEN {_RUNNABLE} AND count(*) > 3 AND NOT EXISTS"
+            f" CASE WHEN {_RUNNABLE} AND NOT EXISTS"
             "  (SELECT 1 FROM link_edges e WHERE e.target_id = file_id)"
             "  THEN '' ELSE group_concat(min(guards, 9) || owner, char(10)) END"
             " FROM link_uses JOIN link_files ON file_id = source_id JOIN files f ON f.id = file_id"
@@ -227,6 +227,12 @@ class StoredLinks:
             for each in owners.split("\n") if owners else ():
                 found.append(User(source, each[1:], kind, certain, int(each[0]), 0))
         return found
+
+    def has_keys(self, namespace: str) -> bool:
+        """Whether any source file provides a key in the namespace."""
+        query = "SELECT 1 FROM link_keys JOIN files USING (path)"
+        query += " WHERE namespace = ? AND role = 'source'"
+        return self.db.execute(query, (namespace,)).fetchone() is not None
 
     def names_starting(self, start: str) -> list[str]:
         """The names that begin so, among those that are used without a known file."""

@@ -11,7 +11,7 @@ from cardinal.graph.answers import Target
 from cardinal.graph.stored import Row, StoredLinks, User, UsingFile
 from cardinal.linking.owners import Owners
 from cardinal.linking.paths import shared_depth
-from cardinal.linking.values import Node
+from cardinal.linking.values import INSTANCE, Node, Value, Values
 from cardinal.store import fields, links_keys
 from cardinal.store.links_edges import unpack_spans
 from cardinal.store.links_keys import KeyRow
@@ -40,6 +40,7 @@ class LinkTables:
         }
         self._overrides: dict[str, dict[str, list[Node]]] = {}
         self._fields: dict[str, dict[str, Target]] = {}
+        self._keys_to: dict[str, dict[str, list[KeyRow]]] = {}
         self._held: dict[str, list[KeyRow]] = {}
         self._definitions: dict[str, list[Target]] = {}
 
@@ -122,6 +123,15 @@ class LinkTables:
             return self.edited[path].module.surface.definitions.get(name, "")
         return self.stored.kind(path, name)
 
+    def lineage(self, path: str, name: str) -> Values:
+        """An object of a type, then the same object as each of its supertypes."""
+        evaluator = self.relinker.evaluator
+        evaluator.memo.begin_file()
+        return evaluator.lineage(Value(INSTANCE, path, name, ()))
+
+    def extends_library(self, path: str, name: str) -> bool:
+        return any(each.form != INSTANCE for each in self.lineage(path, name))
+
     def owners(self, path: str) -> Owners:
         spans = ((t.name, t.lead_line, t.end_line, t.kind) for t in self.definitions(path))
         return Owners(spans, is_shipped=self.role(path) != "test")
@@ -164,9 +174,12 @@ class LinkTables:
             u for u in self.stored.owners_using(path, name, limit) if u.path not in self.relinked
         ]
         for row in self._relinked_uses(path, name):
-            found.append(User(row.path, row.owner, row.kind, row.certain, row.guards, 0))
-            if self.is_runnable(row.path) or (row.is_test and self.role(row.path) != "test"):
-                found.append(found[-1]._replace(guards=0, tests=1))
+            user = User(row.path, row.owner, row.kind, row.certain, row.guards, 0)
+            is_runnable = self.is_runnable(row.path)
+            if is_runnable or (row.is_test and self.role(row.path) != "test"):
+                found.append(user._replace(guards=0, tests=1))
+            if not is_runnable or self.edges_to(row.path, 1):
+                found.append(user)
         return found
 
     def overrides_in(self, path: str) -> dict[str, list[Node]]:
@@ -213,6 +226,21 @@ class LinkTables:
             rows += [r for p in self.edited for r in self.keys_in(p) if r.holder_path == path]
             self._held[path] = rows
         return self._held[path]
+
+    def keys_to(self, node: Node) -> list[KeyRow]:
+        """The keys outside the tests that lead to a file, or to a definition as an owner of uses."""
+        path, name = node
+        if path not in self._keys_to:
+            found = self._keys_to[path] = {}
+            rows = [row for row in self.keys_held_in(path) if self.role(row.path) != "test"]
+            owners = self.owners(path) if rows else Owners(())
+            for row in rows:
+                # In `main = start = App.run`, one of the names owns the line for both.
+                holder = self.definition(*row.holder) if row.holder_name else None
+                is_variable = holder is not None and holder.kind in ("variable", "constant")
+                owner = owners.at(holder.line) if holder and is_variable else row.holder_name
+                found.setdefault(owner, []).append(row)
+        return self._keys_to[path].get(name, [])
 
     def _relinked_uses(self, path: str, name: str | None) -> Iterable[Row]:
         for linked in self.relinked.values():

@@ -27,15 +27,25 @@ from cardinal.languages import language_for
 from cardinal.linking.paths import folder_of
 from cardinal.linking.values import Node
 from cardinal.store.links_edges import IMPORTED, USED
+from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.links.edge_kinds import KINDS, UseKind
-from cardinal.syntax.links.keys import MIDDLEWARE, ROUTE, ROUTE_NAME
-from cardinal.syntax.links.well_known import QUOTED, is_distinctive, key_name
+from cardinal.syntax.links.keys import (
+    COMMAND,
+    ENTRY_POINT,
+    EVENT,
+    MIDDLEWARE,
+    ROUTE,
+    ROUTE_NAME,
+    TASK,
+)
+from cardinal.syntax.links.well_known import PLUGIN_FIXTURE, QUOTED, is_distinctive, key_name
 
 _PROTOCOLS = frozenset(
     f"__{verb}__"
     for verb in ("call", "get", "getattr", "enter", "exit", "aenter", "aexit", "iter", "next")
 )
 _MAX_GUARDS = 4
+_STARTING_BUDGET = 100_000
 # No trail is certain, which leaves room for names to order the tests that call a target.
 _STRONGEST = 0.98
 # What expanding a node costs, in rows read.
@@ -48,8 +58,11 @@ _REASONS: dict[UseKind, Reason] = {
     "link": "requests",
     "mention": "mentions",
 }
-# Stands for every request to any route.
-_ANY_REQUEST: Node = ("", "")
+# These stand for every request to any route, and for all that starts the application.
+_ANY_REQUEST: Node = ("", "(any request)")
+_APPLICATION: Node = ("", "(application)")
+# After a class's name: any object of it or of a subclass, whose hooks a library calls.
+_OBJECT = "()"
 
 
 class Step(NamedTuple):
@@ -132,8 +145,9 @@ class Trails:
                     files.append(step.user[0])
         return tests
 
-    def requesting_tests(self) -> set[str]:
-        return {step.user[0] for step in self._steps_of(_ANY_REQUEST) if step.reason}
+    def starting_tests(self) -> set[str]:
+        """The tests that start the application, if there is one."""
+        return set(self.search({_APPLICATION: 1.0}, _STARTING_BUDGET).by_test)
 
     def _steps_of(self, node: Node) -> list[Step]:
         if node not in self._steps:
@@ -145,13 +159,63 @@ class Trails:
             for namespace in (ROUTE, ROUTE_NAME):
                 for name in self._tables.stored.names_starting(key_name(namespace, "")):
                     yield from self._users(("", name), 1.0)
+        elif node == _APPLICATION:
+            yield from self._from_application()
         elif not node[0]:
             yield from self._users(node, 1.0)
+        elif node[1].endswith(_OBJECT):
+            yield from self._from_object((node[0], node[1].removesuffix(_OBJECT)))
         else:
             yield from self._from_definition(node) if node[1] else self._from_file(node[0])
-            held = self._tables.keys_held_in(node[0])
-            if any(row.namespace == MIDDLEWARE and row.holder == node for row in held):
+            yield from self._from_keys(node)
+
+    def _from_application(self) -> Iterator[Step]:
+        if not self._tables.stored.has_keys(ROUTE):
+            return
+        steps = [*self._steps_of(_ANY_REQUEST), *self._users(("", PLUGIN_FIXTURE), 1.0)]
+        for step in steps:
+            # A page's request starts nothing, but that of a test's helper does.
+            if step.reason or self._tables.role(step.user[0]) == "test":
+                yield Step(step.user, 1.0, "loads" if step.reason else None)
+
+    def _from_keys(self, node: Node) -> Iterator[Step]:
+        for row in self._tables.keys_to(node):
+            if row.namespace == MIDDLEWARE:
                 yield Step(_ANY_REQUEST, self._weights.middleware)
+            elif self._starts_program(row):
+                yield Step(_APPLICATION, self._weights.start)
+            elif row.namespace in (ENTRY_POINT, EVENT):
+                yield Step(_APPLICATION, self._weights.unseen_caller)
+
+    def _starts_program(self, row: KeyRow) -> bool:
+        """`main`, or a command that a manifest installs."""
+        if row.namespace == COMMAND:
+            return not self._tables.family(row.path)
+        return (row.namespace, row.text) == (ENTRY_POINT, "main")
+
+    def _from_object(self, node: Node) -> Iterator[Step]:
+        """Whoever makes an object of a class, or hands the class on, has its hooks run."""
+        tables, weights = self._tables, self._weights
+        users = tables.owners_using(*node, self._max_users)
+        heirs = [u for u in users if KINDS[u.kind] in ("inherit", "implement") and not u.tests]
+        yield from (Step((each.path, each.owner + _OBJECT), weights.heir) for each in heirs)
+        weight = 1.0 if tables.extends_library(*node) else weights.plain_class
+        others = [user for user in users if user not in heirs]
+        for step in self._steps_to(others, weights.handed_class, weight):
+            path, owner = step.user
+            # As with `form_class = TicketForm`.
+            is_attribute = not step.reason and owner and tables.kind(path, owner) == "class"
+            yield step._replace(user=(path, owner + _OBJECT)) if is_attribute else step
+        name = node[1].rpartition(".")[2]
+        yield from self._named_users(node, QUOTED + name, weights.name, may_match=False)
+        yield from self._from_keys(node)
+        if not users and not self._is_handler(node):
+            yield from self._to_application(node[0])
+
+    def _to_application(self, path: str) -> Iterator[Step]:
+        """From code that nothing seems to call. Among the tests, the runner does."""
+        if self._tables.role(path) == "source":
+            yield Step(_APPLICATION, self._weights.unseen_caller)
 
     def _from_file(self, path: str) -> Iterator[Step]:
         tables, weights = self._tables, self._weights
@@ -165,7 +229,7 @@ class Trails:
         # A template, a set-up file or a page is used as a whole.
         users = tables.owners_using(path, "", self._max_users)
         whole = [user for user in users if KINDS[user.kind] not in ("import", "reference")]
-        yield from self._steps_to(whole, (path, ""), 1.0)
+        yield from self._steps_to(whole, 0.0, 1.0)
         # The runner loads it, with its automatic fixtures, for every test below it.
         if path.rpartition("/")[2] in language_for(path).testing.setup_files:
             for test in tables.stored.tests_below(folder_of(path)):
@@ -175,20 +239,34 @@ class Trails:
         (path, name), weights = node, self._weights
         owner, _, short_name = name.rpartition(".")
         steps = self._users(node, 1.0)
+        # An override that only hands on to it does not say who calls either.
+        is_called = any(
+            not step.reason and step.user[1].rpartition(".")[2] != short_name for step in steps
+        )
         if constructed_class(path, name):
-            yield Step((path, owner), weights.constructor)
-        else:
+            yield from (Step((path, owner + mark), weights.constructor) for mark in ("", _OBJECT))
+        elif not self._is_handler(node):
             steps += self._possible_users(node)
             if enclosing_function(self._tables, node):
                 yield Step((path, owner), weights.nested)
             elif owner and short_name.startswith("__"):
                 is_protocol = short_name in _PROTOCOLS
                 yield Step((path, owner), weights.protocol if is_protocol else weights.special)
+            elif owner and is_called:
+                yield Step((path, owner), weights.member)
+                if not short_name.startswith("_") and self._tables.extends_library(path, owner):
+                    yield Step((path, owner + _OBJECT), weights.called_hook)
             elif owner:
-                yield Step((path, owner), weights.member if steps else weights.hook)
+                yield Step((path, owner + _OBJECT), weights.named_hook if steps else weights.hook)
             elif not steps:
                 yield Step((path, ""), weights.unnamed)
+                if self._tables.kind(path, name) == "function":
+                    yield from self._to_application(path)
         yield from steps
+
+    def _is_handler(self, node: Node) -> bool:
+        """Whether a key says who calls it."""
+        return any(row.namespace in (ROUTE, COMMAND, TASK) for row in self._tables.keys_to(node))
 
     def _possible_users(self, node: Node) -> list[Step]:
         tables, weights = self._tables, self._weights
@@ -216,15 +294,19 @@ class Trails:
             if can_call(self._tables, user.path, node[0], "")
             and (user.kind != mention or is_distinctive(name))
         ]
-        return self._steps_to(users, ("", name), weight)
+        return self._steps_to(users, self._weights.by_kind["reference"], weight)
 
     def _users(self, node: Node, weight: float) -> list[Step]:
-        return self._steps_to(self._tables.owners_using(*node, self._max_users), node, weight)
+        users = self._tables.owners_using(*node, self._max_users)
+        is_class = bool(users and node[0] and self._tables.kind(*node) == "class")
+        weights = self._weights
+        reference = weights.class_reference if is_class else weights.by_kind["reference"]
+        return self._steps_to(users, reference, weight)
 
-    def _steps_to(self, users: list[User], node: Node, weight: float) -> list[Step]:
+    def _steps_to(self, users: list[User], reference: float, weight: float) -> list[Step]:
+        """`reference` is the weight of merely naming the thing that they use."""
         weights = self._weights
         steps = []
-        is_class = bool(users and node[0] and self._tables.kind(*node) == "class")
         for path, owner, code, certain, guards, tests in users:
             kind = KINDS[code]
             each = weight if certain or kind == "mention" else weight * weights.candidate
@@ -234,11 +316,8 @@ class Trails:
                 each = min(_STRONGEST, each * weights.by_kind_from_test[kind] * tests**0.25)
             else:
                 reason = None
-                each *= weights.guard ** min(guards, _MAX_GUARDS) * (
-                    weights.class_reference
-                    if is_class and kind == "reference"
-                    else weights.by_kind[kind]
-                )
+                each *= reference if kind == "reference" else weights.by_kind[kind]
+                each *= weights.guard ** min(guards, _MAX_GUARDS)
                 # All of a template is at its top level.
                 if not owner and kind != "setup" and not language_for(path).is_embedded:
                     each *= weights.top_level
@@ -249,4 +328,5 @@ class Trails:
         return steps
 
     def _is_table(self, path: str, name: str) -> bool:
-        return "." not in name and self._tables.kind(path, name) in ("constant", "variable")
+        is_variable = "." not in name and self._tables.kind(path, name) in ("constant", "variable")
+        return is_variable and not self._is_handler((path, name))

@@ -8,7 +8,6 @@ from cardinal.graph.answers import Target
 from cardinal.graph.members import enclosing_function
 from cardinal.graph.tables import LinkTables
 from cardinal.languages import language_for
-from cardinal.linking import values as v
 
 TYPE_KINDS = ("class", "struct", "interface", "trait", "enum")
 
@@ -35,18 +34,8 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     if owner and not enclosing_function(tables, (path, target.name)):
         if tables.kind(path, owner) in ("constant", "variable"):
             return "whatever is given its object may call it"
-        if _extends_library(tables, path, owner):
+        if tables.extends_library(path, owner):
             return "its class extends a library's, which may use it"
-    if target.kind in TYPE_KINDS and _extends_library(tables, path, target.name):
+    if target.kind in TYPE_KINDS and tables.extends_library(path, target.name):
         return "it extends a library's class, by which a framework may find it"
     return ""
-
-
-def lineage(tables: LinkTables, path: str, name: str) -> v.Values:
-    evaluator = tables.relinker.evaluator
-    evaluator.memo.begin_file()
-    return evaluator.lineage(v.Value(v.INSTANCE, path, name, ()))
-
-
-def _extends_library(tables: LinkTables, path: str, name: str) -> bool:
-    return any(each.form != v.INSTANCE for each in lineage(tables, path, name))

@@ -13,7 +13,7 @@ from cardinal.graph.evidence import Evidence
 from cardinal.graph.keys import leading_to
 from cardinal.graph.members import constructed_class, enclosing_function, overridden
 from cardinal.graph.tables import LinkTables
-from cardinal.graph.unseen import TYPE_KINDS, lineage, unseen_use
+from cardinal.graph.unseen import TYPE_KINDS, unseen_use
 from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.syntax.links.keys import COMMAND, ENTRY_POINT, ROUTE
 from cardinal.syntax.links.well_known import is_distinctive
@@ -86,7 +86,7 @@ class UnusedFinder:
         owner = target.name.rpartition(".")[0]
         if unseen := unseen_use(tables, target, self._text_of(path) or ""):
             return unseen
-        if target.kind in TYPE_KINDS and (owner or lineage(tables, path, target.name)[1:]):
+        if target.kind in TYPE_KINDS and (owner or tables.lineage(path, target.name)[1:]):
             return "a framework may find it by its base or its place"
         if (
             owner

@@ -32,18 +32,29 @@ class TrailWeights:
     # For a key that several provide.
     candidate: float = 0.6
     # From a member to its class: for a constructor, a method that using an object runs, another
-    # special method, one that nothing names, and any other.
+    # special method, one that nothing names, one that only its name may reach, and any other.
     constructor: float = 0.9
     protocol: float = 0.6
     special: float = 0.2
-    hook: float = 0.4
+    hook: float = 0.85
+    named_hook: float = 0.6
     member: float = 0.1
+    # For a method that the project calls, and that its library's base class may call as well.
+    called_hook: float = 0.4
+    # From an object of a class to one of a subclass, and to code that names the class.
+    heir: float = 0.9
+    handed_class: float = 0.7
+    # For the users of a class that extends no library's, whose hooks only the project can call.
+    plain_class: float = 0.4
     # From a nested function to the one around it.
     nested: float = 0.8
     # From a function that nothing names to its file; it may be registered by a decorator.
     unnamed: float = 0.45
     # From middleware to each request.
     middleware: float = 0.8
+    # To the tests that start the application: from `main`, and from what nothing seems to call.
+    start: float = 0.8
+    unseen_caller: float = 0.3
     # For a use at a file's top level, and for one entry among many in a table.
     top_level: float = 0.3
     table: float = 0.3

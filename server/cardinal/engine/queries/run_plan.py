@@ -76,7 +76,7 @@ def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[st
 
 
 def _has_trail(tests: Sequence[AffectedTest]) -> bool:
-    return bool(tests) and all(test.reason != "loads" for test in tests)
+    return any(test.reason != "loads" for test in tests)
 
 
 def _tests_around(planner: Planner, tests: Sequence[str], paths: Iterable[str]) -> list[str]:

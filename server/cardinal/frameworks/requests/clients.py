@@ -60,7 +60,9 @@ _NO_CLIENT = re.compile(
 _WRAPPER = re.compile(r"(?i)^(?!stub|mock|expect|assert)(.*fetch|.*request$|api$|http$)")
 _PLAIN = re.compile(rf"[\w{HOLE}.~%@:{{}}/+,=-]*(?:[?#].*)?", re.S)
 _ABSOLUTE = re.compile(rf"{HOLE}*/|(?:https?|wss?|{HOLE}):?//")
-_PATH_LITERAL = re.compile(rb"""["']/[A-Za-z][\w/.?=&%-]{0,200}+["']""")
+_PATH_LITERAL = re.compile(rb"""["']/[A-Za-z][\w/.?=&%{}-]{0,200}+["']""")
+_METHODS = tuple(verb.upper() for verb in VERBS)
+_MAX_ROW = 4
 _BEFORE_URL = re.compile(r"(?i)method|ctx|context|background|todo|t")
 _BASES = ("baseURL", "baseUrl", "prefixUrl", "base_url")
 _ROUTE_TESTS = {"javascript": express.is_route, "go": go.is_route}
@@ -77,8 +79,8 @@ def read(source: SourceFile, body: Body) -> None:
     calls = [call for name in names if name.form == "name" and (call := name.called).form == "call"]
     for call in calls:
         _read_call(call)
-    if code.is_test and any(map(_takes_unknown_url, calls)):
-        _request_listed(code)
+    if code.is_test:
+        _request_listed(code, any(map(_takes_unknown_url, calls)))
     if code.is_test and any(each.kind == "fixture" for each in body.references):
         _read_wrappers(code, calls)
 
@@ -207,12 +209,21 @@ def _takes_unknown_url(call: Term) -> bool:
     return (is_unknown and call.name in _SENDERS) or bool(is_verb and _is_client(call))
 
 
-def _request_listed(code: Code) -> None:
-    """A test that requests an unknown URL mostly takes it from a table. Each path may be one."""
+def _request_listed(code: Code, takes_unknown_url: bool) -> None:
+    """A test may take its URLs from a table, in which each path may be one.
+
+    That is assumed if it requests an unknown URL, or if a row has a method beside its path.
+    """
+    if not takes_unknown_url and not code.mentions(*_METHODS):
+        return
     used = {each.span for each in code.body.references if each.kind == "request"}
     for written in code.matching(_PATH_LITERAL):
-        if written.parent.form in ("list", "pair") and written.span not in used:
-            emit.request(written, "", HOLE + pattern_of(written), may_be_foreign=True)
+        row = written.parent.parent if written.parent.form == "pair" else written.parent
+        if row.form in ("list", "map") and written.span not in used:
+            given = [row.keyword("method")] if row.form == "map" else row.parts[:_MAX_ROW]
+            method = next(filter(None, map(method_of, given)), "")
+            if method or takes_unknown_url:
+                emit.request(written, method, HOLE + pattern_of(written), may_be_foreign=True)
 
 
 def _url_of(written: Term) -> tuple[str, list[Expression]]:

@@ -16,9 +16,18 @@ from cardinal.linking.values import EXTERNAL, Value, Values, merge
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.facts import Import
+from cardinal.syntax.links.well_known import PLUGIN_FIXTURE
 from cardinal.workspace.roles import role_of
 
 _BUILTINS = frozenset(vars(builtins))
+# pytest's own fixtures and those of its common plug-ins, none of which starts an application.
+_PLAIN_FIXTURES = frozenset(
+    {"request", "monkeypatch", "tmp_path", "tmp_path_factory", "tmpdir", "tmpdir_factory", "cache"}
+    | {"capsys", "capsysbinary", "capfd", "capfdbinary", "caplog", "recwarn", "pytestconfig"}
+    | {"pytester", "testdir", "subtests", "record_property", "mocker", "benchmark", "snapshot"}
+    | {"faker", "freezer", "event_loop", "anyio_backend", "requests_mock", "httpx_mock", "self"}
+    | {"db", "transactional_db", "settings", "rf", "django_user_model", "admin_user", "mailoutbox"}
+)
 _SOURCE_FOLDERS = ("src", "lib", "python")
 _SETTINGS_FILES = ("pyproject.toml", "setup.cfg")
 _PROJECT_FILES = (*_SETTINGS_FILES, "setup.py", "manage.py")
@@ -114,7 +123,10 @@ class PythonResolver(Resolver):
         own = self.project.value(path, fixture_key(name, class_name)) if class_name else None
         if own:
             return self.evaluator.evaluate(path, own)
-        return self._fixture_in(path, name) or self._shared_fixture(folder_of(path), name)
+        found = self._fixture_in(path, name) or self._shared_fixture(folder_of(path), name)
+        return found or (
+            EXTERNAL if name in _PLAIN_FIXTURES else (v.definition("", PLUGIN_FIXTURE),)
+        )
 
     @remembered
     def _shared_fixture(self, folder: str, name: str) -> Values:

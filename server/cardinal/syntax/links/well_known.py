@@ -11,6 +11,8 @@ STARTING = "*"
 QUOTED = '"'
 # Before a loose name: it reads like a path or a dotted module.
 PATH_LIKE = "/"
+# Stands for any fixture from outside the project, which may well start the application.
+PLUGIN_FIXTURE = "(fixture of a plug-in)"
 # Before a path without its ending: the file or folder of a module that is built only for tests.
 TEST_MODULE = "test-module:"
 
