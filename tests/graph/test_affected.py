@@ -193,3 +193,64 @@ def test_where_the_trail_is_lost_the_tests_that_load_the_application_are_listed(
         "tests/test_other.py": "def test_b(): ...",
     }
     assert ranked(tmp_path, files) == [("test_app.py", "loads")]
+
+
+@pytest.mark.parametrize(
+    ("path", "defining", "using"),
+    [
+        (
+            "nav.tsx",
+            "export const Nav = memo(() => {\n  const pi$0ck = () => {};\n  return 1;\n});",
+            "import { Nav } from './nav';\nexport function App() { return <Nav />; }",
+        ),
+        (
+            "nav.py",
+            "def make():\n    class Nav:\n        def pi$0ck(self): ...\n    return 1",
+            "from nav import make\ndef app(): make()",
+        ),
+    ],
+)
+def test_so_does_one_in_a_wrapped_function_or_a_local_class(tmp_path, path, defining, using):
+    files = {path: defining, path.replace("nav", "app"): using}
+    graph = Index(tmp_path, files).graph()
+    assert [each.path for each in graph.transitive(cursor_target(graph, files))] == [*files][1:]
+
+
+SITE = {
+    "shop/__init__.py": "",
+    "shop/urls.py": "from django.urls import path\nfrom . import views\n"
+    "urlpatterns = [path('a/', views.A.as_view()), path('b/', views.b)]",
+    "tests/test_a.py": "def test_it(client): client.get('/a/')",
+    "tests/test_b.py": "def test_it(client): client.get('/b/')",
+    "tests/test_plain.py": "def test_it(tmp_path): ...",
+}
+
+
+def test_a_hook_is_run_by_the_requests_to_its_class_and_to_subclasses(tmp_path):
+    views = (
+        "from django.views import generic\nclass Mixin:\n    def get_$0initial(self): ...\n"
+        "class A(Mixin, generic.FormView): ...\ndef b(request): ..."
+    )
+    assert ranked(tmp_path, SITE | {"shop/views.py": views}) == [("test_a.py", "requests")]
+
+
+def test_what_main_runs_is_run_by_the_tests_that_start_the_application(tmp_path):
+    files = SITE | {
+        "shop/views.py": "class A: ...\ndef b(request): ...",
+        "shop/serve.py": "def conn$0ect(): ...\ndef main():\n    connect()",
+        "pyproject.toml": "[project.scripts]\nserve = 'shop.serve:main'",
+        "tests/test_plugin.py": "def test_it(running_site): ...",
+    }
+    expected = [(f"test_{name}.py", "loads") for name in ("a", "b", "plugin")]
+    assert sorted(ranked(tmp_path, files)) == expected
+
+
+def test_a_table_of_requests_in_a_test_reaches_their_handlers(tmp_path):
+    files = SITE | {
+        "shop/views.py": "class A: ...\ndef b$0(request): ...",
+        "tests/test_all.py": "ROWS = [{'method': 'GET', 'url': '/b/'}]\ndef test_it(go): ...",
+    }
+    assert sorted(ranked(tmp_path, files)) == [
+        ("test_all.py", "requests"),
+        ("test_b.py", "requests"),
+    ]

@@ -22,6 +22,10 @@ def mentioning(root, files):
         ("deploy/hooks.yaml", "refund:\n  handler: ⟨on_refund⟩  "),
         ("page.liquid", "<p>{{ order | ⟨on_refund⟩ }}</p>"),
         ("run.sh", "#!/bin/sh\nshop-run ⟨on_refund⟩"),
+        ("table.py", "from flask import g\ng.shop.⟨on_refund⟩()"),
+        ("crontab", "* * * * * shop-run ⟨on_refund⟩"),
+        ("page.mdx", "Try it: <Button press={⟨on_refund⟩} />"),
+        ("templates/mail.md", "Dear {{ ⟨on_refund⟩() }}, on_refund"),
         ("client.ts", "rpc('⟨on_refund⟩')"),
     ],
 )
@@ -37,7 +41,9 @@ def test_a_name_that_nothing_resolves_is_a_mention(tmp_path, path, text):
         ("a.py", "def f(on_refund):\n    return on_refund"),
         ("a.py", "def on_refund(): ...\non_refund()"),
         ("a.py", "from stripe import on_refund\non_refund()"),
-        ("a.py", "import stripe\nstripe.hooks.on_refund()"),
+        ("a.py", "import stripe\nstripe.on_refund()"),
+        ("a.css", ".on_refund { color: red }"),
+        ("a.mdx", "Call on_refund.\n\n```jsx\n<a b={on_refund} />\n```"),
         ("a.py", "x = 'upon_refund on_refunds'"),
         ("a.yaml", "# handler: on_refund"),
         ("a.ts", "shop.on_refund(); on_refund()"),
@@ -83,6 +89,8 @@ def test_an_import_through_an_unknown_alias_is_a_mention(tmp_path):
         ("script: ./shop/export.py", True),
         ("script: export.py", True),
         ("task: write_ledger", True),
+        ("command: python -m export", True),
+        ("command: gunicorn --workers 2 export:app", True),
         ("label: export.title", False),
         ("mode: export", False),
         ("script: other/export.rb", False),
@@ -125,3 +133,31 @@ def test_a_match_by_name_stays_among_languages_that_can_call_each_other(tmp_path
     target = cursor_target(graph, files)
     assert {use.path for use in graph.uses(target)} == {"Main.kt"}
     assert graph.tests([target, graph.target("Dialog.java")]).tests == ()
+
+
+@pytest.mark.parametrize(
+    ("defining", "using"),
+    [
+        (
+            {"m.py": "class User:\n    def gre$0et(self): ..."},
+            {"v.py": "from flask_login import current_user\ncurrent_user.⟨greet⟩()"},
+        ),
+        (
+            {"Bag.java": "class Bag { static int wei$0ght() { return 1; } }"},
+            {"Trip.scala": "object Trip { def load() = Bag.⟨weight⟩() }"},
+        ),
+        (
+            {"hash.c": "int fast_$0hash(void) { return 1; }"},
+            {"a.py": "def run(lib):\n    lib.⟨fast_hash⟩()"},
+        ),
+    ],
+)
+def test_a_use_through_a_librarys_object_or_from_another_language(tmp_path, defining, using):
+    check_uses(tmp_path, defining | using)
+
+
+def test_a_plain_name_keeps_a_file_from_being_a_leaf_but_adds_nothing_to_a_used_one(tmp_path):
+    files = {"a.py": "def cleanup(): ...", "b.py": "def cleanup(): ...", "c.py": "import b"}
+    graph = Index(tmp_path, files | {"jobs.yaml": "task: cleanup"}).graph()
+    found = [graph.dependents(graph.target(path)).mentions for path in ("a.py", "b.py")]
+    assert found == [("jobs.yaml",), ()]

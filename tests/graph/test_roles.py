@@ -1,5 +1,7 @@
 """A file's role follows the evidence."""
 
+import pytest
+
 from tests.graph.support import Index
 
 SHIPPED = {
@@ -23,9 +25,29 @@ def test_what_shipped_code_imports_is_source_for_as_long_as_it_does(tmp_path):
         assert (found.files if role == "source" else found.tests) == ("app/spec/loader.py",)
 
 
-def test_a_script_that_runs_the_tests_does_not_ship_them(tmp_path):
-    files = {"runtests.py": "from tests import test_a", "tests/test_a.py": "def test_a(): ..."}
-    assert Index(tmp_path, files).graph().role("tests/test_a.py") == "test"
+@pytest.mark.parametrize(
+    ("importer", "role"),
+    [
+        *((name, "test") for name in ("runtests.py", "scripts/check.py", "tests_e2e/login.py")),
+        *(
+            (name, "source")
+            for name in ("inspector.py", "latest.py", "config.py", "app/tools/a.py")
+        ),
+    ],
+)
+def test_what_runs_the_tests_does_not_ship_them(tmp_path, importer, role):
+    files = {importer: "from spec import loader", "spec/loader.py": "def load(): ..."}
+    assert Index(tmp_path, files).graph().role("spec/loader.py") == role
+
+
+def test_a_module_that_is_built_only_for_tests_stays_one_when_it_is_saved(tmp_path):
+    files = {
+        "Cargo.toml": '[package]\nname = "dock"',
+        "src/lib.rs": "#[cfg(test)]\nmod helpers;",
+        "src/helpers.rs": "fn a() {}",
+    }
+    graph = Index(tmp_path, files).change({"src/helpers.rs": "fn a() {}\n// More."})
+    assert graph.role("src/helpers.rs") == "test"
 
 
 def test_examples_count_in_neither_part_of_the_core_rule(tmp_path):

@@ -138,7 +138,7 @@ def _dependent_row(dependent: Dependent) -> tuple[str, str]:
     shown = max(1, sum(width <= _NAMES_WIDTH for width in widths))
     more = f" and {len(owners) - shown:,} more" if len(owners) > shown else ""
     note = "imports it" if telling[0].kind == "import" else ", ".join(owners[:shown]) + more
-    return f"{dependent.path}:{telling[0].line}", note
+    return f"{dependent.path}:{telling[0].line}", note + " (a test)" * dependent.is_test
 
 
 def _chain_row(reached: Reached, with_target: bool) -> tuple[str, str]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from cardinal.results import Gap
+from cardinal.workspace.roles import module_name
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
@@ -78,13 +79,33 @@ def of_target(snapshot: Snapshot, target: Target) -> Gaps:
     if not is_followed(snapshot, target) and path not in snapshot.failed_files:
         message = f"Cardinal does not follow what depends on files like {path}."
         found += (Gap("unsupported", message),)
-    return found + of_common_names(snapshot.graph.too_common(target)) + of_unseen(snapshot, target)
+    return found + of_skipped(snapshot, [target]) + of_usage(snapshot, [target])
 
 
-def of_unseen(snapshot: Snapshot, target: Target) -> Gaps:
-    why = snapshot.graph.unseen_use(target, snapshot.text)
-    message = f"Cardinal cannot tell what uses {target.short_name}: {why}."
-    return (Gap("unsupported", message),) if why else ()
+def of_usage(snapshot: Snapshot, targets: Sequence[Target]) -> Gaps:
+    """Why those targets of which no use is known may have one all the same."""
+    graph = snapshot.graph
+    # Weak signs matter only where nothing firm says that a target is in use.
+    lonely = [target for target in targets if not graph.is_known_to_be_used(target)]
+    common = sorted({name for target in lonely for name in graph.too_common(target)})
+    whys = {
+        t.short_name or t.path: graph.unseen_use(t, snapshot.text(t.path) or "") for t in lonely
+    }
+    unseen = [name for name, why in whys.items() if why]
+    found = of_common_names(common)
+    if unseen:
+        why = whys[unseen[0]] if len(unseen) == 1 else "a library may call them"
+        found += (Gap("unsupported", f"Cardinal cannot tell what uses {listed(unseen)}: {why}."),)
+    return found
+
+
+def of_skipped(snapshot: Snapshot, targets: Sequence[Target]) -> Gaps:
+    names = {target.short_name or module_name(target.path) for target in targets}
+    paths = [
+        path for path, words in snapshot.skipped_code.items() if words is None or names & words
+    ]
+    message = f"Cardinal does not index {listed(paths)}, where there may be more uses."
+    return (Gap("link_failed", message),) if paths else ()
 
 
 def is_followed(snapshot: Snapshot, target: Target) -> bool:

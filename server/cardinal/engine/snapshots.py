@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine.buffers import Buffers
 from cardinal.engine.cancelling import is_cancelled
+from cardinal.engine.skipped import skipped_code
 from cardinal.errors import Cancelled
 from cardinal.indexer.status import Status
 from cardinal.store import listings
@@ -67,6 +68,10 @@ class Snapshot:
 
         self._reader.statistics = Statistics.current(self.db, self._reader.statistics)
         return Corpus(self.db, self.root, self.buffers, self._reader.statistics, self.graph)
+
+    @cached_property
+    def skipped_code(self) -> dict[str, frozenset[str] | None]:
+        return skipped_code(self.root, listings.skipped(self.db))
 
     @cached_property
     def failed_files(self) -> list[str]:

@@ -108,7 +108,7 @@ class Ranker:
             return True
         owners = self._tables.owners(target.path)
         inside = [target] if target.name else self._tables.definitions(target.path)
-        return any(owners.is_in_test(each.line) for each in inside)
+        return any(each.line in owners.test_lines for each in inside)
 
     def _starts(self, target: Target) -> dict[Node, float]:
         if target.is_key:

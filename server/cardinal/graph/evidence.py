@@ -30,6 +30,8 @@ _CALLS = frozenset({KIND_CODES["call"]})
 _DISPATCHED = DEPENDENCY_CODES - {KIND_CODES["import"]}
 # In more files than this, a plain word's mentions, or any name's, are not listed.
 _MAX_FILES_FOR_WORD, _MAX_FILES_FOR_NAME = 12, 200
+# Edges enough to tell whether a file has a dependent.
+_FEW = 50
 _STRONGEST_FIRST: tuple[Grade, ...] = ("certain", "possible", "mention")
 
 
@@ -123,41 +125,48 @@ class Evidence:
 
     def _telling_names(self) -> Iterable[str]:
         """The names in a file whose mention is a reason to think that the file is used."""
-        defined = self._tables.definitions(self._target.path)
+        tables, path = self._tables, self._target.path
+        defined = [
+            each for each in tables.definitions(path) if each.kind not in ("test", "section")
+        ]
         own = Counter(each.short_name for each in defined)
+        # A plain word is weak evidence, and only worth a look where there is no better.
+        takes_plain_words = not any(role != "test" for _, role, _ in tables.edges_to(path, _FEW))
         return dict.fromkeys(
             each.short_name
             for each in defined
-            if each.kind not in ("test", "section")
+            if (takes_plain_words or is_distinctive(each.short_name))
             and (
-                self._tables.stored.count_named(each.short_name) <= own[each.short_name]
-                or ("." not in each.name and is_distinctive(each.name))
+                "." not in each.name
+                or tables.stored.count_named(each.short_name) <= own[each.short_name]
             )
         )
 
     def _mentions_of(self, name: str) -> list[_Lookup]:
         is_possible = matches_by_name(self._tables, (self._target.path, self._target.name))
         lookups = [
-            _Lookup("", name, _MENTIONS if is_possible else _ANY, "mention"),
+            _Lookup("", name, _ANY, "mention"),
             _Lookup("", QUOTED + name, _MENTIONS, "mention"),
         ]
         files = {
             user.path
             for lookup in lookups
             for user in self._tables.files_using(lookup.path, lookup.name)
-            if self._grade(lookup, user)
+            if self._grade(lookup, user) and (user.kind == _MENTION or not is_possible)
         }
         if len(files) > (_MAX_FILES_FOR_NAME if is_distinctive(name) else _MAX_FILES_FOR_WORD):
             self.too_common.append(name)
             return []
-        return lookups if files else []
+        return lookups
 
     def _grade(self, lookup: _Lookup, row: Row | UsingFile) -> Grade | None:
         target = self._target
         if row.kind not in lookup.kinds or (not target.name and row.path == target.path):
             return None
         is_by_name = not lookup.path and not target.is_key
-        if is_by_name and not can_call(self._tables, row.path, target.path, lookup.name or ""):
+        # Only a mention may cross to another language.
+        name = (lookup.name or "") if lookup.grade == "mention" else ""
+        if is_by_name and not can_call(self._tables, row.path, target.path, name):
             return None
         grade = max(lookup.grade, _own_grade(row), key=_STRONGEST_FIRST.index)
         return None if self._certain_only and grade != "certain" else grade

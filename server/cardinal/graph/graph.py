@@ -251,15 +251,16 @@ class Graph:
         starts = [each.holder for each in self.providers(start) if each.holder] or [start]
         return find_chain(self._tables, starts, end)
 
-    def unseen_use(self, target: Target, text_of: Callable[[str], str | None]) -> str:
-        """For a definition of which no use is known: why there may be one all the same, or ""."""
-        if not target.name or keys.leading_to(self._tables, target):
-            return ""
-        is_used = self.dependents(target, possible=False).files or any(
-            use.certain and not f"{use.owner}.".startswith(f"{target.name}.")
-            for use in self.uses(target, possible=False, within=[target.path])
-        )
-        return "" if is_used else unseen_use(self._tables, target, text_of(target.path) or "")
+    def is_known_to_be_used(self, target: Target) -> bool:
+        """Whether it is an entry point, or code outside the tests certainly uses it."""
+        if self.entry_points(target) or self.dependents(target, possible=False).files:
+            return True
+        own = self.uses(target, possible=False, within=[target.path]) if target.name else ()
+        return any(not f"{use.owner}.".startswith(f"{target.name}.") for use in own)
+
+    def unseen_use(self, target: Target, text: str) -> str:
+        """Why code outside the project may use it without naming it here, or ""."""
+        return unseen_use(self._tables, target, text)
 
     def unused(
         self, paths: Iterable[str], text_of: Callable[[str], str | None]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardinal.graph.answers import Target
 from cardinal.graph.tables import LinkTables
-from cardinal.languages import callable_families, language_for
+from cardinal.languages import DOCS, callable_families, language_for
 from cardinal.linking.resolver import resolver_class
 from cardinal.linking.values import Node
 from cardinal.syntax.facts import FIELD_MARK
@@ -47,17 +47,29 @@ def field_spellings(tables: LinkTables, field: Target) -> list[str]:
 
 def can_call(tables: LinkTables, user: str, path: str, name: str) -> bool:
     """Whether a bare name in the file `user` could mean something in the file `path`."""
-    family = tables.family(user)
-    if not family or not tables.family(path) or tables.family(path) in callable_families(family):
+    family, own = tables.family(user), tables.family(path)
+    if family and own in callable_families(family):
         return True
-    # A string can carry a name to another language, but a plain word in one says nothing.
-    return name.startswith(QUOTED) and is_distinctive(name)
+    using, used = language_for(user), language_for(path)
+    if family in ("", DOCS) and not using.grammars:
+        return not using.names_no_code
+    if using is used or (using.runtime and using.runtime == used.runtime):
+        return True
+    # A string or a script can carry a name to another language, but a plain word says nothing.
+    return is_distinctive(name) and (name.startswith(QUOTED) or not family or used.is_called_by_all)
 
 
 def enclosing_function(tables: LinkTables, node: Node) -> str | None:
-    """The function in whose body `node` is defined."""
-    owner = node[1].rpartition(".")[0]
-    return owner if owner and tables.kind(node[0], owner) in ("function", "method") else None
+    """The function in whose body `node` is defined, be it wrapped in a call or around its class."""
+    path, inner = node
+    while owner := inner.rpartition(".")[0]:
+        kind = tables.kind(path, owner)
+        # As in `const Nav = memo(() => { const pick = () => {} })`.
+        is_wrapped = kind in ("constant", "variable") and tables.kind(path, inner) == "function"
+        if kind in ("function", "method") or is_wrapped:
+            return owner
+        inner = owner
+    return None
 
 
 def name_patterns(tables: LinkTables, name: str) -> list[str]:

@@ -56,7 +56,7 @@ class Relinker:
             imports = links.load_imports(db, file.file_id)
             body, keys = links.load_references(db, file.file_id), links_keys.provided_by(db, path)
         files = self._finder.link_imports(path, imports).files
-        edges = self._finder.link_uses(path, imports, body, keys, owners.is_in_test)
+        edges = self._finder.link_uses(path, imports, body, keys, owners.test_lines)
         for target, flags in edges.files.items():
             files[target] = files.get(target, 0) | flags
         rows: dict[Node, list[Row]] = {}

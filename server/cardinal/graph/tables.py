@@ -228,7 +228,7 @@ class LinkTables:
         return self._held[path]
 
     def keys_to(self, node: Node) -> list[KeyRow]:
-        """The keys outside the tests that lead to a file, or to a definition as an owner of uses."""
+        """The keys outside the tests that lead to a file, or to the owner of some uses."""
         path, name = node
         if path not in self._keys_to:
             found = self._keys_to[path] = {}

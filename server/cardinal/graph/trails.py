@@ -247,8 +247,8 @@ class Trails:
             yield from (Step((path, owner + mark), weights.constructor) for mark in ("", _OBJECT))
         elif not self._is_handler(node):
             steps += self._possible_users(node)
-            if enclosing_function(self._tables, node):
-                yield Step((path, owner), weights.nested)
+            if outer := enclosing_function(self._tables, node):
+                yield Step((path, outer), weights.nested)
             elif owner and short_name.startswith("__"):
                 is_protocol = short_name in _PROTOCOLS
                 yield Step((path, owner), weights.protocol if is_protocol else weights.special)
@@ -291,7 +291,7 @@ class Trails:
         users = [
             user._replace(certain=True, kind=user.kind if may_match else mention)
             for user in self._tables.owners_using("", name, self._max_users)
-            if can_call(self._tables, user.path, node[0], "")
+            if can_call(self._tables, user.path, node[0], name.removeprefix(QUOTED))
             and (user.kind != mention or is_distinctive(name))
         ]
         return self._steps_to(users, self._weights.by_kind["reference"], weight)

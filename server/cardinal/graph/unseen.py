@@ -8,6 +8,7 @@ from cardinal.graph.answers import Target
 from cardinal.graph.members import enclosing_function
 from cardinal.graph.tables import LinkTables
 from cardinal.languages import language_for
+from cardinal.syntax.links.edge_kinds import KINDS
 
 TYPE_KINDS = ("class", "struct", "interface", "trait", "enum")
 
@@ -19,10 +20,15 @@ _DECORATOR = re.compile(
 
 
 def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
-    """Why a definition may be in use although nothing names it, as a phrase, or else ""."""
+    """Why a definition or a file may be in use although nothing names it, or else ""."""
     path, name = target.path, target.short_name
-    if not target.name or target.is_key:
+    if target.is_key:
         return ""
+    if not target.name:
+        members = (
+            unseen_use(tables, each, text) for each in tables.definitions(path) if _is_telling(each)
+        )
+        return next(filter(None, members), "")
     if target.kind == "test" or (tables.is_runnable(path) and not target.is_field):
         return ""
     implicit = language_for(path).implicit_names
@@ -36,6 +42,25 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
             return "whatever is given its object may call it"
         if tables.extends_library(path, owner):
             return "its class extends a library's, which may use it"
+    elif owner and not tables.kind(path, owner):
+        return "whatever is given its object may call it"
+    elif (
+        not owner and target.kind in ("constant", "variable") and _is_read_as_a_whole(tables, path)
+    ):
+        return "whatever loads its file may read it"
     if target.kind in TYPE_KINDS and tables.extends_library(path, target.name):
         return "it extends a library's class, by which a framework may find it"
     return ""
+
+
+def _is_read_as_a_whole(tables: LinkTables, path: str) -> bool:
+    """Whether a file is handed to a framework, as a module of settings or of URLs is."""
+    rows = tables.uses_of(path, "", with_tests=False)
+    return bool(tables.keys_in(path)) or any(
+        KINDS[row.kind] not in ("import", "citation") for row in rows
+    )
+
+
+def _is_telling(target: Target) -> bool:
+    """A special method runs only once something has made an object."""
+    return "." not in target.name or not target.short_name.startswith("__")

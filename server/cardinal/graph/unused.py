@@ -55,7 +55,7 @@ class UnusedFinder:
         tables, node = self._tables, (target.path, target.name)
         if constructed_class(*node) or re.fullmatch(r"__\w+|\W+", target.short_name):
             return True
-        if tables.owners(target.path).is_in_test(target.line):
+        if target.line in tables.owners(target.path).test_lines:
             return True
         inside = f"{target.name}."
         rows = tables.uses_of(*node)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import json
 import logging
 import os
@@ -31,6 +32,8 @@ def main(root: str, settings: str) -> int:
 
     # Queries are answered on other threads than the writer's, which rarely yields by itself.
     sys.setswitchinterval(0.002)
+    # Linking makes millions of small tuples and few cycles, and collecting them often is slow.
+    gc.set_threshold(50_000)
     Service(location, user).run()
     # A download or an embedding may still be running, and everything worth keeping is committed.
     os._exit(0)

@@ -156,6 +156,10 @@ class Language(NamedTuple):
     family: str = ""
     # Families on one runtime can call each other.
     runtime: str = ""
+    # Whether every language can call it, through a foreign function interface.
+    is_called_by_all: bool = False
+    # Whether it can name files but never code, as a style sheet can.
+    names_no_code: bool = False
     # The files that the family's `read_manifest` gets: whole names, or endings as `*.csproj`.
     manifests: tuple[str, ...] = ()
     # Endings of files that only declare what other files implement.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -23,7 +23,8 @@ from cardinal.store.links_edges import (
     REACHED,
     USED,
     Places,
-    pack_spans,
+    pack_span,
+    unpack_spans,
 )
 from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.facts import Span
@@ -66,15 +67,21 @@ class Edges:
 
     def grouped(self, owners: Owners) -> dict[tuple[Node, str, int, bool, bool], Places]:
         """The links as they are stored. See `links_edges.UseGroup`."""
-        groups: dict[tuple[Node, str, int, bool, bool], list[Link]] = {}
-        for link in self.links:
-            line, kind = link.span[0], KIND_CODES[link.kind]
-            key = link.target, owners.at(line), kind, link.certain, owners.is_in_test(line)
-            groups.setdefault(key, []).append(link)
-        return {
-            key: Places(pack_spans(each.span for each in group), min(each.guards for each in group))
-            for key, group in groups.items()
-        }
+        groups: dict[tuple[Node, str, int, bool, bool], Places] = {}
+        spans: dict[tuple[Node, str, int, bool, bool], set[Span]] = {}
+        owner_at, test_lines = owners.at, owners.test_lines
+        for target, kind, span, certain, guards in self.links:
+            key = target, owner_at(span[0]), KIND_CODES[kind], certain, span[0] in test_lines
+            # Most groups have one span, and are then done.
+            if (first := groups.get(key)) is None:
+                groups[key] = Places(pack_span(span), guards)
+            else:
+                spans.setdefault(key, set(unpack_spans(first.spans))).add(span)
+                if guards < first.guards:
+                    groups[key] = first._replace(guards=guards)
+        for key, several in spans.items():
+            groups[key] = Places(b"".join(map(pack_span, sorted(several))), groups[key].guards)
+        return groups
 
 
 class EdgeFinder:
@@ -105,11 +112,11 @@ class EdgeFinder:
         imports: Sequence[Import],
         body: Body,
         keys: Sequence[KeyRow],
-        in_test: Callable[[int], bool],
+        test_lines: Container[int],
     ) -> Edges:
-        """The second stage's edges. `in_test` says whether a line of shipped code is a test's."""
+        """The second stage's edges. `test_lines` are those of tests among shipped code."""
         with self._attempt(path) as edges:
-            linking = _Linking(self.evaluator, self._mentions, edges, path, BY_USES, in_test)
+            linking = _Linking(self.evaluator, self._mentions, edges, path, BY_USES, test_lines)
             linking.add_imports(imports)
             linking.add_references(body.references)
             linking.add_registrations(keys)
@@ -144,14 +151,14 @@ class _Linking:
         edges: Edges,
         path: str,
         stage: int,
-        in_test: Callable[[int], bool] = lambda _: False,
+        test_lines: Container[int] = (),
     ) -> None:
         self._evaluator = evaluator
         self._mentions = mentions
         self._edges = edges
         self._path = path
         self._stage = stage
-        self._in_test = in_test
+        self._test_lines = test_lines
         self._resolver = evaluator.resolver_of(path)
         # Where the imports of libraries are. Their names mention nothing.
         self._library_spans: list[Span] = []
@@ -224,7 +231,8 @@ class _Linking:
             for target in self._mentions.of_loose_name(name)
             if target[0] != self._path
             for span in spans
-            if not any(at <= span[1] < at + size for _, at, size in resolved.get(span[0], ()))
+            if span[0] not in resolved
+            or not any(at <= span[1] < at + size for _, at, size in resolved[span[0]])
         ]
 
     def _referents(self, expression: Expression) -> list[_Referent]:
@@ -275,6 +283,6 @@ class _Linking:
         return USED | IMPORTED if names_top_level else USED
 
     def _add(self, target: Node, kind: UseKind, span: Span, flags: int, guards: int = 0) -> None:
-        if (flags := flags & self._stage) and not self._in_test(span[0]):
+        if (flags := flags & self._stage) and span[0] not in self._test_lines:
             self._edges.files[target[0]] = self._edges.files.get(target[0], 0) | flags
         self._edges.links.append(Link(target, kind, span, bool(target[0]), guards))

@@ -6,10 +6,11 @@ import math
 import sqlite3
 from collections.abc import Mapping, Sequence
 
-from cardinal.languages import DOCS, LANGUAGES
+from cardinal.languages import LANGUAGES
 from cardinal.linking.components import strongly_connected
 from cardinal.linking.resolver import resolver_class
 from cardinal.linking.shipped import update_roles
+from cardinal.store import links_stats
 from cardinal.store.links_edges import USED
 
 MIN_CORE_DEPENDENTS = 10
@@ -21,47 +22,37 @@ _TEMPLATES = {name for name, language in LANGUAGES.items() if language.is_templa
 def update_file_stats(db: sqlite3.Connection, uses_linked: bool) -> None:
     """Recompute every file's statistics, and write those that changed."""
     update_roles(db)
-    files = db.execute(
-        "SELECT file_id, files.path, family, role, language, dependents, reach, depth, is_core"
-        " FROM link_files JOIN files ON id = file_id WHERE family NOT IN ('', ?)",
-        (DOCS,),
-    ).fetchall()
-    units = {row[0]: resolver_class(row[2]).unit(row[1]) for row in files if row[3] != "test"}
-    counted = {row[0] for row in files if row[3] in CORE_ROLES}
+    files = links_stats.code_files(db)
+    units = {f.file_id: resolver_class(f.family).unit(f.path) for f in files if f.role != "test"}
+    counted = {f.file_id for f in files if f.role in CORE_ROLES}
     # Hundreds of small views do not make a project's modules any less central.
-    sources = len(
-        {units[row[0]] for row in files if row[3] == "source" and row[4] not in _TEMPLATES}
-    )
-    (chosen,) = db.execute("SELECT chosen_threshold FROM link_summary").fetchone()
-    threshold = chosen or max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
+    own = (f for f in files if f.role == "source" and f.language not in _TEMPLATES)
+    sources = len({units[f.file_id] for f in own})
+    scaled = max(MIN_CORE_DEPENDENTS, math.ceil(math.sqrt(sources)))
+    threshold = links_stats.chosen_threshold(db) or scaled
 
-    dependents: dict[int, list[int]] = {row[0]: [] for row in files}
+    dependents: dict[int, list[int]] = {file.file_id: [] for file in files}
     users: dict[int, set[str]] = {}
-    for target, source, flags in db.execute("SELECT target_id, source_id, flags FROM link_edges"):
+    for target, source, flags in links_stats.edges(db):
         if source in units and target in dependents:
             dependents[target].append(source)
             if flags & USED and source in counted:
                 users.setdefault(target, set()).add(units[source])
 
     above = _reach_and_depth(dependents)
-    changes = []
-    for file_id, path, family, _, _, *old in files:
-        resolver = resolver_class(family)
-        if resolver.needs_uses and not uses_linked and old[0] is None:
+    changed = []
+    for file in files:
+        resolver = resolver_class(file.family)
+        if resolver.needs_uses and not uses_linked and file.dependents is None:
             continue  # A count from imports alone would be a false zero.
-        others = users.get(file_id, set()) - {resolver.unit(path)}
-        new = [len(dependents[file_id]), *above[file_id], len(others) >= threshold]
-        if new != old:
-            changes.append((*new, file_id))
-    db.executemany(
-        "UPDATE link_files SET dependents = ?, reach = ?, depth = ?, is_core = ? WHERE file_id = ?",
-        changes,
-    )
-    withheld = not uses_linked and any(resolver_class(row[2]).needs_uses for row in files)
-    db.execute(
-        "UPDATE link_summary SET stale = ?, sources = ?, core_threshold = ?",
-        (withheld, sources, threshold),
-    )
+        others = users.get(file.file_id, set()) - {resolver.unit(file.path)}
+        reach, depth = above[file.file_id]
+        count, is_core = len(dependents[file.file_id]), len(others) >= threshold
+        new = file._replace(dependents=count, reach=reach, depth=depth, is_core=is_core)
+        if new != file:
+            changed.append(new)
+    withheld = not uses_linked and any(resolver_class(file.family).needs_uses for file in files)
+    links_stats.save_stats(db, changed, sources, threshold, withheld)
 
 
 def _reach_and_depth(dependents: Mapping[int, Sequence[int]]) -> dict[int, tuple[int, int]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from cardinal.languages import language_for
 from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.memo import remembered
 from cardinal.linking.values import EXTERNAL, Node
@@ -30,7 +31,8 @@ class Mentions:
         """The files that it may name and, if a definition bears it, the bare name."""
         mark = marked[0] if marked[0] in (QUOTED, PATH_LIKE) else ""
         name = marked.removeprefix(mark)
-        files = [(path, "") for path in self._files(name)] if mark else []
+        may_be_file = mark == PATH_LIKE or (mark and is_distinctive(name))
+        files = [(path, "") for path in self._files(name)] if may_be_file else []
         if mark == PATH_LIKE:
             return tuple(files)
         endings = _ENDINGS if is_distinctive(name) else _ENDINGS[:2]
@@ -45,29 +47,34 @@ class Mentions:
         name = _last_name(expression)
         if not name or not self._project.is_defined(name):
             return ()
-        root = expression
-        while root[0] == x.MEMBER:
-            root = root[1]
+        root, depth = _root_of(expression)
+        is_object = False
         if root[0] == x.NAME and (bound := self._project.binding(path, root[1])):
-            root = bound
-            while root[0] == x.MEMBER:
-                root = root[1]
-        if root[0] == x.MODULE and self._evaluator.resolve(path, root[1]) == EXTERNAL:
-            return (("", name),) if self._may_be_alias(root[1], name) else ()
-        return (("", name),)
+            root, taken = _root_of(bound)
+            depth, is_object = depth + taken, bool(taken)
+        if root[0] != x.MODULE or self._evaluator.resolve(path, root[1]) != EXTERNAL:
+            return (("", name),)
+        if depth > 1:
+            # A library's object may hold the project's own, as `current_user` does.
+            return (("", name),) if is_object or is_distinctive(name) else ()
+        return (("", name),) if self._may_be_own(root[1], name) else ()
 
     @remembered
-    def _may_be_alias(self, specifier: str, name: str) -> bool:
-        """Whether an import that looks external ends like a file that defines the name."""
-        parts = _SEPARATOR.split(specifier)
-        definers = self._project.definitions_named(name) if len(parts) > 1 else ()
-        return any(module_name(path) in parts[1:] for path, _ in definers)
+    def _may_be_own(self, specifier: str, name: str) -> bool:
+        """Whether an import that looks external may be an alias, or a binding to native code."""
+        parts = _SEPARATOR.split(specifier)[1:]
+        is_telling = is_distinctive(name)
+        definers = self._project.definitions_named(name) if parts or is_telling else ()
+        return any(
+            module_name(path) in parts or (is_telling and language_for(path).is_called_by_all)
+            for path, _ in definers
+        )
 
     def _files(self, written: str) -> list[str]:
         """The files that a path, or the start of a dotted name, can stand for."""
         parts = _SEPARATOR.split(written)
         for end in range(len(parts), max(0, len(parts) - 3), -1):
-            if end == 1 and not is_distinctive(parts[0].replace("-", "_")) and len(parts) != 2:
+            if end == 1 and len(parts) > 2 and not is_distinctive(parts[0].replace("-", "_")):
                 continue
             named = self._project.files_with_stem(parts[end - 1].lstrip("_"))
             if not named or len(parts) == end == 1:
@@ -82,6 +89,14 @@ class Mentions:
             if found := [path for path in found if role_of(path) != "docs"]:
                 return found if len(found) <= _MAX_FILES else []
         return []
+
+
+def _root_of(expression: Expression) -> tuple[Expression, int]:
+    """What a chain of members starts from, and its length."""
+    depth = 0
+    while expression[0] == x.MEMBER:
+        expression, depth = expression[1], depth + 1
+    return expression, depth
 
 
 def _last_name(expression: Expression) -> str:

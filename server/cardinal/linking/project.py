@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from cardinal.store import links, links_keys
+from cardinal.store import links_lookups as lookups
 from cardinal.store import links_questions as questions
 from cardinal.store.links import NO_SHAPES, NO_SURFACE, ShapeTables, SurfaceTables
 from cardinal.store.links_keys import KeyRow
@@ -46,7 +47,7 @@ class Project:
         # The keys that the files in `overlay` provide. Whoever resolves them puts them here.
         self.overlay_keys: dict[str, list[KeyRow]] = {}
         self._is_defined = lru_cache(_CACHED_PATHS)(self._load_is_defined)
-        self._row = lru_cache(_CACHED_PATHS)(self._load_row)
+        self._row = lru_cache(_CACHED_PATHS)(partial(lookups.id_and_family, db))
         self._surface = lru_cache(_CACHED_FILES)(self._load_surface)
         self._shapes = lru_cache(_CACHED_FILES)(self._load_shapes)
 
@@ -74,11 +75,7 @@ class Project:
     def files_in(self, folder: str) -> list[str]:
         """The files directly inside `folder`."""
         self.consulted.add(questions.code(questions.LISTING, folder))
-        prefix = folder + "/" if folder else ""
-        found = self._paths(
-            "link_files WHERE path > ?1 AND path < ?1 || char(1114111) AND path = ?1 || basename",
-            prefix,
-        )
+        found = lookups.files_in(self._db, folder)
         return sorted(found | {p for p in self._overlay if p.rpartition("/")[0] == folder})
 
     def files_below(self, folder: str) -> list[str]:
@@ -90,12 +87,12 @@ class Project:
 
     def files_named(self, basename: str) -> list[str]:
         self.consulted.add(questions.code(questions.BASENAME, basename))
-        found = self._paths("link_files WHERE basename = ?", basename)
+        found = lookups.files_named(self._db, basename)
         return sorted(found | {p for p in self._overlay if p.rpartition("/")[2] == basename})
 
     def files_with_stem(self, stem: str) -> list[str]:
         self.consulted.add(questions.code(questions.STEM, stem))
-        found = self._paths("link_files WHERE stem = ?", stem)
+        found = lookups.files_with_stem(self._db, stem)
         return sorted(found | {p for p in self._overlay if questions.stem_of(p) == stem})
 
     def keys(self, namespace: str, text: str | None = None) -> list[KeyRow]:
@@ -122,16 +119,13 @@ class Project:
     def providers(self, key: str) -> list[str]:
         """The files that list `key` in `Surface.provides`."""
         self.consulted.add(questions.code(questions.PROVIDERS, key))
-        found = self._paths("link_providers WHERE key = ?", key) - self._overlay.keys()
+        found = lookups.providers(self._db, key) - self._overlay.keys()
         return sorted(found | {p for p in self._overlay if key in self._surface(p).provides})
 
     def definitions_named(self, name: str) -> list[tuple[str, str]]:
         """The path and qualified name of every definition whose own name is `name`."""
         self.consulted.add(questions.code(questions.DEFINERS, name))
-        rows = self._db.execute(
-            f"SELECT path, qualified_name FROM {links.DEFINITIONS_NAMED} AND family != ''",
-            (name,),
-        )
+        rows = lookups.definitions_named(self._db, name)
         found = {(path, qualified) for path, qualified in rows if path not in self._overlay}
         for path in self._overlay:
             found.update(
@@ -177,9 +171,6 @@ class Project:
         row = self._row(path)
         return row[0] if row else None
 
-    def _paths(self, source: str, argument: str) -> set[str]:
-        return {row[0] for row in self._db.execute(f"SELECT path FROM {source}", (argument,))}
-
     def _load_is_defined(self, name: str) -> bool:
         return name in self._overlay_names or links.is_defined(self._db, name)
 
@@ -187,11 +178,6 @@ class Project:
     def _overlay_names(self) -> set[str]:
         defined = (name for path in self._overlay for name in self._surface(path).definitions)
         return {name.rpartition(".")[2] for name in defined}
-
-    def _load_row(self, path: str) -> tuple[int, str] | None:
-        query = "SELECT file_id, family FROM link_files WHERE path = ?"
-        row = self._db.execute(query, (path,)).fetchone()
-        return (row[0], row[1]) if row else None
 
     def _load_surface(self, path: str) -> SurfaceTables:
         if path in self._overlay:

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 
 from cardinal.languages import language_for
 
-_TEST_FILE = re.compile(r"test_|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$")
+_TEST_FILE = re.compile(
+    r"(e2e_)?test_|.*([-_.](tests?|spec|unittest)|[a-z0-9](Tests?|Spec|IT))\.\w+$"
+)
 _DATA = re.compile(r"(^|/)_*(fixtures?|mocks?|snapshots?|test[-_]?data)_*/", re.I)
 _HELPER = re.compile(r"helper|util|support|common|setup|config|mock|fixture|base", re.I)
 

@@ -33,6 +33,7 @@ def save_file(
     definitions = sum(entry.kind != "window" for entry in analysis.entries[1:])
     values = (analysis.language, analysis.role, analysis.char_bytes, digest, stamp)
     file_id = _file_id(db, path)
+    (role,) = db.execute("SELECT role FROM files WHERE path = ?", (path,)).fetchone() or (None,)
     old_keys = [] if file_id is None else _delete_content(db, vocabulary, file_id)
     first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()[0]
     file_id = db.execute(
@@ -43,7 +44,7 @@ def save_file(
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))
     _insert_content(db, vocabulary, file_id, first, analysis)
     vectors.release(db, old_keys)
-    links.save(db, file_id, path, analysis)
+    links.save(db, file_id, path, analysis, role)
 
 
 def delete_file(db: sqlite3.Connection, vocabulary: Vocabulary, path: str) -> None:

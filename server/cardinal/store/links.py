@@ -65,8 +65,10 @@ NO_SURFACE = SurfaceTables({}, {}, {}, {}, {})
 NO_SHAPES = ShapeTables({}, {})
 
 
-def save(db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis) -> None:
-    """Store a new or changed file's facts. Call it for every file, inside a transaction."""
+def save(
+    db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis, was: str | None
+) -> None:
+    """Store a file's facts. `was` is its role so far. Call it for every file, in a transaction."""
     facts: ModuleFacts | None = analysis.links
     family, role = facts.family if facts else "", analysis.role
     todo = (READ_BODY | LINK_USES if facts else 0) | (LINK_IMPORTS if family else 0)
@@ -80,7 +82,7 @@ def save(db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis) ->
         file_id,
     )
     stored = db.execute(
-        "SELECT family, checksum IS NOT NULL, named_role, dependents FROM link_files"
+        "SELECT family, checksum IS NOT NULL, named_role, defines_tests FROM link_files"
         " WHERE file_id = ?",
         (file_id,),
     ).fetchone()
@@ -103,7 +105,7 @@ def save(db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis) ->
             (path, path.rpartition("/")[2], questions.stem_of(path), family, *state),
         )
     # Saving has put back the role that the file's importers may have changed.
-    if family and (not stored or stored[2] != role or (role != "source" and stored[3])):
+    if family and (not stored or stored[2:] != (role, tests[1]) or was != role):
         db.execute("UPDATE link_summary SET stale = 1 WHERE NOT stale")
     new = surface_tables(facts.surface) if facts else NO_SURFACE
     if new != old:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import struct
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from cardinal.syntax.facts import Span
@@ -78,8 +78,8 @@ def unpack_spans(data: bytes) -> Iterator[Span]:
     return _SPAN.iter_unpack(data)
 
 
-def pack_spans(spans: Iterable[Span]) -> bytes:
-    return b"".join(
-        _SPAN.pack(line, min(column, 0xFFFF), min(length, 0xFF))
-        for line, column, length in sorted(set(spans))
+def pack_span(span: Span) -> bytes:
+    line, column, length = span
+    return _SPAN.pack(
+        line, column if column < 0xFFFF else 0xFFFF, length if length < 0xFF else 0xFF
     )

@@ -14,7 +14,7 @@ from cardinal.engine.edits import Change, Comparison, compare
 from cardinal.engine.queries import impact
 from cardinal.engine.queries.cards.affected import affected_cards
 from cardinal.engine.queries.downstream import Downstream
-from cardinal.engine.queries.run_plan import plan_run
+from cardinal.engine.queries.run_plan import is_reached_by_tests, plan_run
 from cardinal.engine.revisions import former_contents
 from cardinal.engine.stranded import stranded_uses, weak_uses
 from cardinal.graph.answers import ProvidedKey, Reached, Target, Use
@@ -82,13 +82,13 @@ def diff_impact(
     tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
     tests = affected.with_tests(tests)
     unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
-    # Mentions matter to a change only where nothing firmer says that it is in use.
-    lonely = (t for t in targets if not graph.uses(t, possible=False) and not graph.entry_points(t))
-    common = sorted({name for target in lonely for name in graph.too_common(target)})
+    # Where a trail leads from a hook to its tests, the change is followed well enough.
+    untraced = [each for each in targets if not is_reached_by_tests(graph, [each])]
     found = (
         gaps.of_graph(snapshot)
         + gaps.of_unfollowed(unfollowed)
-        + gaps.of_common_names(common)
+        + gaps.of_skipped(snapshot, targets)
+        + gaps.of_usage(snapshot, untraced)
         + weak_gaps
         + tests_gaps
     )

@@ -86,13 +86,9 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
     tests, tests_gaps = find_tests(graph, [target], quick=True)
     telling = _tests(graph, target, tests)
     docs = {use.path: use.line for use in first_in_each_file(graph.docs(target))}
-    doubts = (
-        gaps.of_graph(snapshot)
-        + gaps.of_common_names(() if found.files else found.too_common)
-        + gaps.of_unseen(snapshot, target)
-    )
+    found_gaps = gaps.of_target(snapshot, target)
     # A runner calls the tests, and a tool reads its configuration.
-    is_quiet = not (found.files or own or possible or mentions or doubts or target.is_key)
+    is_quiet = not (found.files or own or possible or mentions or found_gaps or target.is_key)
     is_unused = is_quiet and graph.role(target.path) == "source" and target.kind != "test"
     return Hover(
         subject,
@@ -112,7 +108,7 @@ def hover(snapshot: Snapshot, cursor: Cursor) -> Hover | None:
         docs=_files(graph, list(docs), docs),
         is_unused=is_unused and graph.is_leaf(target),
         is_tested=bool(found.tests),
-        gaps=doubts + (() if telling.total else tests_gaps),
+        gaps=found_gaps + (() if telling.total else tests_gaps),
     )
 
 

@@ -49,8 +49,9 @@ class Dependent:
 
     @property
     def places(self) -> tuple[Use, ...]:
-        """Its uses, or else its first line."""
-        return self.uses or (Use(self.path, 1, 0, 0, "", "import", True, self.is_test, "", ""),)
+        """Its uses, or else its first line. Mentions add nothing to a file that has better."""
+        firm = tuple(use for use in self.uses if self.grade == "mention" or use.grade != "mention")
+        return firm or (Use(self.path, 1, 0, 0, "", "import", True, self.is_test, "", ""),)
 
 
 @dataclass(frozen=True, slots=True)

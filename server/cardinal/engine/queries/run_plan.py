@@ -68,11 +68,11 @@ def plan_run(
 def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[str]:
     if len(changed) == 1:
         return []  # The tests that were found are its own.
-    return [
-        path
-        for path, targets in changed.items()
-        if not graph.tests(targets, quick=True).tests and not _has_trail(graph.tests(targets).tests)
-    ]
+    return [path for path, targets in changed.items() if not is_reached_by_tests(graph, targets)]
+
+
+def is_reached_by_tests(graph: Graph, targets: Sequence[Target]) -> bool:
+    return any(_has_trail(graph.tests(targets, quick).tests) for quick in (True, False))
 
 
 def _has_trail(tests: Sequence[AffectedTest]) -> bool:

@@ -178,7 +178,11 @@ def _without_false_leaves(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit,
     """No dependents becomes "cannot tell" unless the file is surely a leaf."""
     unused = {hit.path for hit in hits if hit.dependents == 0}
     if unused and not gaps.of_graph(snapshot):
-        unused = {path for path in unused if not snapshot.graph.is_leaf(Target(path))}
+        unused = {
+            path
+            for path in unused
+            if not snapshot.graph.is_leaf(Target(path)) or gaps.of_target(snapshot, Target(path))
+        }
     return tuple(replace(hit, dependents=None) if hit.path in unused else hit for hit in hits)
 
 

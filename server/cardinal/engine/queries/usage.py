@@ -83,7 +83,11 @@ def references(
     target = find_target(snapshot, subject, under)
     uses = tuple(use for use in snapshot.graph.uses(target) if is_under(use.path, under))
     texts = _texts(snapshot, uses if with_text else ())
-    return References(target, uses, texts, gaps=gaps.of_target(snapshot, target))
+    # A rename needs every mention, whatever else uses the name.
+    found = gaps.of_target(snapshot, target) + gaps.of_common_names(
+        snapshot.graph.too_common(target)
+    )
+    return References(target, uses, texts, gaps=tuple(dict.fromkeys(found)))
 
 
 def calls(snapshot: Snapshot, subject: Subject, under: str = ".", with_text: bool = False) -> Calls:

@@ -19,6 +19,7 @@ C = Language(
     parse="cardinal.languages.c.parsing:parse_c",
     notation=_NOTATION,
     family="c",
+    is_called_by_all=True,
     implicit_names=r"main$",
     manifests=(
         *("CMakeLists.txt", "compile_commands.json", "compile_flags.txt", "meson.build"),
@@ -40,6 +41,7 @@ CPP = Language(
     parse="cardinal.languages.c.parsing:parse_cpp",
     notation=_NOTATION,
     family="c",
+    is_called_by_all=True,
     implicit_names=r"main$",
     header_endings=(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh"),
     documenting=_DOCUMENTING,

@@ -3,7 +3,12 @@
 from cardinal.languages.record import MARKUP_NOTATION, SCRIPT_NOTATION, STYLE_NOTATION, Language
 
 LANGUAGES = (
-    Language("css", endings=(".css", ".scss", ".sass", ".less"), notation=STYLE_NOTATION),
+    Language(
+        "css",
+        endings=(".css", ".scss", ".sass", ".less"),
+        notation=STYLE_NOTATION,
+        names_no_code=True,
+    ),
     Language("html", endings=(".html", ".htm"), notation=MARKUP_NOTATION),
     Language("json", endings=(".json", ".jsonc", ".json5")),
     Language("toml", endings=(".toml",), notation=SCRIPT_NOTATION),

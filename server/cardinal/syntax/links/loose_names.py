@@ -10,7 +10,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain
 from typing import TYPE_CHECKING
 
 from cardinal.languages import language_for
@@ -33,7 +33,13 @@ _IN_STRINGS, _IN_MARKUP = (
 )
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
 _TEXT_COMMENT = re.compile(
-    r"^[ \t]*+(?:#(?![\w{])|//|/\*|\* ).*|<!--.*?(?:-->|$)|\{#\s.*?(?:#\}|$)|<%#.*?(?:%>|$)", re.M
+    r"^[ \t]*+(?:(?:#(?![\w{])|//).*|/\*(?:[^*]|\*(?!/)){0,4000}+\*/)"
+    r"|<!--.*?(?:-->|$)|\{#\s.*?(?:#\}|$)|<%#.*?(?:%>|$)",
+    re.M,
+)
+# A module on a command line: `python -m worker`, `celery -A tasks`, `uvicorn main:app`.
+_RUN_MODULE = re.compile(
+    r"""(?:-(?:m|A|-app)["', =]{1,4}|[gu]\w{1,2}icorn\b.{0,80}?[ "'](?=\w+:[a-z]))(\w++)(?![.-])"""
 )
 # Grammars name their nodes much alike, which spares each language a list of its own.
 _COMMENT_NODE = re.compile(r"(\w+_)?comment")
@@ -51,13 +57,27 @@ _Found = tuple[str, int]
 def loose_names(source: SourceFile, body: Body) -> dict[str, list[Span]]:
     """By name, with `QUOTED` or `PATH_LIKE` before those that stand in text and not in code."""
     parsed, text = source.parsed, source.text
-    if parsed is None or language_for(source.path, text).is_embedded:
+    language = language_for(source.path, text)
+    if parsed is None or language.is_embedded:
         # A component's own variables are not told from its markup, except by their names.
         own = {QUOTED + name for name in body.settled}
         words = _in_text(_IN_MARKUP, _TEXT_COMMENT.sub(lambda m: " " * len(m[0]), text), 0)
         found: Iterable[_Found] = (each for each in words if each[0] not in own)
     else:
-        found = _in_code(parsed, _known_names(source, body))
+        found = _in_code(parsed, _known_names(source, body), is_read=bool(language.family))
+    if not language.family:
+        found = chain(found, ((PATH_LIKE + m[1], m.start(1)) for m in _RUN_MODULE.finditer(text)))
+    return _placed(found, source, body)
+
+
+def names_in_markup(source: SourceFile, pieces: Iterable[tuple[int, str]]) -> dict[str, list[Span]]:
+    """For the parts of a document that are code, each after its offset in the text."""
+    found = (each for offset, piece in pieces for each in _in_text(_IN_MARKUP, piece, offset))
+    return _placed(found, source, Body())
+
+
+def _placed(found: Iterable[_Found], source: SourceFile, body: Body) -> dict[str, list[Span]]:
+    text = source.text
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     taken = {reference.span[:2] for reference in body.references}
     taken.update((each.name_line, each.name_column) for each in source.outline.fields)
@@ -85,18 +105,21 @@ def _known_names(source: SourceFile, body: Body) -> set[str]:
 
 def _in_text(pattern: re.Pattern[str], text: str, offset: int) -> Iterator[_Found]:
     for match in pattern.finditer(text):
-        chain = match[1]
-        if not chain or len(chain) > _MAX_NAME_CHARS:
+        written = match[1]
+        if not written or len(written) > _MAX_NAME_CHARS:
             continue
         start = offset + match.start()
-        if chain.isidentifier():
-            yield QUOTED + chain, start
+        if written.isidentifier():
+            yield QUOTED + written, start
         else:
-            yield PATH_LIKE + chain, start
-            yield from ((QUOTED + part[0], start + part.start()) for part in _NAME.finditer(chain))
+            yield PATH_LIKE + written, start
+            yield from (
+                (QUOTED + part[0], start + part.start()) for part in _NAME.finditer(written)
+            )
 
 
-def _in_code(parsed: Parsed, known: set[str]) -> Iterator[_Found]:
+def _in_code(parsed: Parsed, known: set[str], is_read: bool) -> Iterator[_Found]:
+    """`is_read` says that a reader has been through the code, and has seen its plain names."""
     from tree_sitter import QueryCursor
 
     source, query = parsed.source, _query(parsed.grammar)
@@ -121,7 +144,7 @@ def _in_code(parsed: Parsed, known: set[str]) -> Iterator[_Found]:
         at, offset = end, offset + len(inside)
     # What is left are keys, keyword arguments and syntax that the reader passes over.
     left = set(_NAME.findall(" ".join(piece for _, piece in code))) - known
-    if left := set(filter(is_distinctive, left)):
+    if left := set(filter(is_distinctive, left)) if is_read else left:
         for offset, piece in code:
             if not left.isdisjoint(_NAME.findall(piece)):
                 yield from (

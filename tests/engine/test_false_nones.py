@@ -1,0 +1,38 @@
+"""Where nothing names some code, every kind of answer agrees on whether that means "none"."""
+
+import pytest
+
+from tests.support import commit_all
+
+PLUGIN = "import lib\nclass Quay(lib.Plugin):\n    def launch(self):\n        return 1\n"
+
+
+def test_a_hook_of_a_library_is_not_unused_in_any_answer(open_engine):
+    engine = open_engine({"plugin.py": PLUGIN, "plain.py": "def launch_nothing(): ...\n"})
+    commit_all(engine.root)
+    (engine.root / "plugin.py").write_text(PLUGIN.replace("1", "2"))
+    engine.catch_up("links")
+    for answer in (engine.impact("Quay.launch"), engine.impact("plugin.py"), engine.diff_impact()):
+        assert answer.dependents == () and "cannot tell what uses" in answer.reason
+    assert engine.impact("plain.py").known and engine.impact("launch_nothing").known
+    rows = {hit.path: hit.dependents for hit in engine.search("launch").hits}
+    assert rows == {"plugin.py": None, "plain.py": 0}
+
+
+def test_a_framework_may_read_a_setting(open_engine):
+    settings = "INSTALLED_APPS = []\nSECRET_KEY = 'x'\nDATABASES = {}\n"
+    engine = open_engine({"shop/settings.py": settings, "shop/limits.py": "MOST_ROWS = 1\n"})
+    assert not engine.references("shop/settings.py:3").known
+    assert engine.references("MOST_ROWS").known
+
+
+@pytest.mark.parametrize(("name", "known"), [("rate", False), ("fee", True)])
+def test_a_file_too_large_to_index_is_a_gap_for_the_names_that_it_spells(open_engine, name, known):
+    files = {
+        "cardinal.toml": "[files]\nmax_bytes = 1000",
+        "tax.py": "def rate(): ...\ndef fee(): ...\n",
+        "big.py": "import tax\n" + "tax.rate()\n" * 200,
+    }
+    found = open_engine(files).impact(name)
+    assert found.known == known
+    assert known or "does not index big.py" in found.reason
