@@ -29,6 +29,16 @@ RECALL_AIM, MISS_COST = 0.96, 3
 LEAST_GAIN = 0.003
 # Each round tries each weight's odds multiplied and divided by one of these.
 STEPS = (2.5, 1.6)
+# Where the weights that the fit has moved stood before. A fit starts from here, so that a project
+# which is left out has had no say in them.
+UNFITTED = {
+    ("by_kind", "dispatch"): 0.8,
+    ("by_kind", "reference"): 0.85,
+    ("class_share_of_override", None): 0.75,
+    ("member", None): 0.1,
+    ("start", None): 0.8,
+    ("table", None): 0.3,
+}
 READS = (
     "owners_using",
     "edges_to",
@@ -126,7 +136,10 @@ def fit(projects):
     def score(weights):
         return sum(merit(project.tally(weights)) for project in projects) / len(projects)
 
-    best, best_score, inert = WEIGHTS, score(WEIGHTS), set()
+    best = WEIGHTS
+    for constant, value in UNFITTED.items():
+        best = changed(best, constant, value)
+    best_score, inert = score(best), set()
     for step in STEPS:
         for constant, value in list(constants(best)):
             for factor in () if constant in inert else (step, 1 / step):

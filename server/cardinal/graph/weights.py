@@ -38,7 +38,7 @@ class TrailWeights:
     special: float = 0.2
     hook: float = 0.85
     named_hook: float = 0.6
-    member: float = 0.1
+    member: float = 0.15
     # For a method that the project calls, and that its library's base class may call as well.
     called_hook: float = 0.4
     # From an object of a class to one of a subclass, and to code that names the class.
@@ -53,11 +53,11 @@ class TrailWeights:
     # From middleware to each request.
     middleware: float = 0.8
     # To the tests that start the application: from `main`, and from what nothing seems to call.
-    start: float = 0.8
+    start: float = 0.91
     unseen_caller: float = 0.3
     # For a use at a file's top level, and for one entry among many in a table.
     top_level: float = 0.3
-    table: float = 0.3
+    table: float = 0.15
     # From a file to the code that depends on it, and to the tests that do.
     file_to_code: float = 0.3
     file_to_test: float = 0.7
@@ -71,7 +71,7 @@ class TrailWeights:
     further: float = 0.4
     # The share of a method's score that depends on the test's reaching its class as well.
     class_share: float = 0.3
-    class_share_of_override: float = 0.75
+    class_share_of_override: float = 0.88
     # For a test file named after the target's file or nearly so, and a test named after the target.
     same_name: float = 0.5
     similar_name: float = 0.3

@@ -82,7 +82,7 @@ class Project:
         """The files inside `folder`, at any depth."""
         self.consulted.add(questions.code(questions.TREE, folder))
         prefix = folder + "/" if folder else ""
-        found = self._paths("link_files WHERE path > ?1 AND path < ?1 || char(1114111)", prefix)
+        found = lookups.files_below(self._db, prefix)
         return sorted(found | {p for p in self._overlay if p.startswith(prefix)})
 
     def files_named(self, basename: str) -> list[str]:

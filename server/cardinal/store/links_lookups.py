@@ -17,6 +17,10 @@ def files_in(db: sqlite3.Connection, folder: str) -> set[str]:
     return _paths(db, source, folder + "/" if folder else "")
 
 
+def files_below(db: sqlite3.Connection, prefix: str) -> set[str]:
+    return _paths(db, "link_files WHERE path > ?1 AND path < ?1 || char(1114111)", prefix)
+
+
 def files_named(db: sqlite3.Connection, basename: str) -> set[str]:
     return _paths(db, "link_files WHERE basename = ?", basename)
 

@@ -41,7 +41,7 @@ class EdgeKind(NamedTuple):
 EDGE_KINDS: dict[UseKind, EdgeKind] = {
     "import": EdgeKind(True, True, 0.0, 0.3, "imports it"),
     "call": EdgeKind(True, True, 0.97, 0.97, "calls it"),
-    "reference": EdgeKind(True, True, 0.85, 0.85, "refers to it"),
+    "reference": EdgeKind(True, True, 0.78, 0.85, "refers to it"),
     "inherit": EdgeKind(True, True, 0.6, 0.9, "inherits from it"),
     "implement": EdgeKind(True, True, 0.6, 0.9, "implements it"),
     "override": EdgeKind(False, False, 0.0, 0.0, "overrides it"),
@@ -61,7 +61,7 @@ EDGE_KINDS: dict[UseKind, EdgeKind] = {
     "include": EdgeKind(True, False, 0.9, 0.9, "includes it"),
     "read": EdgeKind(True, False, 0.9, 0.9, "reads it"),
     # It starts a command or a task, or sends an event, by name.
-    "dispatch": EdgeKind(True, False, 0.8, 0.97, "dispatches to it"),
+    "dispatch": EdgeKind(True, False, 0.91, 0.97, "dispatches to it"),
 }
 
 KINDS: tuple[UseKind, ...] = get_args(UseKind)
