@@ -15,6 +15,7 @@ _HEADER = re.compile(r"(?i)(llmnav(?:[ /:-]?v?\d+|/)?)[^\S\n]*(\w*)")
 _OPENER = re.compile(r"(/\*|//|#|--|<!--)[*/!#-]*(?=\s*\Z)")
 # No card is longer, so a fix need look no further.
 _MAX_CARD_CHARACTERS = 8000
+_MAX_OPENER = 400
 
 
 def near_miss(path: str, text: str, offset: int) -> Finding:
@@ -22,7 +23,7 @@ def near_miss(path: str, text: str, offset: int) -> Finding:
     line, line_start = text.count("\n", 0, offset) + 1, text.rfind("\n", 0, offset) + 1
     header = _HEADER.match(text, offset)
     assert header
-    opener = _OPENER.search(text[line_start:offset])
+    opener = _OPENER.search(text[line_start:offset], max(0, offset - line_start - _MAX_OPENER))
     scope = header[2].lower() if header[2].lower() in SCOPES else nearest(header[2], SCOPES)
     span, change = span_between(text, line, *header.span()), f"llmnav/1 {scope}"
     if header[1].lower() != "llmnav/1":
