@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from cardinal.cli.output import counted
@@ -28,7 +28,7 @@ def review_lines(found: DiffImpact, most: int | None) -> list[str]:
         ("Changed", _cut((_file_changes(*each) for each in changes.items()), most)),
         ("Broken uses", _cut(_broken(found), most)),
         ("Core modules", [f"- {code(core.path)}: {_prose(core.reason)}" for core in found.core]),
-        ("Routes and other entry points", _cut(_entry_points(found), most)),
+        ("Routes and other entry points", _entry_points(found, most)),
         ("Invariants to re-read", _invariants(found, most)),
         ("Tests to run", _tests(found, set(changes), most)),
         ("Gaps", [f"- {_prose(note)}" for note in found.notes]),
@@ -60,7 +60,10 @@ def _file_changes(path: str, changes: list[Change]) -> str:
     parts = []
     for status in dict.fromkeys(change.status for change in changes):
         own = [change for change in changes if change.status == status]
-        names = [code(change.target.name) for change in own if change.target.name]
+        # A test block's name is a sentence or more.
+        blocks = sum(change.target.kind == "test" for change in own)
+        names = [code(c.target.name) for c in own if c.target.name and c.target.kind != "test"]
+        names += [counted(blocks, "test block")] if blocks else []
         rest = len(names) - _NAMES_PER_FILE
         listed = ", ".join(names[:_NAMES_PER_FILE]) + f" and {rest:,} more" * (rest > 0)
         if former := own[0].former_path:
@@ -77,12 +80,13 @@ def _broken(found: DiffImpact) -> Iterable[str]:
     )
 
 
-def _entry_points(found: DiffImpact) -> Iterator[str]:
-    for each in found.entry_points:
-        yield f"- {code(each.label)}: its code changed"
+def _entry_points(found: DiffImpact, most: int | None) -> list[str]:
+    rows = [f"- {code(each.label)}: its code changed" for each in found.entry_points]
     for each in found.reached_routes:
         handler = code(each.holder.name or each.holder.path) if each.holder else "its handler"
-        yield f"- {code(each.label)}: through {handler}"
+        rows.append(f"- {code(each.label)}: through {handler}")
+    limit = "A route is not listed if it reaches the change only through middleware or a library."
+    return [*_cut(rows, most), "", limit] if rows else []
 
 
 def _invariants(found: DiffImpact, most: int | None) -> list[str]:

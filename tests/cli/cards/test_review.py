@@ -4,6 +4,8 @@ import pytest
 from markdown_it import MarkdownIt
 
 from tests.cards.support import card, write
+from tests.lsp.editor import editor_on
+from tests.mcp.agent import agent_on
 from tests.support import commit_all, run
 
 HOSTILE = "<img src=x> [a](b) *c* `d` @team #12 https://example.com | e"
@@ -83,6 +85,22 @@ def test_a_change_brings_up_its_cards_those_around_it_and_their_tests(changed):
     assert (gone["reason"], gone["invariants"]) == ("removed", [LOCKED.partition("=")[2]])
 
 
+async def test_editors_and_agents_hear_of_the_same_cards(changed, tmp_path):
+    def brief(cards):
+        return [(c["id"], c.get("invariants", []), c.get("risks", []), c.get("why")) for c in cards]
+
+    found = changed({GUARD: ""}, "--json").json
+    wanted = brief(found["cards"] + found["related_cards"])
+    assert len(wanted) == 4
+    async with agent_on(tmp_path) as agent:
+        told = await agent.ask("impact")
+        assert brief(told["cards"] + told["related_cards"]) == wanted
+    async with editor_on(tmp_path) as editor:
+        await editor.until_ready()
+        shown = await editor.request("cardinal/diffImpact")
+        assert brief(shown["cards"] + shown["relatedCards"]) == wanted
+
+
 def test_the_review_summary_has_its_sections_and_keeps_text_as_text(changed, tmp_path):
     write(tmp_path, {"_odd `name`<b>.dat": "1"})
     summary = changed({GUARD: "", "def other": "def another"}, "--format", "markdown").out
@@ -102,3 +120,12 @@ def test_the_review_summary_has_its_sections_and_keeps_text_as_text(changed, tmp
     prose = "".join(each.content for each in inline if each.type == "text")
     assert not any(live in prose for live in ("@team", "#12", "://"))
     assert run(tmp_path, "impact", "auth.py", "--format", "markdown").status == 2
+
+
+def test_the_summary_counts_test_blocks(tmp_path):
+    text = "describe('a long title', () => {\n  it('adds', () => {\n    one();\n  });\n});\n"
+    write(tmp_path, {"a.test.js": text})
+    commit_all(tmp_path)
+    write(tmp_path, {"a.test.js": text.replace("one", "two")})
+    summary = run(tmp_path, "impact", "--diff", "--format", "markdown").out
+    assert "- `a.test.js`: modified 1 test block\n" in summary
