@@ -8,6 +8,7 @@ import stat
 from pathlib import Path
 
 from cardinal.languages import is_prose, language_for, load
+from cardinal.workspace.credentials import TextKind, mask_credentials
 from cardinal.workspace.paths import has_link
 from cardinal.workspace.text import decode
 
@@ -16,19 +17,33 @@ _BINARY_NAME = re.compile(
     r"|so|dll|dylib|exe|wasm|woff2?|ttf|otf|eot|mp[34]|mov|ogg|wav|mo|onnx|sqlite3?|parquet)$"
 )
 _MINIFIED_NAME = re.compile(r"[.-]min\.(m?js|css)$|\.([cm]?[jt]s|css)\.map$")
+_NO_SAMPLE = r"(?!(.*[._-])?(example|sample|template|dist|schema)\b)"
 _SECRET_NAME = re.compile(
     r"\.env(rc)?|\.env[.-](?!(.*\.)?(example|sample|template|dist|[cm]?[jt]s|py)$).*|.+\.env"
-    r"|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|tfstate|tfvars)"
-    r"|[._]netrc|\.(npmrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)"
-    r"|credentials(\.json)?|\.?secrets?\.(json|ya?ml|toml|ini)"
+    r"|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|ovpn)"
+    r"|.+\.(tfstate(\..+)?|tfvars(\.json)?|kubeconfig|publishsettings)|kubeconfig(\.ya?ml)?"
+    r"|[._]netrc|\.(npmrc|yarnrc\.yml|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)"
+    r"|\.(s3cfg|boto|my(login)?\.cnf|dockercfg|dockerconfigjson|vault-token|terraformrc|authinfo)"
+    r"|\.?credentials|rclone\.conf|(client_secret[\w.-]*|application_default_credentials)\.json"
+    rf"|{_NO_SAMPLE}([\w.-]*\.)?(secrets?|credentials)(\.[\w-]+)?\.(json|ya?ml|toml|ini|properties)"
 )
+# Files whose name is ordinary, and whose folder tells.
+_SECRET_PATH = re.compile(
+    r"(^|/)(\.kube/config[^/]*|\.docker/config\.json|\.config/gh/hosts\.yml|\.composer/auth\.json)$"
+)
+# What editors and people add to the name of a copy.
+_COPY_ENDING = re.compile(r"(~|\.(bak|backup|old|orig|save|copy|tmp|sw[op]|enc|\d{1,14})){1,3}$")
+_SETTINGS_NAME = re.compile(
+    r"\.(json[c5]?|ya?ml|toml|ini|cfg|cnf|conf|config|properties|xml|plist|tf|env)\b|^\.\w+rc$"
+)
+_TRANSLATIONS = re.compile(r"(^|[/._-])(locales?|i18n|l10n|langs?|translations?|messages)[/._-]")
 # A header alone is ordinary in code that handles keys, so key material must follow it.
 _PRIVATE_KEY = re.compile(
-    r"-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[\s\"'+,]|\\[rn]|[\w-]+: .*\n){1,40}+"
-    r"[A-Za-z0-9+/]{20,}"
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:[\s\"'+,]|\\[rn]|[\w-]{1,40}: .{0,200}\n){1,40}+[A-Za-z0-9+/]{20,}"
 )
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/=]{16,}")
-_KEY_END = "-----END"
+_KEY_BOUNDARY = re.compile("-----(?:END|BEGIN)")
 _MAX_KEY_CHARS = 16_000
 # Written lines average under 60 characters; a minifier's run to thousands.
 _MINIFIED_LINE_CHARS = 500
@@ -46,7 +61,7 @@ class Skip(Exception):
 
 def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
     name = path.rpartition("/")[2].lower()
-    if _SECRET_NAME.fullmatch(name):
+    if _is_secret(path.lower()):
         return "secret: files of this name hold credentials"
     if _BINARY_NAME.search(name):
         return "binary"
@@ -94,16 +109,39 @@ def screen(path: str, text: str) -> str:
     is_dense = len(text) > max(least, _MINIFIED_LINE_CHARS * (text.count("\n") + 1))
     if is_dense and not is_prose(path):
         raise Skip(f"minified: its lines average over {_MINIFIED_LINE_CHARS} characters")
-    return _without_keys(text) if "PRIVATE KEY" in text else text
+    return mask_credentials(_without_keys(text) if "PRIVATE KEY" in text else text, _kind_of(path))
+
+
+def _is_secret(path: str) -> bool:
+    original = _COPY_ENDING.sub("", path)
+    name = original.rpartition("/")[2]
+    is_copy = original != path and _SECRET_NAME.fullmatch(name)
+    own_name = path.rpartition("/")[2]
+    return bool(is_copy or _SECRET_NAME.fullmatch(own_name) or _SECRET_PATH.search(original))
+
+
+def _kind_of(path: str) -> TextKind:
+    language, lowered = language_for(path), path.lower()
+    if language.grammars or language.is_embedded:
+        return "code"
+    is_settings = _SETTINGS_NAME.search(lowered.rpartition("/")[2])
+    return "settings" if is_settings and not _TRANSLATIONS.search(lowered) else "prose"
 
 
 def _without_keys(text: str) -> str:
     """Blank the keys that code quotes, keeping every position. A file that is a key is skipped."""
-    for key in _PRIVATE_KEY.finditer(text):
-        end = text.find(_KEY_END, key.end(), key.end() + _MAX_KEY_CHARS)
-        start, end = key.start(), key.end() + _MAX_KEY_CHARS if end < 0 else end
-        blanked = _KEY_MATERIAL.sub(lambda run: " " * len(run[0]), text[start:end])
-        text = text[:start] + blanked + text[end:]
-        if not text[:start].strip() or '"private_key"' in text[max(0, start - 20) : start]:
+    pieces: list[str] = []
+    at, first = 0, len(text) - len(text.lstrip())
+    while key := _PRIVATE_KEY.search(text, at):
+        start, limit = key.start(), key.end() + _MAX_KEY_CHARS
+        if start == first or '"private_key"' in text[max(0, start - 20) : start]:
             raise Skip("secret: it holds a private key")
-    return text
+        # Without an end of its own, a key ends where the next one begins.
+        boundary = _KEY_BOUNDARY.search(text, key.end(), limit)
+        end = boundary.start() if boundary else limit
+        pieces += [
+            text[at:start],
+            _KEY_MATERIAL.sub(lambda run: " " * len(run[0]), text[start:end]),
+        ]
+        at = end
+    return "".join([*pieces, text[at:]])

@@ -22,6 +22,7 @@ from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
 from cardinal.store.listings import PlacedCard
 from cardinal.syntax.links.keys import ROUTE
+from cardinal.workspace.credentials import MASK
 from cardinal.workspace.paths import has_link
 from cardinal.workspace.screening import Skip, screen
 from cardinal.workspace.text import decode
@@ -161,6 +162,9 @@ def _changes(
             changes += compared[path].changes
             former_texts[path] = before
             removed.update({} if exists else {path: before})
+        elif 4 * MASK in before and snapshot.view.text(path) != decode(content):
+            # Only a credential has changed, and its mask looks the same.
+            changes.append(Change(Target(path), "modified"))
     renames = _renames(removed, added)
     changes = [change for change in changes if change.target.path not in renames.values()]
     for path in added:
