@@ -17,6 +17,8 @@ from cardinal.syntax.links.expressions import Expression
 _CALL, _CONSTRUCT, _ITERATE, _SUBSCRIPT = "__call__", "constructor", "__iter__", "__getitem__"
 _TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
 _MAX_LINEAGE = 64
+# The operations that go on from the value of their first operand.
+_STEPS = frozenset({x.MEMBER, x.CALL, x.ELEMENT, x.INDEX, x.PARAMETER, x.LABEL})
 
 
 class Evaluator:
@@ -46,14 +48,16 @@ class Evaluator:
         operation = node[0]
         if operation == x.NAME:
             return self.lookup(path, node[1])
-        if operation == x.MEMBER:
-            owners = self.evaluate(path, node[1], receiver)
-            found = self.member(owners, node[2])
-            if not owners or (found and found[0].form == v.DEFINITION):
-                return found
-            return self.resolver_of(path).extension(path, owners, node[2]) or found
-        if operation == x.CALL:
-            return merge(map(self._result, self._held(path, node[1], receiver)))
+        if operation in _STEPS:
+            # In a loop: chains that build on one another would overflow the stack.
+            steps = []
+            while node[0] in _STEPS:
+                steps.append(node)
+                node = node[1]
+            found = self.evaluate(path, node, receiver)
+            while steps and found:
+                found = self._step(path, steps.pop(), found)
+            return found
         if operation == x.DEFINITION:
             return (v.definition(path, node[1]),)
         if operation == x.RECEIVER:
@@ -70,6 +74,23 @@ class Evaluator:
             return next(filter(None, (self.evaluate(path, e, receiver) for e in node[1:])), ())
         return self._evaluate_structure(path, node, receiver)
 
+    def _step(self, path: str, node: Expression, operand: Values) -> Values:
+        operation = node[0]
+        if operation == x.MEMBER:
+            found = self.member(operand, node[2])
+            if found and found[0].form == v.DEFINITION:
+                return found
+            return self.resolver_of(path).extension(path, operand, node[2]) or found
+        if operation == x.LABEL:
+            return self._labelled(operand, node[2])
+        held = self.contents(operand)
+        if operation == x.CALL:
+            return merge(map(self._result, held))
+        if operation == x.PARAMETER:
+            return merge(self._parameter(each, node[2]) for each in held)
+        method = _ITERATE if operation == x.ELEMENT else _SUBSCRIPT
+        return merge(self._item(each, method) for each in held)
+
     def _evaluate_structure(self, path: str, node: Expression, receiver: Value | None) -> Values:
         match node[0]:
             case x.INHERITED:
@@ -84,17 +105,8 @@ class Evaluator:
             case x.MAPPING:
                 pair = tuple(self.evaluate(path, each, receiver) for each in node[1:])
                 return (Value(v.MAPPING, path, "", pair),)
-            case x.ELEMENT | x.INDEX:
-                method = _ITERATE if node[0] == x.ELEMENT else _SUBSCRIPT
-                held = self._held(path, node[1], receiver)
-                return merge(self._item(each, method) for each in held)
-            case x.PARAMETER:
-                held = self._held(path, node[1], receiver)
-                return merge(self._parameter(each, node[2]) for each in held)
             case x.TYPE_ARGUMENT:
                 return self._type_argument(path, node[1], node[2], receiver)
-            case x.LABEL:
-                return self._labelled(self.evaluate(path, node[1], receiver), node[2])
             case x.FOREIGN_MODULE:
                 return self.resolver(node[1]).resolve(path, node[2])
             case x.KEY | x.URL:
@@ -141,9 +153,6 @@ class Evaluator:
         # A shared ancestor comes after all that descend from it, as in Python's own order.
         return tuple(reversed(dict.fromkeys(reversed(line))))[:_MAX_LINEAGE]
 
-    def _held(self, path: str, node: Expression, receiver: Value | None) -> Values:
-        return self.contents(self.evaluate(path, node, receiver))
-
     def _labelled(self, owners: Values, name: str) -> Values:
         return tuple(
             each
@@ -161,7 +170,7 @@ class Evaluator:
     def _contents(self, found: Value) -> Values:
         held = self.project.value(found.path, found.name)
         if held is not None:
-            return self._held(found.path, held, found.detail)
+            return self.contents(self.evaluate(found.path, held, found.detail))
         return (v.definition(found.path, found.name),) if self._is_type(found) else ()
 
     @remembered

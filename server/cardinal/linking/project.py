@@ -167,6 +167,17 @@ class Project:
         self.consulted.add(questions.entry_code(questions.SHAPE, path, qualified_name))
         return self._shapes(path).bases.get(qualified_name)
 
+    def names(self, path: str) -> set[str]:
+        """Every name for which the file has a kind, a binding, an export, a value or bases."""
+        self.consulted.add(questions.code(questions.PATH, path))
+        self.consulted.add(questions.entry_code(questions.SURFACE, path, questions.ANY_NAME))
+        surface = self._surface(path)
+        found = {*surface.definitions, *surface.bindings, *surface.exports}
+        if self._with_shapes:
+            self.consulted.add(questions.entry_code(questions.SHAPE, path, questions.ANY_NAME))
+            found.update(*self._shapes(path))
+        return found
+
     def file_id(self, path: str) -> int | None:
         row = self._row(path)
         return row[0] if row else None

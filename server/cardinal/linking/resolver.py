@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, Protocol
 
 from cardinal.linking import values
-from cardinal.linking.memo import Memo
+from cardinal.linking.memo import Memo, remembered
 from cardinal.linking.project import Project
 from cardinal.linking.values import Value, Values
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Import
+
+# Up to this many wildcard imports are simply tried in turn.
+_FEW_STARS = 16
 
 
 class Evaluating(Protocol):
@@ -66,6 +70,35 @@ class Resolver:
     def module_member(self, path: str, name: str) -> Values:
         """What another file gets for `name` from the file `path`."""
         return self.evaluator.declared(path, name)
+
+    def stars_offering(self, path: str, name: str) -> Sequence[str]:
+        """The specifiers of the file's wildcard imports that may bring `name`, in their order."""
+        stars: Sequence[str] = self.project.trait(path, "stars", ())
+        if len(stars) <= _FEW_STARS or not (table := self._stars_by_name(path)):
+            return stars
+        by_name, for_any = table
+        return [stars[at] for at in sorted({*by_name.get(name, ()), *for_any})]
+
+    def offers_other_names(self, path: str) -> bool:
+        """Whether `module_member` may find a name in the file that `Project.names` lacks."""
+        return True
+
+    @remembered
+    def _stars_by_name(self, path: str) -> tuple[dict[str, list[int]], list[int]]:
+        """The positions of the wildcard imports that have each name, and that may have any."""
+        by_name: dict[str, list[int]] = {}
+        for_any = []
+        for at, specifier in enumerate(self.project.trait(path, "stars", ())):
+            for each in self.evaluator.resolve(path, specifier):
+                is_file = each.form == values.MODULE
+                if not is_file or self.evaluator.resolver_of(each.path).offers_other_names(
+                    each.path
+                ):
+                    for_any.append(at)
+                    continue
+                for name in self.project.names(each.path):
+                    by_name.setdefault(name, []).append(at)
+        return by_name, for_any
 
     def setup_files(self, path: str) -> list[str]:
         """The files that a runner loads before the tests in `path`, because its config says so."""

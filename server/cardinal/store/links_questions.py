@@ -16,6 +16,9 @@ from typing import Any
 PATH, FOLDER, LISTING, BASENAME, PROVIDERS, DEFINERS, SURFACE, SHAPE = range(1, 9)
 STEM, IS_DEFINED, KEY, NAMESPACE, MOUNTS, TREE = range(9, 15)
 
+# Stands for the names in a file's tables, all together.
+ANY_NAME = "\0"
+
 # Below this, loading numpy takes longer than it saves.
 _WORTH_NUMPY_BYTES = 200_000
 
@@ -54,6 +57,8 @@ def changed_names(old: Tables, new: Tables) -> Iterator[str]:
         if before != after:
             names = before.keys() | after.keys()
             yield from (name for name in names if before.get(name) != after.get(name))
+            if before.keys() != after.keys():
+                yield ANY_NAME
 
 
 def pack(codes: Iterable[int]) -> bytes:

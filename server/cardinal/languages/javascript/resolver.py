@@ -56,7 +56,7 @@ class ScriptResolver(AutoImports, SetupFinder):
             # Without either export, as in a component, the importer gets the file itself.
             return self.evaluator.evaluate(path, whole) if whole else (v.module(path),)
         outside = False
-        for specifier in self.project.trait(path, "stars", ()):
+        for specifier in self.stars_offering(path, name):
             found = self.evaluator.member(self.evaluator.resolve(path, specifier), name)
             if found and found != EXTERNAL:
                 return found
@@ -67,6 +67,9 @@ class ScriptResolver(AutoImports, SetupFinder):
         if path.endswith(".d.ts") and self.project.kind(path, name):
             return (v.definition(path, name),)
         return EXTERNAL if outside else ()
+
+    def offers_other_names(self, path: str) -> bool:
+        return bool(self.project.trait(path, "stars") or self.project.export(path, WHOLE))
 
     def container_member(self, container: Value, name: str) -> Values:
         if container.form == v.MAPPING:

@@ -57,6 +57,9 @@ class PythonResolver(Resolver):
         found = self.evaluator.declared(path, name) or self._undeclared(path, name)
         return found or self._submodule(v.module(path), name)
 
+    def offers_other_names(self, path: str) -> bool:
+        return "__init__." in path or bool(self.project.trait(path, "stars"))
+
     def package_files(self, package: str) -> list[str]:
         return []
 
@@ -155,7 +158,7 @@ class PythonResolver(Resolver):
         return self._starred(path, name)
 
     def _starred(self, path: str, name: str) -> Values:
-        for specifier in reversed(self.project.trait(path, "stars", ())):
+        for specifier in reversed(self.stars_offering(path, name)):
             for module in self.evaluator.resolve(path, specifier):
                 is_starred = module.form == v.MODULE and self._is_starred(module.path, name)
                 if is_starred and (found := self.evaluator.member((module,), name)):
