@@ -38,11 +38,13 @@ def test_every_malformed_request_gets_an_answer_that_names_the_cause(tmp_path):
         ]:
             error = client.request(method, params)["error"]
             assert error["code"] == code and cause in error["message"], error
-        for message, code in [(b"{nonsense", -32700), (b"\xff", -32700), (b"[]", -32600)]:
+        unreadable = (b"{nonsense", b"\xff", b"[" * 100_000, b"9" * 5_000)
+        for message, code in [*((each, -32700) for each in unreadable), (b"[]", -32600)]:
             client.send(message)
             assert client.response()["error"]["code"] == code
         client.send({"method": "textDocument/didOpen", "params": {"textDocument": None}})
         client.send({"method": "$/cancelRequest", "params": {"id": "unknown"}})
+        client.send({"method": "cardinal/windowFocused", "params": {}})
         client.send({"id": "unasked", "result": None})
         odd = {"query": "start \ud800\0", "jsonrpc": "2.0", "from": {"a-b": 1}}
         assert "results" in client.request(SEARCH, odd)["result"]

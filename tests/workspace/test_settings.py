@@ -68,3 +68,10 @@ def test_a_wrong_variable_is_named(monkeypatch, variables, message):
         load_user_settings()
     assert next(iter(variables)) in str(raised.value)
     assert "hunter2" not in str(raised.value)
+
+
+@pytest.mark.parametrize("number", ["9" * 5000, "0x" + "f" * 5000], ids=["decimal", "hexadecimal"])
+def test_a_huge_number_gets_a_message(tmp_path, number):
+    (tmp_path / "cardinal.toml").write_text(f"[files]\nmax_bytes = {number}\n")
+    with pytest.raises(SettingsError, match="number"):
+        load_settings(tmp_path)

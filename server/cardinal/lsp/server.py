@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
 import os
 import threading
@@ -122,7 +121,8 @@ class Server(LanguageServer):
 
     def report_server_error(self, error: Exception, source: Any) -> None:
         """pygls would show a pop-up."""
-        if isinstance(error, json.JSONDecodeError | UnicodeDecodeError):
+        # Its reader's own failures, which include too long a number and too deep a nesting.
+        if source is JsonRpcException and isinstance(error, ValueError | RecursionError):
             self.protocol.refuse(None, types.ErrorCodes.ParseError, f"That is not JSON: {error}.")
         elif source.__name__ != "FeatureRequestError":
             _log.error("%s", error, exc_info=error)

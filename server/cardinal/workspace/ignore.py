@@ -8,12 +8,13 @@ re-includes something.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 _TOKEN = re.compile(r"\\.|\*+|\[[!^]?+\]?+(?:\[:\w+:\]|\\.|[^\]])*+\]|.", re.S)
 _MEMBER = re.compile(r"\[:(\w+):\]|(\\.|.)(?:-(\\.|.))?", re.S)
-_TRAILING_SPACES = re.compile(r"(\\.)| +$")
+_TRAILING_SPACES = re.compile(r"(\\.| ++(?!$))| +$")
 _CLASSES = {
     "alnum": "a-zA-Z0-9",
     "alpha": "a-zA-Z",
@@ -59,14 +60,21 @@ class Rules:
         if not self._any_name.fullmatch(name) and not self._any_path.fullmatch(path):
             return None
         for rule in self._rules:
-            if (is_folder or not rule.folders_only) and re.fullmatch(
-                rule.expression, path if rule.anchored else name, self._flags
+            text = path if rule.anchored else name
+            if (is_folder or not rule.folders_only) and _compile(rule.expression, self._flags)(
+                text
             ):
                 return rule
         return None
 
     def _union(self, rules: Iterable[Rule]) -> re.Pattern[str]:
         return re.compile("|".join(rule.expression for rule in rules) or _NEVER, self._flags)
+
+
+# `re` keeps only 512 patterns, and a longer file would compile all of its own for every path.
+@lru_cache(maxsize=50_000)
+def _compile(expression: str, flags: int) -> Callable[[str], re.Match[str] | None]:
+    return re.compile(expression, flags).fullmatch
 
 
 def _parse(line: str, source: str) -> Rule | None:
@@ -76,20 +84,25 @@ def _parse(line: str, source: str) -> Rule | None:
         return None
     segments = pattern.removeprefix("/").split("/")
     anchored = "/" in pattern
-    expression = ""
+    # The stretches between one `**` and the next.
+    stretches = [""]
     for position, segment in enumerate(segments, 1):
         last = position == len(segments)
         if anchored and len(segment) > 1 and not segment.strip("*"):
-            if last or not expression.endswith("(?:[^/]+/)*"):
-                expression += ".+" if last else "(?:[^/]+/)*"
+            stretches.append("[^/]+" if last else "")
         else:
-            expression += _segment(segment) + ("" if last else "/")
+            stretches[-1] += _segment(segment) + ("" if last else "/")
+    expression = stretches[0]
+    if len(stretches) > 1:
+        # As within a name, each inner stretch takes the first place that fits, for good.
+        inner = "".join(f"(?>(?:[^/]+/)*?{each})" for each in stretches[1:-1] if each)
+        expression += f"{inner}(?:[^/]+/)*{stretches[-1]}"
     return Rule(source, text, text.startswith("!"), text.endswith("/"), anchored, expression)
 
 
 def _segment(segment: str) -> str:
     pieces = [""]
-    for token in _TOKEN.findall(segment):
+    for token in (found[0] for found in _TOKEN.finditer(segment)):
         if token[0] == "*":
             pieces.append("")
         elif token in ("[", "\\"):

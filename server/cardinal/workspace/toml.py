@@ -10,6 +10,8 @@ from typing import Any
 from cardinal.errors import CardinalError
 from cardinal.workspace.text import decode
 
+_SHOWN_CHARS = 200
+
 
 class SettingsError(CardinalError):
     """A setting is wrong. The message names the file or variable and what it should hold."""
@@ -62,6 +64,8 @@ def read_settings(file: Path, schema: Mapping[str, Requirement]) -> dict[str, An
         tables = tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SettingsError(f"{file} is not valid TOML: {error}.") from error
+    except ValueError as error:  # Python refuses to read a number of thousands of digits.
+        raise SettingsError(f"{file} holds a number that is far too long.") from error
 
     values: dict[str, Any] = {}
     for table, content in tables.items():
@@ -73,8 +77,18 @@ def read_settings(file: Path, schema: Mapping[str, Requirement]) -> dict[str, An
         if name not in schema:
             raise SettingsError(f"{file}: `{name}` is not a setting. {_suggest(name, schema)}")
         if not schema[name].holds(value):
-            raise SettingsError(f"{file}: `{name}` must be {schema[name].wanted}, not {value!r}.")
+            raise SettingsError(
+                f"{file}: `{name}` must be {schema[name].wanted}, not {_shown(value)}."
+            )
     return values
+
+
+def _shown(value: object) -> str:
+    try:
+        text = repr(value)
+    except ValueError:
+        return "a number of that length"
+    return text if len(text) <= _SHOWN_CHARS else f"{text[:_SHOWN_CHARS]}…"
 
 
 def _suggest(name: str, known: Iterable[str]) -> str:
