@@ -4,7 +4,7 @@ import contextlib
 import json
 import os
 
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, types
 
 from cardinal.mcp.server import create_server
 from cardinal.mcp.workspace import Workspace
@@ -45,8 +45,10 @@ async def agent_over_stdio(cwd, *arguments, mode="auto"):
 
 
 @contextlib.asynccontextmanager
-async def agent_on(root, patience=120):
+async def agent_on(root, patience=120, name="test"):
     """Serves from this process, which spares a start. The indexer is still a real one."""
     with contextlib.closing(Workspace(root.resolve(), patience)) as workspace:
-        async with Client(create_server(workspace)) as client:
+        async with Client(
+            create_server(workspace), client_info=types.Implementation(name=name, version="1")
+        ) as client:
             yield Agent(client)

@@ -1,6 +1,7 @@
 """`cardinal mcp` as a process among others."""
 
 import asyncio
+import json
 import subprocess
 
 import pytest
@@ -62,9 +63,20 @@ def test_the_server_outlives_a_bad_line_and_ends_with_its_input(sample):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
         server.stdin.write(b'\xff not JSON\n{"jsonrpc":"2.0","id":7,"method":"ping"}\n')
         server.stdin.flush()
+        assert json.loads(server.stdout.readline())["error"]["code"] == -32700
         assert any(b'"id":7' in line for line in server.stdout)
         server.stdin.close()
         assert server.wait() == 0
+
+
+async def test_vs_code_gets_context_as_text_alone(sample):
+    async with agent_on(sample, name="Visual Studio Code - Insiders") as agent:
+        tools = (await agent.client.list_tools()).tools
+        assert [tool.name for tool in tools if tool.output_schema is None] == ["context"]
+        result = await agent.client.call_tool("context", {"task": "sales tax"})
+        assert result.structured_content is None
+        assert "def sales_tax" in result.content[0].text
+        assert (await agent.names("sales_tax"))[0] == "sales_tax"
 
 
 async def test_a_stopped_indexer_is_started_again(sample):

@@ -30,6 +30,15 @@ def test_a_stuck_worker_is_replaced():
         assert worker.call(os.getpid) != pid
 
 
+def test_a_slow_start_does_not_count_toward_the_time_limit():
+    class SlowToLoad:
+        def __reduce__(self):
+            return time.sleep, (1.5,)
+
+    with Worker() as worker:
+        assert worker.call(str, SlowToLoad(), timeout=0.5) == "None"
+
+
 def test_only_the_item_that_crashes_or_spins_fails():
     with Pool(1) as pool:
         results = dict(pool.map(eval, ["1", CRASH, "2", SPIN, "3"], batch_size=8, timeout=0.5))

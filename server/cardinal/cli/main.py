@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import importlib
 import io
 import os
+import stat
 import sys
 from collections.abc import Sequence
 
@@ -65,16 +67,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        # The reader, such as `head`, has what it wanted. Python would flush once more at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except CardinalError as error:
         warn(str(error))
         return 2 if isinstance(error, UsageError) else 1
     except OSError as error:
+        if _is_closed_pipe(error):
+            # The reader, such as `head`, has what it wanted. Python would flush once more at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         warn(f"{error.filename}: {error.strerror}." if error.filename else str(error))
         return 1
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    if error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _run(arguments: list[str]) -> int:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cardinal.embedding.model_files import ModelError, ModelFiles
+from cardinal.workers.native import runtime_remedy
 
 _CPU = "CPUExecutionProvider"
 # Small batches of similar length waste little on padding and stay in the processor's cache.
@@ -23,12 +24,12 @@ class Embedder:
     def __init__(self, files: ModelFiles, provider: str | None = None) -> None:
         # Only this variable, set before the import, stops onnxruntime's telemetry.
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import tokenizers
-
         self.files = files
         # Says why the chosen execution provider is not in use.
         self.notice: str | None = None
         try:
+            import tokenizers
+
             self.fingerprint = files.fingerprint()
             tokenizers.set_max_threads(1)
             tokenizer = tokenizers.Tokenizer.from_file(files.tokenizer)
@@ -37,6 +38,11 @@ class Embedder:
             self._session = self._open_session(provider or _CPU)
             self._inputs = [feed.name for feed in self._session.get_inputs()]
             self.dimensions: int = self.embed_query("warm up").shape[1]
+        except ImportError as error:
+            remedy = runtime_remedy(error) or "Install Cardinal again."
+            raise ModelError(
+                f"A package that runs the model does not load ({error}). {remedy}"
+            ) from error
         except Exception as error:  # onnxruntime's errors share no base class.
             raise ModelError(
                 f"The model {files.network} could not be loaded ({error}). "

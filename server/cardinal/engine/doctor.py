@@ -35,6 +35,7 @@ from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import empty_index
 from cardinal.version import __version__
+from cardinal.workers.native import runtime_remedy
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree
@@ -45,6 +46,8 @@ from cardinal.workspace.user import UserSettings, config_file, home_folder, load
 # Those with native code, which are the ones that break.
 _PACKAGES = ("numpy", "onnxruntime", "tokenizers", "chromadb", "watchfiles", "psutil", "Stemmer")
 _REINSTALL = "Install Cardinal again."
+# That of RHEL 8, the oldest Linux that the packages run on.
+_OLDEST_SQLITE = (3, 26)
 _LOAD_SECONDS = 120.0
 _LEAST_FREE_BYTES = 200_000_000
 
@@ -94,7 +97,8 @@ def _install(worker: Worker) -> str:
         try:
             worker.call(_load_package, package, timeout=_LOAD_SECONDS)
         except WorkerError as error:
-            raise CardinalError(f"{package} does not load ({error}). {_REINSTALL}") from None
+            remedy = runtime_remedy(error) or _REINSTALL
+            raise CardinalError(f"{package} does not load ({error}). {remedy}") from None
     system = f"{platform.system()} {platform.machine()}"
     return (
         f"Cardinal {__version__} on Python {platform.python_version()}, {system}, in {sys.prefix}"
@@ -102,6 +106,12 @@ def _install(worker: Worker) -> str:
 
 
 def _sqlite() -> str:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        oldest = ".".join(map(str, _OLDEST_SQLITE))
+        raise CardinalError(
+            f"SQLite {sqlite3.sqlite_version} is older than {oldest}. "
+            "Use a Python with a later one, such as the one that uv installs."
+        )
     try:
         with contextlib.closing(empty_index()) as db:
             db.execute("SELECT value FROM json_each('[]')")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import sqlite3
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -163,7 +164,9 @@ class Snapshots:
         reader = self._begin()
         try:
             snapshot = self._snapshot_of(reader)
-            snapshot.status = status
+            # After `clean`, the last status still describes an index that is gone.
+            is_gone = reader.generation is None and status.files and not status.stalled
+            snapshot.status = replace(status, state="scanning") if is_gone else status
             # Every long query reads as it goes, so none needs checks of its own.
             reader.db.set_progress_handler(is_cancelled, _STEPS_PER_CHECK)
             yield snapshot

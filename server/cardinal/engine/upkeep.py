@@ -43,6 +43,8 @@ def clean(root: Path | None) -> Cleaned:
     """Delete one workspace's indexes. With None, delete all of them and the cached vectors."""
     locations = _locations(root)
     freed = sum(size_of(location.folder) for location in locations)
+    # Windows cannot delete a file that is open.
+    doomed = [generation for location in locations for generation in location.generations()]
     for location in locations:
         for _ in range(_ATTEMPTS):
             stop_indexer(location)
@@ -54,7 +56,13 @@ def clean(root: Path | None) -> Cleaned:
     reclaim(home_folder())
     if root is None:
         freed += size_of(cache_folder(home_folder()))
+        vector_files = list(cache_folder(home_folder()).glob("*"))
         shutil.rmtree(cache_folder(home_folder()), ignore_errors=True)
+        doomed += vector_files
+    if left := next((path for path in doomed if path.exists()), None):
+        raise CardinalError(
+            f"{left} could not be deleted. Close the editors and agents that use it, and try again."
+        )
     return Cleaned(len(locations), freed)
 
 

@@ -22,6 +22,7 @@ from typing import Any
 from cardinal.store import chroma, chroma_queue, vectors
 from cardinal.store.cleanup import size_of
 from cardinal.store.database import get_meta, set_meta, transaction
+from cardinal.workers.native import runtime_remedy
 from cardinal.workers.worker import Worker, WorkerError
 
 _DEAD_SLOTS = "chroma_dead_slots"
@@ -225,5 +226,6 @@ class Collection:
         self._failures += 1
         if self._failures >= _FAILURES_BEFORE_REST:
             self.notice = f"Chroma is not working ({cause}), so vectors are compared one by one."
+            self.notice += f" {remedy}" if (remedy := runtime_remedy(cause)) else ""
             self._rest_until = time.monotonic() + _REST_SECONDS
         self.refill()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import json
 import logging
 import os
 import threading
@@ -11,6 +12,7 @@ from typing import Any, BinaryIO, NoReturn
 
 import anyio
 from mcp import MCPError, types
+from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
@@ -21,15 +23,41 @@ from cardinal.mcp.shapes import ContextOutput
 from cardinal.mcp.tools import TOOLS, USAGE, Tool
 from cardinal.mcp.workspace import Workspace
 
+_VS_CODE_NAMES = ("Visual Studio Code", "Code - OSS", "VSCodium", "code-server")
 _log = logging.getLogger(__name__)
 
 
+class _JsonLines(io.TextIOWrapper):
+    """The SDK passes over a line that is not JSON, and its sender would wait for ever."""
+
+    def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
+        super().__init__(reader, "utf-8", "replace")
+        self._writer = writer
+
+    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
+        while (line := super().readline(size)).strip():
+            try:
+                json.loads(line)
+                break
+            except (ValueError, RecursionError) as error:
+                fault = {"code": types.PARSE_ERROR, "message": f"That is not JSON: {error}."}
+                reply = json.dumps({"jsonrpc": "2.0", "id": None, "error": fault})
+                self._writer.write(f"{reply}\n".encode())
+                self._writer.flush()
+        return line
+
+
 def create_server(workspace: Workspace) -> Server[Any]:
-    async def list_tools(*_: object) -> types.ListToolsResult:
+    async def list_tools(context: ServerRequestContext[Any], _: object) -> types.ListToolsResult:
         tools = [types.Tool.model_validate(tool.definition()) for tool in TOOLS.values()]
+        for each in tools:
+            if _is_text_only(TOOLS[each.name], context):
+                each.output_schema = None
         return types.ListToolsResult(tools=tools)
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(
+        context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         if params.name not in TOOLS:
             message = f"There is no tool {params.name!r:.60}. Use one of {', '.join(TOOLS)}."
             raise MCPError(types.INVALID_PARAMS, message)
@@ -37,7 +65,10 @@ def create_server(workspace: Workspace) -> Server[Any]:
 
         def call() -> types.CallToolResult:
             with cancellable(is_over.is_set):
-                return _call(tool, workspace, params.arguments or {})
+                result = _call(tool, workspace, params.arguments or {})
+            if _is_text_only(tool, context):
+                return types.CallToolResult(content=result.content, is_error=result.is_error)
+            return result
 
         try:
             return await anyio.to_thread.run_sync(call, abandon_on_cancel=True)
@@ -61,17 +92,24 @@ def serve(reader: BinaryIO, writer: BinaryIO, root: Path) -> NoReturn:
 
     async def run() -> None:
         server = create_server(workspace)
-        incoming = anyio.wrap_file(io.TextIOWrapper(reader, "utf-8", "replace"))
+        incoming = anyio.wrap_file(_JsonLines(reader, writer))
         outgoing = anyio.wrap_file(io.TextIOWrapper(writer, "utf-8", newline="\n"))
         async with stdio_server(incoming, outgoing) as (requests, replies):
             await server.run(requests, replies, server.create_initialization_options())
 
     try:
         anyio.run(run)
-    except* BrokenPipeError:
-        pass  # The client left while an answer was on its way.
+    except* OSError:
+        pass  # The client left while an answer was on its way. Windows has no broken pipe for that.
     # Tools may still be running, and nobody wants their answers. Workers end with us.
     os._exit(0)
+
+
+def _is_text_only(tool: Tool, context: ServerRequestContext[Any]) -> bool:
+    """Given both, VS Code shows its model the structure, and Markdown in JSON is hard to read."""
+    client = context.session.client_params
+    is_editor = client is not None and client.client_info.name.startswith(_VS_CODE_NAMES)
+    return is_editor and tool.output is ContextOutput
 
 
 def _call(tool: Tool, workspace: Workspace, arguments: dict[str, Any]) -> types.CallToolResult:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import gc
+import itertools
 import os
 import pickle
 import signal
@@ -31,8 +32,12 @@ def main() -> None:
     gc.set_threshold(50_000)
     reader, writer = claim_stdio()
     with contextlib.suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-        while True:
+        for number in itertools.count():
             function, arguments, timeout = pickle.load(reader)
+            if number == 0:
+                # The call's time begins now, with Python started and the function's module loaded.
+                pickle.dump(None, writer)
+                writer.flush()
             _limit_processor_time(timeout + _IMPORT_SECONDS)
             try:
                 outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)

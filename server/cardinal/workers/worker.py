@@ -19,6 +19,8 @@ from cardinal.workers.launch import launch, pipes
 Result = TypeVar("Result")
 
 DEFAULT_TIMEOUT_SECONDS = 30.0
+# A child's start does not count toward its first call's time.
+_START_SECONDS = 120.0
 # On a crowded machine, a child that is still computing gets this many timeouts more.
 _EXTENSIONS = 8
 _log = logging.getLogger(__name__)
@@ -45,6 +47,7 @@ class Worker:
         self._timeout = 0.0
         self._extensions = 0
         self._timed_out = False
+        self._has_called = False
         self._is_retired = False
 
     def start(self) -> None:
@@ -63,10 +66,14 @@ class Worker:
             process = self._ensure_started()
             reader, writer = pipes(process)
             self._timeout, self._extensions = timeout, 0
-            self._set_deadline(time.monotonic() + timeout)
+            is_starting, self._has_called = not self._has_called, True
+            self._set_deadline(time.monotonic() + timeout + _START_SECONDS * is_starting)
             try:
                 writer.write(request)
                 writer.flush()
+                if is_starting:
+                    pickle.load(reader)
+                    self._set_deadline(time.monotonic() + timeout)
                 succeeded, value = pickle.load(reader)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
                 self.close()
@@ -120,7 +127,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )
-            self._process = process
+            self._process, self._has_called = process, False
             threading.Thread(target=self._watch, args=(process,), daemon=True).start()
         return process
 

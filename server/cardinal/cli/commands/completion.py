@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import sys
 
 import shtab
 
@@ -23,7 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     parser = build_parser()
     _offer_paths(parser)
-    print(shtab.complete(parser, args.shell))
+    # As bytes: Windows would end the lines with CRLF, which bash, zsh and fish cannot read.
+    sys.stdout.buffer.write(f"{shtab.complete(parser, args.shell)}\n".encode())
     return 0
 
 
