@@ -111,7 +111,7 @@ def main():
     parser.add_argument("--text-only", action="store_true", help="fit the weights without vectors")
     parser.add_argument("--without", metavar="WORD", help="leave out the signals with this word")
     args = parser.parse_args()
-    paths = {path.name: path for path in (*args.suites, *sorted(SUITES.glob("*.json")))}
+    paths = {path.name: path for path in (*args.suites, *sorted(SUITES.rglob("*.json")))}
     suites = [json.loads(path.read_text("utf-8")) for path in paths.values()]
     like = TEXT_ONLY if args.text_only else WITH_VECTORS
     report(suites, not args.text_only, without(like, args.without) if args.without else like)

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardinal.languages import language_for
+from cardinal.workspace.roles import role_of
 
 _FOLDER = re.compile(
     r"(^|/)(_?locales?|i18n|l10n|lang|langs|languages|translations?|messages|intl|nls)/", re.I
@@ -44,8 +45,9 @@ def is_english_translation(path: str) -> bool:
 
 
 def is_page(path: str) -> bool:
-    """Whether it is a page, a template or a component."""
-    return language_for(path).is_embedded or _PAGE.search(path) is not None
+    """Whether it is a page, a template or a component of the shipped code."""
+    is_markup = language_for(path).is_embedded or _PAGE.search(path) is not None
+    return is_markup and role_of(path) == "source"
 
 
 def is_asset(path: str) -> bool:

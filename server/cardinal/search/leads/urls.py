@@ -34,8 +34,11 @@ def url_leads(corpus: Corpus, address: Address) -> list[Lead]:
         key, handler = route.key, route.holder
         # An address from the browser was fetched.
         strength = 1.0 if address.method or key.name.startswith(("GET", "ANY")) else 0.95
-        if handler and (handler.name or handler.path != key.path):
-            leads.append(Lead(handler.path, handler.line, strength, f"handles {key.name}"))
+        if handler:
+            # A handler without a name is held by the code around it, and stands at its route.
+            is_around = not handler.name or handler.line < key.line <= handler.end_line
+            line = key.line if handler.path == key.path and is_around else handler.line
+            leads.append(Lead(handler.path, line, strength, f"handles {key.name}"))
         leads.append(Lead(key.path, key.line, strength - 0.1, f"declares the route {key.name}"))
     return leads or _by_patterns(corpus, address.method, path)
 
