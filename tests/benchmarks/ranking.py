@@ -20,8 +20,8 @@ from cardinal.search.searcher import ranking_of
 from cardinal.search.weights import TEXT_ONLY, WITH_VECTORS
 from tests.benchmarks.ranking_cases import MEASURES, Case, cases_of, searcher_on
 from tests.benchmarks.ranking_fit import SHRINKAGE, choices_of, fit, fit_misses
+from tests.benchmarks.search import SUITES
 
-SUITES = Path(__file__).with_name("suites")
 FOLDS = 5
 
 
@@ -51,9 +51,9 @@ def outcome_of(searcher, case, measured, weights):
 
 def summary(outcomes):
     """A line for each kind, with our suites and the given ones apart."""
-    groups = defaultdict(list)
+    ours, groups = {path.stem for path in SUITES.rglob("*.json")}, defaultdict(list)
     for each in outcomes:
-        source = "our" if (SUITES / f"{each.case.suite}.json").exists() else "given"
+        source = "our" if each.case.suite in ours else "given"
         groups[each.case.kind, source].append(each)
     for (kind, source), group in sorted(groups.items()):
         means = np.nanmean([each.scores for each in group], axis=0)

@@ -25,7 +25,7 @@ _FILES = 15
 _COPIES = 4
 _CLUTTER = 3
 # FTS5 scores every row that holds any term, so the commonest terms are left to the ranking.
-_MAX_SCORED_ROWS = 6_000
+_MAX_SCORED_ROWS = 3_000
 # A scope up to this size is compared exactly. In a wider one, enough neighbours pass the filter.
 _EXACT_SCAN_ENTRIES = 8_000
 

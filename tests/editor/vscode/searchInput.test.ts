@@ -4,7 +4,7 @@ import { test } from "../harness/shared";
 
 const TRACE = [
   "Traceback (most recent call last):",
-  '  File "/srv/app/shop/checkout.py", line 400, in checkout',
+  '  File "/srv/app/shop/checkout.py", line 400, in order_total',
   '  File "/srv/app/shop/tax.py", line 90, in sales_tax',
   "KeyError: 'XX'",
 ].join("\n");
