@@ -14,6 +14,8 @@ from cardinal.embedding.embedder import Embedder
 from cardinal.embedding.model_files import ModelError, ModelFiles
 from cardinal.engine import doctor, upkeep
 from cardinal.errors import CardinalError
+from cardinal.store import chroma
+from cardinal.workers.worker import Worker
 
 
 def test_completion_keeps_its_line_ends_where_text_gets_crlf(monkeypatch):
@@ -55,6 +57,12 @@ def test_a_missing_runtime_is_named(tmp_path, monkeypatch):
     with pytest.raises(ModelError, match=r"Visual C\+\+") as raised:
         Embedder(ModelFiles(tmp_path, tmp_path, "mean", "", "", 64))
     assert "Delete" not in str(raised.value)
+
+
+def test_chroma_opens_beside_an_old_sqlite(tmp_path):
+    with Worker() as worker:
+        worker.call(exec, "import sqlite3; sqlite3.sqlite_version_info = (3, 26, 0)")
+        assert worker.call(chroma.open_folder, tmp_path / "chroma", timeout=120) == 0
 
 
 def test_doctor_refuses_too_old_a_sqlite(monkeypatch):

@@ -247,6 +247,8 @@ def _user() -> UserSettings:
 
 
 def _load_package(name: str) -> None:
+    if name == "chromadb":
+        chroma.load_package()
     importlib.import_module(name)
 
 

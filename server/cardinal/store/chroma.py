@@ -10,7 +10,9 @@
 from __future__ import annotations
 
 import contextlib
+import importlib
 import os
+import sqlite3
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -27,6 +29,7 @@ Result = TypeVar("Result")
 
 # Chroma Cloud's quota for the records of one write, and for the results of one read.
 SERVER_QUOTA = 300
+_SQLITE_DEMANDED = (3, 35, 0)
 _NAME = "vectors"
 _HNSW = {
     "space": "cosine",
@@ -43,6 +46,16 @@ _LOCK_SECONDS = 20
 _BACKOFF_SECONDS = (0.25, 1.0)
 # The worker's state: the collection, and what must stay alive with it.
 _open: dict[str, Any] = {}
+
+
+def load_package() -> None:
+    """Chroma refuses to load beside an old SQLite, although its engine brings one of its own."""
+    actual = sqlite3.sqlite_version_info
+    sqlite3.sqlite_version_info = max(actual, _SQLITE_DEMANDED)  # type: ignore[misc]
+    try:
+        importlib.import_module("chromadb")
+    finally:
+        sqlite3.sqlite_version_info = actual  # type: ignore[misc]
 
 
 def open_folder(folder: Path) -> int:
@@ -132,6 +145,7 @@ def _settings(**options: Any) -> Any:
     # Chroma configures itself from the environment and `.env`, and could be sent elsewhere.
     for name in [name for name in os.environ if name.upper().startswith("CHROMA_")]:
         del os.environ[name]
+    load_package()
     from chromadb.config import Settings
 
     options |= {"_env_file": None, "anonymized_telemetry": False}
