@@ -113,3 +113,9 @@ def test_mending_only_the_import_does_not_end_it(project, edit, ending, owner, u
 def test_a_name_that_now_means_something_else_is_mended(project, edit, mended):
     project.change({"own.py": "def cap(): ...\n", "user.py": "from own import cap\ncap()\n"})
     assert edit("own.py", "cap", "lid", {"user.py": mended}) == []
+
+
+def test_a_definition_that_is_no_longer_exported(project, edit):
+    user = "import { cap } from './own'\ncap()\n"
+    project.change({"own.ts": "export function cap() {}\nexport const n = 1\n", "user.ts": user})
+    assert edit("own.ts", "export function", "function") == [("cap", "cap", 1, 2)]

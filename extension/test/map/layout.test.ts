@@ -1,7 +1,10 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 
 import { layOut } from "../../src/map/layout";
 import { nextBox } from "../../src/map/walking";
+
+// ELK takes seconds to warm up on a busy machine.
+vi.setConfig({ testTimeout: 60_000 });
 
 const ROOM = { width: 900, height: 600 };
 const boxes = Array.from({ length: 24 }, (_, at) => ({

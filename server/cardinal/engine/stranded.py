@@ -7,17 +7,19 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, surface_of
 from cardinal.graph.answers import Target, Use
 from cardinal.syntax.lexer import Lexer
+from cardinal.syntax.links import expressions as x
 from cardinal.workers.worker import WorkerError
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
+    from cardinal.graph.graph import Graph
 
 _WORD = re.compile(r"[\w$]+")
 _UNCALLED = re.compile(r"[\w$]++(?!\()")
@@ -32,13 +34,7 @@ def stranded_uses(
     """
     graph = snapshot.graph
     former = {path: each.former for path, each in compared.items() if each.former}
-
-    @cache
-    def resolved(path: str) -> set[tuple[int, int, bool]]:
-        uses = (use for use in graph.outgoing(Target(path)) if use.certain)
-        live = (use for use in uses if graph.target(use.target_path, use.target_name))
-        return {(use.line, use.column, bool(use.target_name)) for use in live}
-
+    resolved = cache(partial(_resolved, graph))
     uses = graph.former_uses(former) if former else []
     uses += [use for path in former for use in _in_own_file(snapshot, path, compared[path])]
     owners = {path: compared[path].before for path in former}
@@ -52,9 +48,36 @@ def stranded_uses(
     uses += [use for each in earlier for use in _unimported(snapshot, *each, owners, names)]
     return {
         use: use.target_name not in compared[use.target_path].offered
-        and (use.line, use.column, bool(use.target_name)) not in resolved(use.path)
+        and not _is_resolved(resolved(use.path), use)
         for use in uses
     }
+
+
+def unexported_uses(snapshot: Snapshot, path: str, before: str) -> dict[Target, list[Use]]:
+    """The definitions that a file has kept but no longer exports, with the uses that this broke."""
+    graph, text = snapshot.graph, snapshot.text(path)
+    if text in (None, before) or not (old := surface_of(snapshot.worker, path, before).exports):
+        return {}
+    present = surface_of(snapshot.worker, path, text or "").exports
+    lost = [holds for name, holds in old.items() if name not in present]
+    names = [holds[1] for holds in lost if holds[0] in (x.NAME, x.DEFINITION)]
+    found: dict[Target, list[Use]] = {}
+    with suppress(WorkerError):
+        for target in filter(None, (graph.target(path, name) for name in names)):
+            for use in snapshot.graph_with({path: before}).uses(target, possible=False):
+                if use.path != path and not _is_resolved(_resolved(graph, use.path), use):
+                    found.setdefault(target, []).append(use)
+    return found
+
+
+def _resolved(graph: Graph, path: str) -> set[tuple[int, int, bool]]:
+    uses = (use for use in graph.outgoing(Target(path)) if use.certain)
+    live = (use for use in uses if graph.target(use.target_path, use.target_name))
+    return {(use.line, use.column, bool(use.target_name)) for use in live}
+
+
+def _is_resolved(resolved: Collection[tuple[int, int, bool]], use: Use) -> bool:
+    return (use.line, use.column, bool(use.target_name)) in resolved
 
 
 def weak_uses(

@@ -13,7 +13,7 @@ from cardinal.engine import gaps
 from cardinal.engine.earlier import EarlierText, EarlierTexts
 from cardinal.engine.edits import compare, surface_of
 from cardinal.engine.queries.impact import holds
-from cardinal.engine.stranded import stranded_uses
+from cardinal.engine.stranded import stranded_uses, unexported_uses
 from cardinal.graph.answers import Target, Use
 from cardinal.results import Result
 from cardinal.workspace.screening import Skip, read_source
@@ -49,6 +49,10 @@ def removals(snapshot: Snapshot, earlier: EarlierTexts) -> Removals:
     lost: dict[tuple[str, str], Removal] = {}
     for texts in _rounds([each for each in earlier if _may_have_lost(snapshot, each)]):
         lost |= {(r.target.path, r.target.name): r for r in _lost(snapshot, texts, earlier)}
+    for each in (each for each in earlier if each.path not in snapshot.buffers):
+        for target, uses in unexported_uses(snapshot, each.path, each.text).items():
+            each.has_told = True
+            lost[each.path, target.name] = Removal(target, target.line, target, tuple(uses))
     for path in snapshot.buffers:
         for target, uses in snapshot.graph.removed(path):
             known = lost[path, target.name].uses if (path, target.name) in lost else ()

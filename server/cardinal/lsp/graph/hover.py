@@ -123,7 +123,8 @@ def _in_full(at: Coordinates, row: _Row, details: str | None) -> str:
     hidden = row.sample.total - len(links)
     if hidden or not row.is_exact:
         more = f"and {hidden:,}{'' if row.is_exact else '+'} more" if hidden else "and perhaps more"
-        text += f" {markdown.link(more, details) if details else more}"
+        # Without the comma, two links would read as one.
+        text += f", {markdown.link(more, details)}" if details else f" {more}"
     return text
 
 
