@@ -15,7 +15,8 @@ test("the Impact view follows the cursor, but holds still while its rows are ope
       expect.arrayContaining([
         "allocate | ★ core",
         "instalments.py | shop/payments · 2 uses",
-        expect.stringMatching(/^test_money\.py \| .*allocate|^test_money\.py \| calls/),
+        "test_money.py | uses it",
+        "The shares add up to the original amount.",
         "pricing.md | docs",
         "shop.money.allocate | Divide an amount into near-equal shares.",
       ]),
