@@ -33,7 +33,11 @@ export function listRow(hit: Hit, withFolder: boolean, isGone = false): TreeNode
   const whereabouts = dotted(lineIn(path, hit), factsOf(hit));
   return {
     label: titleOf(hit),
-    description: dotted(lineIn(name, hit), folder !== "." && folder, factsOf(hit)),
+    description: dotted(
+      hit.kind !== "file" && lineIn(name, hit),
+      folder !== "." && folder,
+      factsOf(hit),
+    ),
     tooltip: [`${hit.kind} ${titleOf(hit)}`, whereabouts, dotted(hit.reason, hit.purpose)]
       .join("\n")
       .trim(),
@@ -48,7 +52,7 @@ export function caveats(reply: SearchReply): string {
   const remaining = backlog(status) ?? (status.state === "scanning" && "still reading files");
   const textOnly = !semantic && status.state !== "ready" && "text matches only";
   return dotted(
-    status.paused && "indexing is paused, so results may be missing",
+    status.paused && "indexing is paused",
     !status.paused && remaining && `partial results, ${remaining}`,
     gaps.some(({ kind }) => kind === "stalled") && "the index is not being updated",
     textOnly,

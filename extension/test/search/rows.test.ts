@@ -36,7 +36,7 @@ test("shell substitutions in the code are not drawn as icons", () => {
 
 test.each([
   [{}, ""],
-  [{ status: status({ paused: true }) }, "indexing is paused, so results may be missing"],
+  [{ status: status({ paused: true }) }, "indexing is paused"],
   [{ gaps: [{ kind: "stalled", message: "" }] }, "the index is not being updated"],
   [{ weak: true }, "weak matches"],
   [{ weak: true, results: [] }, ""],

@@ -37,7 +37,7 @@ test("another extension comes first, even with every feature on", async ({ code,
   session.editor.configure({ "cardinal.callHierarchy.enabled": true });
   session.scratch.write("greet.rb", RUBY);
   await code.open("shop/tax.py", 8, 6);
-  await expect.poll(() => code.commandsLike("Calls: Show Call Hierarchy")).not.toEqual([]);
+  await expect.poll(() => code.commandsLike("Peek Call Hierarchy")).not.toEqual([]);
   await code.run("Calls: Show Call Hierarchy");
   await code.treeRow("order_total").waitFor();
   await code.open("greet.rb", 1, 6);
@@ -51,13 +51,14 @@ test("a file without cards gets no commands that would do nothing", async ({ cod
   await code.open("shop/checkout.py", 2, 8);
   await expect.poll(() => code.commandsLike("Rename Symbol")).not.toEqual([]);
   await code.open("shop/tax.py", 8, 6);
-  for (const title of ["Rename Symbol", "Go to Definition", "Go to References", "Calls: Show"]) {
+  for (const title of ["Rename Symbol", "Go to Definition", "Go to References", "Peek Call"]) {
     await expect.poll(() => code.commandsLike(title)).toEqual([]);
   }
 });
 
 test("in a list and the Debug Console, Ctrl+Alt+F is still their Find", async ({ code }) => {
-  await code.treeRow("README.md").click();
+  await code.run("File: Focus on Files Explorer");
+  await code.sideBar.locator(".monaco-list:focus").waitFor();
   await code.press("Control+Alt+F");
   await code.sideBar.locator(".monaco-tree-type-filter input").waitFor();
   await code.press("Escape");

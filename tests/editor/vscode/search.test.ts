@@ -16,7 +16,7 @@ test("a query that shares no word with a function lands on it", async ({ code, s
 
 test("a row shows the kind, name, path, dependents, core mark and purpose", async ({ code }) => {
   await code.search("divide money into equal parts");
-  const row = code.pickerRow("shop/money.py:39 · 11 dependents · ★ core");
+  const row = code.pickerRow("shop/money.py:39 · 1 dependent · ★ core");
   await row.locator(".codicon-symbol-function").waitFor();
   expect(await row.innerText()).toMatch(/allocate.*Divide an amount/s);
   await code.line("def allocate(").waitFor();

@@ -29,7 +29,7 @@ test("the menu gives a fault in full, and opens the settings file", async ({ cod
   await code.statusSays(/is not a setting/);
   await code.status.click();
   await code.pickerRow("Open the Settings File").waitFor();
-  expect((await code.pickerRows()).join(" ")).toMatch(/files\.exclud is not.*mean files\.exclude/);
+  expect((await code.pickerRows()).join(" ")).toMatch(/files\.exclud is not.*mean exclude under/);
   await code.screenshots("menu-with-fault");
   await code.choose("Open the Settings File");
   await expect.poll(() => code.cursor()).toMatch(/^cardinal\.toml/);
@@ -56,6 +56,7 @@ test("a file that is not indexed is explained", async ({ code, session }) => {
 
 test("so is an image", async ({ code, session }) => {
   session.scratch.write("logo.png", readFileSync(path.join(CHECKOUT, "extension/media/icon.png")));
+  await code.run("Collapse Folders in Explorer");
   await code.treeRow("logo.png").click();
   await expect.poll(() => code.tabs()).toEqual([["logo.png"]]);
   await code.run("Cardinal: Why Is This File Not Indexed?");

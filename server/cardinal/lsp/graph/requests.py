@@ -98,7 +98,7 @@ def _diff_reply(at: Coordinates, revision: str, depth: int | None) -> tuple[Resu
         changed.append({**named, "range": None} if change.status == "removed" else named)
     broken = [
         {**_use(at, use), "target": {"uri": at.uri(use.target_path), "name": use.target_name}}
-        for use in found.broken
+        for use in sorted(found.broken, key=lambda use: (use.kind == "citation", use.is_test))
     ]
     return found, {**_reach(at, found), "changed": changed, "broken": broken}
 
