@@ -15,7 +15,7 @@ REQUESTS = {
     for method, params, result, _ in rows(section(PAGE, "Custom requests"))
 }
 # These only keep the server in step with the client.
-HOUSEKEEPING = re.compile(r"initialize|shutdown|exit|/did[A-Z]|/cancel$")
+HOUSEKEEPING = re.compile(r"initialize|shutdown|exit|/did[A-Z]|/cancel$|/windowFocused$")
 PLAIN_TYPES = {
     "string": str,
     "number": int | float,
