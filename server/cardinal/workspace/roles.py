@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from cardinal.languages import is_prose, language_for
@@ -63,6 +63,7 @@ _HEADER = re.compile(
     re.S,
 )
 _HEADER_CHARS = 3000
+_CACHED_PATHS = 4096
 
 
 @dataclass(frozen=True)
@@ -101,6 +102,13 @@ def module_name(path: str) -> str:
 
 def role_of(path: str, text: str = "") -> Role:
     """Classify a root-relative path. `text` adds the marks that generators leave at the top."""
+    role = _role_by_path(path)
+    is_marked = bool(text) and role not in ("vendored", "test") and _says_generated(text)
+    return "generated" if is_marked else role
+
+
+@lru_cache(_CACHED_PATHS)
+def _role_by_path(path: str) -> Role:
     path = _PACKAGE_PATH.sub("", path)
     if _VENDORED.search(path):
         return "vendored"
@@ -108,7 +116,7 @@ def role_of(path: str, text: str = "") -> Role:
     # the path tells the two apart.
     if _TEST_FOLDER.search(path) or (_is_named_as_test(path) and not _is_document(path)):
         return "test"
-    if _GENERATED.search(path) or _says_generated(text):
+    if _GENERATED.search(path):
         return "generated"
     if _CONFIG.search(path):
         return "config"

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import accumulate, chain
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from cardinal.languages import language_for
@@ -32,6 +32,8 @@ _IN_STRINGS, _IN_MARKUP = (
     for run in (2, 6)
 )
 _NAME = re.compile(r"(?<!\w)[^\W\d]\w*")
+_NOT_WORD = re.compile(r"[^\w\n ]")
+_ASCII_SPACES = _NOT_WORD.sub(" ", "".join(map(chr, range(128))))
 _TEXT_COMMENT = re.compile(
     r"^[ \t]*+(?:(?:#(?![\w{])|//).*|/\*(?:[^*]|\*(?!/)){0,4000}+\*/)"
     r"|<!--.*?(?:-->|$)|\{#\s.*?(?:#\}|$)|<%#.*?(?:%>|$)",
@@ -62,63 +64,72 @@ def loose_names(source: SourceFile, body: Body) -> dict[str, list[Span]]:
         # A component's own variables are not told from its markup, except by their names.
         own = {QUOTED + name for name in body.settled}
         words = _in_text(_IN_MARKUP, _TEXT_COMMENT.sub(lambda m: " " * len(m[0]), text), 0)
-        found: Iterable[_Found] = (each for each in words if each[0] not in own)
+        found = [each for each in words if each[0] not in own]
     else:
         found = _in_code(parsed, _known_names(source, body), is_read=bool(language.family))
     if not language.family:
-        found = chain(found, ((PATH_LIKE + m[1], m.start(1)) for m in _RUN_MODULE.finditer(text)))
+        found += [(PATH_LIKE + m[1], m.start(1)) for m in _RUN_MODULE.finditer(text)]
     return _placed(found, source, body)
 
 
 def names_in_markup(source: SourceFile, pieces: Iterable[tuple[int, str]]) -> dict[str, list[Span]]:
     """For the parts of a document that are code, each after its offset in the text."""
-    found = (each for offset, piece in pieces for each in _in_text(_IN_MARKUP, piece, offset))
+    found = [each for offset, piece in pieces for each in _in_text(_IN_MARKUP, piece, offset)]
     return _placed(found, source, Body())
 
 
-def _placed(found: Iterable[_Found], source: SourceFile, body: Body) -> dict[str, list[Span]]:
-    text = source.text
-    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    taken = {reference.span[:2] for reference in body.references}
+def _placed(found: list[_Found], source: SourceFile, body: Body) -> dict[str, list[Span]]:
+    if not found:
+        return {}
+    starts = [0, *accumulate([len(line) + 1 for line in source.text.split("\n")])]
+    lines = [bisect_right(starts, offset) for _, offset in found]
+    wanted = set(lines)
+    taken = {span[:2] for _, span, _, _ in body.references if span[0] in wanted}
     taken.update((each.name_line, each.name_column) for each in source.outline.fields)
     taken.update((each.name_line, each.name_column) for each in source.outline.definitions)
     spans: dict[str, list[Span]] = {}
-    for name, offset in found:
-        line = bisect_right(starts, offset)
+    for (name, offset), line in zip(found, lines, strict=True):
         column = offset - starts[line - 1]
         is_path = name[0] == PATH_LIKE
-        if (is_path or (line, column) not in taken) and len(spans.get(name, ())) < _MAX_SPANS:
-            length = len(name) - (is_path or name[0] == QUOTED)
-            spans.setdefault(name, []).append((line, column, length))
+        if is_path or (line, column) not in taken:
+            span = line, column, len(name) - (is_path or name[0] == QUOTED)
+            if (earlier := spans.get(name)) is None:
+                spans[name] = [span]
+            elif len(earlier) < _MAX_SPANS:
+                earlier.append(span)
     return spans
 
 
 def _known_names(source: SourceFile, body: Body) -> set[str]:
     lines = source.text.split("\n")
-    spans = {reference.span for reference in body.references}
-    names = {lines[line - 1][at : at + size] for line, at, size in spans if line <= len(lines)}
+    count = len(lines)
+    names = {
+        lines[line - 1][at : at + size]
+        for _, (line, at, size), _, _ in body.references
+        if line <= count
+    }
     names.update(each.name for each in source.outline.fields)
     names.update(each.name for each in source.outline.definitions)
     names.update(name.rpartition(".")[2] for name in body.values)
     return names | body.settled
 
 
-def _in_text(pattern: re.Pattern[str], text: str, offset: int) -> Iterator[_Found]:
+def _in_text(pattern: re.Pattern[str], text: str, offset: int) -> list[_Found]:
+    found = []
     for match in pattern.finditer(text):
         written = match[1]
         if not written or len(written) > _MAX_NAME_CHARS:
             continue
         start = offset + match.start()
         if written.isidentifier():
-            yield QUOTED + written, start
+            found.append((QUOTED + written, start))
         else:
-            yield PATH_LIKE + written, start
-            yield from (
-                (QUOTED + part[0], start + part.start()) for part in _NAME.finditer(written)
-            )
+            found.append((PATH_LIKE + written, start))
+            found += [(QUOTED + part[0], start + part.start()) for part in _NAME.finditer(written)]
+    return found
 
 
-def _in_code(parsed: Parsed, known: set[str], is_read: bool) -> Iterator[_Found]:
+def _in_code(parsed: Parsed, known: set[str], is_read: bool) -> list[_Found]:
     """`is_read` says that a reader has been through the code, and has seen its plain names."""
     from tree_sitter import QueryCursor
 
@@ -126,30 +137,39 @@ def _in_code(parsed: Parsed, known: set[str], is_read: bool) -> Iterator[_Found]
     if parsed.origins:
         source = source[: parsed.origins.outlined]  # The file itself, without its templates' code.
     captured = QueryCursor(query).captures(parsed.tree.root_node) if query else {}
-    nodes: list[tuple[tuple[int, int], Node | None]]
-    nodes = [(node.byte_range, None) for node in captured.get("comment", ())]
-    nodes += [(node.byte_range, node) for node in captured.get("string", ())]
-    code: list[tuple[int, str]] = []
+    strings = {node.byte_range: node for node in captured.get("string", ())}
+    ranges = sorted([*strings, *(node.byte_range for node in captured.get("comment", ()))])
+    found: list[_Found] = []
+    # The file, with spaces in place of its strings and comments.
+    code: list[str] = []
     at = offset = 0
-    for (start, end), string in [*sorted(nodes, key=lambda n: n[0]), ((len(source),) * 2, None)]:
+    for start, end in ranges:
         if not at <= start <= len(source):
             continue
-        before, inside = (
-            source[a:b].decode(errors="replace") for a, b in ((at, start), (start, end))
-        )
-        code.append((offset, before))
+        before = source[at:start].decode("utf-8", "replace")
+        inside = source[start:end].decode("utf-8", "replace")
+        code += before, " " * len(inside)
         offset += len(before)
+        string = strings.get((start, end))
         if string is not None and not (len(inside) > 20 and _is_docstring(string)):
-            yield from _in_text(_IN_STRINGS, inside, offset)
+            found += _in_text(_IN_STRINGS, inside, offset)
         at, offset = end, offset + len(inside)
-    # What is left are keys, keyword arguments and syntax that the reader passes over.
-    left = set(_NAME.findall(" ".join(piece for _, piece in code))) - known
-    if left := set(filter(is_distinctive, left)) if is_read else left:
-        for offset, piece in code:
-            if not left.isdisjoint(_NAME.findall(piece)):
-                yield from (
-                    (m[0], offset + m.start()) for m in _NAME.finditer(piece) if m[0] in left
-                )
+    code.append(source[at:].decode("utf-8", "replace"))
+    return found + _left_over("".join(code), known, is_read)
+
+
+def _left_over(code: str, known: set[str], is_read: bool) -> list[_Found]:
+    """Keys, keyword arguments and syntax that the reader passes over."""
+    # Splitting at spaces is several times as fast as a pattern for names.
+    words = code.translate(_ASCII_SPACES) if code.isascii() else _NOT_WORD.sub(" ", code)
+    left = set(words.split()) - known
+    left = set(filter(is_distinctive, left)) if is_read else left
+    found, offset = [], 0
+    for line in words.split("\n") if left else ():
+        if not left.isdisjoint(line.split()):
+            found += [(m[0], offset + m.start()) for m in _NAME.finditer(line) if m[0] in left]
+        offset += len(line) + 1
+    return found
 
 
 def _is_docstring(content: Node) -> bool:
