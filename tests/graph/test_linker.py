@@ -4,8 +4,12 @@ import sys
 
 import pytest
 
+from cardinal.linking import project
 from cardinal.linking.linker import Linker
-from cardinal.store import links, links_questions
+from cardinal.store import links, links_questions, links_work
+from cardinal.syntax.links.facts import checksum_of
+from cardinal.syntax.outline import outline
+from cardinal.syntax.parse import parse
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from tests.graph.support import Index, InlinePool
@@ -13,7 +17,7 @@ from tests.graph.support import Index, InlinePool
 
 def waiting(index):
     """The files that each stage will link, once the changes have been traced."""
-    index.linker._apply_changes()
+    links_work.queue_watchers(index.db)
     query = "SELECT path FROM link_files WHERE todo & ? ORDER BY path"
     stages = (links.LINK_IMPORTS, links.LINK_USES)
     return [[path for (path,) in index.db.execute(query, (stage,))] for stage in stages]
@@ -241,3 +245,27 @@ def test_the_packs_that_hold_a_key_are_found_among_few_keys_and_many(size):
     ]
     wanted = {0, 2 * size, 4 * size - 1, 2**32 - 1}
     assert links_questions.holding(packs, wanted) == [0, 3]
+
+
+def test_a_body_uses_the_stored_outline_only_for_the_text_that_it_was_made_from(tmp_path):
+    old, new = "class Old:\n    size = 1\n", "\nclass New:\n    size = 1\n"
+    index = Index(tmp_path)
+    index.save({"a.py": old})
+    (file,) = links_work.waiting(index.db, links.READ_BODY)
+    stored = links.get_part(index.db, links.OUTLINE, file.file_id)
+    assert links.decode_outline(stored, checksum_of(old)) == outline(
+        "a.py", old, parse("a.py", old)
+    )
+    (tmp_path / "a.py").write_text(new)
+    index.link()
+    assert list(links.load_shapes(index.db, file.file_id).values) == ["New.size"]
+    assert links.get_part(index.db, links.OUTLINE, file.file_id) is None
+
+
+@pytest.mark.parametrize("limit", [1, 100])
+def test_names_are_defined_alike_whether_asked_singly_or_listed(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(project, "_NAMES_ASKED_SINGLY", 1)
+    monkeypatch.setattr(project, "_MAX_LISTED_NAMES", limit)
+    index = Index(tmp_path, {"shop.py": "class Cart:\n    size = 1", "guide.md": "# Intro"})
+    names = ["absent", "Cart", "cart", "size", "Intro", "shop", "shop.py"]
+    assert list(filter(project.Project(index.db, "").is_defined, names)) == ["Cart", "size"]

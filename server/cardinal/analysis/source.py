@@ -18,9 +18,9 @@ class FileText(NamedTuple):
 
 
 def analyse(source: FileText) -> Analysis:
-    from cardinal.linking.facts import module_facts
+    from cardinal.linking.facts import facts_to_store
 
-    return _analyse(source, module_facts)[1]
+    return _analyse(source, facts_to_store)[1]
 
 
 def analyse_buffer(source: FileText) -> Buffer:

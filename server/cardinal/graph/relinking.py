@@ -60,8 +60,8 @@ class Relinker:
         for target, flags in edges.files.items():
             files[target] = files.get(target, 0) | flags
         rows: dict[Node, list[Row]] = {}
-        for (node, owner, kind, certain, in_test), places in edges.grouped(owners).items():
-            row = Row(*node, path, is_test or in_test, owner, kind, certain, *places)
+        for (node, owner, kind, certain, in_test), spans, guards in edges.grouped(owners):
+            row = Row(*node, path, is_test or in_test, owner, kind, certain, spans, guards)
             rows.setdefault(node, []).append(row)
         return Relinked(files, rows, edges.failed)
 

@@ -7,11 +7,10 @@ import sqlite3
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from cardinal.languages import language_for
 from cardinal.linking import values as v
-from cardinal.linking.evaluator import Evaluator
+from cardinal.linking.evaluator import STEPS, Evaluator
 from cardinal.linking.mentions import Mentions
 from cardinal.linking.owners import Owners
 from cardinal.linking.provided_keys import ProvidedKeys
@@ -22,9 +21,7 @@ from cardinal.store.links_edges import (
     IMPORTED,
     REACHED,
     USED,
-    Places,
-    pack_span,
-    unpack_spans,
+    pack_spans,
 )
 from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.facts import Span
@@ -38,18 +35,12 @@ from cardinal.syntax.links.well_known import key_name
 _log = logging.getLogger(__name__)
 
 
-class Link(NamedTuple):
-    target: Node
-    kind: UseKind
-    span: Span
-    certain: bool
-    guards: int = 0
-
-
-class _Referent(NamedTuple):
-    target: Node
-    certain: bool
-    is_mention: bool = False
+# There is one for nearly every name in a project, so these are plain tuples.
+# A target, the kind of use, its span, whether it is certain, and its guards.
+Link = tuple[Node, UseKind, Span, bool, int]
+# A target, whether it is certain, and whether it is only mentioned.
+_Referent = tuple[Node, bool, bool]
+_Group = tuple[Node, str, int, bool, bool]
 
 
 @dataclass(slots=True)
@@ -65,23 +56,20 @@ class Edges:
     # Whether a resolver crashed, so that some of the edges are missing.
     failed: bool = False
 
-    def grouped(self, owners: Owners) -> dict[tuple[Node, str, int, bool, bool], Places]:
-        """The links as they are stored. See `links_edges.UseGroup`."""
-        groups: dict[tuple[Node, str, int, bool, bool], Places] = {}
-        spans: dict[tuple[Node, str, int, bool, bool], set[Span]] = {}
+    def grouped(self, owners: Owners) -> Iterator[tuple[_Group, bytes, int]]:
+        """The links as they are stored: each `links_edges.UseGroup`, and its `Places`."""
+        spans: dict[_Group, list[Span]] = {}
+        fewest_guards: dict[_Group, int] = {}
         owner_at, test_lines = owners.at, owners.test_lines
         for target, kind, span, certain, guards in self.links:
-            key = target, owner_at(span[0]), KIND_CODES[kind], certain, span[0] in test_lines
-            # Most groups have one span, and are then done.
-            if (first := groups.get(key)) is None:
-                groups[key] = Places(pack_span(span), guards)
+            group = target, owner_at(span[0]), KIND_CODES[kind], certain, span[0] in test_lines
+            if (earlier := spans.get(group)) is None:
+                spans[group], fewest_guards[group] = [span], guards
             else:
-                spans.setdefault(key, set(unpack_spans(first.spans))).add(span)
-                if guards < first.guards:
-                    groups[key] = first._replace(guards=guards)
-        for key, several in spans.items():
-            groups[key] = Places(b"".join(map(pack_span, sorted(several))), groups[key].guards)
-        return groups
+                earlier.append(span)
+                if guards < fewest_guards[group]:
+                    fewest_guards[group] = guards
+        return zip(spans, map(pack_spans, spans.values()), fewest_guards.values(), strict=True)
 
 
 class EdgeFinder:
@@ -162,6 +150,7 @@ class _Linking:
         self._resolver = evaluator.resolver_of(path)
         # Where the imports of libraries are. Their names mention nothing.
         self._library_spans: list[Span] = []
+        self._operands: dict[Expression, Values] = {}
 
     def add_imports(self, imports: Iterable[Import]) -> None:
         resolved: dict[Span, bool] = {}
@@ -184,10 +173,11 @@ class _Linking:
                     # Importing a package does not say which of its files matter.
                     for path in self._resolver.package_files(each.name):
                         self._add((path, ""), kind, span, imported)
-                for target in self._targets((each,)):
+                if target := self._target(each):
                     self._add(target, kind, span, imported | USED if kind == "import" else REACHED)
             if statement.name:
-                for target in self._targets(self._evaluator.member(modules, statement.name)):
+                members = self._evaluator.member(modules, statement.name)
+                for target in filter(None, map(self._target, members)):
                     if target[1] or v.module(target[0]) not in direct:
                         self._add(target, kind, name_span, self._flags(target, kind))
                 if direct == EXTERNAL:
@@ -205,52 +195,80 @@ class _Linking:
             if referents is None:
                 referents = known[expression] = self._referents(expression)
             for target, certain, is_mention in referents:
-                if target[0] and certain:
+                if not target[0] or not certain:
+                    if target[0] or EDGE_KINDS[kind].is_dependency:
+                        links.append(
+                            (target, "mention" if is_mention else kind, span, certain, guards)
+                        )
+                elif target[0] == self._path:
+                    links.append((target, kind, span, True, guards))
+                else:
                     self._add(target, kind, span, self._flags(target, kind), guards)
-                elif target[0] or EDGE_KINDS[kind].is_dependency:
-                    links.append(
-                        Link(target, "mention" if is_mention else kind, span, certain, guards)
-                    )
 
-    def add_registrations(self, keys: Iterable[KeyRow]) -> None:
+    def add_registrations(self, keys: Sequence[KeyRow]) -> None:
         """A route table uses each handler, although it may name only its class, or a string."""
-        named = {link.target for link in self._edges.links}
+        named = {target for target, *_ in self._edges.links} if keys else ()
         for row in keys:
             if row.holder_path not in ("", self._path) and row.holder not in named:
                 self._add(row.holder, "registration", (row.line, row.column, row.length), REACHED)
 
     def add_mentions(self, loose_names: Mapping[str, Sequence[Span]]) -> None:
         """Leaves out the names within something that was resolved, such as an import's path."""
+        named = {
+            name: found for name in loose_names if (found := self._mentions.of_loose_name(name))
+        }
+        if not named:
+            return
+        lines = {span[0] for name in named for span in loose_names[name]}
         resolved: dict[int, list[Span]] = {}
-        certain = (link.span for link in self._edges.links if link.certain and link.target[0])
-        for span in (*certain, *self._library_spans) if loose_names else ():
+        certain = [
+            span
+            for target, _, span, is_certain, _ in self._edges.links
+            if span[0] in lines and is_certain and target[0]
+        ]
+        for span in certain + self._library_spans:
             resolved.setdefault(span[0], []).append(span)
         self._edges.links += [
-            Link(target, "mention", span, False)
-            for name, spans in loose_names.items()
-            for target in self._mentions.of_loose_name(name)
+            (target, "mention", span, False, 0)
+            for name, targets in named.items()
+            for target in targets
             if target[0] != self._path
-            for span in spans
+            for span in loose_names[name]
             if span[0] not in resolved
             or not any(at <= span[1] < at + size for _, at, size in resolved[span[0]])
         ]
 
     def _referents(self, expression: Expression) -> list[_Referent]:
-        found = self._evaluator.evaluate(self._path, expression)
-        referents = [_Referent(("", name), is_sure) for name, is_sure in self._keys(expression)]
-        referents += [_Referent(each[1:3], False) for each in found if each.form == v.CANDIDATE]
-        # Code names a module only to reach into it, and the import is a use already.
-        keep_modules = expression[0] not in (x.NAME, x.MEMBER)
-        targets = self._targets(tuple(e for e in found if keep_modules or not _is_namespace(e)))
-        referents += [_Referent(target, bool(target[0])) for target in targets]
-        if referents or (found and found != EXTERNAL):
+        found, operation = self._evaluate(expression), expression[0]
+        referents: list[_Referent] = []
+        if operation in (x.KEY, x.URL, x.FIRST):
+            referents += [(("", name), is_sure, False) for name, is_sure in self._keys(expression)]
+        if found and found != EXTERNAL:
+            # Code names a module only to reach into it, and the import is a use already.
+            keep_modules = operation not in (x.NAME, x.MEMBER)
+            for each in found:
+                if each.form == v.CANDIDATE:
+                    referents.append(((each.path, each.name), False, False))
+                elif (keep_modules or not _is_namespace(each)) and (target := self._target(each)):
+                    referents.append((target, bool(target[0]), False))
             return referents
-        if not found and expression[0] in (x.MEMBER, x.INHERITED):
-            return [_Referent(("", expression[2]), False)]
-        if not found and expression[0] == x.NAME and self._resolver.matches_free_names:
-            return [_Referent(("", expression[1]), False)]
-        mentioned = self._mentions.of_reference(self._path, expression)
-        return [_Referent(target, False, is_mention=True) for target in mentioned]
+        if referents:
+            return referents
+        if not found and operation in (x.MEMBER, x.INHERITED):
+            return [(("", expression[2]), False, False)]
+        if not found and operation == x.NAME and self._resolver.matches_free_names:
+            return [(("", expression[1]), False, False)]
+        return [(each, False, True) for each in self._mentions.of_reference(self._path, expression)]
+
+    def _evaluate(self, expression: Expression) -> Values:
+        """Many members share an owner, which is then evaluated once."""
+        if expression[0] not in STEPS:
+            return self._evaluator.evaluate(self._path, expression)
+        operand = self._operands.get(expression[1])
+        if operand is None:
+            operand = self._evaluator.evaluate(self._path, expression[1])
+            self._operands[expression[1]] = operand
+        return operand and self._evaluator.step(self._path, expression, operand)
 
     def _keys(self, expression: Expression) -> Iterable[tuple[str, bool]]:
         """The keys that a reference consumes, whoever holds them, and whether that is certain."""
@@ -264,17 +282,14 @@ class _Linking:
             return self._keys(next(parts, expression[1]))
         return ()
 
-    def _targets(self, found: Values) -> list[Node]:
-        targets: dict[Node, None] = {}
-        for each in found if found != EXTERNAL else ():
-            if each.form == v.MODULE:
-                targets[each.path, ""] = None
-            elif each.form == v.DEFINITION:
-                if not each.path or self._evaluator.project.kind(each.path, each.name):
-                    targets[each.path, each.name] = None
-                elif "." not in each.name and each.path != self._path:
-                    targets[each.path, ""] = None  # A variable that is not in the outline.
-        return list(targets)
+    def _target(self, found: v.Value) -> Node | None:
+        form, path, name, _ = found
+        if form == v.DEFINITION:
+            if not path or self._evaluator.project.kind(path, name):
+                return path, name
+            # A variable that is not in the outline.
+            return (path, "") if "." not in name and path != self._path else None
+        return (path, "") if form == v.MODULE else None
 
     def _flags(self, target: Node, kind: UseKind) -> int:
         if not EDGE_KINDS[kind].counts_toward_core:
@@ -285,4 +300,4 @@ class _Linking:
     def _add(self, target: Node, kind: UseKind, span: Span, flags: int, guards: int = 0) -> None:
         if (flags := flags & self._stage) and span[0] not in self._test_lines:
             self._edges.files[target[0]] = self._edges.files.get(target[0], 0) | flags
-        self._edges.links.append(Link(target, kind, span, bool(target[0]), guards))
+        self._edges.links.append((target, kind, span, bool(target[0]), guards))

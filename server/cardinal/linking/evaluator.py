@@ -18,7 +18,7 @@ _CALL, _CONSTRUCT, _ITERATE, _SUBSCRIPT = "__call__", "constructor", "__iter__",
 _TYPE_KINDS = frozenset({"class", "interface", "struct", "enum", "trait", "type", "module"})
 _MAX_LINEAGE = 64
 # The operations that go on from the value of their first operand.
-_STEPS = frozenset({x.MEMBER, x.CALL, x.ELEMENT, x.INDEX, x.PARAMETER, x.LABEL})
+STEPS = frozenset({x.MEMBER, x.CALL, x.ELEMENT, x.INDEX, x.PARAMETER, x.LABEL})
 
 
 class Evaluator:
@@ -48,15 +48,15 @@ class Evaluator:
         operation = node[0]
         if operation == x.NAME:
             return self.lookup(path, node[1])
-        if operation in _STEPS:
+        if operation in STEPS:
             # In a loop: chains that build on one another would overflow the stack.
             steps = []
-            while node[0] in _STEPS:
+            while node[0] in STEPS:
                 steps.append(node)
                 node = node[1]
             found = self.evaluate(path, node, receiver)
             while steps and found:
-                found = self._step(path, steps.pop(), found)
+                found = self.step(path, steps.pop(), found)
             return found
         if operation == x.DEFINITION:
             return (v.definition(path, node[1]),)
@@ -74,7 +74,8 @@ class Evaluator:
             return next(filter(None, (self.evaluate(path, e, receiver) for e in node[1:])), ())
         return self._evaluate_structure(path, node, receiver)
 
-    def _step(self, path: str, node: Expression, operand: Values) -> Values:
+    def step(self, path: str, node: Expression, operand: Values) -> Values:
+        """Apply one of `STEPS` to the values of its first operand."""
         operation = node[0]
         if operation == x.MEMBER:
             found = self.member(operand, node[2])
@@ -141,6 +142,8 @@ class Evaluator:
 
     def contents(self, found: Values) -> Values:
         """`found`, with each variable, field and function replaced by what it holds."""
+        if len(found) == 1:
+            return self._contents(found[0]) if found[0].form == v.DEFINITION else found
         return merge(self._contents(e) if e.form == v.DEFINITION else (e,) for e in found)
 
     @remembered
@@ -221,7 +224,9 @@ class Evaluator:
             if ancestor.form == v.INSTANCE:
                 resolver = self.resolver_of(ancestor.path)
                 found = resolver.own_member(ancestor.path, ancestor.name, name)
-                found = tuple(each._replace(detail=receiver) for each in found)
+                if not found:
+                    continue
+                found = tuple(Value(each.form, each.path, each.name, receiver) for each in found)
             else:
                 found = self._member(ancestor, name)
             if found == EXTERNAL:

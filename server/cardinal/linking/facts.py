@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from importlib import import_module
 from types import ModuleType
 
 from cardinal.languages import DOCS, LANGUAGES, family_of, language_of, load, manifest_family
 from cardinal.linking.runnable import holds_tests
+from cardinal.store.links import encode_outline
 from cardinal.syntax.links.cutouts import adapt
 from cardinal.syntax.links.facts import (
     RUNNER_SETUP,
@@ -61,6 +63,12 @@ def module_facts(source: SourceFile, role: Role) -> ModuleFacts | None:
     # A template for plain text ends like a document.
     is_inert = role in ("generated", "vendored") or (role == "docs" and "template" not in path)
     return None if is_inert else ModuleFacts("", checksum_of(text), Surface())
+
+
+def facts_to_store(source: SourceFile, role: Role) -> ModuleFacts | None:
+    """`module_facts`, for a file whose body will be read later."""
+    facts = module_facts(source, role)
+    return facts and replace(facts, encoded_outline=encode_outline(source.outline, facts.checksum))
 
 
 def body_facts(family: str, source: SourceFile) -> Body:

@@ -96,16 +96,20 @@ class Linker:
 
     def _read_bodies(self, files: list[WaitingFile]) -> None:
         started = time.monotonic()
-        requests = [(str(self._root), file.path, file.family) for file in files]
+        db, root = self._db, str(self._root)
+        requests = [
+            (root, file.path, file.family, links.get_part(db, links.OUTLINE, file.file_id))
+            for file in files
+        ]
         results = list(self._pool.map(read_body, requests, _FILES_PER_CALL))
-        with transaction(self._db):
+        with transaction(db):
             for file, (_, result) in zip(files, results, strict=True):
                 if isinstance(result, WorkerError):
                     _log.warning("could not read the references in %s: %s", file.path, result)
                     result = (None, links.encode_body(Body()))
                 checksum, body = result
-                links.save_body(self._db, file.file_id, file.path, body)
-                links_work.note_body_read(self._db, file.file_id, checksum)
+                links.save_body(db, file.file_id, file.path, body)
+                links_work.note_body_read(db, file.file_id, checksum)
         fitting = int(len(files) * STEP_SECONDS / max(time.monotonic() - started, 0.001))
         self._files_per_read = min(max(fitting, 4 * _FILES_PER_CALL), _MAX_FILES_PER_STEP)
 
@@ -124,11 +128,10 @@ class Linker:
         keys = links_keys.provided_by(db, file.path)
         edges = finder.link_uses(file.path, imports, body, keys, owners.test_lines)
         uses = {}
-        for group, places in edges.grouped(owners).items():
-            (target, name), owner, kind, certain, in_test = group
+        for ((target, name), owner, kind, certain, in_test), spans, guards in edges.grouped(owners):
             target_id = project.file_id(target) if target else 0
             if target_id is not None:
-                uses[target_id, name, owner, kind, certain, in_test] = places
+                uses[target_id, name, owner, kind, certain, in_test] = spans, guards
         links_edges.replace_uses(db, file_id, uses)
         self._store_edges(project, file_id, BY_USES, edges)
         links_work.note_linked(db, file_id, LINK_USES, edges.consulted, edges.failed)
@@ -144,16 +147,17 @@ class Linker:
             update_file_stats(self._db, uses_linked=not links_work.waiting(self._db, LINK_USES, 1))
 
 
-def read_body(request: tuple[str, str, str]) -> tuple[int | None, EncodedBody]:
+def read_body(request: tuple[str, str, str, bytes | None]) -> tuple[int | None, EncodedBody]:
     """In a worker: the checksum of a file's present text, and its encoded body."""
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
-    root, path, family = request
+    root, path, family, encoded_outline = request
     try:
         text = read_source(Path(root), path)
     except Skip:
         return -1, links.encode_body(Body())
-    parsed = parse(path, text)
-    body = body_facts(family, SourceFile(path, text, parsed, outline(path, text, parsed)))
-    return checksum_of(text), links.encode_body(body)
+    parsed, checksum = parse(path, text), checksum_of(text)
+    stored = links.decode_outline(encoded_outline, checksum) if encoded_outline else None
+    body = body_facts(family, SourceFile(path, text, parsed, stored or outline(path, text, parsed)))
+    return checksum, links.encode_body(body)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from cardinal.linking.project import Project
 
@@ -12,12 +12,8 @@ from cardinal.linking.project import Project
 _MAX_DEPTH = 48
 _MAX_SHARED = 60_000
 
-
-class _Entry(NamedTuple):
-    answer: Any
-    consulted: tuple[int, ...]
-    # How deep its computation went.
-    height: int
+# An answer, what it consulted, and how deep its computation went.
+_Entry = tuple[Any, tuple[int, ...], int]
 
 
 class Memo:
@@ -31,15 +27,19 @@ class Memo:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._shared: dict[tuple[Any, ...], _Entry] = {}
-        self._local: dict[tuple[Any, ...], _Entry] = {}
-        self._partial: dict[tuple[Any, ...], _Entry] = {}
+        # The answers that were cut short, and which of them go when the first question closes.
+        self._cut_short: dict[tuple[Any, ...], _Entry] = {}
+        self._partial: list[tuple[Any, ...]] = []
+        # The first questions of this file, whose `consulted` already holds what they took.
+        self._answered: dict[tuple[Any, ...], Any] = {}
         self._open: set[tuple[Any, ...]] = set()
         self._deepest = 0
         self._cuts = 0
 
     def begin_file(self) -> None:
         self._project.consulted = set()
-        self._local.clear()
+        self._cut_short.clear()
+        self._answered.clear()
         self._partial.clear()
         self._open.clear()
         if len(self._shared) > _MAX_SHARED:
@@ -48,17 +48,22 @@ class Memo:
     def ask(self, question: tuple[Any, ...]) -> Any:
         """The result of `question[0](*question[1:])`."""
         depth = len(self._open)
-        if (entry := self._local.get(question) or self._partial.get(question)) is not None:
+        if not depth and (answer := self._answered.get(question)) is not None:
+            return answer
+        if self._cut_short and (entry := self._cut_short.get(question)) is not None:
             self._cuts += 1
-        elif (entry := self._shared.get(question)) is None or depth + entry.height > _MAX_DEPTH:
+        elif (entry := self._shared.get(question)) is None or depth + entry[2] > _MAX_DEPTH:
             if depth >= _MAX_DEPTH or question in self._open:
                 self._cuts += 1
                 return ()
             entry = self._compute(question, depth)
-        self._project.consulted.update(entry.consulted)
-        if depth + entry.height > self._deepest:
-            self._deepest = depth + entry.height
-        return entry.answer
+        answer, consulted, height = entry
+        self._project.consulted.update(consulted)
+        if not depth:
+            self._answered[question] = answer
+        elif depth + height > self._deepest:
+            self._deepest = depth + height
+        return answer
 
     def _compute(self, question: tuple[Any, ...], depth: int) -> _Entry:
         project = self._project
@@ -67,15 +72,17 @@ class Memo:
         self._open.add(question)
         answer = question[0](*question[1:])
         self._open.remove(question)
-        entry = _Entry(answer, tuple(project.consulted), self._deepest - depth)
+        entry = answer, tuple(project.consulted), self._deepest - depth
         project.consulted, self._deepest = consulted, deepest
         if cuts == self._cuts:
             self._shared[question] = entry
         elif depth:
-            self._partial[question] = entry
+            self._cut_short[question] = entry
+            self._partial.append(question)
         else:
-            self._local[question] = entry
-            self._partial.clear()
+            self._cut_short[question] = entry
+            while self._partial:
+                del self._cut_short[self._partial.pop()]
         return entry
 
 

@@ -23,6 +23,9 @@ from cardinal.syntax.links.keys import Mount
 
 _CACHED_FILES = 1024
 _CACHED_PATHS = 32768
+# After this many questions about names it is quicker to list them all, if they fit in memory.
+_NAMES_ASKED_SINGLY = 2000
+_MAX_LISTED_NAMES = 150_000
 
 
 class Project:
@@ -46,8 +49,11 @@ class Project:
         self._with_shapes = with_shapes
         # The keys that the files in `overlay` provide. Whoever resolves them puts them here.
         self.overlay_keys: dict[str, list[KeyRow]] = {}
+        self._names_asked = 0
+        self._all_names: set[str] | None = None
         self._is_defined = lru_cache(_CACHED_PATHS)(self._load_is_defined)
         self._row = lru_cache(_CACHED_PATHS)(partial(lookups.id_and_family, db))
+        self._with_stem = lru_cache(_CACHED_FILES)(partial(lookups.files_with_stem, db))
         self._surface = lru_cache(_CACHED_FILES)(self._load_surface)
         self._shapes = lru_cache(_CACHED_FILES)(self._load_shapes)
 
@@ -92,7 +98,7 @@ class Project:
 
     def files_with_stem(self, stem: str) -> list[str]:
         self.consulted.add(questions.code(questions.STEM, stem))
-        found = lookups.files_with_stem(self._db, stem)
+        found = self._with_stem(stem)
         return sorted(found | {p for p in self._overlay if questions.stem_of(p) == stem})
 
     def keys(self, namespace: str, text: str | None = None) -> list[KeyRow]:
@@ -114,6 +120,8 @@ class Project:
     def is_defined(self, name: str) -> bool:
         """Whether any definition has this name of its own."""
         self.consulted.add(questions.code(questions.IS_DEFINED, name))
+        if self._all_names is not None:
+            return name in self._all_names or name in self._overlay_names
         return self._is_defined(name)
 
     def providers(self, key: str) -> list[str]:
@@ -183,6 +191,9 @@ class Project:
         return row[0] if row else None
 
     def _load_is_defined(self, name: str) -> bool:
+        self._names_asked += 1
+        if self._names_asked == _NAMES_ASKED_SINGLY:
+            self._all_names = lookups.defined_names(self._db, _MAX_LISTED_NAMES)
         return name in self._overlay_names or links.is_defined(self._db, name)
 
     @cached_property

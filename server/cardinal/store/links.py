@@ -6,32 +6,42 @@ done by `cardinal.linking.linker`, which can therefore be killed at any moment.
 
 from __future__ import annotations
 
+import dataclasses
 import marshal
 import sqlite3
 import zlib
+from itertools import starmap
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cardinal.store import links_keys
 from cardinal.store import links_questions as questions
 from cardinal.store.records import Analysis
+from cardinal.syntax.facts import Definition, Field, Outline
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Reference, Surface
 from cardinal.syntax.links.keys import Key, Mount, Route
 
 # The bits of `link_files.todo`. The last marks a body read from newer text than was indexed.
 LINK_IMPORTS, READ_BODY, LINK_KEYS, LINK_USES, BODY_TOO_NEW = 1, 2, 4, 8, 16
-# The parts of `link_facts`. The last three hold the questions that each stage asked.
-PARTS = [n << 32 for n in range(9)]
-SURFACE, IMPORTS, SHAPES, REFERENCES, KEYS, MOUNTS, IMPORT_WATCHES, KEY_WATCHES, USE_WATCHES = PARTS
+# The parts of `link_facts`.
+PARTS = [n << 32 for n in range(10)]
+SURFACE, IMPORTS, SHAPES, REFERENCES, KEYS, MOUNTS = PARTS[:6]
+# The questions that each stage asked.
+IMPORT_WATCHES, KEY_WATCHES, USE_WATCHES = PARTS[6:9]
+# Kept only until the body is read, which then need not outline the file again.
+OUTLINE = PARTS[9]
 FILE_MASK = (1 << 32) - 1
 
 # Marshal is the fastest codec for plain tuples. This version is the same in every Python 3.
 _MARSHAL_VERSION = 4
 _WATCH_ROWS = 2000
+_DEFINITION_VALUES = attrgetter(*(each.name for each in dataclasses.fields(Definition)))
+IS_CODE = "kind NOT IN ('file', 'window', 'section')"
 # The tables and the condition for the code whose own name is the first argument.
 DEFINITIONS_NAMED = (
     "entries JOIN link_files USING (file_id) WHERE name = ?1 COLLATE NOCASE AND name = ?1"
-    " AND kind NOT IN ('file', 'window', 'section')"
+    f" AND {IS_CODE}"
 )
 
 
@@ -114,6 +124,7 @@ def save(
         changes += listing_codes(db, file_id, old, new)
         if stored:
             changes += entry_codes(questions.SURFACE, path, old, new)
+    put_part(db, OUTLINE, file_id, facts.encoded_outline if facts else None)
     if facts and family:
         put_part(db, IMPORTS, file_id, _encode([tuple(each) for each in facts.surface.imports]))
     record(db, changes)
@@ -147,6 +158,19 @@ def pending(db: sqlite3.Connection) -> tuple[int, int]:
     return max(int(imports), changes), max(int(uses), changes, stale)
 
 
+def encode_outline(outline: Outline, checksum: int) -> bytes:
+    definitions = list(map(_DEFINITION_VALUES, outline.definitions))
+    return _encode((checksum, outline.doc, definitions, list(map(tuple, outline.fields))))
+
+
+def decode_outline(data: bytes, checksum: int) -> Outline | None:
+    """None if it was made from another text than the one with this checksum."""
+    outlined, doc, definitions, fields = _decode(data)
+    if outlined != checksum:
+        return None
+    return Outline(doc, tuple(starmap(Definition, definitions)), tuple(map(Field._make, fields)))
+
+
 def encode_body(body: Body) -> EncodedBody:
     keys = [list(map(tuple, listed)) for listed in (body.keys, body.routes)]
     return EncodedBody(
@@ -162,6 +186,7 @@ def save_body(db: sqlite3.Connection, file_id: int, path: str, body: EncodedBody
     # Uses are linked only when every body is read, so nothing has consulted a new file's shapes.
     if old is not None and old != body.shapes:
         record(db, entry_codes(questions.SHAPE, path, _decode(old), _decode(body.shapes)))
+    put_part(db, OUTLINE, file_id, None)
     put_part(db, SHAPES, file_id, body.shapes)
     put_part(db, REFERENCES, file_id, body.references)
     record(db, _replace_mounts(db, file_id, body.mounts))
@@ -261,7 +286,8 @@ def listing_codes(
     codes = [questions.code(questions.PROVIDERS, key) for key in provided]
     codes += [questions.code(questions.DEFINERS, name) for name in names]
     # Thousands of files spell a name such as `get`, so only its first and last definition count.
-    if db.execute("SELECT 1 FROM link_facts WHERE id >= ?", (USE_WATCHES,)).fetchone():
+    query = "SELECT 1 FROM link_facts WHERE id BETWEEN ? AND ?"
+    if db.execute(query, (USE_WATCHES, USE_WATCHES + FILE_MASK)).fetchone():
         alone = (name for name in names if not is_defined(db, name, file_id))
         codes += [questions.code(questions.IS_DEFINED, name) for name in alone]
     return codes

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import struct
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
 
 from cardinal.syntax.facts import Span
 
@@ -21,15 +20,10 @@ REACHED = 0o44
 
 # Target file, target name, owner, kind, whether they are certain and whether a test makes them.
 UseGroup = tuple[int, str, str, int, bool, bool]
+# Where the uses of one group are, and the fewest guards on any of them.
+Places = tuple[bytes, int]
 
 _SPAN = struct.Struct("<IHB")
-
-
-class Places(NamedTuple):
-    """Where the uses of one group are, and the fewest guards on any of them."""
-
-    spans: bytes
-    guards: int
 
 
 def replace_edges(
@@ -70,7 +64,21 @@ def replace_uses(db: sqlite3.Connection, source_id: int, uses: Mapping[UseGroup,
     db.executemany(
         "INSERT INTO link_uses (target_id, name, owner, kind, certain, in_test, source_id, spans,"
         " guards) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        [(*group, source_id, *places) for group, places in new.items()],
+        # The driver looks for an adapter for each `bool` and `bytes`, but not for these types.
+        [
+            (
+                target,
+                name,
+                owner,
+                kind,
+                int(certain),
+                int(in_test),
+                source_id,
+                bytearray(spans),
+                guards,
+            )
+            for (target, name, owner, kind, certain, in_test), (spans, guards) in new.items()
+        ],
     )
 
 
@@ -78,7 +86,14 @@ def unpack_spans(data: bytes) -> Iterator[Span]:
     return _SPAN.iter_unpack(data)
 
 
-def pack_span(span: Span) -> bytes:
+def pack_spans(spans: Sequence[Span]) -> bytes:
+    """In order, and without repeats."""
+    if len(spans) == 1:
+        return _pack_span(spans[0])
+    return b"".join(map(_pack_span, sorted(set(spans))))
+
+
+def _pack_span(span: Span) -> bytes:
     line, column, length = span
     return _SPAN.pack(
         line, column if column < 0xFFFF else 0xFFFF, length if length < 0xFF else 0xFF

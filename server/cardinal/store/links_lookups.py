@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 
-from cardinal.store.links import DEFINITIONS_NAMED
+from cardinal.store.links import DEFINITIONS_NAMED, IS_CODE
 
 
 def id_and_family(db: sqlite3.Connection, path: str) -> tuple[int, str] | None:
@@ -37,6 +37,13 @@ def definitions_named(db: sqlite3.Connection, name: str) -> list[tuple[str, str]
     """Paths and qualified names, in the languages that are linked."""
     query = f"SELECT path, qualified_name FROM {DEFINITIONS_NAMED} AND family != ''"
     return db.execute(query, (name,)).fetchall()
+
+
+def defined_names(db: sqlite3.Connection, limit: int) -> set[str] | None:
+    """Every name that `links.is_defined` would find, or None if there are over `limit` rows."""
+    query = f"SELECT name FROM entries WHERE {IS_CODE} UNION ALL SELECT name FROM fields LIMIT ?"
+    names = [name for (name,) in db.execute(query, (limit + 1,))]
+    return set(names) if len(names) <= limit else None
 
 
 def _paths(db: sqlite3.Connection, source: str, argument: str) -> set[str]:

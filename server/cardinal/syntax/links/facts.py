@@ -100,6 +100,8 @@ class ModuleFacts:
     holds_tests: bool = False
     # Whether it has a definition that is a test, and is not merely named or placed like one.
     defines_tests: bool = False
+    # For whoever reads the body later. A buffer's body is read at once.
+    encoded_outline: bytes | None = None
 
 
 @dataclass(frozen=True, slots=True)
