@@ -36,3 +36,9 @@ def test_a_file_too_large_to_index_is_a_gap_for_the_names_that_it_spells(open_en
     found = open_engine(files).impact(name)
     assert found.known == known
     assert known or "does not index big.py" in found.reason
+
+
+def test_a_callback_in_an_object_that_is_handed_on_is_not_unused(open_engine):
+    code = "export function load() {\n  start({ on_progress(step) { show(step); } });\n}\n"
+    engine = open_engine({"model.js": code})
+    assert not engine.references("load.on_progress").known

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
 from cardinal.graph.answers import Target
 from cardinal.linking.owners import Owners
 from cardinal.syntax.facts import FIELD_MARK
-from cardinal.syntax.links.facts import BufferFacts, Import, SourceFile, Surface
+from cardinal.syntax.links.facts import Body, BufferFacts, Import, SourceFile, Surface
+from cardinal.syntax.links.keys import COMMAND, Mount
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.roles import role_of
 
@@ -41,6 +43,9 @@ class Comparison:
     offered: frozenset[str] = frozenset()
     # The earlier text, if `former` is there.
     before: str = ""
+    # Whether it no longer declares some route or other key as it did. A mount counts as well.
+    lost_a_key: bool = False
+    lost_a_mount: bool = False
 
 
 class _Version:
@@ -72,6 +77,17 @@ class _Version:
             if line.strip() and not is_import:
                 self.lines.setdefault(owner, []).append(line.rstrip())
 
+    def keys(self) -> set[object]:
+        body = self.facts.body if self.facts else Body()
+        routes = (each._replace(span=(0, 0, 0), through=()) for each in body.routes)
+        return {
+            *routes,
+            *((each.namespace, each.text) for each in body.keys if each.namespace == COMMAND),
+        }
+
+    def mounts(self) -> set[Mount]:
+        return set(self.facts.body.mounts if self.facts else ())
+
     def words(self) -> set[str]:
         return set(_WORD.findall("\n".join(line for own in self.lines.values() for line in own)))
 
@@ -96,15 +112,29 @@ def surface_of(worker: Worker, path: str, text: str) -> Surface:
     return former.module.surface if former else Surface()
 
 
+def hunks(before: list[str], after: list[str]) -> Iterable[tuple[str, int, int, int, int]]:
+    return difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+
+
 def _compare(path: str, before: str, after: str | None) -> Comparison:
+    old, new = _Version(path, before), _Version(path, after or "")
+    if after is None:
+        found = Comparison((Change(Target(path), "removed"),), old.facts, before=before)
+    else:
+        found = _compare_definitions(path, old, new, before, after)
+    lost_a_mount = not old.mounts() <= new.mounts()
+    return replace(
+        found, lost_a_key=lost_a_mount or not old.keys() <= new.keys(), lost_a_mount=lost_a_mount
+    )
+
+
+def _compare_definitions(
+    path: str, old: _Version, new: _Version, before: str, after: str
+) -> Comparison:
     """Each definition's own lines are compared, so moving one is no change.
 
     Members that came or went with their type are not listed beside it.
     """
-    old = _Version(path, before)
-    if after is None:
-        return Comparison((Change(Target(path), "removed"),), old.facts, before=before)
-    new = _Version(path, after)
     changes = [
         Change(new.targets[n], "added") for n in _outermost(new.targets.keys() - old.targets)
     ]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -11,7 +10,7 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import Change, Comparison, surface_of
+from cardinal.engine.edits import Change, Comparison, hunks, surface_of
 from cardinal.graph.answers import Target, Use
 from cardinal.syntax.lexer import Lexer
 from cardinal.syntax.links import expressions as x
@@ -116,7 +115,7 @@ def _in_own_file(snapshot: Snapshot, path: str, comparison: Comparison) -> Itera
     before = comparison.before.split("\n")
     kept: dict[int, int] = {}
     edited: dict[int, int] = {}
-    for tag, start, end, new_start, new_end in _hunks(before, after):
+    for tag, start, end, new_start, new_end in hunks(before, after):
         if end - start == new_end - new_start:
             pairs = zip(range(start + 1, end + 1), range(new_start + 1, new_end + 1), strict=True)
             (kept if tag == "equal" else edited).update(pairs)
@@ -158,7 +157,7 @@ def _unimported(
     earlier, present = before.split("\n"), text.split("\n")
     # Each line, with its number in the present text if it has one.
     restored: list[tuple[str, int | None]] = []
-    for tag, start, end, new_start, new_end in _hunks(earlier, present):
+    for tag, start, end, new_start, new_end in hunks(earlier, present):
         if tag != "equal" and not imports.isdisjoint(range(start + 1, end + 1)):
             # A wildcard may bring the names from somewhere else.
             if any("*" in line for line in present[new_start:new_end]):
@@ -173,7 +172,3 @@ def _unimported(
             is_unbound = not unbound.isdisjoint(_WORD.findall(line[: use.end_column]))
             if number and is_gone and is_unbound and use.target_path in owners.keys() - {path}:
                 yield replace(use, line=number, owner=snapshot.graph.enclosing(path, number).name)
-
-
-def _hunks(before: list[str], after: list[str]) -> Iterable[tuple[str, int, int, int, int]]:
-    return difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()

@@ -88,7 +88,8 @@ FRAMEWORKS: tuple[Framework, ...] = (
     Framework(
         "requests.clients",
         _PYTHON,
-        words="client Client fetch requests httpx urlopen session. method= method\": method':",
+        words="client Client fetch requests httpx urlopen session. method= method\": method':"
+        " \"/ '/",
     ),
     Framework("requests.clients", _WEB[1:]),
     Framework(

@@ -42,7 +42,7 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
             return "whatever is given its object may call it"
         if tables.extends_library(path, owner):
             return "its class extends a library's, which may use it"
-    elif owner and not tables.kind(path, owner):
+    elif owner and (not tables.kind(path, owner) or target.kind == "method"):
         return "whatever is given its object may call it"
     elif (
         not owner and target.kind in ("constant", "variable") and _is_read_as_a_whole(tables, path)

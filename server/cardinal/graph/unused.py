@@ -94,6 +94,12 @@ class UnusedFinder:
             and not enclosing_function(tables, (path, target.name))
         ):
             return "a library may call it by its name"
+        if owner and any(
+            row.holder_name.startswith(owner)
+            for row in tables.keys_held_in(path)
+            if row.namespace == ENTRY_POINT
+        ):
+            return "a framework runs its class, and may call it by its name"
         starts, ends = self._built_names
         if name.startswith(starts) or name.rstrip("?!=").endswith(ends):
             return "a name that is built at run time may be its own"

@@ -12,7 +12,7 @@ from cardinal.linking.project import Project
 from cardinal.linking.runnable import holds_tests
 from cardinal.linking.template_names import name_pattern
 from cardinal.linking.texts import Texts
-from cardinal.linking.urls import ANY_METHOD, RouteTable, UrlMatch, has_unknown_host, is_foreign
+from cardinal.linking.urls import ANY_METHOD, RouteTable, UrlMatch, has_host, is_foreign
 from cardinal.linking.values import Value, Values
 from cardinal.store.links_keys import KeyRow
 from cardinal.syntax.links import expressions as x
@@ -82,7 +82,8 @@ class KeyFinder:
         scope = next((e for e in scopes[:-1] if self._match(e, method, url).routes), scopes[-1])
         routes, is_exact = self._match(scope, method, url)
         rows = (row for key in routes for row in self._rows(ROUTE, key))
-        is_doubtful = may_be_foreign and has_unknown_host(url)
+        # Even `localhost` is mostly another service to a server.
+        is_doubtful = may_be_foreign and has_host(url)
         seen = tuple(row for row in rows if scope in _scopes_of(row.path))
         return Providers(seen, is_exact and not is_doubtful)
 

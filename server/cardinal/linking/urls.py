@@ -12,8 +12,9 @@ from cardinal.syntax.links.keys import HOLE, UNKNOWN_PART
 ANY_METHOD = "ANY"
 
 _ORIGIN = re.compile(r"(?:[a-z][\w+.-]{0,15}:|\{\}:?)?//(?P<host>[^/?#]*)", re.I)
+# A host with a hole is another site's if it still ends in a domain, as `{}.stripe.com` does.
 _OWN_HOST = re.compile(
-    r"localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|\{\}|^(www\.)?example\.com|^[\w-]+(:\d+)?$"
+    r"(localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]|\{\}|(^|\.)example\.com|^[\w-]+)(:\d+|:?\{\})?$"
 )
 _QUERY = re.compile(r"(?<!\{)[?#](?!\})")
 _PARAMETER = re.compile(r"\{[^{}]*\}")
@@ -51,9 +52,9 @@ def is_foreign(url: str) -> bool:
     return origin is not None and not _OWN_HOST.search(origin["host"])
 
 
-def has_unknown_host(url: str) -> bool:
-    origin = _ORIGIN.match(url)
-    return origin["host"].startswith(HOLE) if origin else url.startswith(HOLE)
+def has_host(url: str) -> bool:
+    """Whether it names a host, or starts with something that may."""
+    return url.startswith(HOLE) or _ORIGIN.match(url) is not None
 
 
 class RouteTable:
@@ -102,7 +103,7 @@ class RouteTable:
             is_same = own_method == method or (method, own_method) == ("HEAD", "GET")
             if method and not is_same and own_method != ANY_METHOD:
                 continue
-            score = _score(url, pattern, has_base)
+            score = None if _cannot_fit(url, pattern, has_base) else _score(url, pattern, has_base)
             # One assumption may be worth a look, but two are not.
             if score is None or not (is_exact or score.is_exact):
                 continue
@@ -124,11 +125,19 @@ def _segments(path: str) -> tuple[str, ...]:
     return tuple(filter(None, path.lower().replace("-", "").split("/")))
 
 
-def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _Score | None:
+def _cannot_fit(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> bool:
+    """A quick look from the end, since a word such as `api` makes every route a candidate."""
+    for given, wanted in zip(reversed(url), reversed(pattern), strict=False):
+        if "{" in wanted:
+            if _is_elastic(wanted):
+                return False
+        elif given != wanted and HOLE not in given:
+            return True
     is_too_long = len(pattern) > len(url) and not has_base
-    if (is_too_long or len(pattern) < len(url)) and not any(map(_is_elastic, pattern)):
-        return None
+    return (is_too_long or len(pattern) < len(url)) and not any(map(_is_elastic, pattern))
 
+
+def _score(url: tuple[str, ...], pattern: tuple[str, ...], has_base: bool) -> _Score | None:
     @cache
     def rest(at: int, place: int) -> _Score | None:
         """The best match of the URL from `at` with the pattern from `place`."""

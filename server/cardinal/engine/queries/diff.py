@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.edits import Change, Comparison, compare
+from cardinal.engine.lost_keys import lost_key_uses
 from cardinal.engine.queries import impact
 from cardinal.engine.queries.cards.affected import affected_cards
 from cardinal.engine.queries.downstream import Downstream
@@ -65,6 +66,9 @@ def diff_impact(
     graph = snapshot.graph
     changes, compared, former_texts = _changes(snapshot, revision)
     is_broken = stranded_uses(snapshot, compared, former_texts.items())
+    lost, lost_gaps = lost_key_uses(snapshot, compared, former_texts)
+    places = {(use.path, use.line, use.column) for use in is_broken}
+    is_broken |= {use: lost[use] for use in lost if (use.path, use.line, use.column) not in places}
     targets = _targets(graph, changes)
     # The code that names something removed is as good as changed.
     stranded = [use for use in is_broken if use.kind != "citation"]
@@ -91,6 +95,7 @@ def diff_impact(
         + gaps.of_skipped(snapshot, targets)
         + gaps.of_usage(snapshot, untraced)
         + weak_gaps
+        + tuple(each for each in lost_gaps if each not in weak_gaps)
         + tests_gaps
     )
     return DiffImpact(

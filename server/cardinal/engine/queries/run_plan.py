@@ -76,7 +76,8 @@ def is_reached_by_tests(graph: Graph, targets: Sequence[Target]) -> bool:
 
 
 def _has_trail(tests: Sequence[AffectedTest]) -> bool:
-    return any(test.reason != "loads" for test in tests)
+    """Neither loading a file nor being named after it shows that a test runs the code."""
+    return any(test.reason not in ("loads", "naming") for test in tests)
 
 
 def _tests_around(planner: Planner, tests: Sequence[str], paths: Iterable[str]) -> list[str]:

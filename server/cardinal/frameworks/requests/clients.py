@@ -46,6 +46,7 @@ _PYTHON_CANDIDATES = (
 )
 _SURE = re.compile(rb"etch|Async|(?:http|axios|api|ky)(?:Client|Instance)?\.")
 _OPENING = re.compile(rb"[^\n]{0,120}+(?:(?<=[({,])\n[^\n]{0,120}+){0,3}")
+_TAKES_VARIABLE = re.compile(rb"\(\$?\w{1,60}+[,)]")
 _URL_LIKE = re.compile(rb"(?i)/|ur[li]|path|endpoint|reverse|route|api|href|link")
 _CLIENT = re.compile(
     r"(?i)client|http|axios|(^|_)api|api$|agent|supertest|fetch|request(s|builders)?$|^(ky|got|\$|cy)$"
@@ -55,7 +56,7 @@ _WEB_CLIENT = re.compile(r"\$?(http|axios|api|ky)(Client|Instance)?")
 _TEST_CLIENT = re.compile(r"(?i)^(c|ac|app|server|session|tester|test_?app|self|\$?this)$")
 _NO_CLIENT = re.compile(
     r"(?i)^(nock|responses|respx|httpretty|pook|rsps)$|mock$|mocker$|^mock(?!mvc)|redis|cache|etcd"
-    r"|^zk|s3|factory$|^rf$"
+    r"|^zk|s3|factory$|^rf$|settings$|config$"
 )
 _WRAPPER = re.compile(r"(?i)^(?!stub|mock|expect|assert)(.*fetch|.*request$|api$|http$)")
 _PLAIN = re.compile(rf"[\w{HOLE}.~%@:{{}}/+,=-]*(?:[?#].*)?", re.S)
@@ -74,7 +75,8 @@ def read(source: SourceFile, body: Body) -> None:
         return
     patterns = _PYTHON_CANDIDATES if code.family == "python" else (_CANDIDATE,)
     found = (each for pattern in patterns for each in pattern.finditer(code.parsed.source))
-    ends = [each.end() for each in found if _is_promising(each)]
+    has_table = code.is_test and bool(_PATH_LITERAL.search(code.parsed.source))
+    ends = [each.end() for each in found if _is_promising(each, has_table)]
     names = dict.fromkeys(code.term_at(end - 1, end) for end in ends)
     calls = [call for name in names if name.form == "name" and (call := name.called).form == "call"]
     for call in calls:
@@ -85,8 +87,10 @@ def read(source: SourceFile, body: Body) -> None:
         _read_wrappers(code, calls)
 
 
-def _is_promising(found: re.Match[bytes]) -> bool:
+def _is_promising(found: re.Match[bytes], has_table: bool) -> bool:
     """Most calls of `get` are not worth a look at their nodes."""
+    if has_table and _TAKES_VARIABLE.match(found.string, found.end()):
+        return True
     arguments = _OPENING.match(found.string, found.end())
     callee = found.string[max(found.start() - 16, 0) : found.end()]
     return bool(_SURE.search(callee) or (arguments and _URL_LIKE.search(arguments[0])))
@@ -153,6 +157,9 @@ def _is_client(call: Term) -> bool:
         return True
     if call.code.is_test and any(_TEST_CLIENT.match(each) for each in names):
         return True
+    # A test's client is often named after its user, as in `admin.get("/users")`.
+    if call.code.is_test and (text_of(call.argument(0)) or "").startswith("/"):
+        return bool(_VERB_CALL.fullmatch(call.name))
     # No container is posted to.
     return call.name.lower().startswith("post")
 
@@ -212,14 +219,19 @@ def _takes_unknown_url(call: Term) -> bool:
 def _request_listed(code: Code, takes_unknown_url: bool) -> None:
     """A test may take its URLs from a table, in which each path may be one.
 
-    That is assumed if it requests an unknown URL, or if a row has a method beside its path.
+    That is assumed if it requests an unknown URL, or if a row has a method beside its path. A
+    helper that is given a client and a path, as in `check(client, "/users")`, counts as a row.
     """
-    if not takes_unknown_url and not code.mentions(*_METHODS):
+    if not takes_unknown_url and not code.mentions(*_METHODS, "client,"):
         return
     used = {each.span for each in code.body.references if each.kind == "request"}
     for written in code.matching(_PATH_LITERAL):
         row = written.parent.parent if written.parent.form == "pair" else written.parent
-        if row.form in ("list", "map") and written.span not in used:
+        if written.span in used:
+            continue
+        if row.form == "call" and any(each.name.endswith("client") for each in row.arguments):
+            emit.request(written, "", HOLE + pattern_of(written), may_be_foreign=True)
+        elif row.form in ("list", "map"):
             given = [row.keyword("method")] if row.form == "map" else row.parts[:_MAX_ROW]
             method = next(filter(None, map(method_of, given)), "")
             if method or takes_unknown_url:

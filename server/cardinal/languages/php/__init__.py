@@ -12,6 +12,7 @@ PHP = Language(
     interpreters=("php",),
     family="php",
     manifests=("composer.json", *PHPUNIT_CONFIGS),
+    implicit_names=r"jsonSerialize|offset[A-Z]|getIterator|retryUntil|unique(Id|For|Via)|backoff$",
     constructors=("__construct",),
     testing=TEST_CLASS_FILES._replace(functions=r"\.test\w"),
     documenting=UNDECLARED_ARGUMENTS,

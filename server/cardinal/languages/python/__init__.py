@@ -14,6 +14,7 @@ PYTHON = Language(
     family="python",
     manifests=("pyproject.toml", "setup.cfg"),
     header_endings=(".pyi",),
+    implicit_names=r"_\w*[a-z]_$|get_id$|is_(authenticated|active|anonymous)$",
     constructors=("__init__", "__new__", "__post_init__"),
     testing=Testing(
         files=r"^tests?\.py$",
