@@ -97,6 +97,17 @@ def test_a_changed_function_reaches_only_its_own_users(project, state):
     assert paths(found.dependents) == paths(found.tests) == ["tests/test_tax.py"]
 
 
+def test_an_unsaved_rename_breaks_its_users_until_each_use_is_mended(project):
+    edit = project.edited("shop/tax.py", "def exempt", "def is_exempt")
+    broken = diff(project, buffers=edit).broken
+    assert [(use.path, use.kind) for use in broken] == [
+        ("tests/test_tax.py", "import"),
+        ("tests/test_tax.py", "call"),
+    ]
+    edit["tests/test_tax.py"] = project.texts["tests/test_tax.py"].replace("exempt", "is_exempt", 1)
+    assert [use.kind for use in diff(project, buffers=edit).broken] == ["call"]
+
+
 def test_a_deleted_file_breaks_its_importers(project):
     project.change({"shop/cart.py": None})
     found = diff(project)

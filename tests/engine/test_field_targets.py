@@ -2,6 +2,7 @@
 
 import pytest
 
+from cardinal.engine.earlier import EarlierTexts
 from cardinal.engine.queries.removals import removals
 from cardinal.engine.queries.search import search, symbols
 from cardinal.engine.targets import find_target
@@ -13,6 +14,12 @@ FILES = {
     "Cart.java": "class Cart {\n  int total;\n  int total() { return total; }\n}\n",
     "cart.php": "<?php class Bag {\n  public $weight;\n}\n",
 }
+
+
+def removals_in(snapshot):
+    earlier = EarlierTexts()
+    earlier.remember("models.py", FILES["models.py"])
+    return removals(snapshot, earlier).removals
 
 
 @pytest.fixture
@@ -62,7 +69,7 @@ def test_renaming_a_field_that_is_in_use_is_reported(project, is_saved):
     if is_saved:
         project.change(edited)
     snapshot = project.snapshot({} if is_saved else edited)
-    (removal,) = removals(snapshot, "models.py", FILES["models.py"]).removals
+    (removal,) = removals_in(snapshot)
     assert (removal.target.name, removal.successor.name) == ("User.failed_logins", "User.strikes")
     assert [(use.path, use.line) for use in removal.uses] == [("login.py", 3)]
 
@@ -70,4 +77,4 @@ def test_renaming_a_field_that_is_in_use_is_reported(project, is_saved):
 def test_a_field_that_moves_to_a_base_class_is_not_removed(project):
     moved = "class Base:\n    failed_logins = 0\nclass User(Base): ...\n"
     snapshot = project.snapshot({"models.py": moved})
-    assert removals(snapshot, "models.py", FILES["models.py"]).removals == ()
+    assert removals_in(snapshot) == ()

@@ -72,9 +72,17 @@ def former_rows(tables: LinkTables, former: Mapping[str, BufferFacts]) -> list[R
     from cardinal.graph.relinking import Relinker
 
     relinker = Relinker(tables.stored, tables.root_name, {**tables.edited, **former})
+    # Until a removal is saved, the index has its users linked as they were, and so not affected.
+    users = {
+        row.path
+        for path in former.keys() & tables.edited.keys()
+        for name in former[path].module.surface.definitions
+        if not tables.definition(path, name)
+        for row in tables.stored.uses_of(path, name)
+    }
     return [
         row
-        for source in sorted({*relinker.affected(former), *tables.edited})
+        for source in sorted({*relinker.affected(former), *tables.edited, *users})
         for (path, _), rows in tables.link(relinker, source).rows.items()
         if path in former and path != source
         for row in rows

@@ -5,7 +5,7 @@ import { type Browser, chromium } from "playwright-core";
 
 import { CodeServer, type Settings } from "./codeServer";
 import { ARTIFACTS, provided, Scratch } from "./scratch";
-import { STEP_TIMEOUT_MS } from "./timeouts.mts";
+import { START_TIMEOUT_MS, STEP_TIMEOUT_MS } from "./timeouts.mts";
 import { Workbench } from "./workbench";
 
 const CHROMIUM_FLAGS = [
@@ -39,6 +39,7 @@ export class Session {
       permissions: ["clipboard-read", "clipboard-write"],
     });
     page.setDefaultTimeout(STEP_TIMEOUT_MS);
+    page.setDefaultNavigationTimeout(START_TIMEOUT_MS);
     await page.goto(`${this.editor.url}?${new URLSearchParams(query).toString()}`);
     return new Workbench(page);
   }

@@ -48,9 +48,13 @@ afterAll(async () => {
 });
 
 test("installing the extension opens its walkthrough", async () => {
-  session.editor.configure({ "workbench.welcomePage.walkthroughs.openOnInstall": true });
+  // Both are VS Code's defaults. It looks for new walkthroughs only once it has shown one.
+  session.editor.configure({
+    "workbench.startupEditor": "welcomePage",
+    "workbench.welcomePage.walkthroughs.openOnInstall": true,
+  });
   code = await session.openWindow({ ew: "true" });
-  await code.page.locator(".part.statusbar").waitFor();
+  await code.page.locator(".gettingStartedContainer").waitFor();
   await code.run("Extensions: Install from VSIX...");
   await code.picker.getByText("Install from VSIX").first().waitFor();
   await code.picker.locator(".monaco-list-row").first().waitFor();

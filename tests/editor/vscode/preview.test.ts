@@ -52,6 +52,7 @@ test("without preview tabs, only the chosen result stays open", async ({ code, s
   await code.search("retry_with_backoff");
   await code.line("def retry_with_backoff(").waitFor();
   await code.press("Enter");
+  await expect.poll(() => code.cursor()).toBe("retry.py:7:5");
   await expect.poll(() => code.tabs()).toEqual([["retry.py", "tax.py"]]);
   await code.search("format_money");
   await code.line("def format_money(").waitFor();
