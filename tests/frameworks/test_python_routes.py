@@ -213,3 +213,110 @@ def test_tornado_and_a_fixture_that_joins_its_arguments(tmp_path):
         POST /kernels/{id}/stop -> KernelHandler.post
     """)
     assert app.users("handlers.py", "KernelHandler.post") == ["tests/test_kernels.py:2"]
+
+
+def test_a_route_that_renders_a_template_leads_to_it(tmp_path):
+    about, form = "zoo/templates/zoo/about.html", "app/templates/form.html"
+    files = {
+        "urls.py": """
+            from django.urls import path
+            from django.views.generic import TemplateView
+            class Form(TemplateView): ...
+            urlpatterns = [
+                path("about/", TemplateView.as_view(template_name="zoo/about.html")),
+                path("form/", Form.as_view(template_name="form.html")),
+            ]
+        """,
+        form: "{% block a %}{% endblock %}",
+        about: "{% block a %}{% endblock %}",
+        "tests/test_about.py": 'def test_it(client):\n    client.get("/about/")',
+        "tests/test_form.py": 'def test_it(client):\n    client.get("/form/")',
+    }
+    app = App(tmp_path, files)
+    assert app.routes == [f"ANY /about/ -> {about}", "ANY /form/ -> Form"]
+    assert app.users(form, within="tests") == ["tests/test_form.py:2"]
+    first = app.graph.tests([app.graph.target(about, "")]).tests[0]
+    assert (first.path, first.reason) == ("tests/test_about.py", "requests")
+    app.graph = app.index.change({about: None})
+    assert "ANY /about/ -> none" in app.routes
+    app.graph = app.index.change({about: files[about]})
+    assert app.users(about, within="tests") == ["tests/test_about.py:2"]
+
+
+def test_an_action_with_more_methods_and_an_optional_sub_path(tmp_path):
+    urls = """
+        from django.urls import include, path
+        from rest_framework import routers, viewsets
+        class Users(viewsets.ViewSet):
+            @action(detail=True, methods=["post"])
+            def password(self): ...
+            @password.mapping.delete
+            def forget(self): ...
+        router = routers.DefaultRouter()
+        router.register("users", Users, "user")
+        urlpatterns = [path("api/", include(router.urls))]
+        urlpatterns = [path("", include((urlpatterns, "site")))]
+        if settings.SUB_PATH:
+            urlpatterns = [path(settings.SUB_PATH, include(urlpatterns))]
+    """
+    assert [each.partition(" [")[0] for each in App(tmp_path, {"urls.py": urls}).routes] == lines("""
+        POST /api/users/{pk}/password/ -> Users.password
+        DELETE /api/users/{pk}/password/ -> Users.forget
+    """)
+
+
+def test_restx_namespaces(tmp_path):
+    files = {
+        "app.py": 'from flask_restx import Api\napi = Api(app, prefix="/api")',
+        "todos.py": """
+            from app import api
+            todos = api.namespace("todos", description="Things to do")
+            lists = api.namespace("lists", path="/users/<user>/lists")
+            @todos.route("/<int:id>")
+            @lists.route("/<int:id>")
+            class Todo(Resource):
+                def get(self, id): ...
+        """,
+    }
+    assert App(tmp_path, files).routes == lines("""
+        GET /api/todos/{id:int} -> Todo.get [Todo]
+        GET /api/users/{user}/lists/{id:int} -> Todo.get [Todo]
+    """)
+
+
+def test_django_ninja(tmp_path):
+    files = {
+        "urls.py": """
+            from django.urls import path
+            from api import api
+            urlpatterns = [path("api/", api.urls)]
+        """,
+        "api.py": """
+            from ninja import NinjaAPI
+            from events import router
+            api = NinjaAPI()
+            api.add_router("/events/", router)
+            api.add_router("/news/", "news.router")
+            @api.get("/hello")
+            def hello(request): ...
+        """,
+        "events.py": """
+            from ninja import Router
+            router = Router()
+            @router.get("/{int:id}")
+            def event(request, id): ...
+        """,
+        "news.py": """
+            from ninja import Router
+            router = Router()
+            @router.api_operation(["PUT"], "/{id}")
+            @router.get("/latest")
+            def story(request, id): ...
+        """,
+    }
+    assert App(tmp_path, files).routes == lines("""
+        GET /api/hello -> hello [hello]
+        GET /api/events/{id:int} -> event [event]
+        PUT /api/news/{id} -> story [story]
+        GET /api/news/latest -> story [story]
+    """)

@@ -118,3 +118,21 @@ def test_jobs_and_rake_tasks(tmp_path):
     assert app.users("app/jobs/mail_job.rb", "MailJob.perform") == ["lib/tasks/mail.rake:3"]
     assert app.users("app/jobs/mail_job.rb", "MailJob.size") == ["lib/tasks/mail.rake:4?"]
     assert app.readers(COMMAND, "mail:send") == ["test/mail_test.rb:1"]
+
+
+def test_a_controller_whose_name_has_an_acronym(tmp_path):
+    files = {
+        "config/routes.rb": """
+            Rails.application.routes.draw do
+              namespace(:api) { resources :tags, :oauth_apps, only: :index }
+              resources :tags, only: :index
+            end
+        """,
+        "app/controllers/api/tags_controller.rb": "module API\nclass TagsController\ndef index; end\nend\nend",
+        "app/controllers/api/oauth_apps_controller.rb": "class API::OAuthAppsController\ndef index; end\nend",
+    }
+    assert App(tmp_path, files).routes == lines("""
+        GET /api/tags -> API.TagsController.index [api_tags]
+        GET /api/oauth_apps -> API.OAuthAppsController.index [api_oauth_apps]
+        GET /tags -> none [tags]
+    """)

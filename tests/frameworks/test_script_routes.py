@@ -152,3 +152,82 @@ def test_file_routes_count_only_below_their_framework(tmp_path):
         GET /{lang?}/a -> load
         POST /b -> POST
     """)
+
+
+def test_nest_versions_and_enums(tmp_path):
+    pets = """
+        import { Controller, Get, Version, VERSION_NEUTRAL } from "@nestjs/common";
+        enum Paths { Cats = "cats", Dogs = "dogs" }
+        enum Names { Cats = "felines" }
+        @Controller(Paths.Cats)
+        export class Cats {
+          @Get(":id") one() {}
+        }
+        @Controller({ path: Paths.Dogs, version: "1" })
+        export class Dogs {
+          @Get() old() {}
+          @Version(["2", "3"]) @Get() all() {}
+          @Version(VERSION_NEUTRAL) @Get("count") count() {}
+        }
+    """
+    assert App(tmp_path, {"src/pets.ts": pets}).routes == lines("""
+        GET /cats/{id} -> Cats.one
+        GET /v1/dogs -> Dogs.old
+        GET /v2/dogs -> Dogs.all
+        GET /v3/dogs -> Dogs.all
+        GET /dogs/count -> Dogs.count
+    """)
+
+
+def test_a_request_reaches_the_layouts_above_its_page(tmp_path):
+    layout, page = "export default function Layout() {}", "export default function Page() {}"
+    load = "export function load() {}"
+    files = {
+        "next/package.json": '{"dependencies": {"next": "15.0.0"}}',
+        "next/app/layout.jsx": layout,
+        "next/app/[locale]/layout.tsx": layout,
+        "next/app/[locale]/(shop)/layout.tsx": layout,
+        "next/app/[locale]/about/page.tsx": page,
+        "next/pages/_app.tsx": layout,
+        "next/pages/old/faq.tsx": page,
+        "kit/src/routes/+layout.server.ts": load,
+        "kit/src/routes/docs/+layout.ts": load,
+        "kit/src/routes/docs/+layout.svelte": "<slot />",
+        "kit/src/routes/docs/intro/+page.svelte": "<p></p>",
+        "kit/src/routes/docs/print/+page@.svelte": "<p></p>",
+        "e2e/a.spec.ts": """
+            page.goto("/en/about");
+            page.goto("/old/faq");
+            page.goto("/docs/intro");
+            page.goto("/docs/print");
+        """,
+    }
+    app = App(tmp_path, files)
+
+    def requests(path, name=""):
+        return [each.removeprefix("e2e/a.spec.ts:") for each in app.users(path, name, "e2e")]
+
+    assert requests("next/app/layout.jsx", "Layout") == ["1"]
+    assert requests("next/app/[locale]/layout.tsx", "Layout") == ["1"]
+    assert requests("next/app/[locale]/(shop)/layout.tsx", "Layout") == []
+    assert requests("next/pages/_app.tsx", "Layout") == ["2"]
+    assert requests("kit/src/routes/+layout.server.ts", "load") == ["3", "4"]
+    assert requests("kit/src/routes/docs/+layout.ts", "load") == ["3"]
+    assert requests("kit/src/routes/docs/+layout.svelte") == ["3"]
+
+
+def test_hapi(tmp_path):
+    server = """
+        const server = require("@hapi/hapi").server();
+        function one() {}
+        function file() {}
+        server.route([
+          { method: ["GET", "PUT"], path: "/notes/{id}", handler: one },
+          { method: "*", path: "/files/{path*}", options: { handler: file } },
+        ]);
+    """
+    assert App(tmp_path, {"server.js": server}).routes == lines("""
+        GET /notes/{id} -> one
+        PUT /notes/{id} -> one
+        ANY /files/{*path} -> file
+    """)

@@ -207,3 +207,151 @@ def test_go(tmp_path):
     assert app.users("std.go", "item", "std_test") == ["std_test.go:2"]
     assert app.users("std.go", "handleFiles", "std_test") == ["std_test.go:4?"]
     assert app.keys(MIDDLEWARE) == ["logged -> logged"]
+
+
+def test_laravels_required_files_and_views(tmp_path):
+    view = "resources/views/pages/about.blade.php"
+    files = {
+        "routes/web.php": """
+            <?php
+            Route::prefix("account")->name("account.")->group(function () {
+                require __DIR__."/account.php";
+                Route::prefix("old")->group(fn () => include_once(base_path("routes/old.php")));
+            });
+            require __DIR__."/pages.php";
+        """,
+        "routes/account.php": '<?php Route::view("/me", "pages.about")->name("me");',
+        "routes/old.php": '<?php Route::redirect("/me", "/account/me");',
+        "routes/pages.php": '<?php Route::view("/about", "pages.about");',
+        view: "Hello",
+        "tests/AboutTest.php": '<?php $this->get("/about");',
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines(f"""
+        GET /account/me -> {view} [account.me]
+        GET /account/old/me -> none
+        GET /about -> {view}
+    """)
+    assert app.users(view, within="tests") == ["tests/AboutTest.php:1"]
+
+
+def test_spring_controllers_inherit_mappings(tmp_path):
+    head = "import org.springframework.web.bind.annotation.*;"
+    pets = f"""
+        {head}
+        @RestController @RequestMapping("/pets")
+        class Pets implements Api {{
+            public void all() {{}}
+            @GetMapping("/first") public void one() {{}}
+        }}
+    """
+    files = {
+        "Api.java": f"""
+            {head}
+            interface Api {{
+                @GetMapping("/all") void all();
+                @GetMapping("/one") void one();
+            }}
+        """,
+        "Pets.java": pets,
+        "Vets.java": f"""
+            {head}
+            @RequestMapping("/staff")
+            abstract class Staff {{
+                @GetMapping("/count") void count() {{}}
+            }}
+            @RestController
+            class Vets extends Staff {{
+                @PostMapping("/hire") void hire() {{}}
+            }}
+            interface Unserved {{
+                @GetMapping("/lost") void lost();
+            }}
+        """,
+        "src/test/PetsTest.java": 'class PetsTest { void a() { mvc.perform(get("/pets/all")); } }',
+    }
+    app = App(tmp_path, files)
+    assert app.routes == lines("""
+        GET /pets/all -> Pets.all
+        GET /pets/first -> Pets.one
+        GET /staff/count -> Staff.count
+        POST /staff/hire -> Vets.hire
+        GET /{*unknown}/lost -> Unserved.lost
+    """)
+    assert app.users("Pets.java", "Pets.all", "src/test") == ["src/test/PetsTest.java:1"]
+    app.graph = app.index.change({"Pets.java": pets.replace("implements Api", "")})
+    assert "GET /{*unknown}/all -> Api.all" in app.routes
+
+
+def test_jax_rs(tmp_path):
+    books = """
+        import jakarta.ws.rs.*;
+        @Path("books")
+        class Books {
+            @GET
+            void all() {}
+            @DELETE @Path("{id: [0-9]+}")
+            void remove() {}
+        }
+    """
+    assert App(tmp_path, {"Books.java": books}).routes == lines("""
+        GET /books -> Books.all
+        DELETE /books/{id:int} -> Books.remove
+    """)
+
+
+def test_signalr_hubs(tmp_path):
+    files = {
+        "Program.cs": """
+            using Live;
+            app.MapHub<Chat>("/chat");
+            app.MapGroup("/v2").MapHub<Live.Chat>("/chat");
+        """,
+        "Chat.cs": "namespace Live;\npublic class Chat : Hub {}",
+    }
+    assert App(tmp_path, files).routes == ["ANY /chat -> Chat", "ANY /v2/chat -> Chat"]
+
+
+def test_echo_fiber_and_gorilla(tmp_path):
+    files = {
+        "go.mod": "module shop",
+        "handlers.go": "package shop\nfunc item() {}\nfunc auth() {}",
+        "echo.go": """
+            package shop
+            import "github.com/labstack/echo/v4"
+            func withEcho() {
+                e := echo.New()
+                g := e.Group("/echo", auth)
+                g.GET("/:id", item, auth)
+                e.Add("PUT", "/added", item)
+            }
+        """,
+        "fiber.go": """
+            package shop
+            import "github.com/gofiber/fiber/v2"
+            func withFiber() {
+                app := fiber.New()
+                app.Group("/fiber").Post("/:id?", auth, item)
+            }
+        """,
+        "gorilla.go": """
+            package shop
+            import "github.com/gorilla/mux"
+            func withGorilla() {
+                r := mux.NewRouter()
+                s := r.PathPrefix("/mux").Subrouter()
+                s.HandleFunc("/{id:[0-9]+}", item).Methods("GET", "PUT")
+                s.Methods("POST").Path("/new").HandlerFunc(item)
+                r.PathPrefix("/static/").HandlerFunc(item)
+            }
+        """,
+    }
+    assert App(tmp_path, files).routes == lines("""
+        GET /echo/{id} -> item
+        PUT /added -> item
+        POST /fiber/{id?} -> item
+        GET /mux/{id:int} -> item
+        PUT /mux/{id:int} -> item
+        POST /mux/new -> item
+        ANY /static/{*rest} -> item
+    """)

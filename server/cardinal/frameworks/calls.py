@@ -26,6 +26,7 @@ from cardinal.syntax.links.facts import Body, SourceFile, Span, span_of
 from cardinal.syntax.links.shapes import OTHER, Form, Shape, Shapes
 
 _RECEIVERS = frozenset({"self", "this", "cls", "$this", "static"})
+_CLASS_KINDS = frozenset({"class", "module", "interface", "struct", "trait", "enum"})
 _ASSIGNS = re.compile(rb"(?!\w)[^\n=()]{0,120}+\s{0,80}=(?![=>])")
 _QUOTE = re.compile(r"""[\w$@:]{0,2}(\"\"\"|'''|["'`])|:""")
 _WORD = re.compile(r"[$@]?\w+")
@@ -344,7 +345,7 @@ class Term:
     def class_(self) -> Definition | None:
         """The innermost class or module that it stands in."""
         found = self.definition
-        while found and found.kind not in ("class", "module", "interface", "struct", "trait"):
+        while found and found.kind not in _CLASS_KINDS:
             found = self.code.owner(found)
         return found
 

@@ -141,6 +141,11 @@ def subrouter(at: At, router: Expression) -> None:
     at.code.body.mounts.append(Mount(router, "", is_own=True, needs_parent=True))
 
 
+def controller(at: At, router: Expression, remapped: tuple[str, ...]) -> None:
+    """Note a class that inherits routes. See `Mount.inherits`."""
+    at.code.body.mounts.append(Mount(router, "", is_own=True, inherits=True, remapped=remapped))
+
+
 def _fillers(at: At, text: str) -> tuple[Expression, ...]:
     found = fillers_of(at) if HOLE in text and isinstance(at, Term) and at else []
     return _trimmed(found) if len(found) == text.count(HOLE) else ()

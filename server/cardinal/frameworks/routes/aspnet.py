@@ -24,6 +24,7 @@ from cardinal.syntax.links.keys import ENTRY_POINT, MIDDLEWARE, ROUTE_NAME, appl
 
 _HTTP = {f"Http{verb.title()}": verb.upper() for verb in VERBS}
 _MAPS = {f"Map{verb.title()}": verb.upper() for verb in VERBS} | {"Map": ANY, "MapMethods": ANY}
+_CONNECTIONS = ("MapHub", "MapConnectionHandler")
 _PASSING = frozenset(
     {"RequireAuthorization", "WithTags", "WithOpenApi", "HasApiVersion", "AddEndpointFilter"}
     | {"WithParameterValidation", "RequireRateLimiting", "RequireCors", "WithName", "WithMetadata"}
@@ -52,11 +53,13 @@ def read(source: SourceFile, body: Body) -> None:
             _read_page(code, each, join_paths(page[1] or "", page[2]), named[1].upper(), named[2])
         elif each in marks or _is_action(code, each, owner):
             _read_action(code, each, owner, marks)
-    for call in code.method_calls(*_MAPS, "MapGroup", "MapControllerRoute"):
+    for call in code.method_calls(*_MAPS, *_CONNECTIONS, "MapGroup", "MapControllerRoute"):
         if call.name == "MapGroup":
             _read_group(call)
         elif call.name == "MapControllerRoute":
             _read_convention(call)
+        elif call.name in _CONNECTIONS:
+            _read_connection(call)
         else:
             _read_endpoint(call)
 
@@ -159,6 +162,16 @@ def _read_endpoint(call: Term) -> None:
     methods = methods_of(call.argument(1)) if call.name == "MapMethods" else [_MAPS[call.name]]
     router, patterns = _router(call.receiver), from_braces(pattern_of(written))
     emit.route(written, methods or [ANY], patterns, handler, router, "".join(names[:1]))
+
+
+def _read_connection(call: Term) -> None:
+    """SignalR's `MapHub<Chat>("/chat")`, which the class serves whatever the method."""
+    written, types = call.argument(0, "pattern"), call.label.node
+    if written and types and (types := types.next_named_sibling):
+        # The last word before the `>` is the class's own name.
+        hub = call.code.term_at(types.end_byte - 2, types.end_byte - 1)
+        patterns = from_braces(pattern_of(written))
+        emit.route(written, [ANY], patterns, hub.expression, _router(call.receiver))
 
 
 def _router(term: Term) -> x.Expression:

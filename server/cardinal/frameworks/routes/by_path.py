@@ -21,7 +21,7 @@ _NEXT_APP = re.compile(rf"((?:.*/)?)(route|page){_SCRIPT}")
 _NUXT_SERVER = re.compile(
     rf"(?:^|/)server/(?:routes/|(?=api/))(.*?)(?:\.({'|'.join(VERBS)}))?{_SCRIPT}"
 )
-_SVELTE = re.compile(r"(?:^|/)src/routes/((?:.*/)?)\+(server|page)(?:@[^./]*)?(\.server)?\.(\w+)$")
+_SVELTE = re.compile(r"(?:^|/)src/routes/((?:.*/)?)\+(server|page)(@[^./]*)?(\.server)?\.(\w+)$")
 _MIDDLEWARE = re.compile(
     rf"(?:^|/)(?:middleware|proxy|hooks\.server|server/middleware/[^/]+){_SCRIPT}"
 )
@@ -42,7 +42,7 @@ def read(source: SourceFile, body: Body) -> None:
     elif re.search(r"\.(test|spec|stories|d)\.", name):
         return
     elif found := _SVELTE.search(path):
-        _read_svelte(code, _pattern(found[1]), found[2], found[4] == "svelte")
+        _read_svelte(code, found[1], found[2], found[3], found[5] == "svelte")
     elif (found := _NUXT_SERVER.search(path)) and code.mentions("ventHandler", "SocketHandler"):
         _add(*_default(code), (found[2] or ANY).upper(), _pattern(found[1]), x.UNKNOWN)
     elif _MIDDLEWARE.search(path) and code.mentions("next/server", "ventHandler", "resolve("):
@@ -84,7 +84,22 @@ def _read_app_folder(code: FileLayout) -> None:
         if found[2] == "route":
             _read_verbs(code, _pattern(found[1]), router, needs_mount=len(candidates) > 1)
         else:
-            _add(*_default(code), "GET", _pattern(found[1]), router, needs_mount=True)
+            at, handler = _default(code)
+            files = [up + name for up in _ways_up(found[1]) for name in ("layout", "template")]
+            through = [*_rendered(files), x.name("generateMetadata")]
+            patterns = [_pattern(found[1])]
+            emit.route(at, ["GET"], patterns, handler, router, "", through, needs_mount=True)
+
+
+def _ways_up(folder: str) -> list[str]:
+    """The relative paths from `a/b/` to itself and to each folder above it, the root last."""
+    return ["../" * steps or "./" for steps in range(folder.count("/") + 1)]
+
+
+def _rendered(specifiers: list[str]) -> list[Expression]:
+    """What Next runs in those of the files around a page that exist."""
+    exports = ("default", "generateMetadata")
+    return [x.field(x.module(each), name) for each in specifiers for name in exports]
 
 
 def _read_pages_folder(code: FileLayout) -> None:
@@ -98,7 +113,9 @@ def _read_pages_folder(code: FileLayout) -> None:
             method, router = ANY if rest.startswith("api/") else "GET", application(f"next {root}")
             at, handler = _default(code)
             loaders = map(x.name, ("getServerSideProps", "getStaticProps", "getStaticPaths"))
-            emit.route(at, [method], [pattern], handler, router, "", loaders, needs_mount=True)
+            shell = [_ways_up(rest)[-1] + name for name in ("_app", "_document") if method != ANY]
+            through = (*loaders, *_rendered(shell))
+            emit.route(at, [method], [pattern], handler, router, "", through, needs_mount=True)
 
 
 def _pattern(path: str) -> str:
@@ -113,15 +130,28 @@ def _pattern(path: str) -> str:
     return "/" + _PARAMETER.sub(parameter, "/".join(segments))
 
 
-def _read_svelte(code: FileLayout, pattern: str, kind: str, is_component: bool) -> None:
+def _read_svelte(
+    code: FileLayout, folder: str, kind: str, reset: str | None, is_component: bool
+) -> None:
+    pattern = _pattern(folder)
     if kind == "server":
         _read_verbs(code, pattern, x.UNKNOWN)
     elif is_component:
-        loads = [x.field(x.module(f"./{file}.js"), "load") for file in ("+page.server", "+page")]
-        handler, through = x.first(*loads, x.THIS_FILE), (*loads, x.THIS_FILE)
+        loads = _loads("./+page")
+        handler, through = x.first(*loads, x.THIS_FILE), [*loads, x.THIS_FILE]
+        # `+page@a.svelte` leaves out the layouts below the folder `a`, and `+page@.svelte` all
+        # but the root's.
+        names = f"/{folder}".split("/")[-2::-1]
+        skipped = names.index(reset[1:]) if reset and reset[1:] in names else 0
+        for up in _ways_up(folder)[skipped:]:
+            through += [*_loads(f"{up}+layout"), x.module(f"{up}+layout.svelte")]
         emit.route(code.place_at(0, 0), ["GET"], [pattern], handler, through=through)
     elif actions := _exported(code, "actions"):
         _add(*actions, "POST", pattern, x.UNKNOWN)
+
+
+def _loads(stem: str) -> list[Expression]:
+    return [x.field(x.module(stem + ending), "load") for ending in (".server.js", ".js")]
 
 
 def _read_hooks(code: FileLayout) -> None:

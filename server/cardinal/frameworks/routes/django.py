@@ -8,12 +8,20 @@ from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import HOLE, constant, pattern_of
 from cardinal.frameworks.routes.patterns import from_angles, from_regex
-from cardinal.frameworks.routes.routers import ANY, VERB_MEMBERS, handler_of, methods_of, router_of
+from cardinal.frameworks.routes.routers import (
+    ANY,
+    VERB_MEMBERS,
+    VERBS,
+    handler_of,
+    methods_of,
+    router_of,
+)
 from cardinal.languages.python.shapes import dotted_name
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, SourceFile
+from cardinal.syntax.links.keys import TEMPLATE
 
 _TABLE = "urlpatterns"
 _ENTRIES = ("path", "re_path", "url")
@@ -68,15 +76,18 @@ def _read_entry(call: Term) -> None:
     # A viewset is told which action serves each method.
     actions = tuple((e.name.upper(), constant(e.parts[0])) for e in as_view.argument(0).pairs)
     members = (actions or VERB_MEMBERS) if as_view.name == "as_view" else ()
+    given = as_view.keyword("template_name") or call.argument(2, "kwargs").keyword("template_name")
+    template = x.key(TEMPLATE, constant(given)) if constant(given) else x.UNKNOWN
     for method in [method for method, _ in actions if members] or [ANY]:
         emit.route(
             written,
             [method],
             patterns,
-            handler.expression,
+            # Where the view is a library's, the template is all that the project has of it.
+            x.first(handler.expression, template),
             table,
             name,
-            handler.wrappers,
+            (*handler.wrappers, template),
             members=members,
         )
 
@@ -194,13 +205,20 @@ def _read_viewset(code: Code, viewset: Definition) -> None:
             base = one if decorator.argument(1, "detail").text == "True" else "/"
             path = pattern_of(decorator.keyword("url_path")) or target.name
             name = constant(decorator.keyword("url_name")) or target.name.replace("_", "-")
-            emit.route(
-                decorator.label,
-                methods_of(decorator.argument(0, "methods")) or ["GET"],
-                [f"{base}{each}/" for each in from_regex(path)],
-                x.definition(target.qualified_name),
-                router,
-                name,
-                [router],
-                needs_mount=True,
-            )
+            patterns = [f"{base}{each}/" for each in from_regex(path)]
+            own = (decorator, methods_of(decorator.argument(0, "methods")) or ["GET"], target)
+            for mark, methods, served in (own, *_mapped_to(code, target)):
+                handler = x.definition(served.qualified_name)
+                emit.route(
+                    mark.label, methods, patterns, handler, router, name, [router], needs_mount=True
+                )
+
+
+def _mapped_to(code: Code, action: Definition) -> list[tuple[Term, list[str], Definition]]:
+    """The methods that `@action_name.mapping.delete` and its kin add to an action's route."""
+    return [
+        (mark, [mark.name.upper()], method)
+        for mark in (code.decorators(*VERBS) if code.mentions(".mapping.") else ())
+        if mark.receiver.text == f"{action.name}.mapping"
+        if (method := mark.decorated) and method.parent == action.parent
+    ]

@@ -73,6 +73,8 @@ def is_route(call: Term) -> bool:
 def _is_router(term: Term) -> bool:
     made = origin_of(term, _PASSING)
     if made.form == "call" and made.shape.expression is UNKNOWN:
+        if made.name.lower() == "server":
+            return term.code.mentions("hapi")
         return bool(_MAKER.search(made.name or made.callee.text)) and made.name != "useRouter"
     return bool(_ROUTER.search(term.name if made.form == "call" else made.name))
 
@@ -171,7 +173,9 @@ def _read_route_call(call: Term) -> None:
         if options.form == "map" and (written := options.keyword("url", "path")):
             is_hapi = written == options.keyword("path") and "{" in written.text
             patterns = from_braces(pattern_of(written)) if is_hapi else _patterns(written)
-            _add(call, written, methods_of(options.keyword("method")) or [ANY], patterns, [options])
+            given = [options.keyword("options", "config").value, options]
+            methods = methods_of(options.keyword("method")) or [ANY]
+            _add(call, written, methods, patterns, [each for each in given if each.form == "map"])
 
 
 def _read_plugin(call: Term) -> None:

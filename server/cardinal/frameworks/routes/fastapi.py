@@ -19,14 +19,16 @@ from cardinal.frameworks.routes.routers import (
     mounted_router,
     router_of,
 )
+from cardinal.languages.python.shapes import dotted_name
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, SourceFile
 from cardinal.syntax.links.keys import MIDDLEWARE
 
 _DECORATOR = re.compile(
-    rf"@(?:\w+\.)+({'|'.join(VERBS)}|api_route|websocket|websocket_route)\(".encode()
+    rf"@(?:\w+\.)+({'|'.join(VERBS)}|api_route|api_operation|websocket|websocket_route)\(".encode()
 )
+_NINJA_PARAMETER = re.compile(r"\{(int|str|slug|uuid|path):(\w+)\}")
 _ADDERS = ("add_api_route", "add_route", "add_websocket_route", "add_api_websocket_route")
 _ENTRIES = ("Route", "WebSocketRoute", "APIRoute")
 _OWNERS = ("FastAPI", "APIRouter", "Starlette", "Router", "Mount")
@@ -55,21 +57,30 @@ def read(source: SourceFile, body: Body) -> None:
 
 
 def _read_decorator(decorator: Term) -> None:
-    written, target = decorator.argument(0, "path"), decorator.decorated
+    is_operation = decorator.name == "api_operation"
+    written, target = decorator.argument(int(is_operation), "path"), decorator.decorated
     pattern = pattern_of(written)
     if not written or target is None or decorator.receiver.name in _FAKES:
         return
     if pattern[:1] in ("", "/", HOLE) and (pattern != HOLE or decorator.code.mentions("fastapi")):
         methods = [decorator.name.upper()] if decorator.name in VERBS else None
+        listed = decorator.argument(0, "methods") if is_operation else decorator.keyword("methods")
         emit.route(
             written,
-            methods or methods_of(decorator.keyword("methods")) or ["GET"],
-            from_braces(pattern),
+            methods or methods_of(listed) or ["GET"],
+            _patterns(written),
             x.definition(target.qualified_name),
             router_of(decorator.receiver),
             constant(decorator.keyword("name")) or target.name,
             [callee_of(each.value.argument(0)) for each in decorator.keyword("dependencies").items],
         )
+
+
+def _patterns(written: Term) -> list[str]:
+    """Ninja writes `{int:id}` where Starlette writes `{id:int}`."""
+    text = pattern_of(written)
+    is_ninja = written.code.mentions("ninja")
+    return from_braces(_NINJA_PARAMETER.sub(r"{\2:\1}", text) if is_ninja else text)
 
 
 def _read_entry(call: Term) -> None:
@@ -126,7 +137,9 @@ def _read_mount(call: Term) -> None:
     prefix = call.keyword("prefix") if is_included else call.argument(0, "path")
     name = "" if is_included else constant(call.argument(2, "name"))
     if child and call.receiver:
-        router, pattern = mounted_router(child), from_braces(pattern_of(prefix))[0]
+        router, pattern = mounted_router(child), _patterns(prefix)[0]
+        if call.name == "add_router" and "." in constant(child):
+            router = dotted_name(constant(child))
         emit.mount(prefix, router, router_of(call.receiver), pattern, name and name + ":")
         _read_guards(call)
 

@@ -53,6 +53,9 @@ def read(source: SourceFile, body: Body) -> None:
             (_read_rule if call.name == "add_url_rule" else _read_resource)(call)
     if code.mentions("lueprint", "flask_rest"):
         _read_blueprints(code)
+    for call in code.method_calls("namespace"):
+        emit.prefix(call, router_of(call), _namespace_path(call))
+        emit.mount(call.label, router_of(call), router_of(call.receiver))
     if code.mentions("_request", "errorhandler", "context_processor") and code.mentions("@"):
         for decorator in code.decorators(*_HOOKS, *_APP_HOOKS):
             if decorator.receiver and (hook := decorator.decorated):
@@ -130,8 +133,12 @@ def _read_blueprints(code: Code) -> None:
         )
     for call in code.calls("Api", "Namespace") if code.mentions("flask_rest") else ():
         if call.name == "Namespace":
-            path = pattern_of(call.keyword("path")) or constant(call.argument(0, "name"))
-            emit.prefix(call, router_of(call), path)
+            emit.prefix(call, router_of(call), _namespace_path(call))
         else:
             parent, prefix = router_of(call.argument(0, "app")), pattern_of(call.keyword("prefix"))
             emit.mount(call.label, router_of(call), parent, prefix)
+
+
+def _namespace_path(call: Term) -> str:
+    """Flask-RESTX puts a namespace below its name, unless it is given a path."""
+    return from_angles(pattern_of(call.argument(2, "path") or call.argument(0, "name")))[0]

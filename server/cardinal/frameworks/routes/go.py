@@ -44,7 +44,7 @@ def read(source: SourceFile, body: Body) -> None:
     has_library = code.mentions(*_LIBRARIES)
     if not has_library and not code.mentions(".Handle", ".GET(", ".POST(", '.Get("/', '.Post("/'):
         return
-    for call in code.method_calls(*_UPPER, *_TITLE, *_HANDLERS):
+    for call in code.method_calls(*_UPPER, *_TITLE, *_HANDLERS, *["Add"] * has_library):
         if is_route(call):
             _read_route(call)
     if not has_library:
@@ -70,6 +70,8 @@ def is_route(call: Term) -> bool:
         return False
     if last == _path_of(call) or last.text == "nil":
         return False
+    if call.name == "Add":
+        return bool(method_of(call.argument(0))) and len(call.arguments) > 2
     if call.name in _TITLE:
         is_routed = call.code.mentions("go-chi/", "gofiber/") or "ResponseWriter" in last.text[:80]
         is_named = bool(re.search(r"(?i)^(r|m)$|router$|mux$", call.receiver.name))
@@ -81,9 +83,9 @@ def is_route(call: Term) -> bool:
 def _path_of(call: Term) -> Term:
     """It follows any method, and gorilla may give it in an earlier call."""
     if len(call.arguments) == 1:
-        earlier = (each for each in call.chain if each.name in ("Path", "PathPrefix"))
+        earlier = (each for each in reversed(call.chain) if each.name in ("Path", "PathPrefix"))
         return next(earlier, call.code.nothing).argument(0)
-    has_method = call.name in _HANDLERS and len(call.arguments) > 2
+    has_method = call.name in (*_HANDLERS, "Add") and len(call.arguments) > 2
     return call.argument(1 if has_method else 0)
 
 
@@ -115,6 +117,8 @@ def _read_route(call: Term) -> None:
         return
     is_subtree = call.name in ("Handle", "HandleFunc") and not call.code.mentions(*_LIBRARIES[:5])
     text += "{rest...}" * (is_subtree and text.endswith("/") and text != "/")
+    if written.parent.name == "PathPrefix":
+        text = "{rest...}"  # The prefix is already its router's.
     steps += [each for link in call.chain if link.name == "With" for each in link.arguments]
     through = (*(callee_of(each) for each in steps if each != chosen), *handler.wrappers)
     served = x.first(x.field(handler.expression, "ServeHTTP"), handler.expression)

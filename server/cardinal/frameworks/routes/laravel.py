@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from inflection import singularize
@@ -11,6 +12,7 @@ from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import constant, constants, join_paths, pattern_of
 from cardinal.frameworks.routes.patterns import from_braces
 from cardinal.frameworks.routes.routers import ANY, VERBS, methods_of
+from cardinal.languages.blade.names import view_key
 from cardinal.languages.php.shapes import class_named
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
@@ -19,6 +21,7 @@ from cardinal.syntax.links.facts import Body, SourceFile
 _CONTROLLERS = "App\\Http\\Controllers"
 _PAGES = ("view", "inertia", "redirect", "permanentRedirect")
 _RESOURCES = ("resource", "apiResource", "resources", "apiResources", "singleton", "apiSingleton")
+_REQUIRE = re.compile(rb"\b(?:require|include)(?:_once)?\b")
 # Each action's methods, whether it is about one record, and the end of its path.
 _ACTIONS = {
     "index": (("GET",), False, ""),
@@ -52,7 +55,11 @@ def read(source: SourceFile, body: Body) -> None:
         elif call.name != "group":
             _read_route(call)
         elif not call.block:
-            _read_included(call)
+            _read_included(call.argument(-1), _group_of(call))
+    for keyword in code.matching(_REQUIRE):
+        if keyword.node and not keyword.node.is_named:
+            given = code.term(keyword.node.next_named_sibling)
+            _read_included(given, _group_of(given))
 
 
 def _group_of(call: Term) -> _Group:
@@ -87,13 +94,14 @@ def _group_of(call: Term) -> _Group:
 
 def _read_route(call: Term) -> None:
     first = int(call.name == "match")
-    written, action = call.argument(first, "uri"), call.argument(first + 1, "action")
+    written = call.argument(first, "uri")
+    action = call.argument(first + 1, "action", "view", "component")
     if not written or not action:
         return
     group = _group_of(call)
     methods = [call.name.upper()] if call.name in VERBS else ["GET"] if call.name in _PAGES else []
     is_named = any(each.name in ("name", "as") for each in call.chain + call.followers)
-    handler, owner = (UNKNOWN, UNKNOWN) if call.name in _PAGES else _handler(action, group)
+    handler, owner = (_page(call), UNKNOWN) if call.name in _PAGES else _handler(action, group)
     emit.route(
         written,
         methods or methods_of(call.argument(0)) or [ANY],
@@ -103,6 +111,12 @@ def _read_route(call: Term) -> None:
         group.name if is_named or action.keyword("as") else "",
         (*group.middleware, owner),
     )
+
+
+def _page(call: Term) -> Expression:
+    """What `Route::view` or `Route::inertia` renders. A redirect renders nothing."""
+    name = constant(call.argument(1, "view", "component"))
+    return view_key(name) if name and call.name in ("view", "inertia") else UNKNOWN
 
 
 def _handler(action: Term, group: _Group) -> tuple[Expression, Expression]:
@@ -177,12 +191,10 @@ def _parameter(resource: str) -> str:
     return "{" + singularize(resource).replace("-", "_") + "}"
 
 
-def _read_included(call: Term) -> None:
-    """`Route::prefix("admin")->group(base_path("routes/admin.php"))`."""
-    given = call.argument(-1)
+def _read_included(given: Term, group: _Group) -> None:
+    """A file of routes that is required, or given as in `group(base_path("routes/admin.php"))`."""
     file = pattern_of(given.argument(0) if given.form == "call" else given).strip("\0/")
     if file.endswith(".php"):
-        group = _group_of(call)
         prefix = from_braces(group.path)[0]
         emit.mount(
             given, x.module("./" + file), x.THIS_FILE, prefix, group.name, replaces_prefix=True

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from cardinal.frameworks import emit
 from cardinal.frameworks.calls import Code, Term
-from cardinal.frameworks.literals import constant, join_paths, pattern_of
+from cardinal.frameworks.literals import HOLE, constant, join_paths, pattern_of
 from cardinal.frameworks.routes.controllers import above, by_definition, paths_of
 from cardinal.frameworks.routes.patterns import from_colons
 from cardinal.frameworks.routes.routers import ANY, VERBS, callee_of
@@ -56,6 +56,7 @@ def _application(code: Code) -> x.Expression:
 
 def _read_controllers(code: Code, controllers: dict[Definition, list[Term]]) -> None:
     guards = by_definition(code.decorators(*(f"Use{kind}" for kind in _GUARDS)))
+    versions = by_definition(code.decorators("Version"))
     for method, decorators in by_definition(code.decorators(*_ROUTES)).items():
         through = [
             x.field(callee_of(each), _GUARDS[guard.name.removeprefix("Use")])
@@ -64,11 +65,13 @@ def _read_controllers(code: Code, controllers: dict[Definition, list[Term]]) -> 
         ]
         for controller in above(code, controllers, method):
             given = controller.argument(0)
-            version = constant(given.keyword("version"))
+            own = [each.argument(0) for each in versions.get(method, ())]
+            version = own[0] if own else given.keyword("version")
             prefixes = paths_of(given.keyword("path") if given.form == "map" else given)
             for decorator in decorators:
                 paths = [
-                    join_paths(version and f"v{version}", prefix, path)
+                    join_paths(segment, prefix, path)
+                    for segment in _version_segments(version)
                     for prefix in prefixes
                     for path in paths_of(decorator.argument(0))
                 ]
@@ -80,6 +83,15 @@ def _read_controllers(code: Code, controllers: dict[Definition, list[Term]]) -> 
                     _application(code),
                     through=through,
                 )
+
+
+def _version_segments(written: Term) -> list[str]:
+    """`v1` for each version that is listed. A neutral one adds nothing to the path."""
+    found = []
+    for each in written.items:
+        segment = f"v{version}" if (version := constant(each)) else HOLE
+        found.append("" if each.name == "VERSION_NEUTRAL" else segment)
+    return found or [""]
 
 
 def _read_registration(decorator: Term) -> None:

@@ -51,7 +51,7 @@ def from_braces(written: str) -> list[str]:
         elif rest != "$":
             spans = bool(stars) or rest in ("...", ":path") or _spans(rest)
             is_optional = rest.endswith("?") or bool(re.match(r"(:\w+)*=", rest))
-            parts.append([_parameter(name, spans, "?" if is_optional else rest[1:])])
+            parts.append([_parameter(name, spans, "?" if is_optional else rest[1:].strip())])
     return _variants([*parts, [written[at:]]])
 
 

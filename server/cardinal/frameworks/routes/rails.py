@@ -12,7 +12,7 @@ from cardinal.frameworks.calls import Code, Term
 from cardinal.frameworks.literals import HOLE, constant, constants, join_paths, pattern_of
 from cardinal.frameworks.routes.patterns import from_colons
 from cardinal.frameworks.routes.routers import ANY, VERBS
-from cardinal.languages.ruby.shapes import constant_named
+from cardinal.languages.ruby.shapes import autoloaded
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression
 from cardinal.syntax.links.facts import Body, SourceFile
@@ -87,7 +87,7 @@ def read(source: SourceFile, body: Body) -> None:
 def action_of(controller: str, action: str) -> tuple[Expression, Expression]:
     """The method that serves `admin/users#show`, and its class."""
     name = "::".join(camelize(part) for part in controller.split("/") if part)
-    owner = constant_named(name + "Controller")
+    owner = autoloaded(name + "Controller")
     return x.member(owner, action), owner
 
 

@@ -35,6 +35,8 @@ def read(source: SourceFile, body: Body) -> None:
         _read_mappings(code)
     if code.mentions(".ws.rs."):
         _read_resources(code)
+    if not code.is_test:
+        _read_controllers(code)
     for decorator in code.decorators(*_CALLED, *_LISTENERS, "Scheduled"):
         _read_registration(decorator)
     for method in code.definitions:
@@ -61,6 +63,23 @@ def _read_mappings(code: Code) -> None:
                 emit.request(decorator.label, verbs[0], path, may_be_foreign=True)
             else:
                 _add(decorator, verbs, _path(decorator), target, through)
+    for owner in dict.fromkeys(map(code.owner, found)) if not is_client else ():
+        if owner and _is_abstract(owner):
+            emit.subrouter(code.place(owner), x.definition(owner.qualified_name))
+
+
+def _read_controllers(code: Code) -> None:
+    """Mappings are inherited, as from an interface that is generated from an API's description."""
+    for owner in by_definition(code.decorators("Controller", "RestController", "Path")):
+        if owner.kind == "class" and not _is_abstract(owner):
+            has_bases = bool(code.body.bases.get(owner.qualified_name))
+            marks = code.decorators(*_MAPPINGS, *map(str.upper, VERBS)) if has_bases else ()
+            own = tuple(each.name for each in by_definition(marks) if code.owner(each) == owner)
+            emit.controller(code.place(owner), x.definition(owner.qualified_name), own)
+
+
+def _is_abstract(owner: Definition) -> bool:
+    return owner.kind == "interface" or "abstract" in owner.signature.split()
 
 
 def _read_resources(code: Code) -> None:

@@ -40,7 +40,7 @@ SHAPES: Shapes = {
     **dict.fromkeys(("pair", "jsx_attribute"), shapes.pair),
     **dict.fromkeys(("variable_declarator", "assignment_expression"), shapes.assignment),
     **dict.fromkeys(("public_field_definition", "field_definition"), shapes.assignment),
-    "augmented_assignment_expression": shapes.assignment,
+    **dict.fromkeys(("augmented_assignment_expression", "enum_assignment"), shapes.assignment),
     **dict.fromkeys((*nodes.FUNCTIONS, "method_definition"), shapes.function()),
     "function_declaration": shapes.function(),
     **dict.fromkeys(("parenthesized_expression", "await_expression"), shapes.last),

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from inflection import underscore
+
 from cardinal.languages.ruby import conventions, rails
 from cardinal.linking import values as v
 from cardinal.linking.globs import files_matching
@@ -73,6 +75,9 @@ class RubyResolver(ScopedResolver):
             # `class A::B` defines `A.B` even where no file of the project defines `A`.
             return (self._constant(path, dotted) if dotted not in _CORE else ()) or EXTERNAL
         return self._constant(path, f"{found[0].name}.{rest}") if rest else found
+
+    def special_autoloaded(self, path: str, dotted: str) -> Values:
+        return self._autoloaded(path, dotted) or EXTERNAL
 
     def special_class(self, path: str, constant: Expression) -> Values:
         found = self.evaluator.evaluate(path, constant)
@@ -168,7 +173,17 @@ class RubyResolver(ScopedResolver):
         return self.project.kind(found.path, found.name) if found.form == v.DEFINITION else None
 
     def _objects(self, path: str, constant: str) -> Values:
-        return tuple(Value(v.INSTANCE, e.path, e.name, ()) for e in self._constant(path, constant))
+        found = self._autoloaded(path, constant)
+        return tuple(Value(v.INSTANCE, each.path, each.name, ()) for each in found)
+
+    def _autoloaded(self, path: str, dotted: str) -> Values:
+        """A constant whose capitals depend on the project's acronyms. Its file's name does not."""
+        if exact := self._constant(path, dotted):
+            return exact
+        files = self.project.files_named(underscore(dotted.rpartition(".")[2]) + ".rb")
+        names = (name for file in files for name in sorted(self.project.names(file)))
+        spelled = next((name for name in names if name.lower() == dotted.lower()), "")
+        return self._constant(path, spelled) if spelled else ()
 
     def _is_model(self, found: Value) -> bool:
         return self.inherits_mark(found, conventions.IS_MODEL)

@@ -16,6 +16,11 @@ def constant_named(text: str) -> Expression:
     return x.special("constant", (), text.replace("::", "."))
 
 
+def autoloaded(text: str) -> Expression:
+    """The same for a name that is made from a path, where `Api` may be spelled `API`."""
+    return x.special("autoloaded", text.replace("::", "."))
+
+
 def _call(parsed: Parsed, node: Node) -> Shape:
     return Shape(
         "call",

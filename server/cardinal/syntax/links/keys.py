@@ -122,6 +122,10 @@ class Mount(NamedTuple):
     fillers: tuple[Expression, ...] = ()
     # With `is_own`: it cannot be the root, so without a mount its prefix is unknown.
     needs_parent: bool = False
+    # With `is_own`: it is a class that also serves the routes of its supertypes, apart from those
+    # of the methods in `remapped`, and that has their prefix unless it has one of its own.
+    inherits: bool = False
+    remapped: tuple[str, ...] = ()
 
 
 def application(name: str) -> Expression:
