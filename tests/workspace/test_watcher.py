@@ -99,17 +99,23 @@ def test_old_watches_end_before_new_ones_begin(monkeypatch, tmp_path):
     assert at_start == [0, 0, 0]
 
 
-def test_a_sweep_sees_each_kind_of_change(tmp_path):
+@pytest.mark.parametrize("is_thorough", [True, False])
+def test_a_sweep_sees_each_kind_of_change(tmp_path, monkeypatch, is_thorough):
+    monkeypatch.setattr("time.time_ns", lambda: 2**62)  # So that no folder's times are recent.
     root = write_files(tmp_path / "p", {"a.py": "1", "b.py": "", "same.py": "", "pkg/c.py": ""})
-    sweep, folders = Sweep(), [str(root), str(root / "pkg")]
+    write_files(root, {"lib/d.py": ""})
+    sweep, folders = Sweep(), [str(root / folder) for folder in ("", "pkg", "lib")]
+    for folder in folders:
+        os.utime(folder, (0, 0))
     assert sweep.run(folders).has_new_folders
     before = (root / "a.py").stat()
-    write_files(root, {"a.py": "22", "new.py": ""})
+    write_files(root, {"a.py": "22", "new.py": "", "lib/d.py": "1"})
     os.utime(root / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     (root / "b.py").unlink()
     shutil.rmtree(root / "pkg")
-    found = sweep.run(folders)
-    assert found.changed == {str(root / p) for p in ("a.py", "b.py", "new.py", "pkg", "pkg/c.py")}
+    found = sweep.run(folders, is_thorough)
+    changed = ("a.py", "b.py", "new.py", "pkg", "pkg/c.py", "lib/d.py")
+    assert found.changed == {str(root / path) for path in changed}
     assert not found.has_new_folders
 
 

@@ -32,9 +32,15 @@ _LOSS_MEMORY_SECONDS = 600.0
 
 
 class Watcher:
-    """Calls `report`, from other threads, with changed files' full paths, or with None for any."""
+    """Calls `report`, from other threads, with changed files' full paths, or with None for any.
 
-    def __init__(self, root: Path, report: Callable[[set[str] | None], None]) -> None:
+    While events work, `patience` multiplies the rest between sweeps.
+    """
+
+    def __init__(
+        self, root: Path, report: Callable[[set[str] | None], None], patience: int = 1
+    ) -> None:
+        self._patience = patience
         self._root = root
         self._report = report
         self._events = Events(self._on_events)
@@ -94,13 +100,15 @@ class Watcher:
     def _keep_sweeping(self) -> None:
         sweep = Sweep()
         while True:
-            self._is_due.wait(self._rest)
+            is_asked = self._is_due.wait(self._rest)
             self._is_due.clear()
             if self._is_closed:
                 return
             earlier, self._announced = self._announced[1], (set(), self._announced[0])
             began, worked = time.monotonic(), time.thread_time()
-            found = sweep.run(self._swept)
+            # Opening a folder sets off an event on Linux. Elsewhere, listing it is the quicker way.
+            is_thorough = is_asked or not PER_FOLDER or self._why_events_fail() is not None
+            found = sweep.run(self._swept, is_thorough)
             self._rest = self._rest_after(time.thread_time() - worked, time.monotonic() - began)
             if self._is_closed:
                 return
@@ -130,5 +138,6 @@ class Watcher:
     def _rest_after(self, worked: float, lasted: float) -> float:
         has_events = self._why_events_fail() is None
         least = _LEAST_REST_SECONDS if has_events else _LEAST_REST_WITHOUT_EVENTS_SECONDS
-        wanted = max(least, _REST_FACTOR * worked, _WAIT_FACTOR * lasted)
-        return max(min(wanted, _MOST_REST_SECONDS), _HUGE_REST_FACTOR * worked)
+        patience = self._patience if has_events else 1
+        wanted = max(least, patience * _REST_FACTOR * worked, _WAIT_FACTOR * lasted)
+        return max(min(wanted, patience * _MOST_REST_SECONDS), _HUGE_REST_FACTOR * worked)
