@@ -34,7 +34,8 @@ def plain(words):
 
 
 def projects_by_word():
-    suites = [json.loads(path.read_text()) for path in sorted(SUITES.glob("*.json"))]
+    paths = (path for path in sorted(SUITES.glob("*.json")) if "questions" not in path.name)
+    suites = [json.loads(path.read_text()) for path in paths]
     projects = Counter()
     for suite in {suite["source"]["package"]: suite for suite in suites}.values():
         files = (path for path in materialize(suite).rglob("*") if path.is_file())

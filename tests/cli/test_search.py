@@ -30,7 +30,7 @@ def test_descriptions_land_on_their_functions(model, sample, open_engine):
     assert all(row["similarity_score"] >= least - 1e-4 for row in kept["results"])
 
     def row_types(query):
-        rows = run(sample, "search", query, "--json").json["results"]
+        rows = run(sample, "search", query, "--top", 40, "--json").json["results"]
         return [row["type"] for row in rows if row["file_path"] == "shop/thumbnails.py"]
 
     # A file's row shows only where the file is clearly closer than its definitions.

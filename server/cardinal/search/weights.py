@@ -145,7 +145,7 @@ WITH_VECTORS = Weights(
         "spread": 2.4,
         "resemblance": -1.0,
         "vagueness": 1.6,
-        "long": 0.0,
+        "long": -1.3,
     },
 )
 
@@ -259,7 +259,7 @@ TEXT_ONLY = Weights(
         "spread": 2.4,
         "resemblance": -1.0,
         "vagueness": 1.6,
-        "long": 0.0,
+        "long": -1.3,
     },
 )
 

@@ -103,7 +103,9 @@ def fit(message: Message, literal: str) -> Fit:
     typed, own = ([word.lower() for word in each] for each in (message.words, words))
     *blocks, last = SequenceMatcher(None, typed, own, autojunk=False).get_matching_blocks()
     matched = sum(block.size for block in blocks)
-    if not blocks or (matched < len(own) and max(block.size for block in blocks) < _LONG_RUN):
+    # A part of a literal counts if it is a long run, or a shorter one that has a capital.
+    least = _LONG_RUN - (message.words != typed and matched == len(typed))
+    if not blocks or (matched < len(own) and max(block.size for block in blocks) < least):
         return Fit(0.0, 0, False)
     cost, typed_at, own_at = 0.0, 0, 0
     for block in (*blocks, last):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from cardinal.search.corpus import Candidate, Corpus, Where, among
@@ -37,7 +37,12 @@ def message_leads(corpus: Corpus, text: str, is_quoted: bool = False) -> list[Le
     expression = _expression(message, is_like_one) if len(message.words) <= _MAX_WORDS else ""
     if not expression:
         return []
-    fits = sorted(_fitting_lines(corpus, message, expression, is_like_one, is_quoted), reverse=True)
+    fits: list[tuple[float, str, int]] = []
+    for entries in _holders(corpus, expression):
+        fits += _fitting_lines(corpus, message, entries, is_like_one, is_quoted)
+        if any(strength >= SURE for strength, *_ in fits):
+            break
+    fits.sort(reverse=True)
     leads: list[Lead] = []
     followed: set[str] = set()
     for strength, path, line in fits:
@@ -71,15 +76,25 @@ def _expression(message: Message, is_like_one: bool) -> str:
     return " OR ".join([any_of([terms, *triples, *pairs]), *near]) if terms else ""
 
 
-def _fitting_lines(
-    corpus: Corpus, message: Message, expression: str, is_like_one: bool, is_quoted: bool
-) -> Iterator[tuple[float, str, int]]:
+def _holders(corpus: Corpus, expression: str) -> Iterator[list[Candidate]]:
+    """The entries of the code and its own texts, and then those of the other languages."""
     translated = corpus.paths.translations
-    english = [path for path in translated if is_english_translation(path)]
-    in_code = _SHIPPED & corpus.outside_translations
-    entries = entries_matching(corpus, expression, in_code, _READ_ENTRIES)
-    for paths in filter(None, (english, translated - set(english))):
-        entries += entries_matching(corpus, expression, among("f.path", paths), _READ_TRANSLATIONS)
+    english = {path for path in translated if is_english_translation(path)}
+
+    def among_translations(paths: Set[str]) -> list[Candidate]:
+        where = among("f.path", paths)
+        return entries_matching(corpus, expression, where, _READ_TRANSLATIONS) if paths else []
+
+    code = entries_matching(
+        corpus, expression, _SHIPPED & corpus.outside_translations, _READ_ENTRIES
+    )
+    yield code + among_translations(english)
+    yield among_translations(translated - english)
+
+
+def _fitting_lines(
+    corpus: Corpus, message: Message, entries: list[Candidate], is_like_one: bool, is_quoted: bool
+) -> Iterator[tuple[float, str, int]]:
     typed = {word.lower() for word in message.words}
     least = min(2, len(typed))
     likely = sorted(

@@ -28,7 +28,7 @@ _SETTING_NAME = re.compile(
     r"(?<![\w./-])(?:--)?([A-Z][A-Z\d_]{5,}+|[A-Z]++_[A-Z\d_]++"
     r"|(?:[a-z]|[A-Z][a-z])[a-z\d]*+(?:[_.][a-z\d]++|[A-Z][A-Za-z\d]*+)++|(?<=--)[a-z][a-z\d-]++)(?![\w/(-])"
 )
-_NO_CODE = re.compile(r"\s*+(#|//|/\*|\*|<!--|import\b|from \S+ import\b|use\b|\w++,?$)")
+_NO_CODE = re.compile(r"\s*+(#(?!\[)|//|/\*|\*|<!--|import\b|from \S+ import\b|use\b|\w++,?$)")
 _CONDITION = re.compile(r"\b(if|elif|elsif|unless|while|when|switch|case)\b|&&| [<>]=? |[=!]=| \? ")
 _ASSIGNED = re.compile(r"""([\w-]++)["'\]]*+\s*+(?::[^=:(),]{1,40})?(?::=|=>|=(?!=)|:(?![:\w]))""")
 _SETTINGS_FILE = re.compile(

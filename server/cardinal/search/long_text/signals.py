@@ -21,6 +21,7 @@ from cardinal.workspace.roles import module_name
 _SATURATION = 1.2
 _LENGTH_SHARE = 0.75
 _NAME_USES = 2
+_TELLING_RARITY = 8
 _SEEDS = 8
 
 
@@ -59,9 +60,10 @@ def measure(
     ):
         weights = np.array([weighted.get(term, 0.0) for term in terms])
         own[name] = scaled(in_entries @ (weights * entry_rarity))
-        own[f"name in {name}"] = _name_words(corpus, candidates, weighted)
         of_files[f"file {name}"] = scaled(in_files @ (weights * file_rarity))
         of_files[f"path in {name}"] = scaled(in_paths @ (weights * file_rarity))
+    own["name in text"] = _name_words(corpus, candidates, wording.whole)
+    own["name in title"] = _name_words(corpus, candidates, wording.title)
     own |= _named(parts, definers, candidates)
     own |= _framed(frames, candidates)
     own["message"] = np.array(
@@ -115,11 +117,13 @@ def _name_words(corpus: Corpus, candidates: Sequence[Candidate], weighted: Weigh
         for name in {each.own_name for each in candidates}
         if not weighted.keys().isdisjoint(terms := name.split())
     }
-    corpus.recall(term for terms in touched.values() for term in terms)
+    spelled = {term for terms in touched.values() for term in terms}
+    corpus.recall(spelled)
+    rarity = {term: corpus.entry_rarity(term) for term in spelled}
     fits = {}
     for name, terms in touched.items():
-        held = sum(corpus.entry_rarity(term) for term in terms if term in weighted)
-        fits[name] = held / sum(map(corpus.entry_rarity, terms)) * min(1.0, held / 8)
+        held = sum([rarity[term] for term in terms if term in weighted])
+        fits[name] = held / sum([rarity[term] for term in terms]) * min(1.0, held / _TELLING_RARITY)
     return np.array([fits.get(each.own_name, 0.0) * each.is_definition for each in candidates])
 
 
