@@ -220,18 +220,11 @@ class Corpus:
         return Where(f"NOT {listed.sql}", listed.values)
 
     @cached_property
-    def routes(self) -> dict[tuple[str, str], list[str]]:
-        """The saved routes, by the path and the name of their handler."""
-        routes: dict[tuple[str, str], list[str]] = {}
-        for row in links_keys.with_text(self.db, ROUTE, None):
-            if row.is_main and row.holder_name:
-                routes.setdefault(row.holder, []).append(row.text)
-        return routes
-
-    @cached_property
     def is_application(self) -> bool:
         """People ask an application what it does, and a library where its parts are."""
-        handlers = sum(role_of(path) == "source" for path, _ in self.routes)
+        routes = links_keys.with_text(self.db, ROUTE, None)
+        holders = {row.holder for row in routes if row.is_main and row.holder_name}
+        handlers = sum(role_of(path) == "source" for path, _ in holders)
         return handlers >= _APPLICATION_ROUTES or self.paths.front_end >= _APPLICATION_FRONT_END
 
     def is_translation(self, path: str) -> bool:

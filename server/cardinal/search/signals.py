@@ -16,7 +16,6 @@ from cardinal.search.leads.lead import Lead
 from cardinal.search.matching import TermMatcher
 from cardinal.search.planner import QueryPlan
 from cardinal.search.symbols import NameMatch
-from cardinal.words.terms import terms_of
 
 _CLOSENESS_OF_NAME = {NameMatch.EXACT: 1.0, NameMatch.OTHER_CASE: 0.6}
 _CLOSENESS_OF_GUESS = 0.4
@@ -28,7 +27,6 @@ _SEEDS = 30
 # Translations and copied libraries are further from any query than a file of the wrong role.
 _CLUTTER_DISTANCE = 1.5
 _PRESENTS = re.compile(r"(?<![a-z])(form|helper|widget)s?(?![a-z])|(Form|Helper|Widget)s?(?![a-z])")
-_NO_WORDS = re.compile(r"^\w+|\{[^{}]*\}|\bapi\b|\bv\d+")
 _HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)
 
 
@@ -64,7 +62,6 @@ def measure(
     own["lead"] = np.array([leads[each].strength if each in leads else 0.0 for each in candidates])
     own["length"] = np.log(np.minimum(lines, _LONG_LINES)) / 5 * (1 - own["no function"])
     own["no name"] = np.array([not each.is_definition for each in candidates], float)
-    own["route"] = _routed(corpus, plan, candidates)
     strengths = 7 * own["meaning"] + 2 * own["words"] + own["text"] / 2
     own["used by a match"], own["uses a match"] = matcher.bags.neighbours(corpus, strengths, _SEEDS)
     match = 20 * own["meaning"] + 4 * own["text"]
@@ -112,16 +109,6 @@ def _distance(corpus: Corpus, plan: QueryPlan, file: IndexedFile) -> float:
 def _displays(file: IndexedFile) -> bool:
     """Whether it shows things, as a template or a form does, and leaves the deciding to others."""
     return (file.role == "source" and not file.is_code) or _PRESENTS.search(file.path) is not None
-
-
-def _routed(corpus: Corpus, plan: QueryPlan, candidates: Sequence[Candidate]) -> Numbers:
-    """For the handler of a route, the share of the route's words that the query holds."""
-    typed = {form for term in plan.terms for form in term.forms}
-    routes = (corpus.routes.get((each.file.path, each.qualified_name), ()) for each in candidates)
-    worded = ([set(terms_of(_NO_WORDS.sub(" ", route))) for route in own] for own in routes)
-    return np.array(
-        [max((len(w & typed) / (len(w) + 0.5) for w in own), default=0) for own in worded]
-    )
 
 
 def _named(retrieved: Retrieved) -> Numbers:

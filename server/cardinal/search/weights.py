@@ -167,9 +167,6 @@ TEXT_ONLY = Weights(
         "file size": -3.0,
         "no function": -2.0,
         "short": -2.5,
-        "no name": 0,
-        "used by a match": 0,
-        "file focus": 0,
         "text": 2.7,
     },
     question={
