@@ -91,15 +91,18 @@ CASES = [
     (
         {
             "pom.xml": "",
-            "src/test/java/ATest.java": "package a;\nclass ATest { @Nested class B { @Test } }",
+            "ATest.java": "package a;\nclass ATest { @Nested class B { @Test void t() {} } }",
         },
         "mvn test '-Dtest=a.ATest,a.ATest$*'",
     ),
-    ({"pom.xml": "", "src/test/java/ATest.java": "abstract class ATest { @Test }"}, "mvn test"),
+    (
+        {"pom.xml": "", "src/test/java/ATest.java": "abstract class ATest { @Test void t() {} }"},
+        "mvn test",
+    ),
     (
         {
             "build.gradle.kts": "",
-            "src/jvmTest/kotlin/Tests.kt": "package a\nclass B\nclass C { @Test }",
+            "src/jvmTest/kotlin/Tests.kt": "package a\nclass B\nclass C {\n@Test fun t() {}\n}\n",
         },
         "gradle :jvmTest --tests a.B --tests a.C",
     ),
@@ -108,10 +111,34 @@ CASES = [
         "gradle -p app test",
     ),
     (
-        {"t/T.csproj": "", "t/A.cs": "namespace N {\n  public class A {}\n  class B { [Fact] }\n}"},
+        {
+            "t/T.csproj": "",
+            "t/A.cs": "namespace N {\n  public class A {}\n  class B { [Fact] void T() {} }\n}",
+        },
         "(cd ./t && dotnet test T.csproj --filter 'FullyQualifiedName~A|FullyQualifiedName~B')",
     ),
     ({"T.csproj": "", "Factory.cs": "class Factory {}"}, "dotnet test T.csproj"),
+    (
+        {
+            "pom.xml": "",
+            "FooTest.java": "package a;\n@ExtendWith(X.class) class FooTest {\n"
+            "  @Test void t() {}\n  static class Cfg {}\n}",
+        },
+        "mvn test -Dtest=a.FooTest",
+    ),
+    (
+        {"pom.xml": "", "ATest.java": "class ATest {\nstatic class B { @Test void t() {} }\n}"},
+        "mvn test '-Dtest=ATest,ATest$*'",
+    ),
+    ({"pom.xml": "", "ATest.java": "class B {}\nclas ATest { @Test void t() {} }"}, "mvn test"),
+    (
+        {
+            "T.csproj": "",
+            "Foo.cs": '[Collection("x")] [Trait("a", "b")] public class Foo {\n'
+            "  [Fact] void T() {}\n  class Inner {}\n}",
+        },
+        "dotnet test T.csproj --filter 'FullyQualifiedName~Foo'",
+    ),
     ({"T.csproj": "TUnit", "A.cs": "class A {}"}, "dotnet test"),
     ({"pubspec.yaml": "sdk: flutter", "test/a_test.dart": ""}, "flutter test test/a_test.dart"),
     ({"Package.swift": "", "Tests/ATests.swift": ""}, "swift test"),
@@ -133,7 +160,82 @@ def test_the_command_for_a_test(tmp_path, files, expected):
 def test_a_whole_suite_also_gets_the_affected_tests_that_its_runner_would_not_find(tmp_path):
     tests = ["app/tests.py", "data/check.py", "test_a.py"]
     commands = Planner(write_files(tmp_path, dict.fromkeys(tests, ""))).commands(tests[:1], tests)
-    assert [each.arguments[3:] for each in commands] == [(), ("app/tests.py",)]
+    assert [each.arguments[3:] for each in commands] == [("app/tests.py",), ()]
+
+
+@pytest.mark.parametrize(
+    ("files", "found", "missed"),
+    [
+        ({"manage.py": "import django", "b/__init__.py": ""}, "b/tests.py", "a/tests/test_a.py"),
+        ({"pytest.ini": "[pytest]\ntestpaths = ./t/ u"}, "t/test_a.py", "int/test_b.py"),
+        ({"setup.cfg": "[tool:pytest]\npython_files = tests.py"}, "a/tests.py", "test_b.py"),
+        ({"pytest.toml": "[pytest]\naddopts = ['--ignore=e']"}, "test_a.py", "e/test_b.py"),
+        ({"bin/rails": ""}, "test/a_test.rb", "test/system/a_test.rb"),
+        ({"pom.xml": ""}, "src/test/java/FooTest.java", "src/test/java/FooIT.java"),
+        ({"go.mod": ""}, "a_test.go", "_old/a_test.go"),
+        ({"pubspec.yaml": ""}, "test/a_test.dart", "integration_test/a_test.dart"),
+        (
+            {"phpunit.xml": "<testsuite><directory>./tests/Unit</directory></testsuite>"},
+            "tests/Unit/ATest.php",
+            "tests/Browser/ATest.php",
+        ),
+    ],
+)
+def test_what_a_whole_suite_passes_over_is_named(tmp_path, files, found, missed):
+    plan = Planner(write_files(tmp_path, files | dict.fromkeys([found, missed], TEST_CASE)))
+    assert plan.left_out([], [found, missed]) == [missed]
+    assert plan.left_out([missed], [found, missed]) == []
+    assert set(plan.commands([missed])) <= set(plan.commands([missed], [found, missed]))
+
+
+def test_maven_names_a_class_that_only_inherits_its_tests_if_surefire_would_miss_it(tmp_path):
+    files = {"pom.xml": "", "FooIT.java": "class FooIT extends Base {}"}
+    commands = Planner(write_files(tmp_path, files)).commands(["FooIT.java"])
+    assert [each.arguments[2:3] for each in commands] == [(), ("-Dtest=FooIT",)]
+
+
+@pytest.mark.parametrize(
+    ("head", "options"),
+    [
+        ("//go:build integration && !race", ["-tags=integration"]),
+        ("//go:build (db || e2e) && (unix || windows) && go1.21\r", ["-tags=db"]),
+        ("//go:build a && !(b || !c) && race", ["-race", "-tags=a,c"]),
+        ("// +build plan9 a,b", ["-tags=a,b"]),
+        ("//go:build !short", []),
+        ("package a\n//go:build db", []),
+        ("//go:build plan9 && db", None),
+        ("//go:build ignore", None),
+        ("//go:build " + "(" * 400 + "a" + ")" * 400, None),
+    ],
+    ids=range(9),
+)
+def test_go_gets_the_tags_that_build_a_file(tmp_path, head, options):
+    plan = Planner(write_files(tmp_path, {"go.mod": "", "a_test.go": f"{head}\n\npackage a\n"}))
+    assert list(plan.commands(["a_test.go"])[0].arguments[2:-1]) == (options or [])
+    assert bool(plan.unbuilt(["a_test.go"])) == (options is None)
+
+
+@pytest.mark.parametrize(
+    ("text", "runs"),
+    [
+        ('#![cfg(feature = "db")]', ["--features=db"]),
+        ('#![cfg(feature = "alloc")]', [""]),
+        ('#![cfg(not(feature = "alloc"))]', ["--no-default-features"]),
+        ('// #![cfg(feature = "db")]\n#[cfg(feature = "db")] use a; #[test] fn t() {}', [""]),
+        (
+            "#[cfg(all(test, feature = \"a\"))] mod m { const C: char = '}';\n"
+            '#[tokio::test] #[cfg(feature = "b")] fn t() {} }\n#[test] fn u() {}',
+            ["--features=a,b", ""],
+        ),
+        ("#![cfg(loom)]", None),
+    ],
+)
+def test_cargo_gets_the_features_that_build_a_test(tmp_path, text, runs):
+    manifest = '[package]\n[features]\ndefault = ["std"]\nstd = ["alloc"]'
+    plan = Planner(write_files(tmp_path, {"Cargo.toml": manifest, "tests/a.rs": text}))
+    commands = plan.commands(["tests/a.rs"])
+    assert [" ".join(each.arguments[2:-2]) for each in commands] == (runs or [""])
+    assert bool(plan.unbuilt(["tests/a.rs"])) == (runs is None)
 
 
 def test_mochas_whole_suite_is_what_its_script_names(tmp_path):

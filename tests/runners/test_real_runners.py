@@ -74,7 +74,8 @@ MINITEST = (
 )
 JUNIT = """
     package shop;
-    public class STEM {
+    @SuppressWarnings("all") public class STEM {
+        static class Config {}
         @org.junit.Test public void runs() throws Exception {
             try (var out = new java.io.FileWriter(System.getenv("RAN"), true)) {
                 out.write("NUMBER ");
@@ -131,7 +132,8 @@ def test_node_runners(check, runner, script, prelude):
     check(runner, files, prelude + NODE_TEST, chosen, ["web/i/a.test.js"], ["node"], package)
 
 
-def test_go(check, monkeypatch):
+@pytest.mark.parametrize("constraint", ["!plan9", "db && e2e && !race"])
+def test_go(check, monkeypatch, constraint):
     monkeypatch.setenv("GOFLAGS", "-count=1")
     template = """
         package shop
@@ -141,6 +143,7 @@ def test_go(check, monkeypatch):
             file.WriteString("NUMBER ")
         }
     """
+    template = f"\n        //go:build {constraint}\n{template}"
     files = {"my api/go.mod": "module shop\n", "tool/go.mod": "module tool\n"}
     chosen = ["my api/a_test.go", "my api/b/c/c_test.go", "tool/d/d_test.go"]
     check("go", files, template, chosen, ["my api/b/b_test.go"], ["go"])
@@ -160,13 +163,18 @@ def test_cargo(check):
             [package]
             name = "shop"
             edition = "2021"
+            [features]
+            db = []
+            it = []
+            named = []
             [[test]]
+            required-features = ["named"]
             name = "named"
             path = "checks/x.rs"
         """,
-        "shop/src/lib.rs": "mod cart;\npub mod tax;\n",
+        "shop/src/lib.rs": 'mod cart;\n#[cfg(feature = "db")]\npub mod tax;\n',
         "shop/src/tax/mod.rs": "mod rates;\n",
-        "shop/tests/it/main.rs": "mod part;\n",
+        "shop/tests/it/main.rs": '#![cfg(feature = "it")]\nmod part;\n',
     }
     chosen = ["src/tax/rates.rs", "tests/a-b.rs", "tests/it/part.rs", "checks/x.rs"]
     others = ["shop/src/cart.rs", "shop/tests/other.rs"]

@@ -39,9 +39,13 @@ def shop(tmp_path, monkeypatch):
     [
         (CHANGE, [SELECTED], ""),
         ({"README.md": "# Store\n"}, [], "nothing to run"),
-        (CHANGE | {"api/rates.csv": "2\n"}, [PYTHON, NODE], "api/rates.csv"),
+        (CHANGE | {"api/rates.csv": "2\n"}, [SELECTED, PYTHON, NODE], "api/rates.csv"),
         ({"api/plugin.py": "def unseen(): ...\n"}, [PYTHON], "to reach api/plugin.py"),
-        (CHANGE | {"api/plugin.py": "def unseen(): ...\n"}, [PYTHON], "to reach api/plugin.py."),
+        (
+            CHANGE | {"api/plugin.py": "def unseen(): ...\n"},
+            [SELECTED, PYTHON],
+            "to reach api/plugin.py.",
+        ),
         ({"tool.go": "package main\n"}, [PYTHON, NODE], "to reach tool.go"),
     ],
 )
@@ -83,7 +87,7 @@ def test_a_run_goes_on_after_a_failure_and_fails(shop):
     write_files(shop, {"api/tax.py": "def rate():\n    return 0\n", "api/rates.csv": ""})
     report = run(shop, "impact", "--diff", "--run", "--json")
     assert report.status == 1
-    assert [each["exit_status"] for each in report.json["commands"]] == [1, 0]
+    assert [each["exit_status"] for each in report.json["commands"]] == [1, 1, 0]
     assert (shop / "api/ran").exists()
 
 
@@ -103,12 +107,39 @@ def test_a_run_that_could_run_nothing_fails(tmp_path, monkeypatch, files, why):
     assert why in outcome.err
 
 
+def test_a_test_outside_testpaths_runs_if_affected_and_is_named_if_not(shop):
+    files = {
+        "api/pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n',
+        "api/int/test_b.py": "from tax import rate\n\ndef test_b():\n    assert rate() == 1\n",
+        "api/int/test_c.py": "def test_c(): ...\n",
+    }
+    commit_all(write_files(shop, files))
+    write_files(shop, CHANGE | {"api/rates.csv": ""})
+    report = run(shop, "impact", "--diff", "--run", "--json")
+    assert (report.status, report.json["left_out"]) == (1, ["api/int/test_c.py"])
+    assert "leave out api/int/test_c.py" in report.err
+
+
+def test_it_fails_if_no_affected_test_is_built_here(tmp_path):
+    commit_all(write_files(tmp_path, {"go.mod": "module a\n"}))
+    test = 'package a\nimport "testing"\nfunc TestA(t *testing.T) {}\n'
+    printed = run(
+        write_files(tmp_path, {"a_plan9_test.go": test}), "impact", "--diff", "--commands"
+    )
+    assert printed.status == 1
+    assert "leave out a_plan9_test.go" in printed.err
+    printed = run(write_files(tmp_path, {"b_test.go": test}), "impact", "--diff", "--commands")
+    assert printed.status == 0
+    assert "leave out a_plan9_test.go" in printed.err
+
+
 async def test_the_editor_and_agents_get_the_commands_and_nothing_runs(shop):
     write_files(shop, CHANGE | {"api/rates.csv": "2\n"})
     async with editor_on(shop) as editor, agent_on(shop) as agent:
         await editor.until_ready()
         reply, answer = await editor.request("cardinal/diffImpact"), await agent.ask("impact")
-    assert [each["text"] for each in reply["commands"]] == answer["commands"] == [PYTHON, NODE]
+    assert [each["text"] for each in reply["commands"]] == answer["commands"]
+    assert answer["commands"] == [SELECTED, PYTHON, NODE]
     assert reply["commandNotes"] == answer["command_notes"] != []
     (command,) = (each["command"] for each in reply["tests"])
     assert command["folder"] == (shop / "api").as_uri()

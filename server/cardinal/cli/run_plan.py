@@ -17,6 +17,7 @@ def plan_json(plan: RunPlan) -> dict[str, Any]:
         "commands": [_command_json(each) for each in plan.commands],
         "widened": plan.widened,
         "without_runner": plan.without_runner,
+        "left_out": plan.left_out,
     }
 
 
@@ -71,6 +72,8 @@ def _explain(found: Reach) -> None:
         warn(plan.widened)
     elif not plan.commands and not plan.shortfall:
         warn("No test is affected, so there is nothing to run.")
+    if plan.omission:
+        warn(plan.omission)
 
 
 def _line(root: Path, command: RunnerCommand) -> str:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterable, Sequence
 
 from cardinal.linking.paths import folder_of, join
+from cardinal.runners.cargo_features import Options, feature_options
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite
 
@@ -24,6 +24,23 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
 
 class Cargo(Suite):
     def select(self, manifests: Manifests, tests: Sequence[str]) -> Iterable[Arguments]:
+        runs: dict[Options, list[str]] = {}
+        for test in tests:
+            for options in feature_options(manifests, self.folder, test) or [()]:
+                runs.setdefault(options, []).append(test)
+        return [
+            [*options, *arguments]
+            for options, own in runs.items()
+            for arguments in self._filters(manifests, own)
+        ]
+
+    def discovers(self, manifests: Manifests, test: str) -> bool:
+        return not any(feature_options(manifests, self.folder, test))
+
+    def builds(self, manifests: Manifests, test: str) -> bool:
+        return bool(feature_options(manifests, self.folder, test))
+
+    def _filters(self, manifests: Manifests, tests: Sequence[str]) -> Iterable[Arguments]:
         # A filter that matches nothing passes, so where one may be wrong the whole package runs.
         declared = self._declared_targets(manifests)
         targets: dict[str, None] = {}
@@ -43,10 +60,10 @@ class Cargo(Suite):
     def _declared_targets(self, manifests: Manifests) -> dict[str, str]:
         """The names of the `[[test]]` targets, by path."""
         try:
-            listed = tomllib.loads(manifests.text(join(self.folder, "Cargo.toml"))).get("test", [])
+            listed = manifests.toml(join(self.folder, "Cargo.toml")).get("test", [])
             named = {join("", each["path"]): each["name"] for each in listed if "path" in each}
             return {path: name for path, name in named.items() if _TARGET_NAME.fullmatch(name)}
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        except (LookupError, TypeError, AttributeError):
             return {}
 
     def _conventional_target(

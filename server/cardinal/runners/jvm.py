@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from cardinal.linking.paths import folder_of, join
-from cardinal.runners.classes import class_names
+from cardinal.runners.classes import class_names, has_nested_tests
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite, as_argument, relative
 
@@ -19,6 +20,7 @@ _SOURCE_SET = re.compile(r"(?:^|/)src/(test|[a-z]\w{0,40}Test)/")
 # Source sets that are not run by a task of their own name. These tasks take no filter.
 _TASKS = {"commonTest": "allTests", "androidTest": "connectedAndroidTest"}
 _ANDROID = re.compile(r"^android ?\{", re.M)
+_MAY_MATCH_NOTHING = ("-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false")
 _SUREFIRE_DEFAULT = re.compile(r"/Test\w*\.\w+$|(Tests?|TestCase)\.\w+$")
 
 
@@ -45,19 +47,27 @@ def find_suite(manifests: Manifests, test: str) -> Suite | None:
 
 class Maven(Suite):
     def select(self, manifests: Manifests, tests: Sequence[str]) -> Iterable[Arguments]:
-        names = class_names(manifests, tests)
-        # `$*` adds the nested classes.
-        nests = names and any("@Nested" in manifests.read(each) for each in tests)
-        patterns = [each + end for each in names or () for end in (("", "$*") if nests else ("",))]
-        arguments = [f"-Dtest={','.join(patterns)}"] if patterns else []
+        if names := class_names(manifests, tests):
+            return [self._in_modules(manifests, tests, [_filter(manifests, tests, names)])]
+        commands = [self._in_modules(manifests, tests, [])]
+        # Without a filter, Surefire passes over a class such as `CartIT`.
+        if missed := [each for each in tests if not self.discovers(manifests, each)]:
+            stems = [PurePosixPath(each).stem for each in missed]
+            arguments = [_filter(manifests, missed, stems), *_MAY_MATCH_NOTHING]
+            commands.append(self._in_modules(manifests, missed, arguments))
+        return commands
+
+    def _in_modules(
+        self, manifests: Manifests, tests: Sequence[str], arguments: list[str]
+    ) -> Arguments:
         poms = (manifests.nearest(each, "pom.xml") or "" for each in tests)
         modules = list(dict.fromkeys(self.inside(folder_of(each)) for each in poms))
         if modules == ["."]:
-            return [arguments]
+            return arguments
         # The modules that these need are built too, and hold none of the tests.
-        arguments += ["-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false"]
+        arguments = list(dict.fromkeys([*arguments, *_MAY_MATCH_NOTHING]))
         can_be_listed = all(re.fullmatch(r"[\w.][\w ./-]*", each) for each in modules)
-        return [["-pl", ",".join(modules), "-am", *arguments] if can_be_listed else arguments]
+        return ["-pl", ",".join(modules), "-am", *arguments] if can_be_listed else arguments
 
     def discovers(self, manifests: Manifests, test: str) -> bool:
         return _SUREFIRE_DEFAULT.search(f"/{test}") is not None
@@ -78,6 +88,12 @@ class Gradle(Suite):
     def select(self, manifests: Manifests, tests: Sequence[str]) -> Iterable[Arguments]:
         names = (self.filters and class_names(manifests, tests)) or ()
         return [[*self.everything(), *(word for name in names for word in ("--tests", name))]]
+
+
+def _filter(manifests: Manifests, tests: Sequence[str], names: Sequence[str]) -> str:
+    # `$*` adds the nested classes.
+    ends = ("", "$*") if any(has_nested_tests(manifests, each) for each in tests) else ("",)
+    return "-Dtest=" + ",".join(name + end for name in names for end in ends)
 
 
 def _reactor(manifests: Manifests, pom: str) -> str:

@@ -7,11 +7,15 @@ import json
 import os
 import re
 import shutil
+import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardinal.linking.paths import folder_of, join
+
+if TYPE_CHECKING:
+    from cardinal.syntax.facts import Definition
 
 _MAX_BYTES = 1_500_000
 
@@ -26,6 +30,8 @@ class Manifests:
         self.root = root.resolve()
         self.text = cache(self.read)
         self.json = cache(self._json)
+        self.toml = cache(self._toml)
+        self.definitions = cache(self._definitions)
         self.named = cache(self._named)
         self.search = cache(self._search)
         self.is_installed = cache(lambda program: shutil.which(program) is not None)
@@ -79,6 +85,23 @@ class Manifests:
         except (ValueError, RecursionError):
             return {}
         return value if isinstance(value, dict) else {}
+
+    def _toml(self, path: str) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.text(path))
+        except (ValueError, RecursionError):
+            return {}
+
+    def _definitions(self, path: str) -> tuple[Definition, ...]:
+        """Empty if the file has a syntax error, since some may then be missing or misplaced."""
+        from cardinal.syntax.outline import outline
+        from cardinal.syntax.parse import parse
+
+        text = self.read(path)
+        parsed = parse(path, text)
+        if parsed is None or parsed.tree.root_node.has_error:
+            return ()
+        return outline(path, text, parsed).definitions
 
     def _list(self, folder: str) -> frozenset[str]:
         try:

@@ -6,11 +6,14 @@ import re
 from collections.abc import Iterable, Sequence
 
 from cardinal.languages.php import PHPUNIT_CONFIGS
+from cardinal.linking.globs import matches
 from cardinal.linking.paths import folder_of, join
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, Suite, as_argument, relative
 
 _PEST = re.compile(r'"pestphp/pest"')
+_PLACE = re.compile(r"<(directory|file|exclude)\b([^<>]*)>([^<>]*)</")
+_SUFFIX = re.compile(r'suffix="([^"]*)"')
 _TAKES_SEVERAL = re.compile(r'"phpunit/phpunit": ?"[\^~]?(1[1-9]|[2-9]\d)\b')
 
 
@@ -37,4 +40,14 @@ class Phpunit(Suite):
         return [paths] if takes_several else [[path] for path in paths]
 
     def discovers(self, manifests: Manifests, test: str) -> bool:
-        return bool(manifests.named(self.folder, *PHPUNIT_CONFIGS))
+        configs = manifests.named(self.folder, *PHPUNIT_CONFIGS)
+        text = manifests.text(configs[0]) if configs else ""
+        suites = text.partition("<testsuite")[2].rpartition("</testsuite")[0]
+        found = False
+        for tag, attributes, place in _PLACE.findall(suites):
+            if matches(test, join(self.folder, f"{place.strip()}/**")):
+                if tag == "exclude":
+                    return False
+                suffix = _SUFFIX.search(attributes)
+                found |= tag == "file" or test.endswith(suffix[1] if suffix else "Test.php")
+        return found

@@ -15,7 +15,12 @@ def find_dart_suite(manifests: Manifests, test: str) -> Suite | None:
     if (pubspec := manifests.nearest(test, "pubspec.yaml")) is None:
         return None
     runner = "flutter" if manifests.search(pubspec, _FLUTTER) else "dart"
-    return Suite(runner, folder_of(pubspec), (runner, "test"))
+    return Dart(runner, folder_of(pubspec), (runner, "test"))
+
+
+class Dart(Suite):
+    def discovers(self, manifests: Manifests, test: str) -> bool:
+        return self.inside(test).startswith("test/") and test.endswith("_test.dart")
 
 
 def find_swift_suite(manifests: Manifests, test: str) -> Suite | None:

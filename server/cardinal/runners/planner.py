@@ -41,29 +41,47 @@ class Planner:
 
         They keep the order of the tests. A test for which `suite_of` is None gets none.
         """
-        tests, whole = list(tests), list(whole)
-        widened = set(map(self.suite_of, whole))
-        suites: dict[Suite, list[str]] = {}
-        for test in dict.fromkeys([*tests, *whole]):
-            if suite := self.suite_of(test):
-                suites.setdefault(suite, []).append(test)
+        asked, widened = self._by_suite(tests), self._by_suite(whole)
         commands = []
-        for suite, own in suites.items():
-            parts = self._whole(suite, own, tests) if suite in widened else self._select(suite, own)
+        for suite in asked | widened:
+            own = asked.get(suite, [])
+            if suite in widened and self._finds_any(suite, widened[suite]):
+                # They are named too, as a config can hide any test from the whole suite.
+                parts = [*(self._select(suite, own) if own else ()), suite.everything()]
+            else:
+                parts = self._select(suite, list(dict.fromkeys(own + widened.get(suite, []))))
             commands += [suite.command(arguments) for arguments in parts]
         return list(dict.fromkeys(commands))
+
+    def left_out(self, tests: Iterable[str], whole: Iterable[str]) -> list[str]:
+        """The tests in `whole` that `commands` does not name and that their runner passes over."""
+        asked = set(tests)
+        return [
+            test
+            for suite, own in self._by_suite(whole).items()
+            if self._finds_any(suite, own)
+            for test in own
+            if test not in asked and not suite.discovers(self._manifests, test)
+        ]
+
+    def unbuilt(self, tests: Iterable[str]) -> list[str]:
+        """The tests that their commands may not compile, such as those for another system."""
+        suites = ((test, self.suite_of(test)) for test in tests)
+        return [test for test, suite in suites if suite and not suite.builds(self._manifests, test)]
 
     def _find_suite(self, test: str) -> Suite | None:
         find = _FINDERS.get(family_of(language_of(test)) or "")
         return find(self._manifests, test) if find else None
 
-    def _whole(self, suite: Suite, own: Sequence[str], asked: Sequence[str]) -> list[Arguments]:
-        """What the runner finds by itself, and of the rest what was asked for."""
-        missed = [test for test in own if not suite.discovers(self._manifests, test)]
-        if len(missed) == len(own):
-            return self._select(suite, own)
-        named = sorted(set(missed).intersection(asked))
-        return [suite.everything(), *(self._select(suite, named) if named else ())]
+    def _by_suite(self, tests: Iterable[str]) -> dict[Suite, list[str]]:
+        suites: dict[Suite, list[str]] = {}
+        for test in dict.fromkeys(tests):
+            if suite := self.suite_of(test):
+                suites.setdefault(suite, []).append(test)
+        return suites
+
+    def _finds_any(self, suite: Suite, tests: Sequence[str]) -> bool:
+        return any(suite.discovers(self._manifests, test) for test in tests)
 
     def _select(self, suite: Suite, tests: Sequence[str]) -> list[Arguments]:
         commands = list(suite.select(self._manifests, tests))

@@ -2,17 +2,29 @@
 
 from __future__ import annotations
 
+import configparser
 import os
 import re
+import tomllib
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from functools import lru_cache
 from itertools import takewhile
 
+from cardinal.linking.globs import matches
 from cardinal.linking.paths import folder_of, join, upward
 from cardinal.runners.manifests import Manifests
 from cardinal.runners.suite import Arguments, ListedSuite, Suite, as_argument, relative
 
 _PYTEST_FILES = ("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml")
 _PROJECT_FILES = ("pyproject.toml", "setup.cfg", "tox.ini", "setup.py", "Pipfile")
+_PYTEST_DEFAULTS = {
+    "testpaths": "**",
+    "python_files": "test_*.py *_test.py",
+    "norecursedirs": "*.egg .* _darcs build CVS dist node_modules venv {arch}",
+    "addopts": "",
+}
+_IGNORED = re.compile(r"--ignore(?:-glob)?[= ](\S+)")
 _REQUIREMENTS = "*requirements*.txt"
 _DJANGO_SCRIPTS = {"manage.py": ("test",), "runtests.py": ()}
 _ENVIRONMENT_TOOLS = {"uv.lock": "uv", "poetry.lock": "poetry", "Pipfile.lock": "pipenv"}
@@ -51,8 +63,26 @@ class Pytest(Suite):
         return [list(dict.fromkeys(as_argument(_nameable(self.inside(each))) for each in tests))]
 
     def discovers(self, manifests: Manifests, test: str) -> bool:
-        name = test.rpartition("/")[2]
-        return name.startswith("test_") or name.endswith("_test.py")
+        configs = manifests.above(join(self.folder, "_"), *_PYTEST_FILES, *_PROJECT_FILES)
+        found = ((each, _pytest_options(each, manifests.text(each))) for each in configs)
+        config, own = next((each for each in found if each[1]), ("", {}))
+        options = _PYTEST_DEFAULTS | own
+        path = self.inside(test)
+        *folders, name = path.split("/")
+
+        def is_below(places: Iterable[str]) -> bool:
+            return any(matches(path, join("", f"{each}/**")) for each in places)
+
+        def is_among(word: str, option: str) -> bool:
+            return any(fnmatchcase(word, each) for each in options[option].split())
+
+        return (
+            # `testpaths` counts only in the config's own folder.
+            (folder_of(config) != self.folder or is_below(options["testpaths"].split()))
+            and (is_among(name, "python_files") or is_among(path, "python_files"))
+            and not any(is_among(each, "norecursedirs") for each in folders)
+            and not is_below(_IGNORED.findall(options["addopts"]))
+        )
 
 
 class Django(Suite):
@@ -73,6 +103,26 @@ class Django(Suite):
 class Unittest(ListedSuite):
     def select(self, manifests: Manifests, tests: Sequence[str]) -> Iterable[Arguments]:
         return [[_module(self.inside(each)) for each in tests]]
+
+
+@lru_cache(16)
+def _pytest_options(path: str, text: str) -> dict[str, str]:
+    """What a config sets for pytest, with spaces between the items of a list."""
+    try:
+        if path.endswith(".toml"):
+            document = tomllib.loads(text)
+            table = document.get("pytest") or document["tool"]["pytest"]
+            return {
+                name: " ".join(value) if isinstance(value, list) else str(value)
+                for name, value in table.get("ini_options", table).items()
+            }
+        if "pytest]" not in text:
+            return {}
+        parser = configparser.ConfigParser(interpolation=None, strict=False)
+        parser.read_string(text)
+        return dict(parser["tool:pytest" if path.endswith(".cfg") else "pytest"])
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, configparser.Error):
+        return {}
 
 
 def _nameable(path: str) -> str:

@@ -38,6 +38,10 @@ class Suite:
         """Whether `everything` runs this test."""
         return True
 
+    def builds(self, manifests: Manifests, test: str) -> bool:
+        """Whether any command is known to compile this test on this machine."""
+        return True
+
     def command(self, arguments: Arguments) -> RunnerCommand:
         words = (*self.program, *arguments)
         return RunnerCommand(self.runner, self.folder or ".", words, self.environment)

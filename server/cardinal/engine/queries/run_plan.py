@@ -29,10 +29,19 @@ class RunPlan:
     without_runner: tuple[str, ...]
     # Why it would prove too little if every command passed.
     shortfall: str | None
+    # The known tests that the commands pass over.
+    left_out: tuple[str, ...] = ()
+
+    @property
+    def omission(self) -> str | None:
+        if not self.left_out:
+            return None
+        return f"A runner's settings or a build condition leave out {listed(self.left_out)}."
 
     @property
     def notes(self) -> list[str]:
-        return [note for note in (self.commands and self.widened, self.shortfall) if note]
+        notes = (self.commands and self.widened, self.omission, self.shortfall)
+        return [note for note in notes if note]
 
 
 def plan_run(
@@ -56,13 +65,17 @@ def plan_run(
             widened = f"Whole suites run, as no test was found to reach {listed(unreached)}."
     commands = tuple(planner.commands(affected, whole))
     without_runner = [p for p in dict.fromkeys([*affected, *whole]) if not planner.suite_of(p)]
+    unbuilt = planner.unbuilt(dict.fromkeys([*affected, *whole]))
+    left_out = tuple(dict.fromkeys([*unbuilt, *planner.left_out(affected, whole)]))
     shortfall = None
     if without_runner:
         shortfall = f"No test runner is known for {listed(without_runner)}."
+    elif unbuilt and set(affected or whole) <= set(unbuilt):
+        shortfall = "None of the tests to run is known to be built on this machine."
     elif not commands and (widened or changed is None):
         shortfall = "No test suite was found to run." if widened else "No test was found to run."
     by_test = {path: each for path in affected for each in planner.commands([path])}
-    return RunPlan(commands, by_test, widened, tuple(without_runner), shortfall)
+    return RunPlan(commands, by_test, widened, tuple(without_runner), shortfall, left_out)
 
 
 def _unreached(graph: Graph, changed: Mapping[str, Sequence[Target]]) -> list[str]:
