@@ -27,7 +27,7 @@ def test_every_malformed_request_gets_an_answer_that_names_the_cause(tmp_path):
             (SEARCH, None, -32602, "`query` must be a string"),
             (SEARCH, ["start"], -32602, "must be an object"),
             (SEARCH, {"query": " "}, -32602, "empty"),
-            (SEARCH, {"query": "a" * 100_000}, -32602, "over the limit"),
+            (SEARCH, {"query": "a" * 1_000_001}, -32602, "over the limit"),
             (SEARCH, {"query": "a", "limit": 10**9}, -32602, "`limit` must be"),
             (SEARCH, {"query": "a", "threshold": "high"}, -32602, "`threshold` must be"),
             ("cardinal/explainFile", {"textDocument": 3}, -32602, "`textDocument` must be"),

@@ -21,7 +21,7 @@ ChangeKind = Literal["added", "modified", "removed", "renamed"]
 
 _WORD = re.compile(r"[\w$]+")
 # What is left of an import that runs over several lines, apart from its names and its module.
-_IMPORT_FRAME = re.compile(r"\W*(import(\s+type)?|const)?\W*")
+_IMPORT_FRAME = re.compile(r"\W*+(import(\s++type)?|const)?\W*+")
 
 
 @dataclass(frozen=True, slots=True)
