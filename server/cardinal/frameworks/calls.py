@@ -44,11 +44,15 @@ class Code(FileLayout):
         self.parsed = source.parsed
         self.family = family_of(source.parsed.language) or ""
         self.shapes: Shapes = load(f"cardinal.languages.{self.family}.shapes:SHAPES")
-        self.nothing = Term(self, None, OTHER)
         # The variables of loops that a framework is unrolling, with their present values.
         self.loop_values: dict[str, str] = {}
         self._terms: dict[int, Term] = {}
         self._assigned_at: dict[str, list[tuple[int, int]]] = {}
+
+    @lazy
+    def nothing(self) -> Term:
+        """Lazy, since a term refers to its code, and that cycle keeps the body from being freed."""
+        return Term(self, None, OTHER)
 
     def term(self, node: Node | None) -> Term:
         """The one term for a node. Parentheses, casts and `await` around it are passed over."""

@@ -34,8 +34,10 @@ _SENDERS = frozenset(
 _CLIENT_SENDERS = frozenset(
     {"request", "open", "generic", "stream", "call", "json", "exchange", "send", "Send"}
 )
+# A search skips ahead quickly only if every alternative starts with one plain letter.
 _CANDIDATE = re.compile(
-    rb"(?:[gG]et|[pP](?:ost|ut|atch)|[dD]el(?:ete)?|[hH]ead|[oO]ptions|[fF]etch|[rR]equest|uri|"
+    rb"(?:get|Get|p(?:ost|ut|atch)|P(?:ost|ut|atch)|del(?:ete)?|Del(?:ete)?|head|Head"
+    rb"|options|Options|fetch|Fetch|request|Request|uri|"
     + "|".join(re.escape(each) for each in sorted(_SENDERS | _CLIENT_SENDERS)).encode()
     + rb")\w{0,20}+(?=[(<]| [\"'\w])"
 )

@@ -237,14 +237,17 @@ class _PythonReader(PythonValueReader):
     ) -> None:
         listed, class_name = node.child_by_field_name("parameters"), self.scope.class_name
         takes_fixtures = label.startswith("test") or "fixture" in decorators
-        given = re.findall(r"\w+", " ".join(_QUOTED.findall(decorators.get("parametrize", ""))))
+        cases = decorators.get("parametrize")
+        given = re.findall(r"\w+", " ".join(_QUOTED.findall(cases))) if cases else []
         for position, parameter in enumerate(operands(listed) if listed else ()):
             name = parameter_name(parameter)
             if name is None:
                 continue
             is_plain = name.start_byte == parameter.start_byte
-            typed = self.annotation(parameter.child_by_field_name("type"))
-            default = self.field(parameter, "value")
+            typed = default = UNKNOWN
+            if name is not parameter:
+                typed = self.annotation(parameter.child_by_field_name("type"))
+                default = self.field(parameter, "value")
             if not is_plain:
                 holds = (
                     x.mapping(UNKNOWN, typed) if "**" in self.text(parameter) else x.items(typed)
@@ -325,6 +328,8 @@ def _function_value(
         x.items(x.union(function.yielded)) if function.yielded else x.union(function.returned)
     )
     result = x.bounded(inferred) if declared is UNKNOWN else declared
+    if not decorators:
+        return x.function((), result)
     if any(name.lower().endswith(("property", "reify")) for name in decorators):
         return result
     if any(name.endswith("contextmanager") for name in decorators):

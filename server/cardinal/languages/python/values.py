@@ -85,11 +85,11 @@ class PythonValueReader(PythonAnnotationReader):
         elif scope.class_name:
             self.hold(f"{scope.class_name}.{name}", holds, is_declared)
             scope.names[name] = Local(x.definition(f"{scope.class_name}.{name}"), is_alias=True)
-        elif scope.names.get(name) == Local(x.name(name), is_alias=True):
+        elif (old := scope.names.get(name)) and old == Local(x.name(name), is_alias=True):
             self.hold(name, holds)  # It was declared `global`.
         elif is_declared:
             scope.names[name] = Local(holds, is_declared=True)
-        elif (old := scope.names.get(name)) and old.is_declared:
+        elif old and old.is_declared:
             scope.names[name] = old._replace(holds=x.bounded(x.union((holds, old.holds))))
         else:
             self.assign(scope, name, holds)

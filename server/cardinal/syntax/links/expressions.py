@@ -196,8 +196,12 @@ def bounded(expression: Expression, limit: int = _MAX_NODES) -> Expression:
 
     Variables built from variables share their parts, and would grow exponentially.
     """
-    if expression[0] in _LEAVES:
-        return expression
+    # Most are plain chains, which are quick to measure.
+    start, size = expression, 1
+    while start[0] in (MEMBER, CALL):
+        start, size = start[1], size + 1
+    if start[0] in _LEAVES:
+        return expression if size <= limit else UNKNOWN
     pending = [expression]
     for node in pending:
         for part in node:

@@ -63,7 +63,6 @@ class BodyReader:
     def __init__(self, source: SourceFile) -> None:
         assert source.parsed is not None
         self.parsed = source.parsed
-        self.text = source.parsed.text
         self.body = Body()
         self.top = self.scope = Scope()
         self.outlined = {each.qualified_name for each in source.outline.definitions}
@@ -78,6 +77,11 @@ class BodyReader:
             for each in source.outline.fields
         }
         self._points_are_positions = source.parsed.source.isascii() and not source.parsed.origins
+        self.text: Callable[[Node], str] = source.parsed.text
+        if self._points_are_positions:
+            # Offsets in bytes are then offsets in the text, which spares decoding each name.
+            whole = source.parsed.source.decode()
+            self.text = lambda node: whole[node.start_byte : node.end_byte]
         self._depth = 0
         self._guards = 0
         self._later: deque[tuple[Scope, Callable[[], object]]] = deque()
@@ -107,14 +111,18 @@ class BodyReader:
         return result or UNKNOWN
 
     def descend(self, node: Node) -> None:
+        if self._depth > _MAX_DEPTH:
+            return
         readers = self.READERS
         pending = node.named_children[::-1]
+        self._depth += 1
         while pending:
             child = pending.pop()
-            if child.type in readers:
-                self.visit(child)
+            if reader := readers.get(child.type):
+                reader(self, child)
             else:
                 pending += child.named_children[::-1]
+        self._depth -= 1
 
     def nested(self, reader: Callable[[Node], Expression | None], node: Node | None) -> Expression:
         """Call a reader that is not in `READERS`, within the limit on depth."""
