@@ -13,7 +13,7 @@ from cardinal.linking.project import Project
 from cardinal.linking.values import Node
 from cardinal.store import links, links_keys
 from cardinal.store import links_questions as questions
-from cardinal.syntax.links.facts import BufferFacts
+from cardinal.syntax.links.facts import Body, BufferFacts
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,7 @@ class Relinker:
     ) -> Relinked:
         """Link a file as its buffer has it or, without one, as it is saved."""
         db, file = self._stored.db, self._stored.file(path)
+        body: Body | links.UseTables
         if buffer:
             imports, body, keys = buffer.module.surface.imports, buffer.body, self.keys[path]
         else:

@@ -15,6 +15,7 @@ from cardinal.linking.mentions import Mentions
 from cardinal.linking.owners import Owners
 from cardinal.linking.provided_keys import ProvidedKeys
 from cardinal.linking.values import EXTERNAL, Node, Values
+from cardinal.store.links import UseTables
 from cardinal.store.links_edges import (
     BY_IMPORTS,
     BY_USES,
@@ -28,7 +29,7 @@ from cardinal.syntax.facts import Span
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.edge_kinds import EDGE_KINDS, KIND_CODES, UseKind
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.facts import RUNNER_SETUP, Body, Import, Reference
+from cardinal.syntax.links.facts import RUNNER_SETUP, Body, Import
 from cardinal.syntax.links.keys import ROUTE
 from cardinal.syntax.links.well_known import key_name
 
@@ -98,7 +99,7 @@ class EdgeFinder:
         self,
         path: str,
         imports: Sequence[Import],
-        body: Body,
+        body: Body | UseTables,
         keys: Sequence[KeyRow],
         test_lines: Container[int],
     ) -> Edges:
@@ -187,7 +188,7 @@ class _Linking:
         self._edges.imports = len(resolved)
         self._edges.unresolved = len(resolved) - sum(resolved.values())
 
-    def add_references(self, references: Iterable[Reference]) -> None:
+    def add_references(self, references: Iterable[tuple[Expression, Span, UseKind, int]]) -> None:
         known: dict[Expression, list[_Referent]] = {}
         links = self._edges.links
         for expression, span, kind, guards in references:

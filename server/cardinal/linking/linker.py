@@ -160,4 +160,7 @@ def read_body(request: tuple[str, str, str, bytes | None]) -> tuple[int | None, 
     parsed, checksum = parse(path, text), checksum_of(text)
     stored = links.decode_outline(encoded_outline, checksum) if encoded_outline else None
     body = body_facts(family, SourceFile(path, text, parsed, stored or outline(path, text, parsed)))
-    return checksum, links.encode_body(body)
+    encoded = links.encode_body(body)
+    # A framework's terms form cycles that hold the body, and the collector is slow to free it.
+    body.references.clear()
+    return checksum, encoded

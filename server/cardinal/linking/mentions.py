@@ -31,12 +31,14 @@ class Mentions:
         """The files that it may name and, if a definition bears it, the bare name."""
         mark = marked[0] if marked[0] in (QUOTED, PATH_LIKE) else ""
         name = marked.removeprefix(mark)
-        may_be_file = mark == PATH_LIKE or (mark and is_distinctive(name))
-        files = [(path, "") for path in self._files(name)] if may_be_file else []
         if mark == PATH_LIKE:
-            return tuple(files)
-        endings = _ENDINGS if is_distinctive(name) else _ENDINGS[:2]
-        return (*files, *(("", marked + e) for e in endings if self._project.is_defined(name + e)))
+            return tuple((path, "") for path in self._files(name))
+        is_telling = is_distinctive(name)
+        found = [(path, "") for path in self._files(name)] if mark and is_telling else []
+        for ending in _ENDINGS if is_telling else _ENDINGS[:2]:
+            if self._project.is_defined(name + ending):
+                found.append(("", marked + ending))
+        return tuple(found)
 
     def of_reference(self, path: str, expression: Expression) -> tuple[Node, ...]:
         """For a reference that led to nothing in the project.

@@ -10,6 +10,7 @@ import dataclasses
 import marshal
 import sqlite3
 import zlib
+from collections.abc import Sequence
 from itertools import starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -17,9 +18,9 @@ from typing import Any, NamedTuple
 from cardinal.store import links_keys
 from cardinal.store import links_questions as questions
 from cardinal.store.records import Analysis
-from cardinal.syntax.facts import Definition, Field, Outline
+from cardinal.syntax.facts import Definition, Field, Outline, Span
 from cardinal.syntax.links.expressions import Expression
-from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Reference, Surface
+from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Surface, UseKind
 from cardinal.syntax.links.keys import Key, Mount, Route
 
 # The bits of `link_files.todo`. The last marks a body read from newer text than was indexed.
@@ -60,6 +61,13 @@ class ShapeTables(NamedTuple):
 
     values: dict[str, Expression]
     bases: dict[str, tuple[Expression, ...]]
+
+
+class UseTables(NamedTuple):
+    """The part of a `Body` that says what the file uses. Its references stay plain tuples."""
+
+    references: Sequence[tuple[Expression, Span, UseKind, int]]
+    loose_names: dict[str, list[Span]]
 
 
 class EncodedBody(NamedTuple):
@@ -217,11 +225,9 @@ def load_imports(db: sqlite3.Connection, file_id: int) -> list[Import]:
     return list(map(Import._make, _decode(data))) if data else []
 
 
-def load_references(db: sqlite3.Connection, file_id: int) -> Body:
-    """The part of a body that says what the file uses."""
+def load_references(db: sqlite3.Connection, file_id: int) -> UseTables:
     data = get_part(db, REFERENCES, file_id)
-    references, loose_names = _decode(data) if data else ((), {})
-    return Body(list(map(Reference._make, references)), loose_names=loose_names)
+    return UseTables(*_decode(data)) if data else UseTables((), {})
 
 
 def load_keys(db: sqlite3.Connection, file_id: int) -> Body:
