@@ -42,3 +42,18 @@ def test_a_callback_in_an_object_that_is_handed_on_is_not_unused(open_engine):
     code = "export function load() {\n  start({ on_progress(step) { show(step); } });\n}\n"
     engine = open_engine({"model.js": code})
     assert not engine.references("load.on_progress").known
+
+
+def test_a_patch_of_a_library_is_not_unused(open_engine):
+    code = "module Mail\n  class Message\n    def find_attachment; end\n  end\nend\n"
+    own = "class MailBox\n  def sweep_drafts; end\nend\n"
+    engine = open_engine({"config/initializers/mail_fixes.rb": code, "app/mail_box.rb": own})
+    assert not engine.references("Message.find_attachment").known
+    assert engine.references("MailBox.sweep_drafts").known
+
+
+def test_a_class_that_the_settings_name_may_have_its_bases_methods_called(open_engine):
+    settings = "INSTALLED_APPS = []\nAUTHENTICATION_BACKENDS = ['shop.auth.Email']\n"
+    code = "class Basic:\n    def get_user(self): ...\nclass Email(Basic): ...\n"
+    engine = open_engine({"shop/settings.py": settings, "shop/auth.py": code})
+    assert not engine.references("Basic.get_user").known

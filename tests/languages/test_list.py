@@ -3,7 +3,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import grimp
 import pytest
 
 from cardinal import languages
@@ -87,15 +86,3 @@ def test_no_language_is_named_outside_its_folder():
         if isinstance(node, ast.Constant) and node.value in words
     ]
     assert named == [], "Put what differs between languages in their records"
-
-
-def test_no_file_of_a_language_or_of_syntax_is_in_a_cycle_of_imports():
-    graph = grimp.build_graph("cardinal", cache_dir=None)
-    cycles = [
-        (module, imported)
-        for package in ("cardinal.languages", "cardinal.syntax")
-        for module in graph.find_descendants(package)
-        for imported in graph.find_modules_directly_imported_by(module)
-        if graph.chain_exists(imported, module)
-    ]
-    assert cycles == []

@@ -54,7 +54,8 @@ FRAMEWORKS: tuple[Framework, ...] = (
         "routes.fastapi",
         _PYTHON,
         names=_VERBS + " api_route websocket include_router mount Route Mount APIRouter FastAPI"
-        " add_api_route add_route add_router add_middleware middleware exception_handler",
+        " add_api_route add_route add_router add_middleware middleware exception_handler"
+        " api_operation",
         words="@ fastapi starlette include_router ninja",
     ),
     Framework("routes.tornado", _PYTHON, words="tornado handlers"),

@@ -42,6 +42,8 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
             return "whatever is given its object may call it"
         if tables.extends_library(path, owner):
             return "its class extends a library's, which may use it"
+        if _is_named_to_a_framework(tables, path, owner):
+            return "a framework is given its class by name, and may use it"
     elif owner and (not tables.kind(path, owner) or target.kind == "method"):
         return "whatever is given its object may call it"
     elif (
@@ -50,7 +52,28 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
         return "whatever loads its file may read it"
     if target.kind in TYPE_KINDS and tables.extends_library(path, target.name):
         return "it extends a library's class, by which a framework may find it"
+    if _may_patch_a_library(tables, target):
+        return "it may be a patch of a library's class"
     return ""
+
+
+def _is_named_to_a_framework(tables: LinkTables, path: str, name: str, depth: int = 2) -> bool:
+    """Whether a string names a class or a subclass, as a list of backends in settings does."""
+    rows = tables.uses_of(path, name, with_tests=False)
+    heirs = [row for row in rows if depth and KINDS[row.kind] == "inherit"]
+    return any(KINDS[row.kind] == "callback" for row in rows) or any(
+        _is_named_to_a_framework(tables, row.path, row.owner, depth - 1) for row in heirs
+    )
+
+
+def _may_patch_a_library(tables: LinkTables, target: Target) -> bool:
+    if not language_for(target.path).has_open_classes:
+        return False
+    outermost = target.name.partition(".")[0]
+    is_type = outermost[:1].isupper() and tables.kind(target.path, outermost) != "constant"
+    return is_type and outermost.lower() not in re.split(
+        r"[/.]", target.path.replace("_", "").lower()
+    )
 
 
 def _is_read_as_a_whole(tables: LinkTables, path: str) -> bool:

@@ -170,6 +170,8 @@ class Language(NamedTuple):
     constructors: tuple[str, ...] = ()
     # Matches the names of definitions that the language or its libraries call unasked.
     implicit_names: str = ""
+    # Whether any file can add to a library's class. The project's own are named as their files are.
+    has_open_classes: bool = False
     testing: Testing = Testing()
     documenting: Documenting = Documenting()
 

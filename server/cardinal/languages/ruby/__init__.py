@@ -14,6 +14,7 @@ RUBY = Language(
     testing=Testing(functions=r"\.test_"),
     manifests=(".rspec",),
     implicit_names=r"(to|as)_|method_missing|respond_to|(inherit|includ|extend|prepend)ed$|initialize_",
+    has_open_classes=True,
     constructors=("initialize",),
 )
 LANGUAGES = (RUBY,)
