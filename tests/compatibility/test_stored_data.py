@@ -52,6 +52,13 @@ def test_the_card_config_registry_and_catalogs_need_no_change(root):
     assert "Turn a cart into a paid order." in run(root, "bundle", "--all").out
 
 
+def test_an_earlier_catalog_is_stale_once_a_signature_changes(root):
+    file = root / "shop/payments/gateway.py"
+    file.write_text(file.read_text().replace("card_token: str", "card_token: bytes"))
+    assert run(root, "generate", "--check").status == 1
+    assert run(root, "generate").status == run(root, "generate", "--check").status == 0
+
+
 @pytest.mark.parametrize("lost", ["nothing", "vectors", "indexes"])
 def test_settings_apply_and_no_unchanged_text_is_embedded_again(root, home, lost):
     (database,) = databases(home)

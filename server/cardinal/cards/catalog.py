@@ -23,6 +23,7 @@ from typing import Any
 
 from cardinal.cards.check import Report, check_deck
 from cardinal.cards.deck import Deck
+from cardinal.cards.earlier_catalog import DECLARATION_VERSION, in_stored_wording
 from cardinal.cards.jsontext import JsonText, to_json
 from cardinal.cards.model import Card
 from cardinal.cards.navigation import records
@@ -60,13 +61,14 @@ def generate(deck: Deck, *, write: bool = True, disabled: Collection[str] = ()) 
     additions = {ORDER_PATH: unordered, REGISTRY_PATH: list(map(record_line, unregistered))}
 
     files = catalog_files(deck)
-    stale = _stale(deck.root / CATALOG_FOLDER, files)
+    folder = deck.root / CATALOG_FOLDER
+    stale = _stale(folder, in_stored_wording(folder, files)) and _stale(folder, files)
     grown = [path for path, added in additions.items() if added]
     if write:
         for path in grown:
             append_lines(deck.root, path, additions[path])
         if stale:
-            _swap_in(deck.root / CATALOG_FOLDER, files)
+            _swap_in(folder, files)
     return CatalogUpdate(report, (*(f"{CATALOG_FOLDER}/{name}" for name in stale), *sorted(grown)))
 
 
@@ -89,6 +91,7 @@ def catalog_files(deck: Deck) -> dict[str, str]:
     }
     manifest = {
         "specVersion": "1",
+        "declarationVersion": DECLARATION_VERSION,
         "cardCount": len(cards),
         "moduleCount": len(module_texts),
         "files": {f"{CATALOG_FOLDER}/{name}": records.digest(text) for name, text in files.items()},
