@@ -31,7 +31,10 @@ export function impactRows(impact: Impact): TreeNode[] {
   return [
     ...subjectRows(impact),
     ...[
-      group("Broken uses", "error", usesByFile(broken), true, "They name something removed"),
+      {
+        ...group("Broken uses", "error", usesByFile(broken), true, "They name something removed"),
+        description: broken.length.toLocaleString("en"),
+      },
       group("Entry points", "plug", entries, true, "How it is reached from outside"),
       group("Cards", "note", cards, true),
     ].filter(isFilled),
@@ -40,7 +43,7 @@ export function impactRows(impact: Impact): TreeNode[] {
       indirectGroup(impact),
       group("Possible dependents", "question", possible, false, "Matched by name alone"),
       group("Mentions", "quote", mentions, false, "Its name, in a string, a template or settings"),
-      group("Uses in this file", "file-code", own, false),
+      group("Uses in its own file", "file-code", own, false),
       testsGroup(impact),
       group("Docs", "book", impact.docs.map(fileRow), true),
     ].filter(isFilled),

@@ -32,10 +32,12 @@ export function boxesFor(files: GraphFile[], folder: string, limit: number): Box
   }
 }
 
-/** The one file, or the one subfolder that holds them all, or else a group. */
-export function oneBox(files: GraphFile[], folder: string): Box {
+/** The one file, or the subfolder that holds these and no others of `all`, or else a group. */
+export function oneBox(files: GraphFile[], all: GraphFile[], folder: string): Box {
   const [only, ...others] = entriesOf({ kind: "folder", path: folder, files });
-  return only && others.length === 0 ? only : { kind: "group", path: folder, files };
+  const isShared =
+    all.filter(({ path }) => path.startsWith(`${only?.path ?? ""}/`)).length > files.length;
+  return only && others.length === 0 && !isShared ? only : { kind: "group", path: folder, files };
 }
 
 function holdsMost(box: Box, files: GraphFile[]): boolean {

@@ -94,7 +94,7 @@ function folderNodes(files: GraphFile[], folder: string): MapNode[] {
   }
   const roles = [...new Set(files.map(({ role }) => role))].filter((role) => role !== "source");
   const others = roles.map((role) => {
-    const box = oneBox(withRole(role), folder);
+    const box = oneBox(withRole(role), files, folder);
     const node = nodeOf(box, role, folder);
     return box.kind === "group"
       ? { ...node, label: count(box.files.length, `${role} file`) }

@@ -59,7 +59,7 @@ test("dependents are grouped by distance and file, with guesses and tests apart"
     "    main.py ()",
     "Possible dependents (1)",
     "  plugin.py ()",
-    "Uses in this file (1)",
+    "Uses in its own file (1)",
     "  gross (line 21)",
     "Tests (1)",
     "  test_tax.py (calls it)",

@@ -70,6 +70,12 @@ test("examples share one box, however many there are", () => {
   expect(nodes.map((node) => node.path)).toEqual([...source, "examples"]);
 });
 
+test("a few files of another role do not pass for the folder that they are in", () => {
+  const graph = largeGraph(8, 30);
+  graph.files.slice(0, 2).forEach((file) => (file.role = "generated"));
+  expect(sceneOf(graph, PROJECT, "shop").nodes.at(-1)?.label).toBe("2 generated files");
+});
+
 test.each([
   [1, 300],
   [60, 3],

@@ -25,5 +25,5 @@ test("Neovim's configuration gives diagnostics, search and hover", async () => {
   expect(seen.diagnostics).toEqual(["LNV005 contrat"]);
   expect(seen.landed).toEqual(["shop/thumbnails.py", "thumbnail_size"]);
   expect(seen.hover).toMatch(/core module/i);
-  expect(seen.hover).toContain("cart.py");
+  expect(seen.hover).toMatch(/\d+ dependents: \[\w+\.py\]/);
 });

@@ -55,6 +55,8 @@ test("installing the extension opens its walkthrough", async () => {
   });
   code = await session.openWindow({ ew: "true" });
   await code.page.locator(".gettingStartedContainer").waitFor();
+  // Its own tour would stay in front.
+  await code.run("View: Close All Editor Groups");
   await code.run("Extensions: Install from VSIX...");
   await code.picker.getByText("Install from VSIX").first().waitFor();
   await code.picker.locator(".monaco-list-row").first().waitFor();
