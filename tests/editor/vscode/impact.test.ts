@@ -54,7 +54,7 @@ test("the impact of changes follows unsaved edits, saves and commits", async ({
   await code.open("shop/tax.py", 8, 14);
   await code.type("es");
   await code.treeRow(/sales_tax.*removed · 3 broken uses/).waitFor();
-  await code.treeRow("Broken uses").waitFor();
+  await code.treeRow(/^Broken uses/).waitFor();
   await code.screenshots("impact-of-change");
   await code.run("View: Revert and Close Editor");
   await nothing.waitFor();
