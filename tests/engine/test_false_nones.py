@@ -47,7 +47,11 @@ def test_a_callback_in_an_object_that_is_handed_on_is_not_unused(open_engine):
 def test_a_patch_of_a_library_is_not_unused(open_engine):
     code = "module Mail\n  class Message\n    def find_attachment; end\n  end\nend\n"
     own = "class MailBox\n  def sweep_drafts; end\nend\n"
-    engine = open_engine({"config/initializers/mail_fixes.rb": code, "app/mail_box.rb": own})
+    heir = "class Letter < Mail::Message\n  def before_delivery; end\nend\n"
+    engine = open_engine(
+        {"config/mail_fixes.rb": code, "app/mail_box.rb": own, "app/letter.rb": heir}
+    )
+    assert not engine.references("Letter.before_delivery").known
     assert not engine.references("Message.find_attachment").known
     assert engine.references("MailBox.sweep_drafts").known
 

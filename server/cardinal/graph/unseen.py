@@ -40,7 +40,7 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     if owner and not enclosing_function(tables, (path, target.name)):
         if tables.kind(path, owner) in ("constant", "variable"):
             return "whatever is given its object may call it"
-        if tables.extends_library(path, owner):
+        if _extends_library(tables, path, owner):
             return "its class extends a library's, which may use it"
         if _is_named_to_a_framework(tables, path, owner):
             return "a framework is given its class by name, and may use it"
@@ -50,9 +50,9 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
         not owner and target.kind in ("constant", "variable") and _is_read_as_a_whole(tables, path)
     ):
         return "whatever loads its file may read it"
-    if target.kind in TYPE_KINDS and tables.extends_library(path, target.name):
+    if target.kind in TYPE_KINDS and _extends_library(tables, path, target.name):
         return "it extends a library's class, by which a framework may find it"
-    if _may_patch_a_library(tables, target):
+    if _may_patch_a_library(tables, path, target.name):
         return "it may be a patch of a library's class"
     return ""
 
@@ -66,14 +66,20 @@ def _is_named_to_a_framework(tables: LinkTables, path: str, name: str, depth: in
     )
 
 
-def _may_patch_a_library(tables: LinkTables, target: Target) -> bool:
-    if not language_for(target.path).has_open_classes:
-        return False
-    outermost = target.name.partition(".")[0]
-    is_type = outermost[:1].isupper() and tables.kind(target.path, outermost) != "constant"
-    return is_type and outermost.lower() not in re.split(
-        r"[/.]", target.path.replace("_", "").lower()
+def _extends_library(tables: LinkTables, path: str, name: str) -> bool:
+    """A base that the project only patches, as many do `ActiveRecord::Base`, is a library's."""
+    return tables.extends_library(path, name) or any(
+        _may_patch_a_library(tables, base.path, base.name)
+        for base in tables.lineage(path, name)[1:]
     )
+
+
+def _may_patch_a_library(tables: LinkTables, path: str, name: str) -> bool:
+    if not language_for(path).has_open_classes:
+        return False
+    outermost = name.partition(".")[0]
+    is_type = outermost[:1].isupper() and tables.kind(path, outermost) != "constant"
+    return is_type and outermost.lower() not in re.split(r"[/.]", path.replace("_", "").lower())
 
 
 def _is_read_as_a_whole(tables: LinkTables, path: str) -> bool:
