@@ -61,3 +61,30 @@ def test_a_class_that_the_settings_name_may_have_its_bases_methods_called(open_e
     code = "class Basic:\n    def get_user(self): ...\nclass Email(Basic): ...\n"
     engine = open_engine({"shop/settings.py": settings, "shop/auth.py": code})
     assert not engine.references("Basic.get_user").known
+
+
+def test_what_is_handed_on_or_named_at_run_time_has_a_caveat(open_engine):
+    script = """\
+import { Seeder } from "library";
+function make() { return function setUp() {}; }
+interface Own { size(): number }
+class Data implements Seeder {
+  createRows() {}
+}
+class Box implements Own {
+  sweepDrafts() {}
+}
+make(new Data(), new Box());
+"""
+    php = """<?php
+class Runner {
+    function filterCreatedAfter() {}
+    function __construct($key) { $this->{camel('filter_' . $key)}(); }
+}
+new Runner('a');
+"""
+    engine = open_engine({"main.ts": script, "run.php": php})
+    caveats = {each.target.short_name: each.caveat for each in engine.unused().unsure}
+    assert "is a value" in caveats["setUp"] and "interface" in caveats["createRows"]
+    assert "run time" in caveats["filterCreatedAfter"]
+    assert "interface" not in caveats.get("sweepDrafts", "")

@@ -23,6 +23,7 @@ _COMMENT_LINE = re.compile(r"^[ \t]*+(?:#(?![\[{])|//|/?\*).*", re.M)
 # The fixed start or end of a name that a string puts together, as in `"validate_#{kind}"`.
 _BUILT_START = re.compile(r"""["'`](\w{2,60}+)(?:[#$]?\{|%s|["']\s?[+.]\s?[\w$])""")
 _BUILT_END = re.compile(r"""(?:\}|%s|[+.]\s?["'])(_\w{2,60}+|[A-Z]\w{2,60}+)[?!=]?["'`]""")
+_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _NOT_RUN = ("test", "section", "module", "table")
 
 
@@ -101,10 +102,12 @@ class UnusedFinder:
         ):
             return "a framework runs its class, and may call it by its name"
         starts, ends = self._built_names
-        if name.startswith(starts) or name.rstrip("?!=").endswith(ends):
+        # `camel("filter_" . $key)` changes the case as well.
+        snake = _WORD_START.sub("_", name).lower()
+        if name.startswith(starts) or snake.startswith(starts) or name.rstrip("?!=").endswith(ends):
             return "a name that is built at run time may be its own"
         own = (self._text_of(path) or "").split("\n")[target.line - 1 : target.end_line]
-        word = name.rstrip("?!=")
+        word = name.strip("$?!=")
         if self._spellings[word] > _WORD.findall(_COMMENT_LINE.sub("", "\n".join(own))).count(word):
             return "its name stands elsewhere, for what seems to be something else"
         if tables.stored.is_public(path, target.name):

@@ -195,8 +195,11 @@ def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, 
         target = graph.target(hit.path, hit.qualified_name)
         if target is None or not is_whole or not gaps.is_followed(snapshot, target):
             return None
-        files = graph.dependents(target, possible=False).files
-        return len(files) if files or graph.is_leaf(target) else None
+        if files := graph.dependents(target, possible=False).files:
+            return len(files)
+        # What only names its file, as a list of plugins does, may call anything in it.
+        is_sure = hit.dependents is not None and not gaps.of_target(snapshot, target)
+        return 0 if is_sure and graph.is_leaf(target) else None
 
     return tuple(replace(hit, own_dependents=count(hit)) for hit in hits)
 
