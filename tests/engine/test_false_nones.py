@@ -85,6 +85,6 @@ new Runner('a');
 """
     engine = open_engine({"main.ts": script, "run.php": php})
     caveats = {each.target.short_name: each.caveat for each in engine.unused().unsure}
-    assert "is a value" in caveats["setUp"] and "interface" in caveats["createRows"]
+    assert "is a value" in caveats["setUp"] and "library" in caveats["createRows"]
     assert "run time" in caveats["filterCreatedAfter"]
-    assert "interface" not in caveats.get("sweepDrafts", "")
+    assert "library" not in caveats.get("sweepDrafts", "")

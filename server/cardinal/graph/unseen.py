@@ -8,7 +8,7 @@ from cardinal.graph.answers import Target
 from cardinal.graph.members import enclosing_function
 from cardinal.graph.tables import LinkTables
 from cardinal.languages import language_for
-from cardinal.syntax.links.edge_kinds import KIND_CODES, KINDS
+from cardinal.syntax.links.edge_kinds import KINDS
 
 TYPE_KINDS = ("class", "struct", "interface", "trait", "enum")
 
@@ -36,8 +36,7 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     implicit = language_for(path).implicit_names
     if re.match(r"__\w+__$", name) or (implicit and re.match(implicit, name)):
         return "the language or a library may call it by its name"
-    lines = text.split("\n")
-    head = lines[target.lead_line - 1 : target.line]
+    head = text.split("\n")[target.lead_line - 1 : target.line]
     if _DECORATOR.search("\n".join(head)):
         return "a decorator or an annotation may register it"
     if head and _FUNCTION_VALUE.search(head[-1][: target.column][-_LOOK_BACK:]):
@@ -48,8 +47,6 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
             return "whatever is given its object may call it"
         if _extends_library(tables, path, owner):
             return "its class extends a library's, which may use it"
-        if _implements_library(tables, path, owner, lines):
-            return "its class implements a library's interface"
         if _is_named_to_a_framework(tables, path, owner):
             return "a framework is given its class by name, and may use it"
     elif owner and (not tables.kind(path, owner) or target.kind == "method"):
@@ -80,15 +77,6 @@ def _extends_library(tables: LinkTables, path: str, name: str) -> bool:
         _may_patch_a_library(tables, base.path, base.name)
         for base in tables.lineage(path, name)[1:]
     )
-
-
-def _implements_library(tables: LinkTables, path: str, name: str, lines: list[str]) -> bool:
-    """Whether its head lists more interfaces than the project has."""
-    found = tables.definition(path, name)
-    head = "".join(lines[found.line - 1 : found.line]) if found else ""
-    _, keyword, listed = head.partition(" implements ")
-    own = keyword and tables.uses_in(path, name, KIND_CODES["implement"])
-    return bool(keyword) and len(own) <= listed.count(",")
 
 
 def _may_patch_a_library(tables: LinkTables, path: str, name: str) -> bool:
