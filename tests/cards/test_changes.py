@@ -3,9 +3,11 @@
 import pytest
 
 from cardinal.cards.editing.changes import CommittedCards
+from cardinal.cards.editing.layout import is_same_code
+from cardinal.languages import language_for
 from cardinal.workers.pool import Pool
 from tests.cards.support import card, deck_of, write
-from tests.support import commit_all
+from tests.support import commit_all, git
 
 CARD = card("auth.login", "invariant=A locked user never gets a token.", scope="symbol", opener="#")
 BEFORE = "def first():\n    return 1\n\n\n"
@@ -94,3 +96,38 @@ def test_a_commit_ends_the_change(tmp_path, pool):
     assert [each.card.id for each in committed.changes(deck)] == ["auth.all"]
     commit_all(tmp_path)
     assert committed.changes(deck) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "is_same"),
+    [
+        ("a.py", 'u.startswith("Bearer ")', 'u.startswith("Bearer")', False),
+        ("a.ts", "s.split(' ')", "s.split('')", False),
+        ("a.py", 'x = "(a,)"', 'x = "(a)"', False),
+        ("a.py", "return (a,)", "return (a)", False),
+        ("a.rs", "let x = (f(a, b),);", "let x = (f(a, b));", False),
+        ("a.py", "if x:\n    a(1, 2)\n    b()", "if x:\n    a(1,2)\nb()", False),
+        ("a.py", "if x:\n    a(1, 2)\n    b()", "if x:\n    a(\n        1, 2\n    )\nb()", False),
+        ("a.py", "if x:\n    a(1)\n    b()", "if x:\n  a(\n    1,\n  )\n  b()", True),
+        ("a.py", "x = (a, b)", "x = (\n    a,\n    b,\n)", True),
+        ("a.py", 'if x:\n  """A\n  b"""', 'if x:\n    """A\n    b"""', True),
+        ("a.ts", "f = (a) => 'b c'", 'f = (\n  a,\n) => "b c"', True),
+    ],
+)
+def test_layout_is_told_from_meaning(path, old, new, is_same):
+    assert is_same_code(old, new, language_for(path)) is is_same
+
+
+@pytest.mark.parametrize("is_staged", [True, False])
+def test_a_moved_file_is_compared_with_what_it_was(tmp_path, pool, is_staged):
+    root = tmp_path / "sub"
+    write(root, {"old.py": TEXT})
+    commit_all(tmp_path)
+    (root / "old.py").rename(root / "new.py")
+    if is_staged:
+        git(root, "add", "-A")
+    committed = CommittedCards(root, pool)
+    assert committed.changes(deck_of(root, {})) == []
+    unguarded = TEXT.replace("        raise Locked\n", "")
+    deck = deck_of(root, {"new.py": unguarded, "other.py": unguarded.replace("auth.", "other.")})
+    assert [each.card.path for each in committed.changes(deck)] == ["new.py"]

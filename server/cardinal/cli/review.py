@@ -81,7 +81,10 @@ def _broken(found: DiffImpact) -> Iterable[str]:
 
 
 def _entry_points(found: DiffImpact, most: int | None) -> list[str]:
-    rows = [f"- {code(each.label)}: its code changed" for each in found.entry_points]
+    rows = [
+        f"- {code(each.label)}: {_what_changed(found, each.holder.path if each.holder else None)}"
+        for each in found.entry_points
+    ]
     for each in found.reached_routes:
         handler = code(each.holder.name or each.holder.path) if each.holder else "its handler"
         rows.append(f"- {code(each.label)}: through {handler}")
@@ -90,11 +93,21 @@ def _entry_points(found: DiffImpact, most: int | None) -> list[str]:
 
 
 def _invariants(found: DiffImpact, most: int | None) -> list[str]:
-    own = [_card(card, "its code changed") for card in found.cards if card.invariants or card.risks]
+    own = [_card(c, _what_changed(found, c.path)) for c in found.cards if c.invariants or c.risks]
     removed = [_card(e.card, e.why) for e in found.related_cards if e.reason == "removed"]
     others = (_card(e.card, e.why) for e in found.related_cards if e.reason != "removed")
     lines = [*own, *removed, *_cut(others, most)]
     return [*lines, "", "Cardinal does not verify invariants."] if lines else []
+
+
+def _what_changed(found: DiffImpact, path: str | None) -> str:
+    """No more than is known: a definition's comments, its card among them, count as its lines."""
+    changes = [change for change in found.changes if change.target.path == path]
+    if path and not changes:
+        return "another file of its module changed"
+    if any(change.status == "renamed" for change in changes):
+        return "its file was renamed, with or without edits"
+    return "its code or comments changed"
 
 
 def _card(card: PlacedCard, why: str) -> str:

@@ -22,6 +22,10 @@ def all_cards(corpus: Corpus) -> list[PlacedCard]:
     return _visible(corpus, listings.all_cards)
 
 
+def cards_below(corpus: Corpus, prefix: str) -> list[PlacedCard]:
+    return _visible(corpus, lambda db: listings.cards_below(db, prefix))
+
+
 def cards_named(corpus: Corpus, card_id: str) -> list[PlacedCard]:
     return _visible(corpus, lambda db: listings.cards_named(db, card_id))
 

@@ -166,6 +166,8 @@ class Language(NamedTuple):
     header_endings: tuple[str, ...] = ()
     # Whether a folder is one module, whatever its files, as a Go package is.
     has_folder_modules: bool = False
+    # Whether `(a,)` is a tuple, and so differs from `(a)`.
+    has_comma_tuples: bool = False
     # Methods that a call of their class runs. One that has its class's name always counts.
     constructors: tuple[str, ...] = ()
     # Matches the names of definitions that the language or its libraries call unasked.

@@ -24,6 +24,7 @@ class PlacedCard:
     owner_lines: range
     # Each as `type>id`.
     relations: tuple[str, ...] = ()
+    scope: str = ""
 
     def covers(self, name: str) -> bool:
         """Whether a qualified name of its file is what it describes, or lies within that."""
@@ -133,6 +134,10 @@ def cards_in(db: sqlite3.Connection, path: str) -> list[PlacedCard]:
     return _cards(db, "path = ?", path)
 
 
+def cards_below(db: sqlite3.Connection, prefix: str) -> list[PlacedCard]:
+    return _cards(db, "instr(path, ?) = 1", prefix)
+
+
 def cards_named(db: sqlite3.Connection, card_id: str) -> list[PlacedCard]:
     return _cards(db, "card_id = ?", card_id)
 
@@ -159,6 +164,7 @@ def _cards(db: sqlite3.Connection, condition: str, value: str) -> list[PlacedCar
                 owner="" if kind == "file" else name,
                 owner_lines=range(first, last + 1),
                 relations=tuple(card["relations"]),
+                scope=card["scope"],
             )
         )
     return found

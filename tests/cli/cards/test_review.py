@@ -129,3 +129,39 @@ def test_the_summary_counts_test_blocks(tmp_path):
     write(tmp_path, {"a.test.js": text.replace("one", "two")})
     summary = run(tmp_path, "impact", "--diff", "--format", "markdown").out
     assert "- `a.test.js`: modified 1 test block\n" in summary
+
+
+def test_a_deleted_risk_is_reported(changed):
+    gone = changed({"# risk=auth\n": ""}, "--json").json["related_cards"][0]
+    assert (gone["reason"], gone["invariants"], gone["risks"]) == ("removed", [], ["auth"])
+
+
+def test_the_summary_does_not_claim_that_untouched_code_changed(changed, tmp_path):
+    (tmp_path / "web.py").rename(tmp_path / "site.py")
+    summary = changed({"berth fee": "mooring fee"}, "--format", "markdown").out
+    assert "`auth.py:5` (its code or comments changed)" in summary
+    assert "`site.py:7` (its file was renamed, with or without edits)" in summary
+    assert "its code changed" not in summary
+
+
+@pytest.mark.parametrize("folder", ["", "pk/"])
+def test_a_go_module_card_covers_its_folder(tmp_path, folder):
+    def go(id, scope):
+        return card(id, LOCKED, scope=scope, opener="//") + "\npackage pk\n"
+
+    code = "package pk\n\nfunc F() int { return 1 }\n"
+    files = {
+        "doc.go": go("pk.all", "module"),
+        "other.go": go("pk.other", "file"),
+        "below/doc.go": go("pk.below", "module"),
+        "tool.py": on("pk.tool", LOCKED, scope="module"),
+        "f.go": code,
+    }
+    write(tmp_path, {folder + path: text for path, text in files.items()})
+    commit_all(tmp_path)
+    write(tmp_path, {f"{folder}f.go": code.replace("1", "2")})
+    for subject in ("--diff", f"{folder}f.go"):
+        found = run(tmp_path, "impact", subject, "--json").json
+        assert [each["id"] for each in found["cards"]] == ["pk.all"]
+    summary = run(tmp_path, "impact", "--diff", "--format", "markdown").out
+    assert "(another file of its module changed)" in summary

@@ -11,14 +11,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cardinal.cards.deck import CardFile, Deck
-from cardinal.cards.locate import locate, with_lf
+from cardinal.cards.editing.layout import is_same_code
+from cardinal.cards.locate import locate, mentions_cards, with_lf
 from cardinal.cards.model import Card
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.sources import stored_text
+from cardinal.languages import language_for
+from cardinal.languages.record import Language
 from cardinal.syntax.lexer import Lexer
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from cardinal.workspace.git import GitError, git
+
+# How many deleted files are read in search of one that has moved.
+_MAX_DELETED = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +61,7 @@ class CommittedCards:
         self._root = root
         self._pool = pool
         self._head = b""
-        # By path, with LF line ends. Empty for a file that HEAD lacks.
+        # By path, with LF line ends. Empty for a file that HEAD lacks, unless it has moved.
         self._texts: dict[str, str] = {}
         # By path and text, for the files that differed last time.
         self._versions: dict[tuple[str, str], _FileCode] = {}
@@ -66,6 +72,7 @@ class CommittedCards:
         try:
             if files:
                 self._fetch([file.path for file in files])
+                self._follow_moves([file for file in files if self._texts.get(file.path) == ""])
         except GitError:
             return []
         pairs = {
@@ -83,6 +90,21 @@ class CommittedCards:
             for path, (then, now) in pairs.items()
             for change in _compare(deck, deck.files[path], versions[then], versions[now])
         ]
+
+    def _follow_moves(self, new_files: Sequence[CardFile]) -> None:
+        """A new file takes the committed text of a deleted one that had one of its cards."""
+        if not new_files:
+            return
+        staged = ("diff-index", "--cached", "--diff-filter=D", "--name-only", "--relative", "-z")
+        listing = git(self._root, *staged, "HEAD", "--") + git(self._root, "ls-files", "-dz")
+        endings = {Path(file.path).suffix for file in new_files}
+        deleted = [os.fsdecode(path) for path in listing.split(b"\0")[:-1]]
+        deleted = sorted(deleted, key=lambda path: Path(path).suffix not in endings)[:_MAX_DELETED]
+        self._fetch(deleted)
+        texts = filter(mentions_cards, (self._texts.get(path, "") for path in deleted))
+        by_id = {id: text for text in texts for id in re.findall(r"\bid=(\S+)", text)}
+        for file in new_files:
+            self._texts[file.path] = next((by_id[c.id] for c in file.cards if c.id in by_id), "")
 
     def _fetch(self, paths: Sequence[str]) -> None:
         head = git(self._root, "rev-parse", "--verify", "HEAD")
@@ -140,6 +162,7 @@ def _read(file: tuple[str, str]) -> _FileCode:
 
 def _compare(deck: Deck, file: CardFile, then: _FileCode, now: _FileCode) -> list[CodeChange]:
     former_names = {deck.resolve(id).id: name for id, name in then.names.items()}
+    language = language_for(file.path, file.text)
     changes = []
     for card in filter(_speaks_up, file.cards):
         name = card.declaration.qualified_name if card.declaration else None
@@ -147,36 +170,22 @@ def _compare(deck: Deck, file: CardFile, then: _FileCode, now: _FileCode) -> lis
             continue
         # A card that is not committed yet still describes code that may be.
         former = name and former_names.get(card.id, name)
-        line = _first_difference(then.code_of(former), now.code_of(name))
+        line = _first_difference(then.code_of(former), now.code_of(name), language)
         if line is not None:
             old, new = then.signatures.get(former or "", []), now.signatures.get(name or "", [])
-            gone = (each for each in old if _tokens(each) not in map(_tokens, new))
+            gone = (a for a in old if not any(is_same_code(a, b, language) for b in new))
             changes.append(CodeChange(card, line, next(gone, None) if name else None))
     return changes
 
 
-def _first_difference(old: list[tuple[int, str]], new: list[tuple[int, str]]) -> int | None:
+def _first_difference(
+    old: list[tuple[int, str]], new: list[tuple[int, str]], language: Language
+) -> int | None:
     """None also for code that is new, or that a formatter has only laid out afresh."""
     if not old or not new:
         return None
     old_text, new_text = ("\n".join(line for _, line in code) for code in (old, new))
-    # Where indentation alone changed, it may be what the code means.
-    is_reindented = [a.strip() for _, a in old] == [b.strip() for _, b in new]
-    if _tokens(old_text) == _tokens(new_text) and not (
-        is_reindented and _nests(old) != _nests(new)
-    ):
+    if is_same_code(old_text, new_text, language):
         return None
     differing = (number for (_, a), (number, b) in zip(old, new, strict=False) if a != b)
     return next(differing, new[min(len(old), len(new) - 1)][0])
-
-
-def _nests(code: list[tuple[int, str]]) -> list[int]:
-    """Each line's depth of indentation, whatever the width of a step."""
-    margins = [len(line) - len(line.lstrip()) for _, line in code]
-    depths = {margin: depth for depth, margin in enumerate(sorted(set(margins)))}
-    return [depths[margin] for margin in margins]
-
-
-def _tokens(code: str) -> list[str]:
-    """Without what a formatter changes: spaces, trailing commas and the kind of quote."""
-    return re.findall(r"\w+|\S", re.sub(r",\s*+(?=[])}>])", "", code).replace("'", '"'))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.queries.cards.affected import RelatedCard, affected_cards
-from cardinal.engine.queries.cards.placed import cards_in
+from cardinal.engine.queries.cards.placed import cards_in, folder_cards
 from cardinal.engine.queries.downstream import Downstream
 from cardinal.engine.queries.run_plan import RunPlan, plan_run
 from cardinal.engine.targets import Subject, find_target
@@ -234,11 +234,12 @@ def core_among(graph: Graph, paths: Iterable[str]) -> tuple[CoreModule, ...]:
 
 def cards_on(snapshot: Snapshot, target: Target) -> tuple[PlacedCard, ...]:
     """The cards on the target, on what encloses it and on what it holds."""
-    return tuple(
+    in_file = (
         card
         for card in sorted(cards_in(snapshot, target.path), key=lambda card: card.line)
         if holds(card.owner, target.name) or holds(target.name, card.owner)
     )
+    return (*in_file, *folder_cards(snapshot, target.path))
 
 
 def holds(outer: str, inner: str) -> bool:

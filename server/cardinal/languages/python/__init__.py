@@ -12,6 +12,7 @@ PYTHON = Language(
     notation=SCRIPT_NOTATION,
     interpreters=("python",),
     family="python",
+    has_comma_tuples=True,
     manifests=("pyproject.toml", "setup.cfg"),
     header_endings=(".pyi",),
     implicit_names=r"_\w*[a-z]_$|get_id$|is_(authenticated|active|anonymous)$",

@@ -10,6 +10,7 @@ RUST = Language(
     notation=Notation(card_opener="//", public=r"pub\s"),
     parse="cardinal.languages.rust.parsing:parse",
     family="rust",
+    has_comma_tuples=True,
     is_called_by_all=True,
     implicit_names=r"main$",
     manifests=("Cargo.toml",),

@@ -21,7 +21,7 @@ _RELATED_TEST_CONFIDENCE = 0.3
 @dataclass(frozen=True, slots=True)
 class RelatedCard:
     card: PlacedCard
-    # A removed card has the place that it once had, and only the invariants that are gone.
+    # A removed card has the place that it once had, and only the invariants and risks now gone.
     reason: Literal["removed", "relation", "dependent"]
     # The reason as a phrase, which every interface shows as it is.
     why: str
@@ -94,7 +94,7 @@ def _cards_of(snapshot: Snapshot, path: str, text: str) -> list[PlacedCard]:
         (
             PlacedCard(
                 *(path, each.start_line, each.end_line, each.id, each.role, each.invariants),
-                *(each.risks, "", range(0), each.relations),
+                *(each.risks, "", range(0), each.relations, each.scope),
             )
             for each in found
         ),
@@ -105,11 +105,13 @@ def _removed(former: Iterable[PlacedCard], ids: _Ids) -> Iterator[RelatedCard]:
     """A guard and its invariant are often deleted together, which a reviewer should hear of."""
     for card in former:
         present = ids.card(card.id)
-        gone = tuple(each for each in card.invariants if each not in (present or card).invariants)
         if present is None:
             yield RelatedCard(card, "removed", "the card was removed")
-        elif gone:
-            left = replace(present, invariants=gone, risks=())
+            continue
+        invariants = tuple(each for each in card.invariants if each not in present.invariants)
+        risks = tuple(each for each in card.risks if each and each not in present.risks)
+        if invariants or risks:
+            left = replace(present, invariants=invariants, risks=risks)
             yield RelatedCard(left, "removed", "removed from the card, or reworded")
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from cardinal.languages import language_for
 from cardinal.store.listings import PlacedCard
 
 if TYPE_CHECKING:
@@ -20,6 +21,23 @@ def cards_in(snapshot: Snapshot, path: str) -> list[PlacedCard]:
     from cardinal.context import surroundings
 
     return checked(snapshot, surroundings.cards_in(snapshot.corpus, path))
+
+
+def folder_cards(snapshot: Snapshot, path: str) -> list[PlacedCard]:
+    """The module cards in other files that cover this one, as those of a Go package do."""
+    from cardinal.context import surroundings
+
+    language = language_for(path)
+    if not language.has_folder_modules:
+        return []
+    prefix = path[: path.rfind("/") + 1]
+    found = (
+        card
+        for card in surroundings.cards_below(snapshot.corpus, prefix)
+        if card.scope == "module" and card.path != path and "/" not in card.path[len(prefix) :]
+        if language_for(card.path) is language
+    )
+    return checked(snapshot, found)
 
 
 def all_cards(snapshot: Snapshot) -> list[PlacedCard]:
