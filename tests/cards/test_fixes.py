@@ -11,10 +11,12 @@ from hypothesis import strategies as st
 
 from cardinal.cards.config import parse_config
 from cardinal.cards.deck import CardFile, Deck
+from cardinal.cards.editing.actions import add_file_card
 from cardinal.cards.lexicon import Lexicon
 from cardinal.cards.locate import locate
 from cardinal.cards.registry import Registry
 from cardinal.cards.rules.repository import findings_of
+from cardinal.lsp.markdown import escape, to_plain
 from tests.cards.support import applied, card
 
 CONFIG = parse_config("")
@@ -62,6 +64,7 @@ SLIPS = {
     "Enter after a line": (r"(?<!\*/)(?<!-->)(?<!/llmnav)\n", "\n\n"),
     "Enter, with indentation": (r"(?m)(?<=visit\.)$", "\n    "),
     "Enter inside the role": (r"(?<=berth) ", "\n"),
+    "a misspelt copy of a value": (r"\|(concurrency|clock\.read)", lambda m: m[0] + swapped(m)),
     "the role goes on": (r"(?m)^(.*)(role=Compute the) ", r"\1\2\n\1"),
     "a line without its prefix": (r"(?m)^( *)(?:#|//|--) (?=\w+=)", r"\1"),
     "no terminator": (r"(?m)^.*(?:/llmnav|\*/|-->)\n", ""),
@@ -132,6 +135,87 @@ def test_a_fix_removes_the_fault_and_adds_none(slip, data):
     (was,), (now,) = (deck_of({path: t}).cards for t in (above + valid + below, preferred))
     guessed = {"id", "stability"} if "ID" in slip else set()
     assert all(now.get(key) == was.get(key) for key in was.values.keys() - guessed)
+
+
+@pytest.mark.parametrize("scope", ["symbol", "module"])
+@pytest.mark.parametrize("code", ["def fee():\n    return 1\n", "\nclass Fee:\n" + "    a\n" * 9])
+def test_a_terminator_below_the_code_is_moved_up(scope, code):
+    valid = card(scope=scope, opener="#")
+    assert fixed("a.py", valid.replace("# /llmnav\n", code + "# /llmnav\n")) == valid + code
+
+
+@pytest.mark.parametrize("code", ["def fee(): ...", "import os", "rate = 3", "pass"])
+def test_code_inside_a_card_is_not_joined_to_a_value(code):
+    text = card(opener="#").replace("# stability", f"{code}\n# stability")
+    assert code in fixed("a.py", text).split("\n")
+
+
+@pytest.mark.parametrize(("opener", "margin"), [("//", ""), ("//", "// "), ("/*", "")])
+@pytest.mark.parametrize("before", ["id=harbor.", "owns=fees|", "db.read(", "stability=con"])
+def test_a_value_without_spaces_is_joined_without_one(opener, margin, before):
+    valid = card("harbor.fee", "owns=fees|rebates", "effect=db.read(tides)", opener=opener)
+    text = valid.replace(before, f"{before}\n{margin}")
+    (join,) = (fix for each in faults("a.ts", text) for fix in each.fixes if "Join" in fix.title)
+    assert applied(text, join.edits) == valid
+
+
+def test_a_card_is_closed_above_comments_that_look_like_fields():
+    valid = card(opener="#") + "# TODO: x\n# retries=3\n"
+    text = valid.replace("# /llmnav\n", "")
+    offered = [fix for finding in faults("a.py", text) for fix in finding.fixes]
+    assert [applied(text, fix.edits) for fix in offered] == [valid]
+
+
+@pytest.mark.parametrize("opener", ["//", "/*"])
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        (
+            "invariant=Only the admin\nrole may waive it.",
+            "invariant=Only the admin role may waive it.",
+        ),
+        ("invariant=Even at the\nrisk of a loss.", "invariant=Even at the risk of a loss."),
+        (
+            "invariant=It holds.\ninvariant So does this.",
+            "invariant=It holds.\ninvariant=So does this.",
+        ),
+        ("effect=db.write(users, orders)", "effect=db.write(users)|db.write(orders)"),
+        ("effect=db.read(a,b), clock.read", "effect=db.read(a)|db.read(b)|clock.read"),
+        ("rel=test>a.fee, policy>tide.table", "rel=test>a.fee\nrel=policy>tide.table"),
+        ("rel=test>a.fee|policy>tide.table", "rel=test>a.fee\nrel=policy>tide.table"),
+    ],
+)
+def test_a_fix_keeps_what_was_meant(opener, wrong, right):
+    text, valid = (card("harbor.fee", *each.split("\n"), opener=opener) for each in (wrong, right))
+    assert fixed("a.ts", text) == valid
+    assert faults("a.ts", valid, for_editor=False) == []
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "above", "below"),
+    [
+        ("a.php", "<?php\necho 1;\n", "<?php\n", "\necho 1;\n"),
+        ("a.php", "<?php declare(ticks=1);\n", "<?php declare(ticks=1);\n", "\n"),
+        ("a.php", '<?php require "a.php"; ?>\n<p>', "<?php\n", '\n require "a.php"; ?>\n<p>'),
+        ("a.inc", "<?php\n", "<?php\n", "\n"),
+        ("a.php", "<?php /**\n */\n", "<?php\n", "\n /**\n */\n"),
+        ("a.php", "<!doctype html>\n", "<?php\n", "?>\n<!doctype html>\n"),
+        ("a.php", "#!/bin/php\n<?php\n", "#!/bin/php\n<?php\n", "\n"),
+        ("a.py", "# Fees.\n# coding: latin-1\na\n", "# Fees.\n# coding: latin-1\n", "\na\n"),
+        ("a.py", "# Fees.\na\n", "", "\n# Fees.\na\n"),
+        ("a.sh", "#!/bin/sh", "#!/bin/sh\n", "\n"),
+    ],
+)
+def test_a_file_card_goes_where_it_is_only_a_comment(path, text, above, below):
+    drafted = applied(text, add_file_card(deck_of({path: text}), path, text, "file").edits)
+    (found,) = deck_of({path: drafted}).cards
+    before, _, after = drafted.partition(found.text.rstrip() + "\n")
+    assert (before, after) == (above, below)
+
+
+@pytest.mark.parametrize("text", ["1. Only once.", "10. Only once.", "10) Only once.", "10."])
+def test_a_value_that_begins_with_a_number_is_not_shown_as_a_list(text):
+    assert to_plain(escape(text)) == text
 
 
 @pytest.mark.parametrize("opener", ["///", "//!"])

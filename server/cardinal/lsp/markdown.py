@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import re
 
-_SPECIAL = re.compile(r"[\\`*_{}\[\]<>()#+!|~&$@:]|^[-=]|(?<=^\d)\.|(?<=www)\.")
+_SPECIAL = re.compile(r"[\\`*_{}\[\]<>()#+!|~&$@:]|^[-=]|(?<=www)\.")
+_LIST_NUMBER = re.compile(r"^(\d+)\.")
 _BREAKS = re.compile("[\x00-\x20\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
 def escape(text: str) -> str:
     """One line of literal text."""
-    return _SPECIAL.sub(r"\\\g<0>", _BREAKS.sub(" ", text).strip())
+    escaped = _SPECIAL.sub(r"\\\g<0>", _BREAKS.sub(" ", text).strip())
+    return _LIST_NUMBER.sub(r"\1\\.", escaped)
 
 
 def code(text: str) -> str:

@@ -17,11 +17,14 @@ from cardinal.cards.model import Edit, Span
 from cardinal.cards.rules.values import VOLATILE
 from cardinal.cards.sources import matches_glob
 from cardinal.cards.vocabulary import REGISTRY_PATH
+from cardinal.languages import language_for
 from cardinal.syntax.facts import Definition, Outline
 from cardinal.workers.pool import Pool
 
 # The lines that must stay first in a file.
-_OPENING = re.compile(r"(?:#!(?!\[).*\n)?(?:#.*coding[:=].*\n|<\?(?:php|xml).*\n|---\n)?")
+_OPENING = re.compile(r"(?:(?:#.*)?\n)?#.*coding[:=].*\n?|(?:#!(?!\[).*\n?)?(?:<\?xml.*\n?|---\n)?")
+# The tag, with the rest of its line if that leaves no comment, string or tag open or closed.
+_PHP_TAG = re.compile(r"(?i)<\?php\b(?:(?:[\w \t\\()=;]*;)?[ \t]*\n)?")
 # Says where the code is from, or what is left to do, or would end the comment.
 _NO_ROLE = re.compile(
     r"(?i)\w://|\bwww\.|\w@\w|©|\*/|-->|^[@\\:<{\[]|^(?:see|todo|fixme|hack|xxx|deprecated)\b"
@@ -52,10 +55,18 @@ def cards_for_coverage(deck: Deck, path: str, text: str) -> Iterator[Fix]:
 
 def add_file_card(deck: Deck, path: str, text: str, scope: str) -> Fix:
     """Draft a `file` or `module` card at the top."""
-    opening = _OPENING.match(text)
-    top = opening[0].count("\n") + 1 if opening else 1
     card = draft_card(path, scope, _free_id(deck, path), in_code=text.startswith("---"))
-    return Fix(f"Add a {scope} card", (Edit(Span(top, 0, top, 0), card),))
+    opening = _OPENING.match(text)
+    end = opening.end() if opening else 0
+    language = language_for(path, text)
+    if not language.is_markup and (tag := _PHP_TAG.match(text, end)):
+        end = tag.end()
+    elif language.name == "php":
+        # Outside the tags a comment is output. PHP drops the line end after `?>`.
+        card = f"<?php\n{card.rstrip()}\n?>\n"
+    *above, before = text[:end].split("\n")
+    place = Span.of(len(above) + 1, len(before), "")
+    return Fix(f"Add a {scope} card", (Edit(place, f"\n{card}" if before else card),))
 
 
 class _Question(NamedTuple):

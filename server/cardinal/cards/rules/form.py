@@ -12,7 +12,7 @@ from cardinal.cards.drafts import draft_id
 from cardinal.cards.findings import Finding, Fix, echo, replacement
 from cardinal.cards.locate import REACH
 from cardinal.cards.model import Card, CardField, Edit, Span, Word
-from cardinal.cards.rules.endings import ending_fix, stray_fixes
+from cardinal.cards.rules.endings import ending_fix, stray_fixes, wrapped_sentence_fixes
 from cardinal.cards.vocabulary import (
     KEY_RANKS,
     KEYS,
@@ -87,7 +87,7 @@ def _syntax(card: Card, text: str) -> Iterator[Finding]:
         if meant := _meant_field(stray):
             key, span = meant
             message += f" Write {key}= in lower case, with no space before the =."
-            fixes = replacement(span, f"{key}=")
+            fixes = wrapped_sentence_fixes(card, stray, key) or replacement(span, f"{key}=")
         else:
             message += " A value cannot continue on a second line."
             fixes = stray_fixes(card, stray, lines) if card.is_closed else ()
@@ -116,7 +116,9 @@ def _keys(card: Card) -> Iterator[Finding]:
             near = nearest(key, KEYS)
             hint = did_you_mean(near, f"The keys are {', '.join(KEYS)}.")
             is_needed = near is not None and near not in card.values
-            fixes = replacement(span, near) + (() if is_needed else (_remove(card, field),))
+            # In an open card, the line may be an ordinary comment that the card ran into.
+            is_kept = is_needed or not card.is_closed
+            fixes = replacement(span, near) + (() if is_kept else (_remove(card, field),))
             yield Finding(card.path, "LNV005", f"{key} is not a card key.{hint}", span, fixes=fixes)
         elif seen[key] == 2 and key not in REPEATED_KEYS:
             is_list = key in LIST_KEYS

@@ -28,6 +28,8 @@ VOLATILE = re.compile(
 )
 _MAY_BE_VOLATILE = re.compile(r"[0-9/a-fA-F](?:(?<=[0-9/])|[a-fA-F]{11})")
 _EFFECT = re.compile(r"([a-z][a-z0-9.-]*)(?:\(([A-Za-z0-9_.:/-]+)\))?")
+_EFFECT_ON_SEVERAL = re.compile(r"(?<![\w.-])([\w.-]++)\(([^()]*+)\)")
+_SEPARATOR = re.compile("[,;|]")
 _WORD = re.compile(r"[^\W_]+")
 # A role of up to this many words is too short to make up for a vague one.
 _SHORT_ROLE = 5
@@ -53,13 +55,24 @@ def _blame_commas(card: Card, finding: Finding) -> Finding:
     field = next((field for field in card.fields if field.line == finding.span.line), None)
     if field is None or field.key not in words.LIST_KEYS:
         return finding
-    items = [item.strip() for item in re.split(r"[,;|]", field.value) if item.strip()]
     is_one_phrase = finding.code == "LNV007" and len(card.get("search")) == 1
     marked = field.value[finding.span.column - field.value_column :].partition("|")[0]
     if not re.search("[,;]", marked) or not (is_one_phrase or finding.code == "LNV005"):
         return finding
-    fix = Fix("Separate the items with |", (Edit(field.value_span, "|".join(items)),))
+    value = field.value
+    if field.key == "effect":
+        value = _EFFECT_ON_SEVERAL.sub(_effect_on_each, value)
+    fix = Fix("Separate the items with |", (Edit(field.value_span, "|".join(_items(value))),))
     return replace(finding, message=f"{field.key} separates its items with |.", fixes=(fix,))
+
+
+def _items(value: str) -> list[str]:
+    """Each item once, whatever separates them."""
+    return list(dict.fromkeys(filter(None, map(str.strip, _SEPARATOR.split(value)))))
+
+
+def _effect_on_each(effect: re.Match[str]) -> str:
+    return "|".join(f"{effect[1]}({argument})" for argument in _items(effect[2])) or effect[0]
 
 
 def on_key(
@@ -82,6 +95,10 @@ def _unknown(card: Card, key: str, noun: str, word: Word, choices: tuple[str, ..
     message = f"{quote(word.text)} is not a known {noun}.{hint}"
     offered = [near] if near else choices if key == "stability" else []
     fixes = tuple(fix for choice in offered for fix in replacement(word.span, choice))
+    # `word` may be only the start of its item, as an effect's kind is.
+    item = next(each for each in card.words(key) if each.span.holds(word.line, word.column))
+    if near and near + item.text.removeprefix(word.text) in card.get(key):
+        fixes = (Fix(f"Remove {quote(item.text)}", (canonical.item_removal(card, item),)),)
     return on_key(card, key, "LNV005", message, word.span, fixes)
 
 
@@ -229,7 +246,20 @@ def _relations(card: Card, lint: Lint) -> Iterator[Finding]:
             fix = Fix("Remove the relation", (canonical.removal(card, field),))
             yield on_key(card, "rel", "LNV004", message, whole._replace(text=kind).span, (fix,))
         else:
-            yield from _relation_parts(card, lint, whole)
+            split = _one_relation_a_line(card, lint, whole)
+            for finding in _relation_parts(card, lint, whole):
+                yield replace(finding, fixes=split) if split else finding
+
+
+def _one_relation_a_line(card: Card, lint: Lint, whole: Word) -> tuple[Fix, ...]:
+    """For a line that lists several relations."""
+    relations = _items(whole.text)
+    parts = (relation.partition(">") for relation in relations)
+    are_valid = all(kind in lint.relations and is_well_formed(kind, to) for kind, _, to in parts)
+    if len(relations) < 2 or not are_valid:
+        return ()
+    edit = Edit(whole.span, f"\n{card.margin}rel=".join(relations))
+    return (Fix("Give each relation its own line", (edit,)),)
 
 
 def _relation_parts(card: Card, lint: Lint, whole: Word) -> Iterator[Finding]:
