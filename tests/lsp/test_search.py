@@ -101,7 +101,8 @@ async def test_opening_a_secret_or_ignored_file_does_not_make_it_searchable(tmp_
         editor.open(".env")
         editor.open("untitled:Untitled-1", "def zebra(): ...\n")
         editor.open("new.py", "def zebra_crossing(): ...\n")
-        assert [r["path"] for r in (await editor.search("zebra"))["results"]] == ["new.py"]
+        found = (await editor.search("zebra"))["results"]
+        assert {each["path"] for each in found} == {"new.py", "Untitled-1.txt"}
         answer = await editor.request(
             "cardinal/explainFile", textDocument={"uri": editor.uri("gen/out.py")}
         )

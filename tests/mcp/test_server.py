@@ -52,7 +52,7 @@ async def test_an_older_client_gets_the_tools_that_the_command_prints(sample, tm
         served = [tool.model_dump(by_alias=True, exclude_none=True) for tool in listed]
         assert served == run(sample, "tools").json["tools"]
         with pytest.raises(MCPError, match="Use one of search, "):
-            await agent.client.call_tool("grep", {})
+            await agent.client.call_tool("no_such_tool", {})
         # Agents make several calls at once.
         names = ["sales_tax", "allocate", "Money", "debounce", "refund"]
         assert [found[0] for found in await asyncio.gather(*map(agent.names, names))] == names

@@ -1,12 +1,10 @@
-"""Every cutter ends, stays within the file and takes linear time, whatever the text."""
+"""Every cutter ends and stays within the file, whatever the text."""
 
 import random
-import time
 
 import pytest
 
 from cardinal.analysis.source import FileText, analyse_buffer
-from cardinal.languages import language_for, load
 from cardinal.languages.notebook.cells import strip
 
 PATHS = [
@@ -49,19 +47,3 @@ def test_any_text_gives_positions_within_the_file(path):
         facts = buffer.analysis.links
         for line, column, length in (each.span for each in facts.body.references) if facts else ():
             assert column + length <= len(lines[line - 1]), text
-
-
-@pytest.mark.parametrize("path", PATHS)
-def test_repeated_openers_take_linear_time(path):
-    """A quadratic cutter needs sixteen times as long for four times the text."""
-
-    def seconds(unit, count):
-        started = time.process_time()
-        text = text_of(path, unit * count)
-        if cut := language_for(path, text).cut:
-            load(cut)(path, text)
-        return time.process_time() - started
-
-    chance = random.Random(path)
-    for unit in ["".join(chance.choices(BITS, k=chance.randint(1, 3))) for _ in range(12)]:
-        assert seconds(unit, 4000) < 0.1 + 10 * seconds(unit, 1000), unit

@@ -27,14 +27,14 @@ test("rows keep the server's order when a lower one is named like the query", as
   code,
   session,
 }) => {
-  const expected = session.scratch.searchPaths("order").slice(0, 6);
-  await code.search("order");
+  const expected = session.scratch.searchPaths("total").slice(0, 6);
+  await code.search("total");
   const rows = async () => (await code.pickerRows()).slice(0, 6);
   await expect
     .poll(async () => (await rows()).map((row) => row.split(/ \| | · |:/)[1]))
     .toEqual(expected);
   // Left to itself, VS Code would move every name with the query in it to the top.
-  const named = (await code.pickerRows()).map((row) => /^[^|]*order/i.test(row));
+  const named = (await code.pickerRows()).map((row) => /^[^|]*total/i.test(row));
   expect(named.lastIndexOf(true)).toBeGreaterThan(named.indexOf(false));
 });
 
@@ -134,9 +134,11 @@ test("results can be kept in a list, and walked by keyboard", async ({ code }) =
   await code.screenshots("results");
 
   await code.open("shop/payments/refunds.py", 2);
-  await code.type("\n\ndef refund_fee(): pass\n");
+  await code.type("\n\n\n");
   await code.treeRow("refunds.py:12").click();
   await expect.poll(() => code.cursor()).toBe("refunds.py:12:5");
+  await code.open("shop/reports.py", 2);
+  await code.type("\n\ndef refund_fee(): pass\n");
   await code.run("Cardinal: Refresh Results");
   await code.treeRow("refund_fee").waitFor();
   await code.run("Cardinal: Clear Results");

@@ -68,6 +68,6 @@ async def test_what_went_outside_the_editor_is_known_from_git(tmp_path):
         )
         (tmp_path / OWNER).unlink()
         await warning(editor, USER, f"{OWNER} was deleted or moved, but this file still uses it.")
-        assert not editor.diagnostics(OWNER)
+        await editor.until(lambda: not editor.diagnostics(OWNER))
         write_files(tmp_path, {OWNER: FILES[OWNER]})
         await editor.until(lambda: not editor.diagnostics(USER))
