@@ -92,6 +92,11 @@ test("affected tests run as a task, all or one, and their command is copied", as
   scratch.write(odd, "from shop.money import allocate\n\n\ndef test_it():\n    assert allocate\n");
   await code.open("shop/money.py", 41, 5);
   await code.run("Cardinal: Show Impact");
+  // The view keeps its last rows while it loads, and those may list the new test as well.
+  await code
+    .treeRow(/^allocate/)
+    .first()
+    .waitFor();
   await code.treeRow("test_$(odd) name.py").waitFor();
   await code.pressOnRow(/^Tests/, "Copy Test Command");
   await expect.poll(() => code.clipboard()).toMatch(/pytest .*'tests\/test_\$\(odd\) name\.py'/);
