@@ -10,8 +10,9 @@ const TRACE = [
 ].join("\n");
 
 test("a pasted stack trace keeps its lines, and leads to its innermost frame", async ({ code }) => {
-  await code.page.evaluate((text) => navigator.clipboard.writeText(text), TRACE);
+  // Only a page that has the focus may write to the clipboard.
   await code.openSearch();
+  await code.page.evaluate((text) => navigator.clipboard.writeText(text), TRACE);
   await code.press("Control+V");
   await code.picker.getByText("4 pasted lines").waitFor();
   await expect.poll(async () => (await code.pickerRows())[0]).toMatch(/^sales_tax.*stack trace/);
