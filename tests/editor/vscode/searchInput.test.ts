@@ -55,5 +55,6 @@ test("an exact search lists each line with its definition", async ({ code }) => 
 
 test("rows that are unrelated to an exact name are set apart", async ({ code }) => {
   await code.search("thumbnail_size");
-  await code.picker.getByText("other names").waitFor();
+  // The list reuses its rows, and hides the separators that they once had.
+  await code.picker.getByText("other names").filter({ visible: true }).first().waitFor();
 });
