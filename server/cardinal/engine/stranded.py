@@ -60,11 +60,16 @@ def unexported_uses(snapshot: Snapshot, path: str, before: str) -> dict[Target, 
     present = surface_of(snapshot.worker, path, text or "").exports
     lost = [holds for name, holds in old.items() if name not in present]
     names = [holds[1] for holds in lost if holds[0] in (x.NAME, x.DEFINITION)]
+    targets = [target for name in names if (target := graph.target(path, name))]
+    if not targets:
+        return {}
+    resolved = cache(partial(_resolved, graph))
     found: dict[Target, list[Use]] = {}
     with suppress(WorkerError):
-        for target in filter(None, (graph.target(path, name) for name in names)):
-            for use in snapshot.graph_with({path: before}).uses(target, possible=False):
-                if use.path != path and not _is_resolved(_resolved(graph, use.path), use):
+        former = snapshot.graph_with({path: before})
+        for target in targets:
+            for use in former.uses(target, possible=False):
+                if use.path != path and not _is_resolved(resolved(use.path), use):
                     found.setdefault(target, []).append(use)
     return found
 
