@@ -150,6 +150,8 @@ class Language(NamedTuple):
     # For a document, a hook `(lines) -> Outline` that splits it into sections.
     sections: str = ""
     notation: Notation = Notation()
+    # What opens and closes code, where all text outside them is output.
+    code_tags: tuple[str, ...] = ()
 
     # Languages that import one another form a family, which has dependents. Its name is that of the
     # folder with its `links` and `resolver`. Embedded code has the family of its host language.

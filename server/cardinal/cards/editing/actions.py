@@ -61,9 +61,10 @@ def add_file_card(deck: Deck, path: str, text: str, scope: str) -> Fix:
     language = language_for(path, text)
     if not language.is_markup and (tag := _PHP_TAG.match(text, end)):
         end = tag.end()
-    elif language.name == "php":
-        # Outside the tags a comment is output. PHP drops the line end after `?>`.
-        card = f"<?php\n{card.rstrip()}\n?>\n"
+    elif language.code_tags:
+        # Outside the tags a comment is output. The line end after the closing tag is not.
+        opener, closer = language.code_tags
+        card = f"{opener}\n{card.rstrip()}\n{closer}\n"
     *above, before = text[:end].split("\n")
     place = Span.of(len(above) + 1, len(before), "")
     return Fix(f"Add a {scope} card", (Edit(place, f"\n{card}" if before else card),))

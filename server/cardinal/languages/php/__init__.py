@@ -10,6 +10,7 @@ PHP = Language(
     endings=(".php", ".phtml"),
     grammars=(GRAMMAR,),
     interpreters=("php",),
+    code_tags=("<?php", "?>"),
     family="php",
     manifests=("composer.json", *PHPUNIT_CONFIGS),
     implicit_names=r"jsonSerialize|offset[A-Z]|getIterator|retryUntil|unique(Id|For|Via)|backoff$",
