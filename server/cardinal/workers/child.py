@@ -13,13 +13,10 @@ import traceback
 
 from cardinal.workers.launch import claim_stdio
 from cardinal.workers.priority import lower_thread
-
-# A worker's first call also loads the code that it runs.
-_IMPORT_SECONDS = 1.0
+from cardinal.workers.processor_time import limit_own
 
 
 def main() -> None:
-    # The parent cannot do this: on Windows, the process that it started may be only a launcher.
     if "--background" in sys.argv:
         lower_thread()
     # Ctrl-C reaches the whole process group, and the parent decides what happens to its workers.
@@ -38,23 +35,17 @@ def main() -> None:
                 # The call's time begins now, with Python started and the function's module loaded.
                 pickle.dump(None, writer)
                 writer.flush()
-            _limit_processor_time(timeout + _IMPORT_SECONDS)
+            limit_own(timeout)
             try:
                 outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
             except Exception as error:
                 failure = (f"{type(error).__name__}: {error}", traceback.format_exc())
                 outcome = pickle.dumps((False, failure))
-            _limit_processor_time(0)
+            limit_own(None)
             writer.write(outcome)
             writer.flush()
     # Native libraries can take seconds to unload, and nothing is left to save.
     os._exit(0)
-
-
-def _limit_processor_time(seconds: float) -> None:
-    """The signal ends a call that spins, even in native code and after the parent was killed."""
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 if __name__ == "__main__":

@@ -22,10 +22,16 @@ def launch(module: str, *arguments: str, **options: Any) -> subprocess.Popen[byt
     }
     if sys.flags.ignore_environment:
         env.pop(_SEARCH_PATH, None)
+    python = sys.executable
     if sys.platform == "win32":
         options.setdefault("creationflags", subprocess.CREATE_NO_WINDOW)
+        if sys.prefix != sys.base_prefix:
+            # A venv's python.exe only launches the real process, which could then be neither
+            # measured nor waited for. This is how `multiprocessing` goes past it.
+            env["__PYVENV_LAUNCHER__"] = python
+            python = getattr(sys, "_base_executable", python)
     # `-P` and a neutral folder keep a workspace's modules and `.env` from being loaded.
-    command = [sys.executable, "-P", "-m", module, *arguments]
+    command = [python, "-P", "-m", module, *arguments]
     return subprocess.Popen(command, cwd=os.path.dirname(__file__), env=env, **options)
 
 

@@ -7,7 +7,6 @@ import logging
 import pickle
 import signal
 import subprocess
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -15,6 +14,7 @@ from typing import Any, TypeVar
 
 from cardinal.errors import CardinalError
 from cardinal.workers.launch import launch, pipes
+from cardinal.workers.processor_time import Allowance
 
 Result = TypeVar("Result")
 
@@ -46,6 +46,7 @@ class Worker:
         self._watchdog_wakes: float | None = None
         self._timeout = 0.0
         self._extensions = 0
+        self._allowance: Allowance | None = None
         self._timed_out = False
         self._has_called = False
         self._is_retired = False
@@ -66,6 +67,7 @@ class Worker:
             process = self._ensure_started()
             reader, writer = pipes(process)
             self._timeout, self._extensions = timeout, 0
+            self._allowance = Allowance(process.pid, timeout)
             is_starting, self._has_called = not self._has_called, True
             self._set_deadline(time.monotonic() + timeout + _START_SECONDS * is_starting)
             try:
@@ -73,6 +75,7 @@ class Worker:
                 writer.flush()
                 if is_starting:
                     pickle.load(reader)
+                    self._allowance = Allowance(process.pid, timeout)
                     self._set_deadline(time.monotonic() + timeout)
                 succeeded, value = pickle.load(reader)
             except (EOFError, OSError, ValueError, pickle.UnpicklingError):
@@ -148,19 +151,14 @@ class Worker:
                     self._alarm.wait()
                 elif (remaining := self._deadline - time.monotonic()) > 0:
                     self._alarm.wait(remaining)
-                elif self._extensions < _EXTENSIONS and _is_computing(process.pid):
+                elif (
+                    self._extensions < _EXTENSIONS
+                    and self._allowance
+                    and self._allowance.deserves_more_time()
+                ):
                     self._extensions += 1
                     self._deadline = time.monotonic() + self._timeout
                 else:
                     self._timed_out = True
                     process.kill()
                     return
-
-
-def _is_computing(pid: int) -> bool:
-    """Such a child may be short of a core, not stuck. Its own limit on processor time decides."""
-    import psutil
-
-    with contextlib.suppress(psutil.Error):
-        return sys.platform != "win32" and psutil.Process(pid).status() == psutil.STATUS_RUNNING
-    return False
