@@ -68,7 +68,10 @@ def open_folder(folder: Path) -> int:
     # The worker of a killed indexer may still be finishing a write, and two would corrupt it.
     _open["lock"] = filelock.FileLock(folder / "owner.lock")
     _open["lock"].acquire(timeout=_LOCK_SECONDS)
-    _open["client"] = chromadb.PersistentClient(folder, settings)
+    # On Windows, Chroma's vector index takes a path's UTF-8 bytes for the local code page's, and
+    # silently writes nothing under a name with an accent. So it is never told the folder's name.
+    os.chdir(folder)
+    _open["client"] = chromadb.PersistentClient(os.curdir, settings)
     _open["collection"] = _open["client"].get_or_create_collection(
         _NAME, configuration={"hnsw": _HNSW}, embedding_function=None
     )

@@ -38,9 +38,10 @@ def delete_index(location: Location, wait_seconds: float = 0) -> bool:
             delete_shared(location.folder / "current")
             # Windows cannot delete a held lock file, hence the second pass below.
             shutil.rmtree(location.folder, ignore_errors=True)
+            remains = location.folder.exists()
     except filelock.Timeout:
         return False
-    if [file.name for file in location.folder.glob("*")] == [location.lock_file.name]:
+    if remains and all(file == location.lock_file for file in location.folder.glob("*")):
         shutil.rmtree(location.folder, ignore_errors=True)
     if not locations_in(location.folder.parent):
         shutil.rmtree(location.folder.parent, ignore_errors=True)

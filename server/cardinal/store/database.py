@@ -39,7 +39,7 @@ def connect_to_read(file: Path, frozen: bool = False) -> sqlite3.Connection:
     or read-only disk, but it is right only for as long as nobody writes.
     """
     db = sqlite3.connect(
-        f"{file.absolute().as_uri()}?mode=ro&immutable={int(frozen)}",
+        f"{_uri_of(file)}?mode=ro&immutable={int(frozen)}",
         uri=True,
         timeout=_BUSY_SECONDS,
         isolation_level=None,
@@ -119,6 +119,12 @@ def get_meta(db: sqlite3.Connection, name: str) -> str | None:
 
 def set_meta(db: sqlite3.Connection, name: str, value: str | int) -> None:
     db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, str(value)))
+
+
+def _uri_of(file: Path) -> str:
+    """SQLite refuses a host in a URI, so that of a Windows share goes into the path."""
+    place = file.absolute().as_uri().removeprefix("file://")
+    return f"file://{place}" if place.startswith("/") else f"file:////{place}"
 
 
 def _code(error: BaseException) -> int:
