@@ -14,6 +14,7 @@ from tests.support import write_files
 
 TEST_CASE = "import unittest\nclass T(unittest.TestCase): ...\n"
 DJANGO = {"site/manage.py": "import django", "site/app/tests.py": TEST_CASE}
+VENV_PYTHON = ".venv/Scripts/python.exe" if os.name == "nt" else ".venv/bin/python"
 JEST = "node_modules/.bin/jest"
 
 
@@ -33,8 +34,8 @@ CASES = [
         "(cd ./site && python3 -m pytest app/tests.py)",
     ),
     (
-        {".venv/bin/python": "", "api/setup.py": "", "api/test_a.py": ""},
-        "(cd ./api && ../.venv/bin/python -m pytest test_a.py)",
+        {VENV_PYTHON: "", "api/setup.py": "", "api/test_a.py": ""},
+        f"(cd ./api && ../{VENV_PYTHON} -m pytest test_a.py)",
     ),
     ({"tests/requirements.txt": "", "tests/test_a.py": ""}, "python3 -m pytest tests/test_a.py"),
     (
@@ -154,7 +155,7 @@ def nothing_is_installed(monkeypatch):
 @pytest.mark.parametrize(("files", "expected"), CASES, ids=[str(each[1]) for each in CASES])
 def test_the_command_for_a_test(tmp_path, files, expected):
     commands = Planner(write_files(tmp_path, files)).commands([list(files)[-1]])
-    assert [each.text for each in commands] == [expected] * bool(expected)
+    assert [each.for_sh(each.folder) for each in commands] == [expected] * bool(expected)
 
 
 def test_a_whole_suite_also_gets_the_affected_tests_that_its_runner_would_not_find(tmp_path):
@@ -242,7 +243,7 @@ def test_mochas_whole_suite_is_what_its_script_names(tmp_path):
     tests = ["test/server/a.js", "test/browser/b.js"]
     files = {"package.json": package(test="mocha -R dot test/server"), **dict.fromkeys(tests, "")}
     (command,) = Planner(write_files(tmp_path, files)).commands([], tests)
-    assert command.text == "node_modules/.bin/mocha --recursive test/server"
+    assert command.for_sh(".") == "node_modules/.bin/mocha --recursive test/server"
 
 
 def test_a_long_list_is_split(tmp_path, monkeypatch):
@@ -251,6 +252,13 @@ def test_a_long_list_is_split(tmp_path, monkeypatch):
     commands = Planner(write_files(tmp_path, dict.fromkeys(tests, ""))).commands(tests)
     assert len(commands) > 1
     assert [path for each in commands for path in each.arguments[3:]] == tests
+
+
+def test_a_line_for_powershell():
+    command = RunnerCommand("", "my app", ("jest", "it's $a"), (("TZ", "UTC"),))
+    assert command.for_powershell(command.folder) == (
+        "Push-Location -LiteralPath 'my app'; $env:TZ = 'UTC'; & 'jest' 'it''s $a'; Pop-Location"
+    )
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs bash")

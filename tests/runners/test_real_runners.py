@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from cardinal.runners.planner import Planner
+from cardinal.runners.running import run_command
 from tests.support import write_files
 
 NODE_PROGRAMS = Path(__file__).parents[2] / "node_modules/.bin"
@@ -22,6 +23,8 @@ DEBIAN_MAVEN = Path("/usr/share/maven-repo")
 DEBIAN_JUNIT = Path("/usr/share/java/junit4.jar")
 # As a pattern, the first would match `i` and not itself.
 ODD_NAMES = ["[id]", 'it\'s $(a) "b"', "-x", "(a+b)", "@{a,b}"]
+if os.name == "nt":
+    ODD_NAMES = [name.replace('"', "") for name in ODD_NAMES]
 
 
 @pytest.fixture
@@ -34,6 +37,13 @@ def check(tmp_path, monkeypatch):
 
     def run(commands):
         (tmp_path / "ran").write_text("")
+        if os.name == "nt":  # As `--run` starts them: Wine has no PowerShell to read the lines.
+            assert {run_command(root, each) for each in commands} == {0}
+        else:
+            run_in_shell(commands)
+        return {int(number) for number in (tmp_path / "ran").read_text().split()}
+
+    def run_in_shell(commands):
         script = "\n".join(each.text for each in commands)
         done = subprocess.run(
             ["sh", "-ec", script],
@@ -43,7 +53,6 @@ def check(tmp_path, monkeypatch):
             text=True,
         )
         assert done.returncode == 0, script + done.stdout + done.stderr
-        return {int(number) for number in (tmp_path / "ran").read_text().split()}
 
     def check_runner(runner, files, template, chosen, others, needs=(), package=None):
         for program in [*needs, *[package] * bool(package)]:

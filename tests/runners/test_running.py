@@ -1,11 +1,15 @@
 """`impact --commands` and `--run`, and the same commands in the other interfaces."""
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
 import pytest
 
+from cardinal.errors import CardinalError
+from cardinal.runners.commands import RunnerCommand
+from cardinal.runners.running import run_command
 from tests.lsp.editor import editor_on
 from tests.mcp.agent import agent_on
 from tests.support import commit_all, run, write_files
@@ -21,9 +25,17 @@ FILES = {
     "web/package.json": "{}",
     "web/a.test.js": "require('node:test').test('a', () => {});\n",
 }
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="node is not installed")
 CHANGE = {"api/tax.py": "def rate():\n    return 2\n"}
-SELECTED = "(cd ./api && python -m pytest tests/test_tax.py)"
-PYTHON, NODE = "(cd ./api && python -m pytest)", "(cd ./web && node --test a.test.js)"
+
+
+def line(folder, words):
+    """For this system's shell."""
+    return RunnerCommand("", str(folder), tuple(words.split())).text
+
+
+SELECTED = line("api", "python -m pytest tests/test_tax.py")
+PYTHON, NODE = line("api", "python -m pytest"), line("web", "node --test a.test.js")
 
 
 @pytest.fixture
@@ -71,7 +83,7 @@ def test_a_target_without_tests_fails(shop):
 def test_the_commands_work_in_any_folder(shop, monkeypatch):
     monkeypatch.chdir(shop / "web")
     printed = run(shop, "impact", "rate", "--commands").out
-    assert printed == SELECTED.replace("./api", str(shop / "api")) + "\n"
+    assert printed == line(shop / "api", "python -m pytest tests/test_tax.py") + "\n"
 
 
 def test_a_run_passes_with_the_affected_tests_alone(shop):
@@ -83,6 +95,7 @@ def test_a_run_passes_with_the_affected_tests_alone(shop):
     assert not (shop / "api/ran").exists()
 
 
+@needs_node
 def test_a_run_goes_on_after_a_failure_and_fails(shop):
     write_files(shop, {"api/tax.py": "def rate():\n    return 0\n", "api/rates.csv": ""})
     report = run(shop, "impact", "--diff", "--run", "--json")
@@ -100,13 +113,23 @@ def test_a_run_goes_on_after_a_failure_and_fails(shop):
     ],
 )
 def test_a_run_that_could_run_nothing_fails(tmp_path, monkeypatch, files, why):
-    monkeypatch.setenv("PATH", os.defpath)
+    monkeypatch.setenv("PATH", os.path.dirname(shutil.which("git")))
     commit_all(write_files(tmp_path, {}))
     outcome = run(write_files(tmp_path, files), "impact", "--diff", "--run")
     assert outcome.status == 1
     assert why in outcome.err
 
 
+@pytest.mark.skipif(os.name != "nt", reason="only Windows has batch files")
+def test_a_packages_program_is_started_by_its_batch_file(tmp_path):
+    jest = "node_modules/.bin/jest"
+    write_files(tmp_path, {jest: "#!/bin/sh\n", f"{jest}.cmd": b"@exit /b 7\r\n"})
+    assert run_command(tmp_path, RunnerCommand("jest", ".", (jest, "a.test.js"))) == 7
+    with pytest.raises(CardinalError, match="would misread"):
+        run_command(tmp_path, RunnerCommand("jest", ".", (jest, "a&b.test.js")))
+
+
+@needs_node
 def test_a_test_outside_testpaths_runs_if_affected_and_is_named_if_not(shop):
     files = {
         "api/pyproject.toml": '[tool.pytest.ini_options]\ntestpaths = ["tests"]\n',

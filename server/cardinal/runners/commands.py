@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import shlex
 from dataclasses import dataclass
 
@@ -22,15 +23,16 @@ class RunnerCommand:
         return self.text_in(self.folder)
 
     def text_in(self, folder: str) -> str:
-        return self._for_powershell(folder) if os.name == "nt" else self._for_sh(folder)
+        return self.for_powershell(folder) if os.name == "nt" else self.for_sh(folder)
 
-    def _for_sh(self, folder: str) -> str:
+    def for_sh(self, folder: str) -> str:
         variables = [f"{name}={_sh_word(value)}" for name, value in self.environment]
         line = " ".join([*variables, *map(_sh_word, self.arguments)])
         # With `./`, cd takes it for no option and does not search CDPATH.
-        return line if folder == "." else f"(cd {_sh_word(os.path.join('.', folder))} && {line})"
+        place = _sh_word(posixpath.join(".", folder))
+        return line if folder == "." else f"(cd {place} && {line})"
 
-    def _for_powershell(self, folder: str) -> str:
+    def for_powershell(self, folder: str) -> str:
         steps = [f"$env:{name} = {_powershell_word(value)}" for name, value in self.environment]
         steps.append(" ".join(["&", *map(_powershell_word, self.arguments)]))
         if folder != ".":

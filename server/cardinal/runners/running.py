@@ -12,6 +12,7 @@ from cardinal.errors import CardinalError
 from cardinal.runners.commands import RunnerCommand
 
 _STDERR = 2
+_WINDOWS_ENDINGS = (".exe", ".cmd", ".bat")
 # Windows hands a batch file's arguments to cmd.exe, where no quoting makes these text.
 _READ_BY_CMD = re.compile(r'[&|<>^%!"\r\n]')
 
@@ -20,7 +21,7 @@ def run_command(root: Path, command: RunnerCommand, to_stderr: bool = False) -> 
     """Returns its exit status. With `to_stderr`, it leaves stdout alone."""
     folder = root / command.folder
     name, *arguments = command.arguments
-    program = shutil.which(str(folder / name) if "/" in name else name)
+    program = _program_at(folder / name) if "/" in name else shutil.which(name)
     if program is None:
         raise CardinalError(f"Cannot find {name}. Install it, or put it on the PATH.")
     if program.lower().endswith((".bat", ".cmd")) and _READ_BY_CMD.search(" ".join(arguments)):
@@ -36,3 +37,11 @@ def run_command(root: Path, command: RunnerCommand, to_stderr: bool = False) -> 
         )
     except OSError as error:
         raise CardinalError(f"Cannot start {name}: {error.strerror}.") from error
+
+
+def _program_at(path: Path) -> str | None:
+    """npm puts a shell script and a `.cmd` side by side, and Windows can start only the second."""
+    endings = [""]
+    if os.name == "nt" and path.suffix.lower() not in _WINDOWS_ENDINGS:
+        endings = list(_WINDOWS_ENDINGS)
+    return next(filter(None, (shutil.which(f"{path}{ending}") for ending in endings)), None)
