@@ -12,7 +12,7 @@ QUERY ?= try again when a request fails
 export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: run setup extension vsix release test lint test-server test-extension test-packaging \
-	test-ranking test-editor format bench clean
+	test-ranking test-editor test-windows format bench clean
 
 run: vsix
 	@$(BIN)/python -m scripts.run "$(ROOT)" "$(QUERY)"
@@ -73,6 +73,10 @@ test-packaging: setup
 
 test-editor: vsix
 	@$(BIN)/python -m scripts.editor_tests $(TESTS)
+
+# pytest on Windows's Python, under Wine. TESTS picks tests, as pytest's arguments do.
+test-windows: .venv/.synced
+	$(BIN)/python -m scripts.windows -m pytest $(TESTS)
 
 format: setup
 	$(BIN)/ruff check --fix --quiet .

@@ -1,5 +1,6 @@
 """The checkout's paths and tools."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -12,6 +13,8 @@ DIST = ROOT / "dist"
 SAMPLE = ROOT / "tests" / "sample"
 UV = ROOT / ".tools" / "uv" / "bin" / "uv"
 CARDINAL = ROOT / ".venv" / "bin" / "cardinal"
+# Programs that only the tests need, and that checkouts share.
+TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cardinal-tools"
 
 
 def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> str:

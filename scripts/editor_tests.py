@@ -4,13 +4,10 @@ import os
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-from scripts.checkout import ROOT
+from scripts.checkout import ROOT, TOOLS
 from scripts.package import vsix_path
 from scripts.platforms import this_platform
-
-TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cardinal-tools"
 
 
 def find_editors() -> dict[str, str | None]:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -13,12 +14,17 @@ from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
 
+import pytest
+
 from cardinal.cli.main import main
 
 SAMPLE = Path(__file__).with_name("sample")
 CARDINAL = [sys.executable, "-I", "-m", "cardinal"]
+IS_WINE = os.name == "nt" and "WINEPREFIX" in os.environ
 # It has the shape of a key, and is none.
 PRIVATE_KEY = "-----BEGIN {0}-----\n{1}\n-----END {0}-----\n".format("PRIVATE KEY", "Zebra" * 12)
+# Under Wine, each look at a file or a process costs a hundred times as much.
+_POLL_SECONDS = 0.05 if os.name == "nt" else 0.002
 
 
 def write_files(root, files):
@@ -31,6 +37,14 @@ def write_files(root, files):
     return root
 
 
+def link(path, target):
+    """Make a symbolic link, or skip the test."""
+    with contextlib.suppress(*[OSError] * (os.name == "nt")):
+        path.symlink_to(target, target_is_directory=(path.parent / target).is_dir())
+    if not path.is_symlink():
+        pytest.skip("Wine makes no symbolic links, and Windows only in developer mode")
+
+
 def copy_sample(target):
     return Path(shutil.copytree(SAMPLE, target, ignore=shutil.ignore_patterns("__pycache__")))
 
@@ -38,7 +52,7 @@ def copy_sample(target):
 def git(root, *arguments):
     identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
     command = ["git", *identity, "-c", "protocol.file.allow=always", *map(str, arguments)]
-    return subprocess.run(command, cwd=root, check=True, capture_output=True, text=True).stdout
+    return subprocess.run(command, cwd=root, check=True, capture_output=True).stdout.decode()
 
 
 def commit_all(root):
@@ -74,7 +88,7 @@ def until(holds, seconds=120):
     deadline = time.monotonic() + seconds
     while not (result := holds()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.002)
+        time.sleep(_POLL_SECONDS)
     return result
 
 

@@ -28,10 +28,11 @@ def test_any_encoding_is_checked_and_survives_formatting(tmp_path, codec, newlin
 
     write(tmp_path, {"a.py": stored(UNTIDY), CONFIG: "{ }\n".encode(codec)})
     (tmp_path / "a.py").chmod(0o751)
+    mode = (tmp_path / "a.py").stat().st_mode
     assert [(f.code, f.span.line) for f in check(tmp_path).findings] == [("LNV010", 4)]
     assert format_files(tmp_path).changed == ("a.py",)
     assert (tmp_path / "a.py").read_bytes() == stored(TIDY)
-    assert (tmp_path / "a.py").stat().st_mode & 0o777 == 0o751
+    assert (tmp_path / "a.py").stat().st_mode == mode
     assert sorted(os.listdir(tmp_path)) == [".llmnav", "a.py"]
 
 

@@ -1,6 +1,7 @@
 """Files of an index that are cut short, garbled or gone."""
 
 import contextlib
+import os
 import random
 import shutil
 
@@ -95,6 +96,7 @@ def test_a_reader_that_meets_damage_has_it_repaired(open_engine):
         assert_fresh(reader)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows deletes no file that is open")
 def test_deleting_the_whole_cache_folder_is_safe(open_engine, home):
     engine = open_engine(project(3))
     indexer = indexer_of(engine.location)

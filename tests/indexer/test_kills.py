@@ -25,8 +25,6 @@ from tests.indexer.support import (
 from tests.lsp.raw import RawClient
 from tests.support import CARDINAL, await_status, run, until, write_files
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="sends POSIX signals")
-
 # The first few are what every run of the suite tries.
 FIRST = [
     ("reading", "worker"),
@@ -124,6 +122,7 @@ def test_a_kill_loses_nothing(model, home, tmp_path, seed, moment, victim):
     until(lambda: all(map(has_ended, workers)))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 def test_ctrl_c_stops_the_work_and_the_next_run_resumes(model, home, tmp_path, monkeypatch):
     monkeypatch.setenv("CARDINAL_LINGER", "600")
     root = write_files(tmp_path, project(150))

@@ -10,9 +10,7 @@ import pytest
 
 from cardinal.indexer import wire
 from cardinal.indexer.client import IndexerClient, IndexerUnavailable
-from tests.support import commit_all, git, run, write_files
-
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses shell scripts and links")
+from tests.support import commit_all, git, link, run, write_files
 
 
 def test_nothing_in_a_workspace_runs_or_redirects(model, home, tmp_path):
@@ -26,6 +24,8 @@ def test_nothing_in_a_workspace_runs_or_redirects(model, home, tmp_path):
     commit_all(write_files(root, {"tea.py": "def brew(): ...\n", ".gitattributes": "* filter=x\n"}))
     dotenv = f"CARDINAL_HOME={elsewhere}\nPERSIST_DIRECTORY={elsewhere}\nCHROMA_API_IMPL=json.X\n"
     write_files(root, {".env": dotenv.encode() + b"\xe9", **dict.fromkeys([*hooks, "git"], script)})
+    # Windows looks for a program in the working directory first, and could not start this one.
+    write_files(root, {"git.exe": b"MZ"})
     for path in (*hooks, "git"):
         (root / path).chmod(0o755)
     for name in ("core.fsmonitor", "core.pager", "filter.x.clean", "diff.external"):
@@ -36,7 +36,7 @@ def test_nothing_in_a_workspace_runs_or_redirects(model, home, tmp_path):
     def from_inside(*arguments):
         # The installed script, as a user starts it, with a careless entry on the PATH.
         line = [Path(sys.executable).with_name("cardinal"), *arguments, "--json"]
-        env = {**os.environ, "PATH": f".:{os.environ['PATH']}", "CARDINAL_LINGER": "60"}
+        env = {**os.environ, "PATH": f".{os.pathsep}{os.environ['PATH']}", "CARDINAL_LINGER": "60"}
         return json.loads(subprocess.check_output(line, cwd=root, env=env))
 
     indexed = from_inside("index")
@@ -51,15 +51,16 @@ def test_nothing_in_a_workspace_runs_or_redirects(model, home, tmp_path):
 def test_links_bring_in_nothing_from_outside(tmp_path):
     outside = write_files(tmp_path / "outside", {"private.py": "def private(): ...\n", "x": "*\n"})
     root = write_files(tmp_path / "project", {"a.py": ""})
-    (root / "private.py").symlink_to(outside / "private.py")
-    (root / ".gitignore").symlink_to(outside / "x")
+    link(root / "private.py", outside / "private.py")
+    link(root / ".gitignore", outside / "x")
     assert run(root, "files", "--json").json["files"] == ["a.py"]
-    (root / "cardinal.toml").symlink_to(outside / "private.py")
+    link(root / "cardinal.toml", outside / "private.py")
     refused = run(root, "files")
     assert refused.status == 1
     assert "links to a file outside the workspace" in refused.err
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no control character in a name")
 def test_names_cannot_drive_the_terminal(tmp_path):
     write_files(tmp_path, {"a\x1b[2J\n.py": "", "b\x1b]0;x\x07.png": ""})
     for command in (["files"], ["files", "--json"], ["index", "--dry-run", "--force"]):
@@ -70,7 +71,8 @@ def test_names_cannot_drive_the_terminal(tmp_path):
 
 def test_the_indexer_is_private_and_survives_nonsense(open_engine, home):
     engine = open_engine({"a.py": ""})
-    assert (home / "indexes").stat().st_mode & 0o077 == 0
+    if os.name != "nt":  # There, the profile's permissions keep others out.
+        assert (home / "indexes").stat().st_mode & 0o077 == 0
     endpoint = wire.read_endpoint(engine.location)
     for greeting in (b'{"token": "guess"}', b"\x80\x04not json", b"[1]"):
         with wire.Client(endpoint.address) as connection:

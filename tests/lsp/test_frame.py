@@ -1,6 +1,5 @@
 """Malformed messages, the server's life, and documents as clients really send them."""
 
-import os
 import subprocess
 import sys
 
@@ -74,7 +73,6 @@ def test_nothing_outlives_an_editor_that_dies_mid_index(tmp_path, death):
         until(lambda: all(map(has_ended, processes)))
 
 
-@pytest.mark.skipif(os.name == "nt", reason="stops a process")
 async def test_answers_come_while_the_first_index_is_held_up(tmp_path):
     write_files(tmp_path, {"tax.py": "def rate(): ...\n", "cart.py": "from tax import rate\n"})
     with Engine(tmp_path) as engine:

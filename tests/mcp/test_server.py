@@ -108,6 +108,7 @@ async def test_a_paused_index_answers_at_once_and_says_so(sample, open_engine):
 
 
 async def test_a_refused_root_is_told_to_the_agent(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     async with agent_on(tmp_path) as agent:
         assert "is your home folder" in await agent.failure("search", query="tax")

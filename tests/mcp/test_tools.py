@@ -4,10 +4,11 @@ import json
 import re
 
 import jsonschema
+import pytest
 
 from cardinal.mcp.tools import definitions
 from tests.mcp.agent import agent_on
-from tests.support import commit_all, write_files
+from tests.support import commit_all, link, write_files
 
 
 def paths(items):
@@ -112,11 +113,15 @@ async def test_card_tools_need_no_index(sample, home):
     assert not (home / "indexes").exists()
 
 
-async def test_a_path_outside_the_root_is_refused(sample, tmp_path):
+@pytest.mark.parametrize("is_linked", [False, True])
+async def test_a_path_outside_the_root_is_refused(sample, tmp_path, is_linked):
     outside = write_files(tmp_path / "other", {"vault.py": "def open_vault(): ...\n"})
-    (sample / "link").symlink_to(outside)
+    paths = ["../other/vault.py", str(outside / "vault.py")]
+    if is_linked:
+        link(sample / "link", outside)
+        paths = ["link/vault.py"]
     async with agent_on(sample) as agent:
-        for path in ("../other/vault.py", str(outside / "vault.py"), "link/vault.py"):
+        for path in paths:
             for tool, arguments in [
                 ("similar", {"path": path}),
                 ("check_cards", {"paths": [path]}),

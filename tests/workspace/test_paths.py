@@ -5,7 +5,7 @@ import pytest
 from cardinal.workspace.paths import find_root, relative_path, true_spelling
 from cardinal.workspace.screening import Skip, read_source
 from cardinal.workspace.view import FileView
-from tests.support import write_files
+from tests.support import link, write_files
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def test_case_counts_where_the_file_system_says_so(root):
 
 
 def test_nothing_is_read_through_a_linked_folder(root, tmp_path):
-    (root / "linked").symlink_to(write_files(tmp_path / "outside", {"deep/a.py": "outside = 1\n"}))
+    link(root / "linked", write_files(tmp_path / "outside", {"deep/a.py": "outside = 1\n"}))
     with pytest.raises(Skip, match="link"):
         read_source(root, "linked/deep/a.py")
     assert FileView(root).text("linked/deep/a.py") is None

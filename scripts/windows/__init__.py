@@ -1,0 +1,1 @@
+"""Run a real Windows Python, with the locked Windows wheels, under Wine."""
