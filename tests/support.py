@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -35,6 +36,11 @@ def write_files(root, files):
         is_text = isinstance(content, str)
         (root / path).write_bytes(dedent(content).lstrip("\n").encode() if is_text else content)
     return root
+
+
+def legal(name):
+    """Without the characters that Windows allows in no file's name."""
+    return re.sub(r'[<>"|?*]', "", name) if os.name == "nt" else name
 
 
 def link(path, target):

@@ -66,7 +66,7 @@ def test_a_named_path_is_checked_against_the_whole_repository(tmp_path):
             check(tmp_path, [wrong])
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links and named pipes")
+@pytest.mark.skipif(os.name == "nt", reason="Wine makes no links, and Windows no pipes in folders")
 def test_links_and_pipes_are_passed_over(tmp_path):
     write(tmp_path, {"src/a.ts": card()})
     (tmp_path / "loop").symlink_to(tmp_path)

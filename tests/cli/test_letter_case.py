@@ -41,8 +41,9 @@ def test_commands_answer_alike_in_any_case(open_engine, root, home):
 
 def test_a_rename_that_changes_only_the_case_is_followed(open_engine, root):
     engine = open_engine(root=root)
-    (root / "Shop/cart.py").rename(root / "Shop/Cart.py")
-    (root / "Shop").rename(root / "shop")
+    for old, new in [("Shop/cart.py", "Shop/Cart.py"), ("Shop", "shop")]:
+        # In two steps, since Wine 8 ignores a rename to the same letters.
+        (root / old).rename(root / "moving").rename(root / new)
     engine.catch_up()
     assert run(root, "files", "shop", "--json").json["files"] == ["shop/Cart.py", "shop/Tax.py"]
     assert_fresh(engine)

@@ -74,7 +74,7 @@ def test_the_cache_may_lie_on_a_share(model, home, tmp_path, monkeypatch):
     share = Path(rf"\\localhost\{home.drive[0]}$", *home.parts[1:])
     monkeypatch.setenv("CARDINAL_HOME", str(share))
     found = run(write_files(tmp_path, PHOTOS), "search", "--wait", "make photos smaller", "--json")
-    assert (found.json["results"][0]["name"], found.err) == ("shrink_image", "")
+    assert (found.json["results"][0]["symbol_name"], found.err) == ("shrink_image", "")
     assert found.json["metadata"]["semantic"]
     assert run(tmp_path, "clean").status == 0
 

@@ -15,16 +15,14 @@ import pytest
 
 from cardinal.runners.planner import Planner
 from cardinal.runners.running import run_command
-from tests.support import write_files
+from tests.support import legal, write_files
 
 NODE_PROGRAMS = Path(__file__).parents[2] / "node_modules/.bin"
 # Debian's packages hold all that these builds need, so nothing is downloaded.
 DEBIAN_MAVEN = Path("/usr/share/maven-repo")
 DEBIAN_JUNIT = Path("/usr/share/java/junit4.jar")
 # As a pattern, the first would match `i` and not itself.
-ODD_NAMES = ["[id]", 'it\'s $(a) "b"', "-x", "(a+b)", "@{a,b}"]
-if os.name == "nt":
-    ODD_NAMES = [name.replace('"', "") for name in ODD_NAMES]
+ODD_NAMES = ["[id]", legal('it\'s $(a) "b"'), "-x", "(a+b)", "@{a,b}"]
 
 
 @pytest.fixture

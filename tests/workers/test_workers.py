@@ -1,10 +1,12 @@
 import os
 import sys
 import time
+from types import SimpleNamespace
 
 import psutil
 import pytest
 
+from cardinal.workers import processor_time
 from cardinal.workers.pool import Pool, spare_cores
 from cardinal.workers.worker import Worker, WorkerError
 
@@ -47,10 +49,33 @@ def test_only_the_item_that_crashes_or_spins_fails():
     assert results == {"1": 1, "2": 2, "3": 3}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="reads niceness")
+@pytest.mark.parametrize(
+    ("used", "answers"),
+    [
+        pytest.param([7, 8, 9], [True, True], id="short of a core"),
+        pytest.param([7, 8, 8], [True, False], id="stuck"),
+        pytest.param([7, 12, 24], [True, False], id="spinning"),
+    ],
+)
+def test_on_windows_a_call_gets_more_time_while_it_uses_little(monkeypatch, used, answers):
+    """With made-up readings, since Wine tells no process's time but the caller's."""
+    readings = iter(used)
+    monkeypatch.setattr(processor_time, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(processor_time, "_seconds_used", lambda _: next(readings))
+    allowance = processor_time.Allowance(os.getpid(), 15)
+    assert [allowance.deserves_more_time() for _ in answers] == answers
+
+
+def test_a_worker_is_the_child_itself_and_has_its_parents_packages():
+    with Worker() as worker:
+        assert worker.call(os.getppid) == os.getpid()
+        assert worker.call(eval, "__import__('sys').prefix") == sys.prefix
+
+
 def test_background_workers_give_way():
     with Worker(background=True) as worker:
-        assert worker.call(os.nice, 0) >= 10
+        priority = psutil.Process(worker.call(os.getpid)).nice()
+    assert priority == psutil.BELOW_NORMAL_PRIORITY_CLASS if os.name == "nt" else priority >= 10
 
 
 @pytest.mark.parametrize(("cores", "used"), [(1, 1), (2, 2), (4, 3), (64, 6)])

@@ -103,7 +103,7 @@ def test_a_plain_folder_of_repositories_holds_each_once(tmp_path):
     assert kept(tmp_path) == ["one/one.py", "two/two.py"]
 
 
-@pytest.mark.skipif(os.name == "nt", reason="needs links and pipes")
+@pytest.mark.skipif(os.name == "nt", reason="Wine makes no links, and Windows no pipes in folders")
 def test_the_walk_ends_and_follows_no_link(tmp_path):
     root = write_files(tmp_path / "root", {"src/a.py": ""})
     write_files(tmp_path, {"outside/secret.py": ""})

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from tests.cards.support import card, write
 from tests.lsp.editor import editor_on
 from tests.mcp.agent import agent_on
-from tests.support import commit_all, run
+from tests.support import commit_all, legal, run
 
 HOSTILE = "<img src=x> [a](b) *c* `d` @team #12 https://example.com | e"
 GUARD = "    if is_locked(user):\n        raise ValueError\n"
@@ -102,7 +102,7 @@ async def test_editors_and_agents_hear_of_the_same_cards(changed, tmp_path):
 
 
 def test_the_review_summary_has_its_sections_and_keeps_text_as_text(changed, tmp_path):
-    write(tmp_path, {"_odd `name`<b>.dat": "1"})
+    write(tmp_path, {legal("_odd `name`<b>.dat"): "1"})
     summary = changed({GUARD: "", "def other": "def another"}, "--format", "markdown").out
     sections = dict(part.split("\n", 1) for part in summary.split("\n### ")[1:])
     for title, said in {

@@ -1,5 +1,6 @@
 """`impact`, `refs`, `calls` and `graph`, through a real indexer."""
 
+import os
 from textwrap import dedent
 
 import pytest
@@ -164,6 +165,7 @@ def test_refs_and_calls(shop):
         assert cause in outcome.err
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such names")
 def test_the_graph_keeps_odd_paths_as_text(open_engine):
     odd = "app/[sku] `a` & <b>#_c_.ts"
     files = {"tax.ts": "", odd: "import '../tax'", "tax.test.ts": "import './tax'"}

@@ -7,7 +7,7 @@ from lsprotocol import types
 from cardinal.engine import Engine
 from tests.lsp.editor import editor_on
 from tests.lsp.graph.shop import FILES, MONEY, at
-from tests.support import write_files
+from tests.support import legal, write_files
 
 LINK = re.compile(r"\[((?:\\.|[^\\\]])*)\]\(([^()\s]*)\)")
 
@@ -78,14 +78,17 @@ async def test_what_a_hover_says(tmp_path):
 
 async def test_odd_paths_stay_text_and_namesakes_get_their_folder(tmp_path):
     user = "import { rate } from '@/tax'\nrate()\n"
-    users = ["app/[sku]/page.tsx", "app/(é 店)/page.tsx", "a_*b*_ `c` <i>#1%.ts"]
+    odd, escaped = "a_*b*_ `c` <i>#1%.ts", r"a\_\*b\*\_ \`c\` \<i\>\#1%.ts"
+    if legal(odd) != odd:
+        odd, escaped = "a_b_ `c` #1%.ts", r"a\_b\_ \`c\` \#1%.ts"
+    users = ["app/[sku]/page.tsx", "app/(é 店)/page.tsx", odd]
     files = {"tax.ts": "export function rate() {}\nexport function fee() {}\n", "other/util.ts": ""}
     files["cart/util.ts"] = user.replace("rate", "fee")
     root = write_files(tmp_path / "my shop", files | dict.fromkeys(users, user))
     async with editor_on(root, capabilities=types.ClientCapabilities()) as editor:
         await editor.until_ready()
         assert links(editor, await editor.hover("tax.ts", 0, 17)) == {
-            r"a\_\*b\*\_ \`c\` \<i\>\#1%.ts": "a_*b*_ `c` <i>#1%.ts#L2",
+            escaped: f"{odd}#L2",
             r"\(é 店\)/page.tsx": "app/(é 店)/page.tsx#L2",
             r"\[sku\]/page.tsx": "app/[sku]/page.tsx#L2",
         }
