@@ -53,7 +53,7 @@ def test_a_card_with_stray_bytes_is_left_alone(tmp_path):
 def test_format_can_report_only_and_keep_to_paths(tmp_path):
     write(tmp_path, {"a/x.py": UNTIDY, "ab/y.py": UNTIDY})
     assert format_files(tmp_path, ["a"], write=False).changed == ("a/x.py",)
-    assert (tmp_path / "a/x.py").read_text() == UNTIDY
+    assert (tmp_path / "a/x.py").read_text("utf-8") == UNTIDY
 
 
 def test_a_named_path_is_checked_against_the_whole_repository(tmp_path):

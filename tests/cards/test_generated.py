@@ -67,7 +67,7 @@ def test_the_registry_and_the_order_only_grow(tmp_path):
 def test_ids_are_registered_in_source_order_and_locked_in_sorted_order(tmp_path):
     generate(deck_of(tmp_path, {"a.ts": card("z.z"), "b.ts": card("b.b")}))
     assert list(deck_of(tmp_path, {}).registry.records) == ["z.z", "b.b"]
-    assert (tmp_path / ".llmnav/order.lock").read_text() == "b.b\nz.z\n"
+    assert (tmp_path / ".llmnav/order.lock").read_text("utf-8") == "b.b\nz.z\n"
 
 
 def test_drift_is_reported_without_writing_and_then_replaced_whole(tmp_path):

@@ -193,7 +193,7 @@ def test_config_faults_have_a_place_and_a_remedy(text, marked, said):
 
 
 def test_the_committed_schema_is_current():
-    committed = json.loads((PACKAGE / "cards/config.schema.json").read_text())
+    committed = json.loads((PACKAGE / "cards/config.schema.json").read_text("utf-8"))
     assert committed == config_schema(), "Write config_schema() to cards/config.schema.json."
 
 

@@ -35,7 +35,9 @@ def test_the_prefix_survives_a_move_an_edit_and_another_modules_card(sample, tmp
     before = run(sample, "bundle", "--module", "shop.money").out
     moved = copy_sample(tmp_path / "elsewhere")
     (moved / "shop/money.py").rename(moved / "shop/cash.py")
-    write_files(moved, {"shop/cash.py": (moved / "shop/cash.py").read_text() + "PENNY = 1\n"})
+    write_files(
+        moved, {"shop/cash.py": (moved / "shop/cash.py").read_text("utf-8") + "PENNY = 1\n"}
+    )
     write_files(moved, {"web/src/z.ts": card("web.zoom", stability="contract")})
     assert run(moved, "bundle", "--module", "shop.money").out == before
     assert "@web.zoom" in run(moved, "bundle", "--all").out

@@ -54,7 +54,9 @@ def test_the_card_config_registry_and_catalogs_need_no_change(root):
 
 def test_an_earlier_catalog_is_stale_once_a_signature_changes(root):
     file = root / "shop/payments/gateway.py"
-    file.write_text(file.read_text().replace("card_token: str", "card_token: bytes"))
+    file.write_text(
+        file.read_text("utf-8").replace("card_token: str", "card_token: bytes"), "utf-8"
+    )
     assert run(root, "generate", "--check").status == 1
     assert run(root, "generate").status == run(root, "generate", "--check").status == 0
 

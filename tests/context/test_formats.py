@@ -27,7 +27,7 @@ def test_json(engine):
     packed = json.loads(engine.context("sales_tax", format="json").text)
     assert [*packed] == ["notes", "gaps", "parts", "omitted", "tokens"]
     assert [*packed["omitted"]] == ["hits", "lines", "links", "cautions", "next_hits"]
-    source = (engine.root / "shop/tax.py").read_text().splitlines()[7:]
+    source = (engine.root / "shop/tax.py").read_text("utf-8").splitlines()[7:]
     caller = {"file_path": "shop/checkout.py", "line": 24, "name": "order_total"}
     expected = {
         "file_path": "shop/tax.py",

@@ -38,7 +38,7 @@ def test_the_context_example_is_what_ctx_prints(sample):
 
 def test_the_api_example_prints_what_the_page_says(sample, tmp_path):
     script = tmp_path / "example.py"
-    script.write_text(blocks(API, "python")[0])
+    script.write_text(blocks(API, "python")[0], "utf-8")
     done = subprocess.run([sys.executable, script], cwd=sample, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == (blocks(API, "text")[0], "")
 
@@ -110,7 +110,7 @@ def test_the_workflows_steps_report_a_branchs_reach_and_its_faulty_card(sample, 
     assert "FAILED tests/test_checkout.py" in broken.stdout
     assert "test_money.py" not in broken.stdout
     assert run_step(report).returncode == 0
-    assert re.search(r"^ {4,}tests/test_checkout\.py", summary.read_text(), re.M)
+    assert re.search(r"^ {4,}tests/test_checkout\.py", summary.read_text("utf-8"), re.M)
     failed = run_step(check)
     assert failed.returncode == 1
     assert failed.stdout.startswith("::error file=shop/shipping.py,line=5,")
@@ -120,4 +120,4 @@ def test_the_workflows_steps_report_a_branchs_reach_and_its_faulty_card(sample, 
 
 def mend_card(sample):
     file = sample / "shop/shipping.py"
-    file.write_text(file.read_text().replace("contrat", "contract"))
+    file.write_text(file.read_text("utf-8").replace("contrat", "contract"), "utf-8")

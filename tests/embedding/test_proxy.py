@@ -15,7 +15,7 @@ DOWNLOAD = """
 import sys, pathlib
 from cardinal.embedding.model_files import locate
 from cardinal.workspace.user import ModelChoice
-print(locate(ModelChoice(), pathlib.Path(sys.argv[1]), lambda _: None).network.read_text())
+print(locate(ModelChoice(), pathlib.Path(sys.argv[1]), lambda _: None).network.read_text("utf-8"))
 """
 
 

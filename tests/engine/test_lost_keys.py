@@ -41,7 +41,7 @@ def test_it(client):
 
 def edited(engine, path, old, new):
     file = engine.root / path
-    file.write_text(file.read_text().replace(old, new))
+    file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
     engine.catch_up("links")
     return engine.diff_impact()
 

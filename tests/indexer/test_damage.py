@@ -55,7 +55,7 @@ def assert_recovers(root):
         assert (status.state, status.embedded) == ("ready", 0)
         assert_fresh(engine)
     upkeep.stop(root)
-    assert "Traceback" not in engine.location.log_file.read_text()
+    assert "Traceback" not in engine.location.log_file.read_text("utf-8")
 
 
 def test_a_damaged_database_is_rebuilt(open_engine):

@@ -39,7 +39,7 @@ def check(tmp_path, monkeypatch):
             assert {run_command(root, each) for each in commands} == {0}
         else:
             run_in_shell(commands)
-        return {int(number) for number in (tmp_path / "ran").read_text().split()}
+        return {int(number) for number in (tmp_path / "ran").read_text("utf-8").split()}
 
     def run_in_shell(commands):
         script = "\n".join(each.text for each in commands)

@@ -88,7 +88,7 @@ def test_impact_of_a_change(shop):
     commit_all(shop)
     assert printed(shop, "impact", "--diff") == "Nothing has changed since HEAD.\n"
 
-    cart = (shop / "shop/cart.py").read_text()
+    cart = (shop / "shop/cart.py").read_text("utf-8")
     write_files(shop, {"shop/cart.py": cart.replace('"fr"', '"de"'), ".gitignore": "*.log"})
     assert printed(shop, "impact", "--diff", "--tests-only") == "tests/test_cart.py\n"
 
