@@ -12,7 +12,7 @@ import pytest
 
 from cardinal.embedding.embedder import Embedder
 from cardinal.embedding.model_files import ModelError, ModelFiles
-from cardinal.engine import doctor, upkeep
+from cardinal.engine import installation, upkeep
 from cardinal.errors import CardinalError
 from cardinal.store import chroma
 from cardinal.workers.worker import Worker
@@ -124,4 +124,4 @@ def test_chroma_opens_beside_an_old_sqlite(tmp_path):
 def test_doctor_refuses_too_old_a_sqlite(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
     with pytest.raises(CardinalError, match=r"older than 3\.26"):
-        doctor._sqlite()
+        installation.check_sqlite()

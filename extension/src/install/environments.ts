@@ -11,8 +11,8 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import type { Bundle } from "./bundle";
-import { NO_INSTALLER } from "./failure";
-import { findInstaller, pythonOf } from "./installers";
+import { explainFailure, isOfTheMachine, NO_INSTALLER } from "./failure";
+import { findInstallers, type Installer, pythonOf } from "./installers";
 import { run, type Shell } from "./process";
 
 const READY = "cardinal-ready";
@@ -21,6 +21,13 @@ const USER = "cardinal-user-";
 /** A window that died leaves its lock behind. A live one touches it well within this time. */
 const STALE_LOCK_MS = 15_000;
 const LOCK_POLL_MS = 300;
+/** Loads every native package. It fails if Cardinal cannot run, and warns if a feature cannot. */
+const VERIFY = "from cardinal.engine.installation import verify; verify()";
+
+interface Built {
+  environment: string;
+  isWhole: boolean;
+}
 
 export class Environments {
   constructor(
@@ -80,12 +87,44 @@ export class Environments {
     }
   }
 
+  /** Try one Python after another. If none loads every package, take the first that runs at all. */
   private async build(shell: Shell, report: (step: string) => void): Promise<string> {
     report("Looking for Python");
-    const installer = await findInstaller(this.bundle, shell);
-    if (!installer) {
-      throw new Error(NO_INSTALLER);
+    let chosen: Built | undefined;
+    const failures: unknown[] = [];
+    for await (const installer of findInstallers(this.bundle, shell)) {
+      try {
+        const built = await this.fill(installer, shell, report);
+        const [kept, spare] = built.isWhole || !chosen ? [built, chosen] : [chosen, built];
+        chosen = kept;
+        await abandon(spare?.environment);
+      } catch (error) {
+        shell.signal.throwIfAborted();
+        shell.log(`That Python did not work: ${explainFailure(error)}`);
+        if (isOfTheMachine(error)) {
+          failures.unshift(error);
+          break;
+        }
+        failures.push(error);
+      }
+      if (chosen?.isWhole) {
+        break;
+      }
+      report("Looking for another Python");
     }
+    if (!chosen) {
+      throw failures.length ? failures[0] : new Error(NO_INSTALLER);
+    }
+    await writeFile(path.join(chosen.environment, `${USER}${process.pid}`), "");
+    await writeFile(path.join(chosen.environment, READY), this.bundle.digest);
+    return pythonOf(chosen.environment);
+  }
+
+  private async fill(
+    installer: Installer,
+    shell: Shell,
+    report: (step: string) => void,
+  ): Promise<Built> {
     const environment = await mkdtemp(path.join(this.folder, `${this.bundle.digest}-`));
     try {
       await installer.create(environment);
@@ -95,13 +134,10 @@ export class Environments {
       await installer.install(environment, [...locked, "-r", this.bundle.lock]);
       await installer.install(environment, ["--no-deps", this.bundle.wheel]);
       report("Checking");
-      await run(shell, pythonOf(environment), ["-I", "-m", "cardinal", "--version"]);
-      await writeFile(path.join(environment, `${USER}${process.pid}`), "");
-      await writeFile(path.join(environment, READY), this.bundle.digest);
-      return pythonOf(environment);
+      const printed = await run(shell, pythonOf(environment), ["-I", "-c", VERIFY]);
+      return { environment, isWhole: !/^warning: /m.test(printed) };
     } catch (error) {
-      // What cannot be deleted now goes with the next `removeUnused`.
-      await remove(environment).catch(() => undefined);
+      await abandon(environment);
       throw error;
     }
   }
@@ -139,6 +175,13 @@ export class Environments {
       }
       throw error;
     }
+  }
+}
+
+/** What cannot be deleted now goes with the next `removeUnused`. */
+async function abandon(environment: string | undefined): Promise<void> {
+  if (environment) {
+    await remove(environment).catch(() => undefined);
   }
 }
 

@@ -6,16 +6,12 @@ import path from "node:path";
 
 import type { Bundle } from "./bundle";
 import { probe, run, type Shell } from "./process";
+import { downloadFor, findPythons } from "./pythons";
 
 export interface Installer {
   create(environment: string): Promise<unknown>;
   install(environment: string, args: string[]): Promise<unknown>;
 }
-
-// onnxruntime sets the upper bound, and has no build for Python 3.14 on Intel Macs.
-const OLDEST_MINOR = 11;
-const NEWEST_MINOR = process.platform === "darwin" && process.arch === "x64" ? 13 : 14;
-export const PYTHON_VERSIONS = `3.${OLDEST_MINOR} to 3.${NEWEST_MINOR}`;
 
 export function pythonOf(environment: string): string {
   return process.platform === "win32"
@@ -23,11 +19,23 @@ export function pythonOf(environment: string): string {
     : path.join(environment, "bin", "python");
 }
 
-export async function findInstaller(bundle: Bundle, shell: Shell): Promise<Installer | undefined> {
-  return (await findUv(bundle, shell)) ?? (await findPip(shell));
+/** One for each Python that is worth a try, best first. */
+export async function* findInstallers(bundle: Bundle, shell: Shell): AsyncGenerator<Installer> {
+  const uv = await findUv(bundle, shell);
+  for await (const { executable, hasPip } of findPythons(shell, uv)) {
+    if (uv) {
+      yield withUv(shell, uv, ["--python", executable]);
+    } else if (hasPip) {
+      yield withPip(shell, executable);
+    }
+  }
+  if (uv) {
+    const download = ["--python-preference", "only-managed", "--python", downloadFor(process)];
+    yield withUv(shell, uv, download);
+  }
 }
 
-async function findUv(bundle: Bundle, shell: Shell): Promise<Installer | undefined> {
+async function findUv(bundle: Bundle, shell: Shell): Promise<string | undefined> {
   // An editor started from the desktop often lacks uv's default folder on its PATH.
   const candidates = ["uv", path.join(shell.env.HOME ?? os.homedir(), ".local", "bin", "uv")];
   if (bundle.uv) {
@@ -35,41 +43,26 @@ async function findUv(bundle: Bundle, shell: Shell): Promise<Installer | undefin
     await chmod(bundle.uv, 0o755).catch(() => undefined);
     candidates.unshift(bundle.uv);
   }
-  const versions = `>=3.${OLDEST_MINOR},<3.${NEWEST_MINOR + 1}`;
   for (const uv of candidates) {
     if (await probe(shell, uv, ["--version"])) {
-      return {
-        create: (environment) =>
-          run(shell, uv, ["venv", "--no-project", "--python", versions, environment]),
-        install: (environment, args) =>
-          run(shell, uv, ["pip", "install", "--python", pythonOf(environment), ...args]),
-      };
+      return uv;
     }
   }
   return undefined;
 }
 
-async function findPip(shell: Shell): Promise<Installer | undefined> {
-  // Debian splits ensurepip off into python3-venv; without it a new environment has no pip.
-  const check = "import ensurepip, sys; print('version', *sys.version_info[:2])";
-  for (const [python, ...flags] of pythonCandidates()) {
-    const printed = await probe(shell, python, [...flags, "-I", "-c", check]);
-    const minor = Number(printed?.match(/^version 3 (\d+)$/m)?.[1]);
-    if (minor >= OLDEST_MINOR && minor <= NEWEST_MINOR) {
-      const pip = ["-I", "-m", "pip", "install", "--no-input", "--no-user", "--no-compile"];
-      return {
-        create: (environment) => run(shell, python, [...flags, "-I", "-m", "venv", environment]),
-        install: (environment, args) => run(shell, pythonOf(environment), [...pip, ...args]),
-      };
-    }
-  }
-  return undefined;
+function withUv(shell: Shell, uv: string, choice: string[]): Installer {
+  return {
+    create: (environment) => run(shell, uv, ["venv", "--no-project", ...choice, environment]),
+    install: (environment, args) =>
+      run(shell, uv, ["pip", "install", "--python", pythonOf(environment), ...args]),
+  };
 }
 
-function* pythonCandidates(): Generator<[string, ...string[]]> {
-  for (let minor = NEWEST_MINOR; minor >= OLDEST_MINOR; minor--) {
-    yield process.platform === "win32" ? ["py", `-3.${minor}`] : [`python3.${minor}`];
-  }
-  yield ["python3"];
-  yield ["python"];
+function withPip(shell: Shell, python: string): Installer {
+  const pip = ["-I", "-m", "pip", "install", "--no-input", "--no-user", "--no-compile"];
+  return {
+    create: (environment) => run(shell, python, ["-I", "-m", "venv", environment]),
+    install: (environment, args) => run(shell, pythonOf(environment), [...pip, ...args]),
+  };
 }

@@ -41,19 +41,47 @@ const folderOf = (python: string) => path.dirname(path.dirname(python));
 const outputOf = (python: string) => String(execFileSync(python, ["-I", "-m", "cardinal"])).trim();
 const silent = () => undefined;
 
-/** A wheel of one module, which prints `version`. */
+/** Stands in for the check of the native packages. Each call takes the next of `VERDICTS`. */
+const VERIFY = `
+import os, sys
+def verify():
+    with open(os.path.expanduser("~/verified"), "a+") as calls:
+        print(sys.executable, file=calls)
+        calls.seek(0)
+        turn = len(calls.readlines()) - 1
+    verdict = dict(enumerate(os.environ.get("VERDICTS", "").split(","))).get(turn)
+    if verdict == "error":
+        sys.exit("error: numpy does not load.")
+    print(verdict and f"{verdict}: onnxruntime does not load.")
+`;
+const verified = () => fs.readFileSync(at("verified"), "utf8").trim().split("\n");
+
+/** A second Python, which is a copy of the first that shares its library. */
+function addPython(name: string): void {
+  const folder = at(name);
+  fs.mkdirSync(path.join(folder, "bin"), { recursive: true });
+  fs.copyFileSync(PYTHON, path.join(folder, "bin/python3"));
+  fs.symlinkSync(path.join(folderOf(PYTHON), "lib"), path.join(folder, "lib"));
+  fs.symlinkSync(path.join(folder, "bin/python3"), at(`bin/${name}`));
+}
+
+/** A wheel of one package, which prints `version`. */
 function wheelOf(name: string, version: string): string {
   const info = `${name}-${version}.dist-info`;
   const files = {
-    [`${name}.py`]: `print(${version})`,
+    [`${name}/__main__.py`]: `print(${version})`,
+    [`${name}/engine/installation.py`]: VERIFY,
     [`${info}/METADATA`]: `Metadata-Version: 2.1\nName: ${name}\nVersion: ${version}\n`,
     [`${info}/WHEEL`]: "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-    [`${info}/RECORD`]: `${name}.py,,\n${info}/METADATA,,\n${info}/WHEEL,,\n${info}/RECORD,,\n`,
   };
-  fs.mkdirSync(at(info), { recursive: true });
-  Object.entries(files).forEach(([file, text]) => fs.writeFileSync(at(file), text));
+  const record = `${info}/RECORD`;
+  files[record] = [...Object.keys(files), record].map((file) => `${file},,\n`).join("");
+  for (const [file, text] of Object.entries(files)) {
+    fs.mkdirSync(path.dirname(at(file)), { recursive: true });
+    fs.writeFileSync(at(file), text);
+  }
   const wheel = at(`${name}-${version}-py3-none-any.whl`);
-  execFileSync(PYTHON, ["-m", "zipfile", "-c", wheel, `${name}.py`, info], { cwd: scratch });
+  execFileSync(PYTHON, ["-m", "zipfile", "-c", wheel, name, info], { cwd: scratch });
   return wheel;
 }
 
@@ -99,6 +127,53 @@ test("with neither, the message says what to install", async () => {
   fs.rmSync(at("bin/python3"));
   const installing = bundle("1", { uv: undefined }).install(shell(), silent);
   expect(await installing.catch(explainFailure)).toBe(NO_INSTALLER);
+});
+
+test("the next Python is tried when the packages do not load", async () => {
+  addPython("python");
+  const python = await bundle("1").install(shell({ VERDICTS: "error" }), silent);
+  expect(verified()).toEqual([expect.any(String), python]);
+  expect(environmentsOnDisk()).toHaveLength(1);
+});
+
+test.each([
+  ["warning", 1],
+  ["warning,warning", 0],
+  ["warning,error", 0],
+  ["note", 0],
+])("after the verdicts %s, environment %i is kept", async (verdicts, kept) => {
+  addPython("python");
+  const environments = bundle("1");
+  const python = await environments.install(shell({ VERDICTS: verdicts }), silent);
+  expect(python).toBe(verified()[kept]);
+  expect(environmentsOnDisk()).toHaveLength(1);
+  expect(await environments.claim()).toBe(python);
+});
+
+test("if no Python works, the message is the first one's, and each was tried once", async () => {
+  fs.symlinkSync(PYTHON, at("bin/python"));
+  const installing = bundle("1").install(shell({ VERDICTS: "error,error" }), silent);
+  expect(await installing.catch(explainFailure)).toBe("error: numpy does not load.");
+  expect(verified()).toHaveLength(1);
+  expect(environmentsOnDisk()).toEqual([]);
+});
+
+test("without a Python, uv is asked for one of this machine's kind", async () => {
+  fs.rmSync(at("bin/python3"));
+  const asked: string[] = [];
+  const mirror = await serve((request, response) => {
+    asked.push(request.url ?? "");
+    response.writeHead(404).end();
+  });
+  const variables = {
+    UV_PYTHON_DOWNLOADS: "automatic",
+    UV_PYTHON_INSTALL_MIRROR: `http://${mirror}`,
+  };
+  const installing = bundle("1").install(shell(variables), silent);
+  expect(await installing.catch(explainFailure)).toMatch(/could not be downloaded/);
+  expect(asked[0]).toMatch(
+    process.arch === "x64" ? /cpython-3\.13.*x86_64/ : /cpython-3\.13.*aarch64/,
+  );
 });
 
 test("two windows that install at once share one environment", async () => {
@@ -166,10 +241,12 @@ test("an environment whose Python has gone, or that was discarded, is not used",
   expect(await environments.claim()).toBeUndefined();
 });
 
-test("an unreachable index is reported as a network fault", async () => {
+test("an unreachable index is reported as a network fault, after one try", async () => {
+  addPython("python");
   const variables = { UV_DEFAULT_INDEX: `http://${await brokenServer()}`, UV_HTTP_RETRIES: "0" };
   const installing = bundle("1", {}, PINNED_PACKAGE).install(shell(variables), silent);
   expect(await installing.catch(explainFailure)).toMatch(/could not be downloaded.*network/);
+  expect(log.filter((line) => line.includes(" pip install "))).toHaveLength(1);
   expect(environmentsOnDisk()).toEqual([]);
 });
 

@@ -10,8 +10,6 @@
 from __future__ import annotations
 
 import contextlib
-import importlib
-import platform
 import shutil
 import sqlite3
 import sys
@@ -24,18 +22,15 @@ from pathlib import Path
 from cardinal.cards.config import parse_config
 from cardinal.cards.sources import read_control_file
 from cardinal.cards.vocabulary import CONFIG_PATH
+from cardinal.engine import installation
 from cardinal.engine.facade import Engine
 from cardinal.errors import CardinalError
 from cardinal.indexer.client import unwritable
 from cardinal.indexer.shared_vectors import ServerError
 from cardinal.indexer.status import counts
-from cardinal.languages import GRAMMARS
 from cardinal.store import chroma
 from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
-from cardinal.store.schema import empty_index
-from cardinal.version import __version__
-from cardinal.workers.native import runtime_remedy
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree
@@ -43,12 +38,6 @@ from cardinal.workspace.paths import refuse_broad_root
 from cardinal.workspace.settings import FILE_NAME, load_settings
 from cardinal.workspace.user import UserSettings, config_file, home_folder, load_user_settings
 
-# Those with native code, which are the ones that break.
-_PACKAGES = ("numpy", "onnxruntime", "tokenizers", "chromadb", "watchfiles", "psutil", "Stemmer")
-_REINSTALL = "Install Cardinal again."
-# That of RHEL 8, the oldest Linux that the packages run on.
-_OLDEST_SQLITE = (3, 26)
-_LOAD_SECONDS = 120.0
 _LEAST_FREE_BYTES = 200_000_000
 
 
@@ -65,9 +54,9 @@ def examine(root: Path | None) -> list[Check]:
     # Whatever can crash is loaded in a child, as it is in real use.
     with Worker() as worker:
         probes: dict[str, Callable[[], str]] = {
-            "install": partial(_install, worker),
-            "sqlite": _sqlite,
-            "grammars": partial(_grammars, worker),
+            "install": partial(installation.check_packages, worker),
+            "sqlite": installation.check_sqlite,
+            "grammars": partial(installation.check_grammars, worker),
             "git": partial(_git, root),
             "user settings": _user_settings,
             "model": partial(_model, worker),
@@ -90,47 +79,6 @@ def _run(name: str, probe: Callable[[], str]) -> Check:
         return Check(name, True, probe())
     except (CardinalError, OSError, sqlite3.Error) as error:
         return Check(name, False, str(error).replace("\n", " "))
-
-
-def _install(worker: Worker) -> str:
-    for package in _PACKAGES:
-        try:
-            worker.call(_load_package, package, timeout=_LOAD_SECONDS)
-        except WorkerError as error:
-            remedy = runtime_remedy(error) or _REINSTALL
-            raise CardinalError(f"{package} does not load ({error}). {remedy}") from None
-    system = f"{platform.system()} {platform.machine()}"
-    return (
-        f"Cardinal {__version__} on Python {platform.python_version()}, {system}, in {sys.prefix}"
-    )
-
-
-def _sqlite() -> str:
-    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
-        oldest = ".".join(map(str, _OLDEST_SQLITE))
-        raise CardinalError(
-            f"SQLite {sqlite3.sqlite_version} is older than {oldest}. "
-            "Use a Python with a later one, such as the one that uv installs."
-        )
-    try:
-        with contextlib.closing(empty_index()) as db:
-            db.execute("SELECT value FROM json_each('[]')")
-    except sqlite3.Error as error:
-        raise CardinalError(
-            f"SQLite {sqlite3.sqlite_version} cannot hold an index ({error}). "
-            "Use a Python whose SQLite has FTS5 and JSON, such as the one that uv installs."
-        ) from None
-    return f"SQLite {sqlite3.sqlite_version} with FTS5"
-
-
-def _grammars(worker: Worker) -> str:
-    grammars = sorted(GRAMMARS)
-    for grammar in grammars:
-        try:
-            worker.call(_try_grammar, grammar)
-        except WorkerError as error:
-            raise CardinalError(f"The {grammar} grammar fails ({error}). {_REINSTALL}") from None
-    return f"all {len(grammars)} load"
 
 
 def _git(root: Path | None) -> str:
@@ -172,7 +120,7 @@ def _model(worker: Worker) -> str:
     if user.model is None:
         return "none, as chosen: search is by text only"
     try:
-        outcome = worker.call(_try_model, user, timeout=_LOAD_SECONDS)
+        outcome = worker.call(_try_model, user, timeout=installation.LOAD_SECONDS)
     except WorkerError as error:
         raise CardinalError(
             f"{user.model.name} does not load ({error}). Check the network and the model's files."
@@ -244,18 +192,6 @@ def _user() -> UserSettings:
         return load_user_settings()
     except CardinalError:
         raise CardinalError("Not checked. Correct the user settings first.") from None
-
-
-def _load_package(name: str) -> None:
-    if name == "chromadb":
-        chroma.load_package()
-    importlib.import_module(name)
-
-
-def _try_grammar(grammar: str) -> None:
-    from cardinal.syntax.grammars import parser_for
-
-    parser_for(grammar).parse(b"x")
 
 
 def _try_model(user: UserSettings) -> Check:
