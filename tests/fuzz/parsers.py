@@ -101,6 +101,7 @@ PARSERS = {
         "ghp_",
         "eyJ",
         "aB",
+        *("a1B2", "key ", "${pass", "\nkind: Secret\ndata:\n", " a: b\n"),
         KEY,
         KEY + "\n" + "A" * 24,
     ],

@@ -1,11 +1,15 @@
 """All of the credentials here are made up."""
 
+import random
+import string
+
 import pytest
 
 from cardinal.workspace.screening import reason_from_name, screen
 from tests.support import PRIVATE_KEY, commit_all, write_files
 
 RANDOM = "q7ZrT2mWx9LpK4vBn8YcD3hJf6GsA1eUo5Ri"
+HEX = "9f8e7d6c5b4a39281706f5e4d3c2b1a0"
 
 
 @pytest.mark.parametrize(
@@ -27,6 +31,9 @@ RANDOM = "q7ZrT2mWx9LpK4vBn8YcD3hJf6GsA1eUo5Ri"
         "prod.secrets.json",
         ".aws/credentials",
         "server.KEY",
+        *("secrets-prod.yaml", "prod_secrets.json", "secrets.prod.eu.yaml", ".env_prod"),
+        *(".ssh/deploy", ".kube/prod.yaml", "kubeconfig-prod.yaml", ".psql_history"),
+        *("secrets/db_password.txt", ".vault_pass", "me_accessKeys.csv", "id_rsa-work"),
     ],
 )
 def test_a_file_of_credentials_is_skipped(path):
@@ -45,6 +52,7 @@ def test_a_file_of_credentials_is_skipped(path):
         "client_secret.go",
         "external-secrets.yaml",
         ".env.example",
+        *(".env.example.complete", ".github/secret-scan.yml", "secrets/token.go"),
     ],
 )
 def test_a_file_about_credentials_is_not(path):
@@ -70,6 +78,39 @@ def test_a_file_about_credentials_is_not(path):
         ("a.json", '{"auth": "', "dXNlcjpwYXNzd29yZA==", '"}'),
         ("a.xml", "<password>", "Xk29dLq1", "</password>"),
         ("a.ini", "İ = 1\npassword = ", "grüne7€Wiese", "\nnext = 1"),
+        ("a.py", 'STRIPE_KEY = "', HEX, '"'),
+        ("a.py", 'API_TOKEN_V2 = b"', RANDOM, '"'),
+        ("a.py", 'SECRET_KEY = (\n    "', RANDOM, '"\n)'),
+        ("a.py", "SECRET_KEY = '", "(8x$k2m#z!v0q^w7&r5t@y1u*p3n6b9c_-+=ab1", "'"),
+        ("a.py", 'password = "', "SuperSecret123", '"'),
+        ("a.py", 'URL = "postgres://app:', "pa@ss9Xk2", '@db/app"'),
+        ("a.py", 'DSN = "https://', HEX, '@errors.example.com/1"'),
+        ("a.py", 'URL = "https://example.com/map?key=', RANDOM, '"'),
+        ("a.ts", 'const apiToken =\n  "', RANDOM, '";'),
+        ("a.js", r'body = "{\"password\": \"', "Xk29dLq1", r'\"}"'),
+        ("a.rs", 'const API_KEY: &str = "', RANDOM, '";'),
+        ("a.go", 'var password string = "', "Xk29dLq1", '"'),
+        ("a.c", '#define API_KEY "', RANDOM, '"'),
+        ("a.php", "define('DB_PASSWORD', '", "Xk29dLq1", "');"),
+        ("a.java", 'source.setPassword("', "Xk29dLq1", '");'),
+        ("a.sql", "CREATE USER app IDENTIFIED BY '", "Xk29dLq1", "';"),
+        ("a.sh", 'curl -H "X-Api-Key: ', RANDOM, '" example.com'),
+        ("a.sh", "mysql --password=", "Xk29dLq1", " shop"),
+        ("Dockerfile", "ENV API_TOKEN ", HEX, ""),
+        ("redis.conf", "requirepass ", "Xk29dLq1", ""),
+        ("a.md", "**Password:** ", "Xk29dLq1", ""),
+        ("a.yml", "password: ", "ab;cd,Xk29&dLq1", "\n"),
+        ("a.yml", "password: ", "swordfish", " # for now"),
+        ("a.yml", "api_key: >-\n  ", RANDOM, ""),
+        ("a.yml", "password: ${DB_PASSWORD:-", "swordfish", "}"),
+        (
+            "a.yml",
+            "data:\n  a: kept\n---\nkind: Secret\ndata:\n  db: ",
+            "c3dvcmQ=",
+            "\ntype: Opaque",
+        ),
+        ("a.json", '{"name": "DB_PASSWORD", "value": "', "Xk2{9dL<q1[zz", '"}'),
+        ("a.plist", "<key>API_KEY</key>\n<string>", RANDOM, "</string>"),
     ],
 )
 def test_a_credential_is_masked_in_place(path, before, secret, after):
@@ -96,10 +137,28 @@ def test_a_credential_is_masked_in_place(path, before, secret, after):
         ("a.yml", "password: Passwort\nsecret: /run/secrets/db1\npassword:\n  type: string"),
         ("locales/es.yml", "password: clave-nueva"),
         ("a.md", "Enter your password: anything will do."),
+        ("a.py", '__all__ = [\n    "X448PublicKey",\n    "MLKEM768X25519PublicKey",\n]'),
+        ("a.swift", "let a = encodedKey.URLSafeBase64ToBase64()"),
+        ("a.rs", "let key = Ed25519X25519Sha512Params::new(token, x509v3Ca2);"),
+        ("a.py", 'get_token("user1")\nkey = "billing.invoice_v2.line_items_total"'),
+        ("a.py", f'commit = "{HEX}"\nkey_id = "{HEX}"\nkey = {10**30}'),
+        ("a.py", 'PASSWORD = "[a-zA-Z0-9]{8}[a-zA-Z0-9]+"'),
+        ("package.json", '{"@inquirer/password": "^4.0.17", "next-auth": "5.0.0-beta.25"}'),
     ],
 )
 def test_text_about_credentials_stays_as_it_is(path, text):
     assert screen(path, text) == text
+
+
+@pytest.mark.parametrize(
+    "alphabet",
+    [string.hexdigits[:16], string.ascii_lowercase + string.digits, string.printable[:62] + "+/"],
+)
+@pytest.mark.parametrize("line", ['API_KEY = "{}"', 'MAPS_KEY = "{}"'])
+def test_nearly_every_generated_key_is_masked(alphabet, line):
+    chance = random.Random(0)
+    keys = ["".join(chance.choices(alphabet, k=40)) for _ in range(200)]
+    assert sum(key in screen("a.py", line.format(key)) for key in keys) <= 10
 
 
 def test_every_quoted_key_is_blanked_even_without_an_end():

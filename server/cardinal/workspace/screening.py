@@ -18,18 +18,25 @@ _BINARY_NAME = re.compile(
 )
 _MINIFIED_NAME = re.compile(r"[.-]min\.(m?js|css)$|\.([cm]?[jt]s|css)\.map$")
 _NO_SAMPLE = r"(?!(.*[._-])?(example|sample|template|dist|schema)\b)"
+_STAGE = r"(prod(uction)?|stag(e|ing)|dev(elopment)?|test|qa|live|local)"
 _SECRET_NAME = re.compile(
-    r"\.env(rc)?|\.env[.-](?!(.*\.)?(example|sample|template|dist|[cm]?[jt]s|py)$).*|.+\.env"
-    r"|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|ovpn)"
-    r"|.+\.(tfstate(\..+)?|tfvars(\.json)?|kubeconfig|publishsettings)|kubeconfig(\.ya?ml)?"
+    r"\.env(rc)?|\.env[._-](?!(.*\.)?(example|sample|template|dist)\b|(.*\.)?([cm]?[jt]s|py)$).*"
+    rf"|.+\.env|env\.{_STAGE}|id_(rsa|dsa|ecdsa|ed25519)([_-][\w-]+)?"
+    r"|.+\.(pem|key|p8|p12|pfx|ppk|jks|keystore|keytab|kdbx|ovpn)"
+    r"|.+\.(tfstate(\..+)?|tfvars(\.json)?|kubeconfig|publishsettings)"
+    rf"|kubeconfig([._-]{_STAGE})?(\.ya?ml)?"
     r"|[._]netrc|\.(npmrc|yarnrc\.yml|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)"
     r"|\.(s3cfg|boto|my(login)?\.cnf|dockercfg|dockerconfigjson|vault-token|terraformrc|authinfo)"
+    r"|\.(secrets?|pg_service\.conf|sentryclirc|\w+_history)|\.?vault[_-]pass(word)?(\.txt)?"
     r"|\.?credentials|rclone\.conf|(client_secret[\w.-]*|application_default_credentials)\.json"
-    rf"|{_NO_SAMPLE}([\w.-]*\.)?(secrets?|credentials)(\.[\w-]+)?\.(json|ya?ml|toml|ini|properties)"
+    rf"|.*accesskeys\.csv|{_NO_SAMPLE}([\w.-]*\.|{_STAGE}[_-])?(secrets?|credentials)"
+    rf"([_-]{_STAGE})?(\.[\w-]+){{0,2}}\.(json|ya?ml|toml|ini|properties|conf|csv)"
 )
 # Files whose name is ordinary, and whose folder tells.
 _SECRET_PATH = re.compile(
-    r"(^|/)(\.kube/config[^/]*|\.docker/config\.json|\.config/gh/hosts\.yml|\.composer/auth\.json)$"
+    r"(^|/)(\.(kube|ssh)/[^/]+|\.docker/config\.json|\.config/gh/hosts\.yml|\.composer/auth\.json"
+    r"|\.azure/\w*token\w*\.json|\.?huggingface/token|\.secrets/.+"
+    r"|secrets/[\w-]*(pass(word)?|secret|token|key)(\.txt)?)$"
 )
 # What editors and people add to the name of a copy.
 _COPY_ENDING = re.compile(r"(~|\.(bak|backup|old|orig|save|copy|tmp|sw[op]|enc|\d{1,14})){1,3}$")
