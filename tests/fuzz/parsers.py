@@ -28,6 +28,13 @@ def ignore_rules(text):
         rules.match(path, is_folder=True)
 
 
+def card_globs(text):
+    from cardinal.cards.globs import matches_glob
+
+    for path in ("a/" * 20 + "b", "a" * 40):
+        matches_glob(path, (text[:5_000],))
+
+
 def queries(text):
     from cardinal.search.syntax import parse_query
     from cardinal.words.terms import terms_of
@@ -88,6 +95,7 @@ def settings(text):
 KEY = "-----BEGIN {}-----".format("PRIVATE KEY")
 PARSERS = {
     ignore_rules: ["**/", "/**/a", "*a", "[!", "[:alpha:]", "[a-", "\\ "],
+    card_globs: ["**/", "**a", "*a", "a/", "?"],
     queries: ["path:", 'lang:"', "is:test", "a*", " -a", ' "a', "Error:", "a("],
     cards: ["llmnav/1 module", "/llmnav", "\n# ", "id=a.b", "role=", "rel=a>b", "*/", "/*", "//"],
     diffs: ["a\n", "b\n", "def a():", "import a"],

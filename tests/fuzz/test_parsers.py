@@ -3,7 +3,16 @@ import sys
 
 import pytest
 
-NAMES = ["ignore_rules", "queries", "cards", "diffs", "routes", "credentials", "settings"]
+NAMES = [
+    "ignore_rules",
+    "card_globs",
+    "queries",
+    "cards",
+    "diffs",
+    "routes",
+    "credentials",
+    "settings",
+]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the caps are POSIX's")

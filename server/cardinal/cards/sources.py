@@ -7,13 +7,12 @@ same files as llmnav.
 from __future__ import annotations
 
 import os
-import re
 import stat
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 from cardinal.cards.config import Config
+from cardinal.cards.globs import matches_glob
 from cardinal.cards.jsontext import to_json
 from cardinal.errors import CardinalError, UsageError
 from cardinal.workspace.paths import has_link, relative_path, typed_path
@@ -21,18 +20,6 @@ from cardinal.workspace.text import detect_encoding
 from cardinal.workspace.walk import walk
 
 MAX_FILE_BYTES = 16 * 2**20
-_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-
-
-def matches_glob(path: str, globs: tuple[str, ...]) -> bool:
-    return bool(globs) and _compile_globs(globs).fullmatch(path) is not None
-
-
-@cache
-def _compile_globs(globs: tuple[str, ...]) -> re.Pattern[str]:
-    parts = (re.findall(r"(?s)\*\*/?|.", glob.replace("\\", "/")) for glob in globs)
-    patterns = ("".join(_GLOB_PARTS.get(p) or re.escape(p) for p in glob) for glob in parts)
-    return re.compile("|".join(patterns), re.S)
 
 
 def in_code_unit_order(paths: Iterable[str]) -> list[str]:
@@ -128,6 +115,8 @@ def stored_text(data: bytes) -> str | None:
 def read_control_file(root: Path, path: str) -> str | None:
     """The text of a hand-kept file with LF line ends, or None if there is no such file."""
     file = root / path
+    if has_link(root, path) and not Path(os.path.realpath(file)).is_relative_to(root.resolve()):
+        raise CardinalError(f"{path} links to a file outside the repository. Replace it by a copy.")
     try:
         if not stat.S_ISREG(file.stat().st_mode):
             raise CardinalError(f"{path} is not a regular file. Replace or remove it.")

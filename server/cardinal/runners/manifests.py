@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cardinal.linking.paths import folder_of, join
+from cardinal.workspace.paths import has_link
 
 if TYPE_CHECKING:
     from cardinal.syntax.facts import Definition
@@ -52,9 +53,9 @@ class Manifests:
         """The text of a regular file inside the root, or else ""."""
         file = os.path.join(self.root, path)
         try:
-            leaves_root = os.path.islink(file) and not Path(file).resolve().is_relative_to(
-                self.root
-            )
+            leaves_root = has_link(Path(self.root), path) and not Path(
+                file
+            ).resolve().is_relative_to(self.root)
             if leaves_root or not os.path.isfile(file):
                 return ""
             with open(file, "rb") as content:

@@ -12,10 +12,10 @@ from cardinal.cards.declarations import can_have_card
 from cardinal.cards.drafts import draft_card, draft_id
 from cardinal.cards.editing.occurrences import cards_on_lines, occurrences_in
 from cardinal.cards.findings import Fix
+from cardinal.cards.globs import matches_glob
 from cardinal.cards.locate import locate
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.rules.values import VOLATILE
-from cardinal.cards.sources import matches_glob
 from cardinal.cards.vocabulary import REGISTRY_PATH
 from cardinal.languages import language_for
 from cardinal.syntax.facts import Definition, Outline

@@ -6,11 +6,12 @@ import posixpath
 
 from cardinal.cards.deck import Deck
 from cardinal.cards.findings import Finding, Fix
+from cardinal.cards.globs import matches_glob
 from cardinal.cards.locate import locate, mentions_cards
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.scaffold import with_listed
-from cardinal.cards.sources import Selection, matches_glob
+from cardinal.cards.sources import Selection
 from cardinal.cards.vocabulary import CONFIG_PATH
 from cardinal.languages import DOCS, language_for
 from cardinal.workspace.paths import has_link

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from cardinal.cards.config import Config
 from cardinal.cards.findings import Finding
+from cardinal.cards.globs import matches_glob
 from cardinal.cards.model import FILE_START, Card
 from cardinal.cards.rules.form import add_key, form_findings
 from cardinal.cards.rules.values import value_findings
-from cardinal.cards.sources import matches_glob
 from cardinal.cards.vocabulary import SCALAR_KEYS, quote
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from cardinal.cards.navigation import records
 from cardinal.cards.navigation.graph import CardGraph
 from cardinal.cards.sources import read_control_file
 from cardinal.errors import UsageError
+from cardinal.workspace.credentials import mask_credentials
 from cardinal.workspace.settings import load_settings
 
 if TYPE_CHECKING:
@@ -73,17 +74,25 @@ class SavedCards:
     def show(self, id: str) -> ShownCard:
         graph = CardGraph(self._deck)
         lookup = graph.find(id)
-        node, json = lookup.node, records.lookup_json(lookup, graph)
+        node, json = lookup.node, _masked(records.lookup_json(lookup, graph))
         if node is None:
             return ShownCard(None, None, lookup.failure, "", json)
-        return ShownCard(node.name, node.card, None, records.node_text(node), json)
+        return ShownCard(
+            node.name, _masked(node.card), None, _masked(records.node_text(node)), json
+        )
 
     def query(self, text: str, top: int, imports: Imports) -> list[RankedCard]:
         from cardinal.cards.navigation.query import CardRanker, match_json
 
         graph = CardGraph(self._deck, imports)
         return [
-            RankedCard(m.card, m.score, m.reasons, records.place_text(m.card), match_json(m, graph))
+            RankedCard(
+                _masked(m.card),
+                m.score,
+                m.reasons,
+                records.place_text(m.card),
+                _masked(match_json(m, graph)),
+            )
             for m in CardRanker(graph).rank(text, top)
         ]
 
@@ -93,7 +102,10 @@ class SavedCards:
         from cardinal.cards.navigation.context import build_context, context_json
 
         graph = CardGraph(self._deck, imports)
-        return context_json(build_context(graph, id, depth, budget, max_edges))
+        json: dict[str, Any] = _masked(
+            context_json(build_context(graph, id, depth, budget, max_edges))
+        )
+        return json
 
     def plan_evaluation(self, file: str | None) -> EvalPlan:
         from cardinal.cards.navigation.evaluation import is_known, is_path, parse_queries
@@ -132,3 +144,18 @@ class SavedCards:
             choices = f"Choose from {', '.join(known)}." if known else "The cards here form none."
             raise UsageError(f"There is no module {unknown[0]}. {choices}")
         return {**prompt_prefix(self._deck, package, modules), "availableModules": known}
+
+
+def _masked(value: Any) -> Any:
+    """Cards are read as they are stored, for their fixes and catalogs, so answers are masked."""
+    match value:
+        case str():
+            return mask_credentials(value, "code")
+        case dict():
+            return {key: _masked(each) for key, each in value.items()}
+        case list() | tuple():
+            return type(value)(map(_masked, value))
+        case Card(declaration=attached):
+            attached = attached and attached._replace(signature=_masked(attached.signature))
+            return replace(value, values=_masked(dict(value.values)), declaration=attached)
+    return value
