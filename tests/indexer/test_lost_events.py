@@ -3,7 +3,9 @@
 import contextlib
 import random
 import shutil
+import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -14,8 +16,9 @@ from cardinal.indexer.writer import Writer
 from cardinal.store.database import connect_to_read
 from cardinal.store.location import Location
 from cardinal.workspace import watcher
+from cardinal.workspace.sweep import Sweep
 from cardinal.workspace.user import load_user_settings
-from tests.indexer.support import await_fresh, contents, fresh_contents, project
+from tests.indexer.support import await_fresh, contents, fresh_contents, indexer_of, project
 from tests.support import await_status, commit_all, until, write_files
 
 
@@ -87,6 +90,51 @@ def test_events_are_dropped_at_random(tmp_path, monkeypatch, request, share_lost
             for _ in range(chance.randint(1, 6)):
                 change_something(root, chance)
             await_contents(db, fresh_contents(root))
+
+
+@pytest.mark.parametrize("marker", ["template/.git", "venv/pyvenv.cfg", "../ignore"])
+def test_a_folder_comes_in_when_what_kept_it_out_goes(tmp_path, monkeypatch, marker):
+    monkeypatch.setattr(watcher, "_MOST_REST_SECONDS", 0.1)
+    root = write_files(tmp_path.resolve() / "project", {"a.py": ""})
+    commit_all(root)
+    with (root / ".git/config").open("a") as config:
+        config.write(f"[core]\nexcludesfile = {root.parent.as_posix()}/ignore\n")
+    commit_all(write_files(root / "template", {"b.py": ""}))
+    write_files(root, {"venv/pyvenv.cfg": "", "venv/c.py": "", "own/d.py": "", "../ignore": "own"})
+    sweeps, run = [], Sweep.run
+    monkeypatch.setattr(Sweep, "run", lambda *given: sweeps.append(run(*given)) or sweeps[-1])
+    with running_writer(root) as db:
+        # A recent file is reported again, and the walk that follows would find the folder too.
+        until(lambda: len(sweeps) > 3 and not any(each.doubtful for each in sweeps[-3:]))
+        assert len(contents(db)["files"]) == 1
+        (root / marker).rename(tmp_path / "aside")
+        until(lambda: db.execute("SELECT count(*) FROM files").fetchone() == (2,))
+        await_contents(db, fresh_contents(root))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="overflows inotify's queue")
+def test_a_real_overflow_of_the_queue_loses_nothing(open_engine):
+    room = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
+    if room > 100_000:
+        pytest.skip("the queue is too long to fill")
+    engine = open_engine({"a.py": "def first(): ...\n", "b.txt": "", "c.txt": ""})
+    indexer = indexer_of(engine.location)
+    details = Path(f"/proc/{indexer.pid}/fdinfo")
+
+    def is_watching():
+        with contextlib.suppress(OSError):
+            return any("inotify wd" in each.read_text() for each in details.iterdir())
+
+    until(is_watching)
+    indexer.suspend()
+    try:
+        # Equal events in a row would be merged.
+        for number in range(room + 1):
+            (engine.root / f"{'bc'[number % 2]}.txt").touch()
+        write_files(engine.root, {"a.py": "def second(): ...\n", "new/d.py": "import a\n"})
+    finally:
+        indexer.resume()
+    await_fresh(engine)
 
 
 @pytest.mark.parametrize("how", ["deleted", "moved"])

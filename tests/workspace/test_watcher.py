@@ -4,6 +4,8 @@ import errno
 import os
 import shutil
 import threading
+import time
+from types import SimpleNamespace
 
 import pytest
 import watchfiles
@@ -70,6 +72,21 @@ def test_a_mount_without_events_is_named(silence, follow, tmp_path):
         return following.notice
 
     assert "does not report" in until(lose_another)
+
+
+def test_a_sweep_that_mostly_waits_is_named_too(follow, monkeypatch):
+    following, _ = follow()
+    assert following.notice is None
+    clock, run = [0.0], Sweep.run
+
+    def run_slowly(*given):
+        clock[0] += 20
+        return run(*given)
+
+    fake = SimpleNamespace(monotonic=lambda: clock[0], thread_time=lambda: 0, sleep=time.sleep)
+    monkeypatch.setattr(watcher, "time", fake)
+    monkeypatch.setattr(Sweep, "run", run_slowly)
+    assert "about 40 seconds" in until(lambda: following.notice)
 
 
 def test_a_sweep_can_be_asked_for(silence, follow, tmp_path):

@@ -30,6 +30,8 @@ OnProgress = Callable[[Status], None]
 _MODEL_PATIENCE_SECONDS = 20.0
 # A status older than this is asked for again before it vouches for an answer.
 _STATUS_SECONDS = 1.0
+# An indexer answers for its status within a second. One that is silent this long is not at work.
+_SILENCE_SECONDS = 25.0
 # Linking this few files takes no noticeable time, so even a search waits for exact dependents.
 _QUICK_LINKS = 150
 _MAX_RESTARTS = 5
@@ -143,7 +145,8 @@ class Session:
         return int(started["ticket"])
 
     def await_status(self) -> Status:
-        return self._note(self._ask_or_stall("status", known=asdict(self._reported)))
+        known = asdict(self._reported)
+        return self._note(self._ask_or_stall("status", known=known, timeout=_SILENCE_SECONDS))
 
     def running_status(self) -> Status | None:
         answer = self.tell("status")

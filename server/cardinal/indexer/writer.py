@@ -133,7 +133,8 @@ class Writer:
             self._files = FileSet(self._location.root, settings, self._home)
             listing = self._files.walk()
             renew = any(map(os.path.isdir, requests.touched))
-            self.watcher.follow(listing.folders, self._files.rule_folders(), renew)
+            outside, markers = self._files.rule_folders(), self._files.markers()
+            self.watcher.follow(listing.folders, outside, renew, markers)
             changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
                 self._rebuilt = Generation.create(self._location, self.pool)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
@@ -74,7 +75,9 @@ class Folder:
                     # An indexer that was already running may not have seen the latest changes yet.
                     engine.refresh()
                     engine.announce_open_files()
-                self.status, is_current = engine.await_status(), True
+                status, is_current = engine.await_status(), True
+                # The cards have a watcher of their own, which may be the only one in trouble.
+                self.status = replace(status, message=status.message or self.files.notice)
                 delay = _FIRST_RETRY_SECONDS
             except CardinalError as error:
                 self.status, is_current = Status("degraded", str(error), stalled=True), False

@@ -39,11 +39,15 @@ class Checkout:
     def ignore_case(self) -> bool:
         return self._config.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
 
-    def outer_rules(self) -> list[Rules]:
-        """The user's and the repository's exclude files, weakest first."""
+    @property
+    def personal_rule_file(self) -> Path:
         config_home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
         personal = self._config.get("core.excludesfile") or f"{config_home}/git/ignore"
-        files = (self.top / os.path.expanduser(personal), self.common_folder / "info" / "exclude")
+        return self.top / os.path.expanduser(personal)
+
+    def outer_rules(self) -> list[Rules]:
+        """The user's and the repository's exclude files, weakest first."""
+        files = (self.personal_rule_file, self.common_folder / "info" / "exclude")
         found = (read_rules(file, str(file), self.ignore_case) for file in files)
         return [rules for rules in found if rules]
 

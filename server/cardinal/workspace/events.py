@@ -14,7 +14,8 @@ from cardinal.workspace.paths import is_utf8
 _log = logging.getLogger(__name__)
 
 # A burst of changes is reported once it pauses for the first time, or has lasted for the second.
-_QUIET_MS = 30
+# watchfiles wakes as often as the first, even when idle: at 30 ms, for 0.17% of a core.
+_QUIET_MS = 100
 _BURST_MS = 500
 _START_MS = 250
 # The pauses after failures in a row. A folder may have just gone, or the last watches may not have

@@ -71,6 +71,8 @@ class FileSet:
         self._home = str(home.resolve()) if home else None
         self._exclude = Rules(settings.exclude, f"{FILE_NAME} files.exclude")
         self._include = Rules(settings.include, f"{FILE_NAME} files.include")
+        # The files for which folders were left out.
+        self._markers: set[str] = set()
         self._scopes: dict[str, _Scope | Exclusion] = {"": self._root_scope()}
 
     def walk(self) -> Listing:
@@ -114,12 +116,18 @@ class FileSet:
 
     def rule_folders(self) -> list[Path]:
         """Folders outside the walk whose files change the policy."""
-        checkouts = {s.checkout for s in self._scopes.values() if isinstance(s, _Scope)}
         folders = set()
-        for checkout in filter(None, checkouts):
+        for checkout in self._checkouts():
             folders |= {checkout.git_folder, checkout.common_folder / "info"}
             folders |= {p for p in self.root.parents if p.is_relative_to(checkout.top)}
         return sorted(folder for folder in folders if folder.is_dir())
+
+    def markers(self) -> set[str]:
+        """Single files that change the policy, in folders that are not worth watching whole."""
+        return self._markers | {str(each.personal_rule_file) for each in self._checkouts()}
+
+    def _checkouts(self) -> set[Checkout]:
+        return {s.checkout for s in self._scopes.values() if isinstance(s, _Scope) and s.checkout}
 
     def _judge_file(
         self, scope: _Scope, path: str, status: os.stat_result | None
@@ -176,13 +184,13 @@ class FileSet:
             return Exclusion("inside a linked folder")
         if self._home and os.path.normpath(full) == self._home:
             return Exclusion("Cardinal's own indexes")
-        by_tool = name in _TOOL_FOLDERS or any(
-            os.path.lexists(f"{full}/{m}") for m in _TOOL_MARKERS
-        )
-        if by_tool and not included and not parent.tracks(name):
+        markers = [file for each in _TOOL_MARKERS if os.path.lexists(file := f"{full}/{each}")]
+        if (markers or name in _TOOL_FOLDERS) and not included and not parent.tracks(name):
+            self._markers.update(markers)
             return Exclusion("installed packages or a cache", ignored=name == "__pycache__")
         if os.path.lexists(f"{full}/.git") and (nested := Checkout(Path(full))).exists():
             if not included and self._is_foreign(nested, parent, name):
+                self._markers.add(f"{full}/.git")
                 return Exclusion("another git checkout; open it as a workspace of its own")
             return _with_rules(_top_scope(nested), full, folder)
         ignored_by = None if included else parent.rule_for(name, is_folder=True)

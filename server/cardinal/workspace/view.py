@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from cardinal.workspace.watcher import Watcher
 
 _MAX_BYTES = 16_000_000
-# The indexer sweeps the same files, and both together must stay cheap in a large tree.
-_SWEEP_PATIENCE = 5
 
 
 class _Tab:
@@ -101,8 +99,14 @@ class FileView:
         def report_paths(files: set[str] | None) -> None:
             report(files and {os.path.relpath(f, self.root).replace(os.sep, "/") for f in files})
 
-        self._watcher = self._watcher or Watcher(self.root, report_paths, _SWEEP_PATIENCE)
+        self._watcher = self._watcher or Watcher(self.root, report_paths)
         self._watcher.follow(folders, outside, renew)
+
+    @property
+    def notice(self) -> str | None:
+        """Why changes to the watched folders are slow to show, if they are."""
+        watcher = self._watcher
+        return watcher.notice if watcher else None
 
     def sweep(self) -> None:
         """Look now for changes that no event has announced."""

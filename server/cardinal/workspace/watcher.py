@@ -13,13 +13,15 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cardinal.workspace.events import PER_FOLDER, Events
-from cardinal.workspace.sweep import Sweep
+from cardinal.workspace.sweep import Sweep, states_of
 
 # The rest between sweeps is this many times a sweep's processor time, within the bounds below.
-_REST_FACTOR = 300
+_REST_FACTOR = 400
 _LEAST_REST_SECONDS = 5.0
 _LEAST_REST_WITHOUT_EVENTS_SECONDS = 2.0
-_MOST_REST_SECONDS = 20.0
+_MOST_REST_SECONDS = 25.0
+# A change shows within this time, or the status says why not.
+_PROMISED_SECONDS = 30.0
 # On a huge tree the rest passes that bound, so that sweeps take at most a twentieth of a core.
 _HUGE_REST_FACTOR = 20
 # On a slow mount a sweep mostly waits, and that must not be all that the mount does.
@@ -32,23 +34,19 @@ _LOSS_MEMORY_SECONDS = 600.0
 
 
 class Watcher:
-    """Calls `report`, from other threads, with changed files' full paths, or with None for any.
+    """Calls `report`, from other threads, with changed files' full paths, or with None for any."""
 
-    While events work, `patience` multiplies the rest between sweeps.
-    """
-
-    def __init__(
-        self, root: Path, report: Callable[[set[str] | None], None], patience: int = 1
-    ) -> None:
-        self._patience = patience
+    def __init__(self, root: Path, report: Callable[[set[str] | None], None]) -> None:
         self._root = root
         self._report = report
         self._events = Events(self._on_events)
         self._watched: frozenset[str] = frozenset()
         self._swept: frozenset[str] = frozenset()
+        self._markers: frozenset[str] = frozenset()
         self._is_closed = False
         self._is_due = threading.Event()
         self._rest = _LEAST_REST_SECONDS
+        self._last_sweep_seconds = 0.0
         # What events announced since the last sweep began, and in the period before. None stands
         # for a time without watches.
         self._announced: tuple[set[str | None], set[str | None]] = (set(), set())
@@ -59,15 +57,27 @@ class Watcher:
     def notice(self) -> str | None:
         """Why changes are slow to show, if they are."""
         cause = self._why_events_fail()
-        delay = f"about {5 * math.ceil(self._rest / 5)} seconds"
+        # A change can come just after a sweep has passed its file, and waits for the next to end.
+        seconds = self._rest + 2 * self._last_sweep_seconds
+        delay = f"about {5 * max(1, round(seconds / 5))} seconds"
         if cause:
             return f"Changes by other programs take {delay} to show, since {cause}."
-        if self._rest > _MOST_REST_SECONDS:
-            return f"The folder is so large that a change which goes unreported takes {delay}."
+        if seconds > _PROMISED_SECONDS:
+            return f"The folder is so large or slow that an unreported change takes {delay}."
         return None
 
-    def follow(self, folders: Iterable[str], outside: Iterable[Path], renew: bool = False) -> None:
-        """`renew` replaces the watches, which die with a folder that is deleted and made again."""
+    def follow(
+        self,
+        folders: Iterable[str],
+        outside: Iterable[Path],
+        renew: bool = False,
+        markers: Iterable[str] = (),
+    ) -> None:
+        """`renew` replaces the watches, which die with a folder that is deleted and made again.
+
+        `markers` are the full paths of files in no such folder, whose change may change anything.
+        """
+        self._markers = frozenset(markers)
         if not self._swept:
             threading.Thread(target=self._keep_sweeping, daemon=True).start()
         inside = (self._root / folder for folder in folders)
@@ -99,6 +109,7 @@ class Watcher:
 
     def _keep_sweeping(self) -> None:
         sweep = Sweep()
+        markers: dict[str, int | None] = {}
         while True:
             is_asked = self._is_due.wait(self._rest)
             self._is_due.clear()
@@ -109,12 +120,14 @@ class Watcher:
             # Opening a folder sets off an event on Linux. Elsewhere, listing it is the quicker way.
             is_thorough = is_asked or not PER_FOLDER or self._why_events_fail() is not None
             found = sweep.run(self._swept, is_thorough)
-            self._rest = self._rest_after(time.thread_time() - worked, time.monotonic() - began)
+            earlier_markers, markers = markers, states_of(self._markers)
+            lasted = self._last_sweep_seconds = time.monotonic() - began
+            self._rest = self._rest_after(time.thread_time() - worked, lasted)
             if self._is_closed:
                 return
             if suspects := found.changed | found.doubtful:
                 self._report(suspects)
-            if found.has_new_folders:
+            if found.has_new_folders or markers != earlier_markers:
                 self._report(None)
             self._note_losses(found.changed - earlier)
 
@@ -138,6 +151,5 @@ class Watcher:
     def _rest_after(self, worked: float, lasted: float) -> float:
         has_events = self._why_events_fail() is None
         least = _LEAST_REST_SECONDS if has_events else _LEAST_REST_WITHOUT_EVENTS_SECONDS
-        patience = self._patience if has_events else 1
-        wanted = max(least, patience * _REST_FACTOR * worked, _WAIT_FACTOR * lasted)
-        return max(min(wanted, patience * _MOST_REST_SECONDS), _HUGE_REST_FACTOR * worked)
+        wanted = max(least, _REST_FACTOR * worked, _WAIT_FACTOR * lasted)
+        return max(min(wanted, _MOST_REST_SECONDS), _HUGE_REST_FACTOR * worked)
