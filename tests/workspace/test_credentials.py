@@ -5,7 +5,7 @@ import string
 
 import pytest
 
-from cardinal.workspace.screening import reason_from_name, screen
+from cardinal.workspace.screening import Skip, reason_from_name, screen
 from tests.support import PRIVATE_KEY, commit_all, write_files
 
 RANDOM = "q7ZrT2mWx9LpK4vBn8YcD3hJf6GsA1eUo5Ri"
@@ -159,6 +159,12 @@ def test_nearly_every_generated_key_is_masked(alphabet, line):
     chance = random.Random(0)
     keys = ["".join(chance.choices(alphabet, k=40)) for _ in range(200)]
     assert sum(key in screen("a.py", line.format(key)) for key in keys) <= 10
+
+
+def test_composers_credentials_are_told_from_translations_of_the_same_name():
+    with pytest.raises(Skip, match="secret"):
+        screen("auth.json", '{"github-oauth": {"github.com": "made-up"}}')
+    assert screen("en/auth.json", '{"failed": "Try again"}')
 
 
 def test_every_quoted_key_is_blanked_even_without_an_end():

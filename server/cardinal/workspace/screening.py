@@ -38,6 +38,8 @@ _SECRET_PATH = re.compile(
     r"|\.azure/\w*token\w*\.json|\.?huggingface/token|\.secrets/.+"
     r"|secrets/[\w-]*(pass(word)?|secret|token|key)(\.txt)?)$"
 )
+# Translations bear the same name, auth.json.
+_COMPOSER_CREDENTIALS = re.compile(r'"(http-basic|git(hub|lab)-oauth|gitlab-token|bearer)": ?\{')
 # What editors and people add to the name of a copy.
 _COPY_ENDING = re.compile(r"(~|\.(bak|backup|old|orig|save|copy|tmp|sw[op]|enc|\d{1,14})){1,3}$")
 _SETTINGS_NAME = re.compile(
@@ -108,6 +110,8 @@ def screen(path: str, text: str) -> str:
     """Return the text that may be indexed, or raise `Skip`."""
     if "\0" in text:
         raise Skip("binary")
+    if path.rpartition("/")[2] == "auth.json" and _COMPOSER_CREDENTIALS.search(text):
+        raise Skip("secret: it holds Composer's credentials")
     least = _MINIFIED_MIN_CHARS
     if strip := language_for(path).strip:
         text, least = load(strip)(text), _STRIPPED_MINIFIED_MIN_CHARS
