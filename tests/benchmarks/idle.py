@@ -63,7 +63,7 @@ def measure(root, seconds):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--files", type=int, default=10_000)
-    parser.add_argument("--seconds", type=float, default=200)
+    parser.add_argument("--seconds", type=float, default=270)
     parser.add_argument("--folder", type=Path, help="keeps the project and its index between runs")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -15,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 # A burst of changes is reported once it pauses for the first time, or has lasted for the second.
 # watchfiles wakes as often as the first, even when idle: at 30 ms, for 0.17% of a core.
-_QUIET_MS = 100
+QUIET_MS = 50
 _BURST_MS = 500
 _START_MS = 250
 # The pauses after failures in a row. A folder may have just gone, or the last watches may not have
@@ -30,10 +30,11 @@ PER_FOLDER = sys.platform == "linux"
 class Events:
     """Calls `report` with full paths, and with None whenever the watches have been set anew."""
 
-    def __init__(self, report: Callable[[set[str] | None], None]) -> None:
+    def __init__(self, report: Callable[[set[str] | None], None], quiet_ms: int = QUIET_MS) -> None:
         # Why nothing is watched.
         self.fault: str | None = None
         self._report = report
+        self._quiet_ms = quiet_ms
         self._stop = threading.Event()
         # The old watches go before the new ones come, or twice as many would be needed.
         self._turn = threading.Lock()
@@ -68,7 +69,7 @@ class Events:
             *(folder for folder in folders if is_utf8(folder) and os.access(folder, os.R_OK)),
             watch_filter=None,
             debounce=_BURST_MS,
-            step=_QUIET_MS,
+            step=self._quiet_ms,
             stop_event=stop,
             rust_timeout=_START_MS,
             yield_on_timeout=True,

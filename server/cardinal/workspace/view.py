@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from cardinal.workspace.watcher import Watcher
 
 _MAX_BYTES = 16_000_000
+# The editor reports its own files, so a longer pause is hardly felt, and costs less when idle.
+_QUIET_MS = 150
 
 
 class _Tab:
@@ -99,7 +101,7 @@ class FileView:
         def report_paths(files: set[str] | None) -> None:
             report(files and {os.path.relpath(f, self.root).replace(os.sep, "/") for f in files})
 
-        self._watcher = self._watcher or Watcher(self.root, report_paths)
+        self._watcher = self._watcher or Watcher(self.root, report_paths, _QUIET_MS)
         self._watcher.follow(folders, outside, renew)
 
     @property

@@ -12,14 +12,14 @@ import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from cardinal.workspace.events import PER_FOLDER, Events
+from cardinal.workspace.events import PER_FOLDER, QUIET_MS, Events
 from cardinal.workspace.sweep import Sweep, states_of
 
 # The rest between sweeps is this many times a sweep's processor time, within the bounds below.
 _REST_FACTOR = 400
 _LEAST_REST_SECONDS = 5.0
 _LEAST_REST_WITHOUT_EVENTS_SECONDS = 2.0
-_MOST_REST_SECONDS = 25.0
+_MOST_REST_SECONDS = 27.0
 # A change shows within this time, or the status says why not.
 _PROMISED_SECONDS = 30.0
 # On a huge tree the rest passes that bound, so that sweeps take at most a twentieth of a core.
@@ -36,10 +36,12 @@ _LOSS_MEMORY_SECONDS = 600.0
 class Watcher:
     """Calls `report`, from other threads, with changed files' full paths, or with None for any."""
 
-    def __init__(self, root: Path, report: Callable[[set[str] | None], None]) -> None:
+    def __init__(
+        self, root: Path, report: Callable[[set[str] | None], None], quiet_ms: int = QUIET_MS
+    ) -> None:
         self._root = root
         self._report = report
-        self._events = Events(self._on_events)
+        self._events = Events(self._on_events, quiet_ms)
         self._watched: frozenset[str] = frozenset()
         self._swept: frozenset[str] = frozenset()
         self._markers: frozenset[str] = frozenset()
