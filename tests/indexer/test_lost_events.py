@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from cardinal.engine import FileView, session
 from cardinal.indexer import backoff
 from cardinal.indexer.changes import Changes
 from cardinal.indexer.inbox import Inbox
 from cardinal.indexer.writer import Writer
+from cardinal.lsp.folders import Folder
 from cardinal.store.database import connect_to_read
 from cardinal.store.location import Location
 from cardinal.workspace import watcher
@@ -150,6 +152,21 @@ def test_a_replaced_root_is_followed(open_engine, tmp_path, how):
         engine.sweep()
         await_fresh(engine)
     await_status(engine, lambda status: status.state == "ready")
+
+
+def test_the_editors_status_names_late_cards_and_a_frozen_indexer(open_engine, monkeypatch):
+    engine = open_engine({"a.py": ""})
+    monkeypatch.setattr(FileView, "notice", "They are late.")
+    with contextlib.closing(Folder(engine.root, "project")) as folder:
+        folder.follow(lambda: None)
+        until(lambda: (folder.status.message or "").endswith("none. For cards: They are late."))
+        monkeypatch.setattr(session, "_SILENCE_SECONDS", 3)
+        indexer = indexer_of(engine.location)
+        indexer.suspend()
+        try:
+            assert "did not answer" in until(lambda: folder.status.reason, seconds=50)
+        finally:
+            indexer.resume()
 
 
 def test_a_file_that_keeps_changing_is_put_off_but_not_forgotten(monkeypatch):

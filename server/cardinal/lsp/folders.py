@@ -76,8 +76,7 @@ class Folder:
                     engine.refresh()
                     engine.announce_open_files()
                 status, is_current = engine.await_status(), True
-                # The cards have a watcher of their own, which may be the only one in trouble.
-                self.status = replace(status, message=status.message or self.files.notice)
+                self.status = _with_notice(status, self.files.notice)
                 delay = _FIRST_RETRY_SECONDS
             except CardinalError as error:
                 self.status, is_current = Status("degraded", str(error), stalled=True), False
@@ -131,6 +130,14 @@ class Folders:
     def find(self, uri: str) -> tuple[Folder, str] | None:
         """The innermost folder that holds the file, and the file's path in it."""
         return next(iter(self.holding(uri)), None)
+
+
+def _with_notice(status: Status, notice: str | None) -> Status:
+    """The cards have a watcher of their own, which may be the only one in trouble."""
+    message = status.message or ""
+    if notice is None or notice in message:
+        return status
+    return replace(status, message=f"{message} For cards: {notice}".lstrip())
 
 
 def joined_gaps(folders: Iterable[Folder], answers: Iterable[Result]) -> Result:
