@@ -19,6 +19,7 @@ import tempfile
 import time
 from pathlib import Path
 from statistics import median, quantiles
+from unittest import mock
 
 from cardinal.store.cleanup import size_of
 from tests.benchmarks import corpus
@@ -99,6 +100,30 @@ async def first_search(project):
         project.forget()
         times.append(project.search(query, semantic=False))
     project.report.add("first search, no index", median(times) / 1000, "s")
+
+
+async def early_answer(project):
+    """Search in a new editor on a project that has no index, and compare with the finished text."""
+    project.forget()
+    with mock.patch.dict(os.environ, CARDINAL_MODEL="none"):
+        finished = [project.run("search", query)[0]["results"][0] for query in project.queries]
+        project.forget()
+    times, held, partial = [], 0, 0
+    for query, best in zip(project.queries, finished, strict=True):
+        project.forget()
+        async with editor_on(project.root) as editor:
+            started = time.perf_counter()
+            reply = await editor.search(query, limit=5)
+            times.append(milliseconds_since(started))
+        rows = {(hit["path"], hit["qualifiedName"]) for hit in reply["results"]}
+        held += (best["file_path"], best["qualified_name"] or best["file_path"]) in rows
+        partial += any(gap["kind"] == "indexing" for gap in reply["gaps"])
+    project.forget()
+    add, count = project.report.add, len(times)
+    add(f"early answer with no index, median of {count}", median(times), "ms")
+    add("  p95", p95(times), "ms", under=2000)
+    add("  marked partial", 100 * partial / count, "%", at_least=100)
+    add("  finished text's best hit in five rows", 100 * held / count, "%", at_least=85)
 
 
 async def full_index(project):
@@ -216,6 +241,7 @@ async def save(project):
 
 MEASURES = {
     "first": first_search,
+    "early": early_answer,
     "index": full_index,
     "hover": hover_while_indexing,
     "repeat": repeat_search,

@@ -20,8 +20,12 @@ def read(
     ask: Callable[[Engine], Value],
     meanwhile: Callable[[], None] | None = None,
     patience: float = math.inf,
+    hurried_query: str | None = None,
 ) -> Value:
-    """Open the workspace, bring it up to `stage`, and `ask`. `meanwhile` runs during the wait."""
+    """Open the workspace, bring it up to `stage`, and `ask`. `meanwhile` runs during the wait.
+
+    With a `hurried_query`, a long backlog is not waited out: only that search's likeliest files.
+    """
     with Engine(root) as engine, ProgressBar() as bar:
 
         def report(status: Status) -> None:
@@ -30,7 +34,7 @@ def read(
                 meanwhile()
 
         load_settings(engine.root)
-        found = engine.when_fresh(stage, ask, report, patience)
+        found = engine.when_fresh(stage, ask, report, patience, bool(hurried_query), hurried_query)
     # Whoever runs the command must act on this one, so it is told even beside JSON.
     if engine.status.stalled:
         warn(of_index(engine.status)[0].message)

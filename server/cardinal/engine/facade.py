@@ -47,8 +47,9 @@ class Engine:
     Queries answer from the index as it is, and say in their `gaps` what that lacks. Ask through
     `when_fresh`, or call `catch_up` first, to include the disk's latest state.
 
-    An `interactive` engine never waits for the model or the indexer in a query, and its owner keeps
-    calling `await_status`. `view` holds the editor's open files.
+    An `interactive` engine never waits for the model in a query, nor for the indexer, except that a
+    search has its likeliest files read first if many are unread. Its owner keeps calling
+    `await_status`. `view` holds the editor's open files.
     """
 
     def __init__(
@@ -93,13 +94,15 @@ class Engine:
         report: OnProgress | None = None,
         patience: float = math.inf,
         is_hurried: bool = False,
+        query: str | None = None,
     ) -> Value:
         """Catch up for at most `patience` seconds, then `ask`, and once more after a repair.
 
         It does not wait for a paused or stalled indexer, nor, if `is_hurried`, for a backlog.
+        If `ask` is a search, its `query` has the files that are likeliest to answer indexed first.
         """
         return self._session.when_fresh(
-            stage, lambda: ask(self), report or _ignore, patience, is_hurried
+            stage, lambda: ask(self), report or _ignore, patience, is_hurried, query
         )
 
     def index(self, force: bool = False, report: OnProgress | None = None) -> Status:
@@ -160,8 +163,9 @@ class Engine:
         Without `explain`, it is a little quicker and the hits have no `signals`. `drafts` are
         further texts to search that are no files yet, each under a path that tells its language.
         """
-        from cardinal.engine.queries.search import search
+        from cardinal.engine.queries.search import prepare_search, search
 
+        self._session.lead_with(query, prepare_search)
         with self._session.snapshot(drafts) as snapshot:
             return search(snapshot, query, limit, threshold, explain, details)
 
@@ -301,7 +305,13 @@ class Engine:
     def hover(self, cursor: Cursor) -> Hover | None:
         from cardinal.engine.queries.hover import hover
 
-        return self._session.ask(hover, cursor)
+        found = self._session.ask(hover, cursor)
+        if self.status.state == "scanning" and self.status.is_working:
+            from cardinal.engine.inquiring import inquiry_of_hover
+
+            if inquiry := inquiry_of_hover(cursor, found.subject if found else None, self.view):
+                self._session.inquire(inquiry)
+        return found
 
     def lenses(self, path: str, name: str | None = None) -> Lenses:
         from cardinal.engine.queries.lenses import lenses

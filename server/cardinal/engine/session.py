@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import math
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, replace
@@ -17,7 +18,9 @@ from cardinal.engine.neighbours import IndexerSemantics
 from cardinal.engine.snapshots import Snapshot, Snapshots
 from cardinal.errors import Cancelled, CardinalError, UsageError
 from cardinal.indexer.client import IndexerClient, IndexerUnavailable
+from cardinal.indexer.inquiries import Inquiry
 from cardinal.indexer.status import Stage, Status, counts
+from cardinal.store import listings
 from cardinal.store.location import Location
 from cardinal.workspace.user import UserSettings
 from cardinal.workspace.view import FileView
@@ -34,6 +37,8 @@ _STATUS_SECONDS = 1.0
 _SILENCE_SECONDS = 25.0
 # Linking this few files takes no noticeable time, so even a search waits for exact dependents.
 _QUICK_LINKS = 150
+# So few files are read in moments, and an editor's search does not wait for its pick of them.
+_QUICK_FILES = 50
 _MAX_RESTARTS = 5
 # A backlog that has outlasted a caller's patience once is long, so later calls hardly wait for it.
 _BACKLOG_SECONDS = 1.0
@@ -109,12 +114,13 @@ class Session:
         report: OnProgress,
         patience: float,
         is_hurried: bool,
+        query: str | None,
     ) -> Value:
-        self._freshen(stage, report, patience, is_hurried)
+        self._freshen(stage, report, patience, is_hurried, query)
         try:
             return ask()
         except IndexDamaged:
-            self._freshen(stage, report, patience, is_hurried)
+            self._freshen(stage, report, patience, is_hurried, query)
             return ask()
         except UsageError:
             raise
@@ -138,6 +144,30 @@ class Session:
                 self._note({**started, "status": asdict(self._reported)})
                 raise
         raise IndexerUnavailable("The indexer keeps stopping. `cardinal doctor` may say why.")
+
+    def lead_with(self, query: str, meanwhile: Callable[[], None]) -> None:
+        """In an editor, have an unfinished index take up a search's likeliest files first."""
+        status = self.status
+        if not self._interactive or not status.is_working:
+            return
+        from cardinal.engine import inquiring
+
+        inquiry = inquiring.inquiry_of_search(query)
+        # Before its first report, an indexer may as well be checking an index that is whole.
+        is_empty = (
+            not status.files and not self.ask(lambda snapshot: listings.totals(snapshot.db))[0]
+        )
+        if not is_empty and status.pending_files <= _QUICK_FILES:
+            self.inquire(inquiry)
+        elif not inquiring.send(self.client, inquiry, start=True):
+            meanwhile()
+            inquiring.await_files(self.client, inquiry)
+
+    def inquire(self, inquiry: Inquiry) -> None:
+        """Does not wait, even for the indexer to take note."""
+        from cardinal.engine.inquiring import send
+
+        threading.Thread(target=send, args=(self.client, inquiry), daemon=True).start()
 
     def refresh(self, rebuild: bool) -> int:
         started = self._ask_or_stall("catch_up", retry=rebuild, rebuild=rebuild, awaited=False)
@@ -203,11 +233,19 @@ class Session:
                     fetched=status.fetched - before.fetched,
                 )
 
-    def _freshen(self, stage: Stage, report: OnProgress, patience: float, is_hurried: bool) -> None:
+    def _freshen(
+        self, stage: Stage, report: OnProgress, patience: float, is_hurried: bool, query: str | None
+    ) -> None:
         """Catch up as far as can be done in time. What is left shows in the answer's gaps."""
         started = time.monotonic()
+        inquiry = None
 
         def watch(status: Status) -> None:
+            nonlocal inquiry
+            if query and inquiry is None and status.is_working:
+                from cardinal.engine.inquiring import inquiry_of_search, send
+
+                send(self.client, inquiry := inquiry_of_search(query))
             report(status)
             is_backlog = max(status.pending_files, status.pending_links) > _BACKLOG_FILES
             waited = time.monotonic() - started
@@ -219,7 +257,11 @@ class Session:
         try:
             self.catch_up(stage, watch)
         except _Unfinished:
-            pass
+            if inquiry and self.status.pending_files:
+                from cardinal.engine.inquiring import await_files
+
+                await_files(self.client, inquiry)
+                self.running_status()
         except _Paused:
             if stage == "vectors":
                 raise

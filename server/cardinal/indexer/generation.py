@@ -6,7 +6,7 @@ import contextlib
 import logging
 import shutil
 import sqlite3
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from cardinal.indexer.changes import Changes
@@ -84,6 +84,15 @@ class Generation:
 
     def choose_core_threshold(self, dependents: int | None) -> None:
         self.revision += self._linker.choose_core_threshold(dependents)
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        if self.job:
+            commits = self.job.commits
+            self.job.read_ahead(paths)
+            self.revision += self.job.commits - commits
+
+    def link_ahead(self, paths: Sequence[str]) -> None:
+        self.revision += self._linker.link_ahead(paths)
 
     def step_text(self) -> bool:
         """Returns whether text or file-level links still have work left."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from dataclasses import dataclass, field
 
+from cardinal.indexer.inquiries import Inquiries
 from cardinal.indexer.status import Status
 
 
@@ -27,6 +28,7 @@ class Inbox:
         self.paused = paused
         self.stopping = False
         self.open_files: frozenset[str] = frozenset()
+        self.inquiries = Inquiries()
         self.status = Status()
         self.last_ticket = 0
         # The last one that a client waits for, which is served in spite of a pause.

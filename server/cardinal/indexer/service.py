@@ -18,6 +18,7 @@ from typing import Any
 import cardinal
 from cardinal.indexer import wire
 from cardinal.indexer.inbox import Inbox
+from cardinal.indexer.inquiries import Inquiry
 from cardinal.indexer.status import Status
 from cardinal.indexer.writer import Writer
 from cardinal.store.database import connect_to_read
@@ -52,6 +53,7 @@ class Service:
             "check": self._check,
             "embed": self._embed,
             "focus": self._focus,
+            "inquire": self._inquire,
             "leave": self._leave,
             "nearest": self._nearest,
             "pause": self._pause,
@@ -167,6 +169,13 @@ class Service:
         self._inbox.open_files = frozenset(paths)
         self._inbox.wake()
         return {}
+
+    def _inquire(self, inquiry: list[Any], seconds: float) -> wire.Message:
+        asked, inbox = Inquiry.from_json(inquiry), self._inbox
+        inbox.inquiries.add(asked)
+        inbox.wake()
+        is_halted = inbox.paused or inbox.status.stalled
+        return {"done": is_halted or inbox.inquiries.await_served(asked, seconds)}
 
     def _pause(self, paused: bool) -> wire.Message:
         self._inbox.paused = paused

@@ -46,6 +46,10 @@ class Status:
         """The other side may be a later release, with more to say."""
         return cls(**{name: values[name] for name in cls.__slots__ if name in values})
 
+    @property
+    def is_working(self) -> bool:
+        return self.state in ("scanning", "embedding") and not self.paused
+
     def progress(self) -> tuple[str, int, int]:
         """What is going on, how much of it is done, and of how much. The total may be 0."""
         if self.pending_files:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +24,8 @@ _COMMIT_SECONDS = 0.3
 _COMMIT_FILES = 300
 _PARSE_SECONDS = 15.0
 _BATCH_FILES = 12
+# Small batches spread a few files evenly over the workers.
+_BATCH_FILES_AHEAD = 2
 
 
 class TextJob:
@@ -41,12 +43,17 @@ class TextJob:
         # Counts the commits that readers can see.
         self.commits = 0
         self._unsettled = changes.to_read.keys() - changes.to_verify
+        # Those that `read_ahead` has dealt with.
+        self._taken: set[str] = set()
         self._is_visible = False
         self._db = db
         self._root = root
         self._pool = pool
         self._changes = changes
-        self._first = first
+        # In the order in which they are read.
+        self.paths = sorted(
+            changes.to_read, key=lambda path: (path not in first, role_of(path) != "source", path)
+        )
         self._retry_failures = retry_failures
         self._writes: list[Callable[[], None]] = []
         self._vocabulary = Vocabulary()
@@ -55,6 +62,18 @@ class TextJob:
     @property
     def pending(self) -> int:
         return len(self._unsettled)
+
+    @property
+    def unread(self) -> Collection[str]:
+        return self._unsettled
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Store those of the files that still wait, now."""
+        wanted = [path for path in dict.fromkeys(paths) if path in self._unsettled]
+        for source, result in self._analysed(wanted, _BATCH_FILES_AHEAD):
+            self._save(source, result)
+        self._taken.update(wanted)
+        self._commit()
 
     def step(self) -> bool:
         """Returns whether there is more to do."""
@@ -68,18 +87,26 @@ class TextJob:
         if self.pending > _BATCH_FILES:
             yield True  # Lets the total be shown before the work begins.
         due = time.monotonic() + _COMMIT_SECONDS
-        for source, result in self._pool.map(analyse, self._read(), _BATCH_FILES, _PARSE_SECONDS):
-            self._save(source, result)
+        remaining = (path for path in self.paths if path not in self._taken)
+        for source, result in self._analysed(remaining, _BATCH_FILES):
+            # It may have been on its way through a worker when it was taken.
+            if source.path not in self._taken:
+                self._save(source, result)
             if len(self._writes) >= _COMMIT_FILES or time.monotonic() > due:
                 self._commit()
                 yield True
                 due = time.monotonic() + _COMMIT_SECONDS
         self._commit()
 
-    def _read(self) -> Iterator[FileText]:
+    def _analysed(
+        self, paths: Iterable[str], batch_size: int
+    ) -> Iterator[tuple[FileText, Analysis | WorkerError]]:
+        return self._pool.map(analyse, self._read(paths), batch_size, _PARSE_SECONDS)
+
+    def _read(self, paths: Iterable[str]) -> Iterator[FileText]:
         """The files whose text is new. The others are settled on the way."""
         stamps = self._changes.to_read
-        for path in sorted(stamps, key=lambda p: (p not in self._first, role_of(p) != "source", p)):
+        for path in paths:
             try:
                 text = read_source(self._root, path)
             except Skip as skip:

@@ -17,6 +17,7 @@ from cardinal.indexer.collection import Collection
 from cardinal.indexer.faults import Faults
 from cardinal.indexer.generation import Generation, IndexBroken, delete_other_generations
 from cardinal.indexer.inbox import Inbox, Requests
+from cardinal.indexer.inquiry_stage import InquiryStage
 from cardinal.indexer.model import ModelLoader
 from cardinal.indexer.server_collection import ServerCollection
 from cardinal.indexer.status import State, Status, counts
@@ -51,6 +52,7 @@ class Writer:
         self._home = Path(user.home)
         self._inbox = inbox
         self._backoff = Backoff()
+        self._inquiries = InquiryStage(location.root, inbox.inquiries)
         self._files: FileSet | None = None
         self._rebuilt: Generation | None = None
         self._vectors: VectorStage | None = None
@@ -102,6 +104,9 @@ class Writer:
         if self.live.job is None and (requests := self._inbox.take()):
             self._requests = requests
             self._plan(self.live, requests)
+        if self._inquiries.step(self.live):
+            self._published_at = 0.0
+            return True
         if self.live.step_text():
             # Stored vectors can serve searches in the meantime.
             self._step_vectors(self.live, start_more=self._has_scanned and not self.live.job)
@@ -149,6 +154,8 @@ class Writer:
             self._backoff.hold_back(changes, exempt=self._inbox.open_files)
         live.begin(changes, self._inbox.open_files, requests.retry_failures)
         self._hurried = frozenset()
+        if changes.to_read.keys() - changes.to_verify:
+            self._inbox.inquiries.forget_served()
 
     def _finish_scan(self, live: Generation) -> None:
         if not self._has_scanned:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import sqlite3
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from cardinal.linking.edges import EdgeFinder, Edges
@@ -82,6 +83,20 @@ class Linker:
             self._update_file_stats()
         return False
 
+    def link_ahead(self, paths: Sequence[str]) -> bool:
+        """Give waiting files the uses that can be found so far. Returns whether any was waiting.
+
+        They stay in the queue, since the files that are still to come may change their links.
+        """
+        db = self._db
+        if unread := links_work.waiting_among(db, READ_BODY, paths):
+            self._read_bodies(unread)
+        files, finder = links_work.waiting_among(db, LINK_USES, paths), self._new_finder()
+        with transaction(db):
+            for file in files:
+                self._store_uses_of(finder, file)
+        return bool(files)
+
     def _link_imports(self) -> None:
         db = self._db
         if links_work.queue_watchers(db):
@@ -122,6 +137,10 @@ class Linker:
         return links_keys.replace_keys(self._db, file.path, rows)
 
     def _link_uses_of(self, finder: EdgeFinder, file: WaitingFile) -> None:
+        edges = self._store_uses_of(finder, file)
+        links_work.note_linked(self._db, file.file_id, LINK_USES, edges.consulted, edges.failed)
+
+    def _store_uses_of(self, finder: EdgeFinder, file: WaitingFile) -> Edges:
         db, project, file_id = self._db, finder.project, file.file_id
         owners = Owners(links_work.extents(db, file_id), is_shipped=file.named_role != "test")
         imports, body = links.load_imports(db, file_id), links.load_references(db, file_id)
@@ -134,7 +153,7 @@ class Linker:
                 uses[target_id, name, owner, kind, certain, in_test] = spans, guards
         links_edges.replace_uses(db, file_id, uses)
         self._store_edges(project, file_id, BY_USES, edges)
-        links_work.note_linked(db, file_id, LINK_USES, edges.consulted, edges.failed)
+        return edges
 
     def _store_edges(self, project: Project, file_id: int, stage: int, edges: Edges) -> None:
         flags = {project.file_id(path): each for path, each in edges.files.items()}

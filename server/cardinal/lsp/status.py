@@ -137,13 +137,13 @@ class _Progress:
         window = self._server.client_capabilities.window
         pending = max(status.pending_files, status.pending_links)
         is_long = pending > _FEW_FILES or status.pending_vectors > _FEW_VECTORS
-        is_due = not self._has_shown or (is_long and _is_working(status))
+        is_due = not self._has_shown or (is_long and status.is_working)
         if is_due and self._statuses is None and window and window.work_done_progress:
             self._has_shown, self._statuses = True, asyncio.Queue()
             self._server.spawn(self._run(self._statuses))
         if self._statuses is not None:
             self._statuses.put_nowait(status)
-            if not _is_working(status):
+            if not status.is_working:
                 self._statuses = None
 
     async def _run(self, statuses: asyncio.Queue[Status]) -> None:
@@ -156,7 +156,7 @@ class _Progress:
             progress.begin(
                 token, types.WorkDoneProgressBegin(title="Cardinal", cancellable=True, percentage=0)
             )
-            while _is_working(status := await statuses.get()):
+            while (status := await statuses.get()).is_working:
                 label, done, total = status.progress()
                 text = f"{label} {done:,}/{total:,}" if total else label
                 percentage = 100 * done // max(1, total)
@@ -164,7 +164,3 @@ class _Progress:
                     token, types.WorkDoneProgressReport(message=text, percentage=percentage)
                 )
             progress.end(token, types.WorkDoneProgressEnd())
-
-
-def _is_working(status: Status) -> bool:
-    return status.state in ("scanning", "embedding") and not status.paused

@@ -11,6 +11,7 @@ from cardinal.engine import (
     Call,
     Dependent,
     DiffImpact,
+    Engine,
     Impact,
     Pattern,
     PlacedCard,
@@ -44,10 +45,13 @@ class Limit:
 
 
 def search(workspace: Workspace, asked: shapes.SearchInput) -> shapes.SearchOutput:
-    stage: Stage = "links" if needs_links(asked.query) else "text"
-    return _found(
-        workspace.read(stage, lambda e: e.search(asked.query, asked.limit, details=["matches"]))
-    )
+    def ask(engine: Engine) -> Answer:
+        return engine.search(asked.query, asked.limit, details=["matches"])
+
+    # No choice of files stands in for the links.
+    if needs_links(asked.query):
+        return _found(workspace.read("links", ask))
+    return _found(workspace.read("text", ask, is_hurried=True, query=asked.query))
 
 
 def grep(workspace: Workspace, asked: shapes.GrepInput) -> shapes.GrepOutput:

@@ -45,8 +45,14 @@ class Workspace:
         with contextlib.suppress(CardinalError):
             self.engine.refresh()
 
-    def read(self, stage: Stage, ask: Callable[[Engine], Value], is_hurried: bool = False) -> Value:
-        return self.engine.when_fresh(stage, ask, patience=self._patience, is_hurried=is_hurried)
+    def read(
+        self,
+        stage: Stage,
+        ask: Callable[[Engine], Value],
+        is_hurried: bool = False,
+        query: str | None = None,
+    ) -> Value:
+        return self.engine.when_fresh(stage, ask, None, self._patience, is_hurried, query)
 
     def path(self, given: str) -> str:
         """The root-relative form of an existing path that is given from the root or in full."""

@@ -33,6 +33,11 @@ def waiting(db: sqlite3.Connection, stage: int, limit: int = -1) -> list[Waiting
     return list(map(WaitingFile._make, rows))
 
 
+def waiting_among(db: sqlite3.Connection, stage: int, paths: Iterable[str]) -> list[WaitingFile]:
+    query = "SELECT file_id, path, family, named_role FROM link_files WHERE path = ? AND todo & ?"
+    return [WaitingFile._make(row) for path in paths for row in db.execute(query, (path, stage))]
+
+
 def queue_watchers(db: sqlite3.Connection) -> bool:
     """Queue the files that consulted anything that has changed. Returns whether anything has."""
     changes: set[int] = set()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 
@@ -98,6 +99,16 @@ def skipped(db: sqlite3.Connection) -> dict[str, str]:
 def paths(db: sqlite3.Connection, docs: bool = True) -> list[str]:
     query = "SELECT path FROM files WHERE ? OR role != 'docs' ORDER BY path"
     return [row[0] for row in db.execute(query, (docs,))]
+
+
+def paths_holding(db: sqlite3.Connection, terms: Sequence[str], limit: int) -> list[str]:
+    """The files that say most about any of the terms, which hold no quotes."""
+    rows = db.execute(
+        "SELECT path FROM (SELECT rowid, rank FROM file_search WHERE file_search MATCH ?"
+        " ORDER BY rank LIMIT ?) s CROSS JOIN files f ON f.id = s.rowid ORDER BY s.rank",
+        (" OR ".join(f'"{term}"' for term in terms) or '""', limit),
+    )
+    return [row[0] for row in rows]
 
 
 def paths_ending_in(db: sqlite3.Connection, end: str) -> list[str]:

@@ -38,12 +38,12 @@ def release(db: sqlite3.Connection, keys: Iterable[int]) -> None:
                 db.execute("INSERT OR IGNORE INTO chroma_queue VALUES (?)", (key,))
 
 
-def hurry(db: sqlite3.Connection, paths: Iterable[str]) -> None:
-    """Move the files' vectors to the front of the queue."""
+def hurry(db: sqlite3.Connection, paths: Iterable[str], ahead_by: int = 0) -> None:
+    """Move the files' vectors to the front of the queue, or that far beyond those of open files."""
     db.executemany(
-        f"UPDATE vector_queue SET priority = {_OPEN_FILE} WHERE key IN (SELECT vector_key"
+        "UPDATE vector_queue SET priority = min(priority, ?) WHERE key IN (SELECT vector_key"
         " FROM entries JOIN files ON files.id = file_id WHERE path = ?)",
-        [(path,) for path in paths],
+        [(_OPEN_FILE - ahead_by, path) for path in paths],
     )
 
 

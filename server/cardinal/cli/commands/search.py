@@ -24,6 +24,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="what the code does, its name, a URL or a message; - reads a text from standard input",
     )
     add_result_arguments(parser)
+    parser.add_argument(
+        "--no-wait",
+        action="store_true",
+        help="on an unfinished index, answer from the likeliest files and mark the answer partial",
+    )
     parser.set_defaults(free_text=[])
     parser.epilog = (
         'A query may hold "a phrase", +must, -not, prefix*, and the filters path:, lang:, kind:, '
@@ -36,11 +41,14 @@ def run(args: argparse.Namespace) -> int:
     flags = [word for word in args.free_text if word.startswith("--")]
     if flags and len(flags) < len(args.query + args.free_text):
         args.usage_error(f"unknown option {flags[0]}; to search for it, quote the whole query")
+    if args.wait and args.no_wait:
+        args.usage_error("--wait and --no-wait exclude each other")
     query = query_of(args.query + args.free_text)
 
     def search(engine: Engine) -> Outcome:
         answer = engine.search(query, args.top, args.threshold, details=details_for(args))
         return Outcome.of(engine, answer)
 
-    print_outcome(read(args.root, stage_for(args, query), search, prepare_search), args)
+    stage, hurried = stage_for(args, query), query if args.no_wait else None
+    print_outcome(read(args.root, stage, search, prepare_search, hurried_query=hurried), args)
     return 0
