@@ -8,11 +8,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
-from cardinal.analysis.source import FileText, analyse, analyse_as_text
 from cardinal.indexer.changes import Changes
+from cardinal.indexer.reading import FileToRead, Reading, read_file
 from cardinal.store import files, listings
 from cardinal.store.database import transaction
-from cardinal.store.records import Analysis
 from cardinal.store.vocabulary import Vocabulary
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
@@ -70,8 +69,8 @@ class TextJob:
     def read_ahead(self, paths: Iterable[str]) -> None:
         """Store those of the files that still wait, now."""
         wanted = [path for path in dict.fromkeys(paths) if path in self._unsettled]
-        for source, result in self._analysed(wanted, _BATCH_FILES_AHEAD):
-            self._save(source, result)
+        for file, result in self._read(wanted, _BATCH_FILES_AHEAD):
+            self._save(file, result)
         self._taken.update(wanted)
         self._commit()
 
@@ -88,38 +87,41 @@ class TextJob:
             yield True  # Lets the total be shown before the work begins.
         due = time.monotonic() + _COMMIT_SECONDS
         remaining = (path for path in self.paths if path not in self._taken)
-        for source, result in self._analysed(remaining, _BATCH_FILES):
+        for file, result in self._read(remaining, _BATCH_FILES):
             # It may have been on its way through a worker when it was taken.
-            if source.path not in self._taken:
-                self._save(source, result)
+            if file.path not in self._taken:
+                self._save(file, result)
             if len(self._writes) >= _COMMIT_FILES or time.monotonic() > due:
                 self._commit()
                 yield True
                 due = time.monotonic() + _COMMIT_SECONDS
         self._commit()
 
-    def _analysed(
+    def _read(
         self, paths: Iterable[str], batch_size: int
-    ) -> Iterator[tuple[FileText, Analysis | WorkerError]]:
-        return self._pool.map(analyse, self._read(paths), batch_size, _PARSE_SECONDS)
+    ) -> Iterator[tuple[FileToRead, Reading | WorkerError]]:
+        root, roles = str(self._root), self._changes.roles
+        wanted = (FileToRead(root, path, roles.of(path)) for path in paths if self._is_new(path))
+        return self._pool.map(read_file, wanted, batch_size, _PARSE_SECONDS)
 
-    def _read(self, paths: Iterable[str]) -> Iterator[FileText]:
-        """The files whose text is new. The others are settled on the way."""
-        stamps = self._changes.to_read
-        for path in paths:
-            try:
-                text = read_source(self._root, path)
-            except Skip as skip:
-                self._skip(path, str(skip), stamps[path])
-                continue
-            digest, stamp, failure = listings.version(self._db, path) or (None, None, None)
-            is_new = digest != digest_of(text) or path in self._changes.recast
-            if is_new or (failure and self._retry_failures):
-                yield FileText(path, text, self._changes.roles.of(path))
-                continue
-            self._unsettled.discard(path)
-            if stamp != stamps[path]:
-                self._writes.append(partial(files.restamp_file, self._db, path, stamps[path]))
+    def _is_new(self, path: str) -> bool:
+        """Whether a file must be parsed. If not, it is settled here, which starts no worker."""
+        if not listings.is_known(self._db, path):
+            return True
+        wanted_stamp = self._changes.to_read[path]
+        try:
+            text = read_source(self._root, path)
+        except Skip as skip:
+            self._skip(path, str(skip), wanted_stamp)
+            return False
+        digest, stamp, failure = listings.version(self._db, path) or (None, None, None)
+        is_new = digest != digest_of(text) or path in self._changes.recast
+        if is_new or (failure and self._retry_failures):
+            return True
+        self._unsettled.discard(path)
+        if stamp != wanted_stamp:
+            self._writes.append(partial(files.restamp_file, self._db, path, wanted_stamp))
+        return False
 
     def _skip(self, path: str, reason: str, stamp: str) -> None:
         self._unsettled.discard(path)
@@ -128,18 +130,19 @@ class TextJob:
         if not listings.is_skipped_as(self._db, *row):
             self._write(files.skip_file, *row)
 
-    def _save(self, source: FileText, result: Analysis | WorkerError) -> None:
-        failure = None
+    def _save(self, file: FileToRead, result: Reading | WorkerError) -> None:
+        failure, stamp = None, self._changes.to_read[file.path]
         if isinstance(result, WorkerError):
             failure = f"parsing failed: {result}"
             try:
-                result = analyse_as_text(source).analysis
+                result = read_file(file, parses=False)
             except Exception:  # One file must not hold up the rest.
-                self._skip(source.path, failure, self._changes.to_read[source.path])
-                return
-        self._unsettled.discard(source.path)
-        digest, stamp = digest_of(source.text), self._changes.to_read[source.path]
-        self._write(files.save_file, source.path, digest, stamp, result, failure)
+                result = failure
+        if isinstance(result, str):
+            self._skip(file.path, result, stamp)
+        else:
+            self._unsettled.discard(file.path)
+            self._write(files.save_rows, file.path, result[0], stamp, result[1], failure)
 
     def _write(self, write: Callable[..., None], *arguments: object) -> None:
         self._writes.append(partial(write, self._db, self._vocabulary, *arguments))

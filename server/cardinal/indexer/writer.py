@@ -19,10 +19,11 @@ from cardinal.indexer.generation import Generation, IndexBroken, delete_other_ge
 from cardinal.indexer.inbox import Inbox, Requests
 from cardinal.indexer.inquiry_stage import InquiryStage
 from cardinal.indexer.model import ModelLoader
+from cardinal.indexer.reading import load_readers
 from cardinal.indexer.server_collection import ServerCollection
 from cardinal.indexer.status import State, Status, counts
 from cardinal.indexer.vector_stage import Tally, VectorStage
-from cardinal.store import vectors
+from cardinal.store import listings, vectors
 from cardinal.store.cleanup import reclaim
 from cardinal.store.database import check_text_index, is_intact, transaction
 from cardinal.store.earlier_formats import cache_earlier_vectors
@@ -35,6 +36,8 @@ from cardinal.workspace.user import UserSettings
 from cardinal.workspace.watcher import Watcher
 
 _REST_SECONDS = 2.0
+# A first index of more needs every worker, and an inquiry should not wait for them to load.
+_MANY_FILES = 200
 _PUBLISH_SECONDS = 0.1
 _CHROMA_GRACE_SECONDS = 3.0
 
@@ -140,6 +143,8 @@ class Writer:
             renew = any(map(os.path.isdir, requests.touched))
             outside, markers = self._files.rule_folders(), self._files.markers()
             self.watcher.follow(listing.folders, outside, renew, markers)
+            if len(listing.files) > _MANY_FILES and not listings.totals(live.db)[0]:
+                self.pool.start(load_readers)
             changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
                 self._rebuilt = Generation.create(self._location, self.pool)

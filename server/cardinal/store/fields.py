@@ -25,7 +25,8 @@ CREATE INDEX fields_by_name ON fields (name COLLATE NOCASE)
 _COLUMNS = ", ".join(Field._fields)
 
 
-def save(db: sqlite3.Connection, file_id: int, fields: Iterable[Field]) -> None:
+def save(db: sqlite3.Connection, file_id: int, fields: Iterable[tuple[object, ...]]) -> None:
+    """Each has the values of a `Field`."""
     db.executemany(
         f"INSERT OR IGNORE INTO fields (file_id, {_COLUMNS})"
         f" VALUES (?{', ?' * len(Field._fields)})",

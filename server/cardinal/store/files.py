@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import dataclasses
-import json
 import sqlite3
-import zlib
-from collections.abc import Mapping
 
 from cardinal.store import fields, links, vectors
 from cardinal.store.database import get_meta, set_meta
+from cardinal.store.file_rows import (
+    FileRows,
+    Rows,
+    parse_counts,
+    repeated,
+    rows_of,
+    terms_by_entry,
+    unpack_texts,
+)
 from cardinal.store.records import Analysis, Entry, EntryText
 from cardinal.store.vocabulary import Vocabulary
 
 # Changes whenever searchable text does, so that readers know when their statistics are stale.
 TEXT_REVISION = "text_revision"
-# BM25 has all but saturated by this many repeats.
-_MAX_REPEATS = 12
 _MERGED_PAGES = 400
 _INSERT_ENTRY = f"INSERT INTO entries VALUES (?, ?{', ?' * len(Entry._fields)})"
 
@@ -28,23 +31,33 @@ def save_file(
     digest: str,
     stamp: str,
     analysis: Analysis,
+) -> None:
+    save_rows(db, vocabulary, path, digest, stamp, rows_of(analysis))
+
+
+def save_rows(
+    db: sqlite3.Connection,
+    vocabulary: Vocabulary,
+    path: str,
+    digest: str,
+    stamp: str,
+    rows: FileRows,
     failure: str | None = None,
 ) -> None:
-    definitions = sum(entry.kind != "window" for entry in analysis.entries[1:])
-    values = (analysis.language, analysis.role, analysis.char_bytes, digest, stamp)
-    file_id = _file_id(db, path)
-    (role,) = db.execute("SELECT role FROM files WHERE path = ?", (path,)).fetchone() or (None,)
+    values = (rows.language, rows.role, rows.char_bytes, digest, stamp)
+    stored = db.execute("SELECT id, role FROM files WHERE path = ?", (path,)).fetchone()
+    file_id, role = stored or (None, None)
     old_keys = [] if file_id is None else _delete_content(db, vocabulary, file_id)
     first = db.execute("SELECT coalesce(max(id), 0) + 1 FROM entries").fetchone()[0]
     file_id = db.execute(
         "INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (file_id, path, *values, analysis.term_total, definitions, first, failure),
+        (file_id, path, *values, rows.term_total, rows.definitions, first, failure),
     ).lastrowid
     assert file_id is not None
     db.execute("DELETE FROM skipped WHERE path = ?", (path,))
-    _insert_content(db, vocabulary, file_id, first, analysis)
+    _insert_content(db, vocabulary, file_id, first, rows)
     vectors.release(db, old_keys)
-    links.save(db, file_id, path, analysis, role)
+    links.save(db, file_id, path, rows.links, rows.role, rows.role_is_chosen, role)
 
 
 def delete_file(db: sqlite3.Connection, vocabulary: Vocabulary, path: str) -> None:
@@ -70,8 +83,7 @@ def restamp_file(db: sqlite3.Connection, path: str, stamp: str) -> None:
 def load_texts(db: sqlite3.Connection, file_id: int) -> list[EntryText]:
     """In the order of the file's entries, whose IDs follow each other."""
     (packed,) = db.execute("SELECT texts FROM file_texts WHERE id = ?", (file_id,)).fetchone()
-    lines = zlib.decompress(packed).decode().split("\n")
-    return [EntryText._make(line.split("\t")) for line in lines]
+    return unpack_texts(packed)
 
 
 def compact_some(db: sqlite3.Connection) -> bool:
@@ -95,35 +107,27 @@ def _file_id(db: sqlite3.Connection, path: str) -> int | None:
 
 
 def _insert_content(
-    db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int, first: int, analysis: Analysis
+    db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int, first: int, rows: FileRows
 ) -> None:
-    db.executemany(
-        _INSERT_ENTRY,
-        [(number, file_id, *entry) for number, entry in enumerate(analysis.entries, first)],
-    )
-    db.executemany(
-        "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(number, *profile) for number, profile in enumerate(analysis.profiles, first)],
-    )
-    packed = zlib.compress("\n".join(map("\t".join, analysis.texts)).encode(), 1)
-    db.execute("INSERT INTO file_texts VALUES (?, ?)", (file_id, packed))
-    db.executemany(
-        "INSERT INTO entry_search (rowid, name, body, joined, card) VALUES (?, ?, ?, ?, ?)",
-        [(number, *text) for number, text in enumerate(analysis.texts, first)],
-    )
-    db.execute("INSERT INTO file_terms VALUES (?, ?)", (file_id, analysis.term_counts))
-    counts = _counts(analysis.term_counts)
-    db.execute("INSERT INTO file_search (rowid, terms) VALUES (?, ?)", (file_id, _repeated(counts)))
-    vocabulary.add(analysis.texts, counts.keys(), analysis.words)
-    db.executemany(
-        "INSERT INTO cards VALUES (?, ?, ?, ?)",
-        [
-            (first + position, file_id, card.id, json.dumps(dataclasses.asdict(card)))
-            for position, card in analysis.cards
-        ],
-    )
-    fields.save(db, file_id, analysis.fields)
-    vectors.request(db, analysis)
+    db.executemany(_INSERT_ENTRY, _numbered(rows.entries, first, file_id))
+    query = "INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?, ?)"
+    db.executemany(query, _numbered(rows.profiles, first))
+    db.execute("INSERT INTO file_texts VALUES (?, ?)", (file_id, rows.packed_texts))
+    query = "INSERT INTO entry_search (rowid, name, body, joined, card) VALUES (?, ?, ?, ?, ?)"
+    db.executemany(query, _numbered(rows.texts, first))
+    db.execute("INSERT INTO file_terms VALUES (?, ?)", (file_id, rows.term_counts))
+    query = "INSERT INTO file_search (rowid, terms) VALUES (?, ?)"
+    db.execute(query, (file_id, rows.repeated_terms))
+    vocabulary.add(rows.entry_terms.split(), rows.file_terms.split(), rows.words.split())
+    if rows.cards:
+        cards = [(first + position, file_id, *card) for position, *card in rows.cards]
+        db.executemany("INSERT INTO cards VALUES (?, ?, ?, ?)", cards)
+    fields.save(db, file_id, rows.fields)
+    vectors.enqueue(db, rows.wanted_vectors)
+
+
+def _numbered(rows: Rows, first: int, *shared: int) -> Rows:
+    return [(number, *shared, *row) for number, row in enumerate(rows, first)]
 
 
 def _delete_content(db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int) -> list[int]:
@@ -138,23 +142,14 @@ def _delete_content(db: sqlite3.Connection, vocabulary: Vocabulary, file_id: int
     db.executemany("DELETE FROM profiles WHERE id = ?", [row[:1] for row in rows])
     db.execute("DELETE FROM file_texts WHERE id = ?", (file_id,))
     (stored,) = db.execute("SELECT counts FROM file_terms WHERE id = ?", (file_id,)).fetchone()
-    counts = _counts(stored)
-    vocabulary.remove(texts, counts.keys())
+    counts = parse_counts(stored)
+    vocabulary.remove(terms_by_entry(texts).split(), counts.keys())
     db.execute(
         "INSERT INTO file_search (file_search, rowid, terms) VALUES ('delete', ?, ?)",
-        (file_id, _repeated(counts)),
+        (file_id, repeated(counts)),
     )
     db.execute("DELETE FROM file_terms WHERE id = ?", (file_id,))
     db.execute("DELETE FROM entries WHERE file_id = ?", (file_id,))
     db.execute("DELETE FROM cards WHERE file_id = ?", (file_id,))
     fields.forget(db, file_id)
     return [key for _, key in rows if key is not None]
-
-
-def _counts(term_counts: str) -> dict[str, int]:
-    parts = term_counts.replace(":", " ").split()
-    return dict(zip(parts[::2], map(int, parts[1::2]), strict=True))
-
-
-def _repeated(counts: Mapping[str, int]) -> str:
-    return "".join([f"{term} " * min(count, _MAX_REPEATS) for term, count in counts.items()])

@@ -17,7 +17,6 @@ from typing import Any, NamedTuple
 
 from cardinal.store import links_keys
 from cardinal.store import links_questions as questions
-from cardinal.store.records import Analysis
 from cardinal.syntax.facts import Definition, Field, Outline, Span
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Surface, UseKind
@@ -70,6 +69,19 @@ class UseTables(NamedTuple):
     loose_names: dict[str, list[Span]]
 
 
+class EncodedSurface(NamedTuple):
+    """A file's `ModuleFacts`, as `save` takes them."""
+
+    family: str
+    checksum: int
+    holds_tests: bool
+    defines_tests: bool
+    tables: SurfaceTables
+    encoded_tables: bytes
+    imports: bytes | None
+    outline: bytes | None
+
+
 class EncodedBody(NamedTuple):
     """The parts of a `Body`, as `save_body` takes them. Most files have no keys and no mounts."""
 
@@ -83,22 +95,36 @@ NO_SURFACE = SurfaceTables({}, {}, {}, {}, {})
 NO_SHAPES = ShapeTables({}, {})
 
 
+def encode_surface(facts: ModuleFacts) -> EncodedSurface:
+    tables = surface_tables(facts.surface)
+    return EncodedSurface(
+        facts.family,
+        facts.checksum,
+        facts.holds_tests,
+        facts.defines_tests,
+        tables,
+        _encode(tuple(tables)),
+        _encode(list(map(tuple, facts.surface.imports))) if facts.family else None,
+        facts.encoded_outline,
+    )
+
+
 def save(
-    db: sqlite3.Connection, file_id: int, path: str, analysis: Analysis, was: str | None
+    db: sqlite3.Connection,
+    file_id: int,
+    path: str,
+    facts: EncodedSurface | None,
+    role: str,
+    role_is_chosen: bool,
+    was: str | None,
 ) -> None:
     """Store a file's facts. `was` is its role so far. Call it for every file, in a transaction."""
-    facts: ModuleFacts | None = analysis.links
-    family, role = facts.family if facts else "", analysis.role
+    family = facts.family if facts else ""
+    # In a first index nothing has been linked yet, so no change needs to be made known.
+    is_watched = _has_parts(db, IMPORT_WATCHES, USE_WATCHES)
     todo = (READ_BODY | LINK_USES if facts else 0) | (LINK_IMPORTS if family else 0)
     tests = (facts.holds_tests, facts.defines_tests) if facts else (False, False)
-    state = (
-        facts.checksum if facts else None,
-        *tests,
-        role,
-        analysis.role_is_chosen,
-        todo,
-        file_id,
-    )
+    state = (facts.checksum if facts else None, *tests, role, role_is_chosen, todo, file_id)
     stored = db.execute(
         "SELECT family, checksum IS NOT NULL, named_role, defines_tests FROM link_files"
         " WHERE file_id = ?",
@@ -115,7 +141,7 @@ def save(
             state,
         )
     else:
-        old, changes = NO_SURFACE, presence_codes(db, path)
+        old, changes = NO_SURFACE, presence_codes(db, path) if is_watched else []
         db.execute(
             "INSERT INTO link_files (path, basename, stem, family, checksum, holds_tests,"
             " defines_tests, named_role, role_is_chosen, todo, file_id)"
@@ -125,16 +151,16 @@ def save(
     # Saving has put back the role that the file's importers may have changed.
     if family and (not stored or stored[2:] != (role, tests[1]) or was != role):
         db.execute("UPDATE link_summary SET stale = 1 WHERE NOT stale")
-    new = surface_tables(facts.surface) if facts else NO_SURFACE
-    if new != old:
-        put_part(db, SURFACE, file_id, _encode(tuple(new)))
+    if facts and (new := facts.tables) != old:
+        put_part(db, SURFACE, file_id, facts.encoded_tables)
         _replace_providers(db, path, old, new)
-        changes += listing_codes(db, file_id, old, new)
+        if is_watched:
+            changes += listing_codes(db, file_id, old, new)
         if stored:
             changes += entry_codes(questions.SURFACE, path, old, new)
-    put_part(db, OUTLINE, file_id, facts.encoded_outline if facts else None)
-    if facts and family:
-        put_part(db, IMPORTS, file_id, _encode([tuple(each) for each in facts.surface.imports]))
+    if facts:
+        put_part(db, OUTLINE, file_id, facts.outline)
+        put_part(db, IMPORTS, file_id, facts.imports)
     record(db, changes)
 
 
@@ -292,8 +318,7 @@ def listing_codes(
     codes = [questions.code(questions.PROVIDERS, key) for key in provided]
     codes += [questions.code(questions.DEFINERS, name) for name in names]
     # Thousands of files spell a name such as `get`, so only its first and last definition count.
-    query = "SELECT 1 FROM link_facts WHERE id BETWEEN ? AND ?"
-    if db.execute(query, (USE_WATCHES, USE_WATCHES + FILE_MASK)).fetchone():
+    if _has_parts(db, USE_WATCHES, USE_WATCHES):
         alone = (name for name in names if not is_defined(db, name, file_id))
         codes += [questions.code(questions.IS_DEFINED, name) for name in alone]
     return codes
@@ -319,6 +344,11 @@ def presence_codes(db: sqlite3.Connection, path: str) -> list[int]:
         changes.append(questions.code(questions.FOLDER, folder))
         folder = folder.rpartition("/")[0]
     return changes
+
+
+def _has_parts(db: sqlite3.Connection, first: int, last: int) -> bool:
+    query = "SELECT 1 FROM link_facts WHERE id BETWEEN ? AND ? LIMIT 1"
+    return db.execute(query, (first, last + FILE_MASK)).fetchone() is not None
 
 
 def _replace_providers(

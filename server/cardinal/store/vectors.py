@@ -23,10 +23,19 @@ _OPEN_FILE, _FILE, _DEFINITION, _OTHER, _TEST = range(5)
 _LENGTHS = 1000
 
 
-def request(db: sqlite3.Connection, analysis: Analysis) -> None:
-    """Queue a file's vectors that are not stored yet."""
+def wanted_by(analysis: Analysis) -> list[tuple[int, int]]:
+    """The key and the priority of each of a file's vectors."""
     pairs = zip(analysis.entries, analysis.profiles, strict=True)
-    _enqueue(db, ((e.vector_key, e.kind, analysis.role, len(p.gist)) for e, p in pairs))
+    return _prioritised((e.vector_key, e.kind, analysis.role, len(p.gist)) for e, p in pairs)
+
+
+def enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int, int]]) -> None:
+    """Queue those of the vectors that are not stored yet."""
+    db.executemany(
+        "INSERT OR IGNORE INTO vector_queue SELECT ?1, ?2"
+        " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE key = ?1)",
+        wanted,
+    )
 
 
 def release(db: sqlite3.Connection, keys: Iterable[int]) -> None:
@@ -114,7 +123,7 @@ def drop_vectors(db: sqlite3.Connection) -> None:
         "SELECT vector_key, kind, role, length(gist)"
         " FROM entries JOIN profiles USING (id) JOIN files ON files.id = file_id"
     )
-    _enqueue(db, db.execute(wanted).fetchall())
+    enqueue(db, _prioritised(db.execute(wanted)))
 
 
 def count(db: sqlite3.Connection) -> int:
@@ -133,16 +142,12 @@ def any_queued(db: sqlite3.Connection) -> bool:
     return db.execute("SELECT 1 FROM vector_queue").fetchone() is not None
 
 
-def _enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int | None, str, str, int]]) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO vector_queue SELECT :key, :priority"
-        " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE key = :key)",
-        [
-            {"key": key, "priority": _priority(kind, role) * _LENGTHS - min(length, _LENGTHS - 1)}
-            for key, kind, role, length in wanted
-            if key is not None
-        ],
-    )
+def _prioritised(wanted: Iterable[tuple[int | None, str, str, int]]) -> list[tuple[int, int]]:
+    return [
+        (key, _priority(kind, role) * _LENGTHS - min(length, _LENGTHS - 1))
+        for key, kind, role, length in wanted
+        if key is not None
+    ]
 
 
 def _priority(kind: str, role: str) -> int:

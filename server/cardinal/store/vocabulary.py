@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 
 class Vocabulary:
@@ -20,17 +20,15 @@ class Vocabulary:
         self._files: Counter[str] = Counter()
 
     def add(
-        self, texts: Iterable[Sequence[str]], file_terms: Iterable[str], words: Iterable[str]
+        self, entry_terms: Iterable[str], file_terms: Iterable[str], words: Iterable[str]
     ) -> None:
-        """`texts` has the searchable columns of each of a file's entries."""
-        for columns in texts:
-            self._entries.update(set(" ".join(columns).split()))
+        """`entry_terms` has a term once for each of a file's entries that holds it."""
+        self._entries.update(entry_terms)
         self._files.update(file_terms)
         self._words.update(words)
 
-    def remove(self, texts: Iterable[Sequence[str]], file_terms: Iterable[str]) -> None:
-        for columns in texts:
-            self._entries.subtract(set(" ".join(columns).split()))
+    def remove(self, entry_terms: Iterable[str], file_terms: Iterable[str]) -> None:
+        self._entries.subtract(entry_terms)
         self._files.subtract(file_terms)
 
     def save(self, db: sqlite3.Connection) -> None:

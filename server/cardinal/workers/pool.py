@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import os
 import queue
 from collections import deque
@@ -31,7 +32,8 @@ class Pool:
     """Workers that start on demand, so that a small job pays for one."""
 
     def __init__(self, size: int | None = None, background: bool = False) -> None:
-        self._workers = [Worker(background) for _ in range(size or spare_cores())]
+        self.size = size or spare_cores()
+        self._workers = [Worker(background) for _ in range(self.size)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
             self._idle.put(worker)
@@ -63,10 +65,10 @@ class Pool:
             for _, future in running:
                 future.cancel()
 
-    def start(self) -> None:
-        """Start every worker now, ahead of a large job."""
-        for worker in self._workers:
-            worker.start()
+    def start(self, prepare: Callable[[], object]) -> None:
+        """Have every worker start and call `prepare`, ahead of a large job. Does not wait."""
+        for _ in self._workers:
+            self._threads.submit(self._run, operator.call, [prepare], DEFAULT_TIMEOUT_SECONDS)
 
     def shrink(self) -> None:
         """Free the memory of all workers but the one that ran last. They restart on demand."""

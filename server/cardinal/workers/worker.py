@@ -51,11 +51,6 @@ class Worker:
         self._has_called = False
         self._is_retired = False
 
-    def start(self) -> None:
-        """Start the child now, so that it loads while the caller does something else."""
-        with self._turn:
-            self._ensure_started()
-
     def call(
         self,
         function: Callable[..., Result],
