@@ -17,6 +17,8 @@ _MARK = re.compile(r"\$0|[«»‹›⟨⟩]")
 
 
 class InlinePool:
+    size = 1
+
     def map(self, function, items, *_):
         return [(item, function(item)) for item in items]
 

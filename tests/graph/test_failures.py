@@ -17,6 +17,7 @@ def test_a_resolver_that_crashes_is_remembered_until_the_file_links(tmp_path, mo
 def test_so_is_a_worker_that_dies(tmp_path):
     class Dying(InlinePool):
         def map(self, function, items, *_):
-            return [(i, WorkerError("died") if "cart.py" in i else function(i)) for i in items]
+            died = WorkerError("died")
+            return [(i, died if i.file.path == "cart.py" else function(i)) for i in items]
 
     assert Index(tmp_path, FILES, Dying()).graph().link_failures() == ["cart.py"]

@@ -33,6 +33,8 @@ BAKERY = {
 class ReadingAhead:
     """Like the real pool, it works on items before their results are asked for."""
 
+    size = 1
+
     def map(self, function, items, *_):
         running = []
         for item in items:

@@ -52,7 +52,7 @@ class Generation:
                 if not is_new:
                     raise IndexBroken("it is empty or gone")
                 create_schema(self.db)
-            self._linker = Linker(self.db, root, pool)
+            self._linker = Linker(self.db, root, pool, self.file)
         except BaseException:
             self.db.close()
             raise

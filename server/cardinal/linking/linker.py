@@ -3,43 +3,57 @@
 from __future__ import annotations
 
 import logging
+import os
 import sqlite3
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from cardinal.linking.edges import EdgeFinder, Edges
-from cardinal.linking.evaluator import Evaluator
-from cardinal.linking.facts import body_facts
+from cardinal.linking.bodies import BodyToRead, read_body
+from cardinal.linking.file_links import FileLinks, LinkFinder, Round, end_round, links_in_worker
 from cardinal.linking.file_stats import update_file_stats
-from cardinal.linking.owners import Owners
-from cardinal.linking.project import Project
-from cardinal.store import links, links_edges, links_keys, links_stats, links_work
+from cardinal.store import links, links_edges, links_keys, links_questions, links_stats, links_work
 from cardinal.store.database import transaction
 from cardinal.store.links import LINK_IMPORTS, LINK_KEYS, LINK_USES, READ_BODY, EncodedBody
 from cardinal.store.links_edges import BY_IMPORTS, BY_USES
 from cardinal.store.links_work import WaitingFile
-from cardinal.syntax.links.facts import Body, SourceFile, checksum_of
+from cardinal.syntax.links.facts import Body
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.screening import Skip, read_source
 
 STEP_SECONDS = 0.1
-_FILES_PER_CALL = 4
-_MAX_FILES_PER_STEP = 256
+_BODIES_PER_CALL = 4
+# Neighbours ask the same questions, and a worker remembers its answers.
+_LINKS_PER_CALL = {LINK_IMPORTS: 100, LINK_USES: 16}
+# Each worker must load the facts for itself, which pays only for many files.
+_FILES_WORTH_WORKERS = 400
 _log = logging.getLogger(__name__)
 
 
-class Linker:
-    """Links in two stages: imports at once, then the uses of definitions in small steps."""
+class _Stream(NamedTuple):
+    """One stage's results for the files that awaited it. Workers run ahead of whoever reads it."""
 
-    def __init__(self, db: sqlite3.Connection, root: Path, pool: Pool) -> None:
+    stage: int
+    results: Iterator[tuple[WaitingFile, Any]]
+
+
+class Linker:
+    """Links in two stages: imports at once, then the uses of definitions in small steps.
+
+    Given the `database`'s file, it has workers find the links of many files.
+    """
+
+    def __init__(
+        self, db: sqlite3.Connection, root: Path, pool: Pool, database: Path | None = None
+    ) -> None:
         self._db = db
         self._root = root
         self._pool = pool
+        self._database = database
         # Kept between the second stage's steps, for as long as no fact changes.
-        self._finder: EdgeFinder | None = None
-        self._files_per_read = 4 * _FILES_PER_CALL
+        self._stream: _Stream | None = None
+        self._workers_hold_index = False
 
     def choose_core_threshold(self, dependents: int | None) -> bool:
         """None scales it with the project. Returns whether the choice is new."""
@@ -59,28 +73,22 @@ class Linker:
     def link_uses(self) -> bool:
         """Do about a tenth of a second of the second stage. Returns whether more is left."""
         db = self._db
-        if unread := links_work.waiting(db, READ_BODY, self._files_per_read):
-            self._read_bodies(unread)
-            return True
-        with transaction(db):
-            if links.pending(db)[0]:
+        if not links_work.waiting(db, READ_BODY, 1) and links.pending(db)[0]:
+            with transaction(db):
                 self._link_imports()
-            # A key's consumers are linked once every key is known.
-            stage = LINK_KEYS if links_work.waiting(db, LINK_KEYS, 1) else LINK_USES
-            finder = self._finder = self._finder or self._new_finder()
-            deadline, changes = time.monotonic() + STEP_SECONDS, []
-            for file in links_work.waiting(db, stage, _MAX_FILES_PER_STEP):
-                if stage == LINK_KEYS:
-                    changes += self._link_keys_of(finder, file)
-                else:
-                    self._link_uses_of(finder, file)
-                if time.monotonic() > deadline:
-                    break
-            links.record(db, changes)
-            if links_work.waiting(db, LINK_USES, 1):
-                return True
-            self._finder = None
+        # A key's consumers are linked once every key is known.
+        stages = (READ_BODY, LINK_KEYS, LINK_USES)
+        if stage := next((each for each in stages if links_work.waiting(db, each, 1)), None):
+            self._advance(stage)
+        if stage == READ_BODY or links_work.waiting(db, LINK_USES, 1):
+            return True
+        self._stream = None
+        with transaction(db):
             self._update_file_stats()
+        if self._workers_hold_index:
+            self._workers_hold_index = False
+            self._pool.shrink()
+            list(self._pool.map(end_round, [None]))
         return False
 
     def link_ahead(self, paths: Sequence[str]) -> bool:
@@ -90,96 +98,109 @@ class Linker:
         """
         db = self._db
         if unread := links_work.waiting_among(db, READ_BODY, paths):
-            self._read_bodies(unread)
-        files, finder = links_work.waiting_among(db, LINK_USES, paths), self._new_finder()
+            bodies = list(self._bodies(unread))
+            with transaction(db):
+                for file, body in bodies:
+                    self._save_body(file, body)
+            if self._stream and self._stream.stage != READ_BODY:
+                self._stream = None
+        files, finder = links_work.waiting_among(db, LINK_USES, paths), self._finder(LINK_USES)
         with transaction(db):
             for file in files:
-                self._store_uses_of(finder, file)
+                self._store(file, LINK_USES, finder.links_of(file))
         return bool(files)
 
     def _link_imports(self) -> None:
         db = self._db
-        if links_work.queue_watchers(db):
-            self._finder = None
-        finder = self._new_finder(with_shapes=False)
-        for file in links_work.waiting(db, LINK_IMPORTS):
-            edges = finder.link_imports(file.path, links.load_imports(db, file.file_id))
-            self._store_edges(finder.project, file.file_id, BY_IMPORTS, edges)
-            links_work.note_linked(db, file.file_id, LINK_IMPORTS, edges.consulted, edges.failed)
-            links_work.count_imports(db, file.file_id, edges.imports, edges.unresolved)
+        if links_work.queue_watchers(db) and self._stream and self._stream.stage != READ_BODY:
+            self._stream = None
+        for file, found in self._links(LINK_IMPORTS, links_work.waiting(db, LINK_IMPORTS)):
+            self._save_links(file, LINK_IMPORTS, found)
+            links_work.count_imports(db, file.file_id, found.imports, found.unresolved)
         self._update_file_stats()
 
-    def _read_bodies(self, files: list[WaitingFile]) -> None:
-        started = time.monotonic()
-        db, root = self._db, str(self._root)
-        requests = [
-            (root, file.path, file.family, links.get_part(db, links.OUTLINE, file.file_id))
-            for file in files
-        ]
-        results = list(self._pool.map(read_body, requests, _FILES_PER_CALL))
+    def _advance(self, stage: int) -> None:
+        db, deadline = self._db, time.monotonic() + STEP_SECONDS
+        if self._stream is None or self._stream.stage != stage:
+            self._stream = _Stream(stage, self._results(stage, links_work.waiting(db, stage)))
+        # After a failure, what was taken from the stream is lost, and it must begin again.
+        stream, self._stream = self._stream, None
         with transaction(db):
-            for file, (_, result) in zip(files, results, strict=True):
-                if isinstance(result, WorkerError):
-                    _log.warning("could not read the references in %s: %s", file.path, result)
-                    result = (None, links.encode_body(Body()))
-                checksum, body = result
-                links.save_body(db, file.file_id, file.path, body)
-                links_work.note_body_read(db, file.file_id, checksum)
-        fitting = int(len(files) * STEP_SECONDS / max(time.monotonic() - started, 0.001))
-        self._files_per_read = min(max(fitting, 4 * _FILES_PER_CALL), _MAX_FILES_PER_STEP)
+            for file, result in stream.results:
+                # It may have been saved again since its work began.
+                if links_work.waiting_among(db, stage, [file.path]) == [file]:
+                    self._save(file, stage, result)
+                if time.monotonic() > deadline:
+                    break
+            else:
+                return
+        self._stream = stream
 
-    def _new_finder(self, with_shapes: bool = True) -> EdgeFinder:
-        return EdgeFinder(Evaluator(Project(self._db, self._root.name, with_shapes=with_shapes)))
+    def _results(self, stage: int, files: list[WaitingFile]) -> Iterator[tuple[WaitingFile, Any]]:
+        if stage == READ_BODY:
+            return self._bodies(files)
+        if stage == LINK_USES:
+            return self._links(stage, files)
+        link_keys, db = self._finder(stage).edge_finder.link_keys, self._db
+        return ((file, link_keys(file.path, links.load_keys(db, file.file_id))) for file in files)
 
-    def _link_keys_of(self, finder: EdgeFinder, file: WaitingFile) -> list[int]:
-        rows, edges = finder.link_keys(file.path, links.load_keys(self._db, file.file_id))
-        links_work.note_linked(self._db, file.file_id, LINK_KEYS, edges.consulted, edges.failed)
-        return links_keys.replace_keys(self._db, file.path, rows)
+    def _save(self, file: WaitingFile, stage: int, result: Any) -> None:
+        if stage == READ_BODY:
+            self._save_body(file, result)
+        elif stage == LINK_USES:
+            self._save_links(file, stage, result)
+        else:
+            rows, edges = result
+            consulted = links_questions.pack(edges.consulted)
+            links_work.note_linked(self._db, file.file_id, stage, consulted, edges.failed)
+            links.record(self._db, links_keys.replace_keys(self._db, file.path, rows))
 
-    def _link_uses_of(self, finder: EdgeFinder, file: WaitingFile) -> None:
-        edges = self._store_uses_of(finder, file)
-        links_work.note_linked(self._db, file.file_id, LINK_USES, edges.consulted, edges.failed)
+    def _bodies(
+        self, files: Iterable[WaitingFile]
+    ) -> Iterator[tuple[WaitingFile, tuple[int | None, EncodedBody]]]:
+        root = str(self._root)
+        requests = (
+            BodyToRead(root, file, links.get_part(self._db, links.OUTLINE, file.file_id))
+            for file in files
+        )
+        for request, result in self._pool.map(read_body, requests, _BODIES_PER_CALL):
+            if isinstance(result, WorkerError):
+                _log.warning("could not read the references in %s: %s", request.file.path, result)
+                result = (None, links.encode_body(Body()))
+            yield request.file, result
 
-    def _store_uses_of(self, finder: EdgeFinder, file: WaitingFile) -> Edges:
-        db, project, file_id = self._db, finder.project, file.file_id
-        owners = Owners(links_work.extents(db, file_id), is_shipped=file.named_role != "test")
-        imports, body = links.load_imports(db, file_id), links.load_references(db, file_id)
-        keys = links_keys.provided_by(db, file.path)
-        edges = finder.link_uses(file.path, imports, body, keys, owners.test_lines)
-        uses = {}
-        for ((target, name), owner, kind, certain, in_test), spans, guards in edges.grouped(owners):
-            target_id = project.file_id(target) if target else 0
-            if target_id is not None:
-                uses[target_id, name, owner, kind, certain, in_test] = spans, guards
-        links_edges.replace_uses(db, file_id, uses)
-        self._store_edges(project, file_id, BY_USES, edges)
-        return edges
+    def _save_body(self, file: WaitingFile, read: tuple[int | None, EncodedBody]) -> None:
+        checksum, body = read
+        links.save_body(self._db, file.file_id, file.path, body)
+        links_work.note_body_read(self._db, file.file_id, checksum)
 
-    def _store_edges(self, project: Project, file_id: int, stage: int, edges: Edges) -> None:
-        flags = {project.file_id(path): each for path, each in edges.files.items()}
-        known = {target: each for target, each in flags.items() if target is not None}
-        if links_edges.replace_edges(self._db, file_id, stage, known):
+    def _links(
+        self, stage: int, files: list[WaitingFile]
+    ) -> Iterator[tuple[WaitingFile, FileLinks]]:
+        finder = self._finder(stage)
+        if not self._database or len(files) < _FILES_WORTH_WORKERS or self._pool.size < 2:
+            yield from ((file, finder.links_of(file)) for file in files)
+            return
+        self._workers_hold_index = True
+        current = Round(str(self._database), self._root.name, stage, os.urandom(8))
+        requests = ((current, file) for file in files)
+        for (_, file), found in self._pool.map(links_in_worker, requests, _LINKS_PER_CALL[stage]):
+            yield file, finder.links_of(file) if isinstance(found, WorkerError) else found
+
+    def _finder(self, stage: int) -> LinkFinder:
+        return LinkFinder(self._db, self._root.name, stage)
+
+    def _save_links(self, file: WaitingFile, stage: int, found: FileLinks) -> None:
+        self._store(file, stage, found)
+        links_work.note_linked(self._db, file.file_id, stage, found.consulted, found.failed)
+
+    def _store(self, file: WaitingFile, stage: int, found: FileLinks) -> None:
+        if stage == LINK_USES:
+            links_edges.replace_uses(self._db, file.file_id, found.uses)
+        owned_bits = BY_USES if stage == LINK_USES else BY_IMPORTS
+        if links_edges.replace_edges(self._db, file.file_id, owned_bits, found.edges):
             links_stats.mark_stale(self._db)
 
     def _update_file_stats(self) -> None:
         if links_stats.is_stale(self._db):
             update_file_stats(self._db, uses_linked=not links_work.waiting(self._db, LINK_USES, 1))
-
-
-def read_body(request: tuple[str, str, str, bytes | None]) -> tuple[int | None, EncodedBody]:
-    """In a worker: the checksum of a file's present text, and its encoded body."""
-    from cardinal.syntax.outline import outline
-    from cardinal.syntax.parse import parse
-
-    root, path, family, encoded_outline = request
-    try:
-        text = read_source(Path(root), path)
-    except Skip:
-        return -1, links.encode_body(Body())
-    parsed, checksum = parse(path, text), checksum_of(text)
-    stored = links.decode_outline(encoded_outline, checksum) if encoded_outline else None
-    body = body_facts(family, SourceFile(path, text, parsed, stored or outline(path, text, parsed)))
-    encoded = links.encode_body(body)
-    # A framework's terms form cycles that hold the body, and the collector is slow to free it.
-    body.references.clear()
-    return checksum, encoded

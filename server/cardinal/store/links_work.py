@@ -22,11 +22,15 @@ class WaitingFile(NamedTuple):
     path: str
     family: str
     named_role: str
+    checksum: int | None
+
+
+_WAITING = ", ".join(WaitingFile._fields)
 
 
 def waiting(db: sqlite3.Connection, stage: int, limit: int = -1) -> list[WaitingFile]:
     rows = db.execute(
-        "SELECT file_id, path, family, named_role FROM link_files INDEXED BY link_files_todo"
+        f"SELECT {_WAITING} FROM link_files INDEXED BY link_files_todo"
         " WHERE todo != 0 AND todo & ? LIMIT ?",
         (stage, limit),
     )
@@ -34,7 +38,7 @@ def waiting(db: sqlite3.Connection, stage: int, limit: int = -1) -> list[Waiting
 
 
 def waiting_among(db: sqlite3.Connection, stage: int, paths: Iterable[str]) -> list[WaitingFile]:
-    query = "SELECT file_id, path, family, named_role FROM link_files WHERE path = ? AND todo & ?"
+    query = f"SELECT {_WAITING} FROM link_files WHERE path = ? AND todo & ?"
     return [WaitingFile._make(row) for path in paths for row in db.execute(query, (path, stage))]
 
 
@@ -73,9 +77,9 @@ def queue_bodies_that_were_too_new(db: sqlite3.Connection) -> None:
 
 
 def note_linked(
-    db: sqlite3.Connection, file_id: int, stage: int, consulted: Iterable[int], failed: bool
+    db: sqlite3.Connection, file_id: int, stage: int, consulted: bytes, failed: bool
 ) -> None:
-    links.put_part(db, _WATCHES[stage], file_id, questions.pack(consulted))
+    links.put_part(db, _WATCHES[stage], file_id, consulted)
     _mark_done(db, file_id, stage, failed)
 
 

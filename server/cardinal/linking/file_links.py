@@ -1,0 +1,84 @@
+"""Work out what one file links to, in the form in which it is stored. This only reads the index."""
+
+from __future__ import annotations
+
+import sqlite3
+from pathlib import Path
+from typing import NamedTuple
+
+from cardinal.linking.edges import EdgeFinder
+from cardinal.linking.evaluator import Evaluator
+from cardinal.linking.owners import Owners
+from cardinal.linking.project import Project
+from cardinal.store import links, links_keys, links_questions, links_work
+from cardinal.store.database import connect_to_read
+from cardinal.store.links import LINK_IMPORTS
+from cardinal.store.links_edges import Places, UseGroup
+from cardinal.store.links_work import WaitingFile
+
+
+class FileLinks(NamedTuple):
+    # Flags by the ID of the target's file.
+    edges: dict[int, int]
+    uses: dict[UseGroup, Places]
+    consulted: bytes
+    failed: bool
+    imports: int
+    unresolved: int
+
+
+class LinkFinder:
+    """Finds links in one stage, for as long as no fact changes."""
+
+    def __init__(self, db: sqlite3.Connection, root_name: str, stage: int) -> None:
+        self.db = db
+        self._stage = stage
+        project = Project(db, root_name, with_shapes=stage != LINK_IMPORTS)
+        self.edge_finder = EdgeFinder(Evaluator(project))
+
+    def links_of(self, file: WaitingFile) -> FileLinks:
+        db, finder, id_of = self.db, self.edge_finder, self.edge_finder.project.file_id
+        imports, uses = links.load_imports(db, file.file_id), {}
+        if self._stage == LINK_IMPORTS:
+            edges = finder.link_imports(file.path, imports)
+        else:
+            owners = Owners(links_work.extents(db, file.file_id), file.named_role != "test")
+            body = links.load_references(db, file.file_id)
+            keys = links_keys.provided_by(db, file.path)
+            edges = finder.link_uses(file.path, imports, body, keys, owners.test_lines)
+            for ((path, name), owner, kind, sure, in_test), spans, guards in edges.grouped(owners):
+                if (target := id_of(path) if path else 0) is not None:
+                    uses[target, name, owner, kind, sure, in_test] = spans, guards
+        flags = {id_of(path): each for path, each in edges.files.items()}
+        known = {target: each for target, each in flags.items() if target is not None}
+        consulted = links_questions.pack(edges.consulted)
+        return FileLinks(known, uses, consulted, edges.failed, edges.imports, edges.unresolved)
+
+
+class Round(NamedTuple):
+    """One pass of workers over an index whose facts stand still."""
+
+    database: str
+    root_name: str
+    stage: int
+    # Tells it from the last pass, whose answers a worker must not use again.
+    token: bytes
+
+
+# A worker's state: its finder for the present round.
+_finders: dict[Round, LinkFinder] = {}
+
+
+def links_in_worker(request: tuple[Round, WaitingFile]) -> FileLinks:
+    current, file = request
+    if current not in _finders:
+        end_round(None)
+        db = connect_to_read(Path(current.database))
+        _finders[current] = LinkFinder(db, current.root_name, current.stage)
+    return _finders[current].links_of(file)
+
+
+def end_round(_: None) -> None:
+    """In a worker: let go of the index, and of all that was remembered about it."""
+    while _finders:
+        _finders.popitem()[1].db.close()
