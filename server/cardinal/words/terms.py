@@ -22,6 +22,10 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\u
 
 TOKEN = re.compile(rf"[\w{_MARKS}]+")
 _TOKEN_OR_NEWLINE = re.compile(rf"[\w{_MARKS}]+|\n")
+_SPACE_OUT = bytes(code if TOKEN.match(chr(code)) else 32 for code in range(256))
+_SPACE_OUT_BUT_NEWLINES = _SPACE_OUT[:10] + b"\n" + _SPACE_OUT[11:]
+# Stands for a line's end among tokens, since splitting at spaces would swallow the newline itself.
+_LINE_END = "\0"
 # The first alternative keeps the plural of an acronym whole: `URLs`, `userIDs`.
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^_{_UNSPACED}]+)")
@@ -30,7 +34,7 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 _MAX_TOKEN_CHARS = 80
 _MAX_REMEMBERED = 200_000
 
-_stemmer = Stemmer.Stemmer("english")
+_stemmer = Stemmer.Stemmer("english", 0)  # Its own cache is slower than none.
 _stemmer_turn = threading.Lock()
 
 
@@ -43,7 +47,7 @@ class _Memo(dict[str, str]):
     def __missing__(self, token: str) -> str:
         if len(self) > _MAX_REMEMBERED:
             self.clear()
-        value = self[token] = token if token == "\n" else self._compute(token)
+        value = self[token] = "\n" if token in ("\n", _LINE_END) else self._compute(token)
         return value
 
 
@@ -88,25 +92,40 @@ def _pairs(text: str) -> zip[tuple[str, str]]:
 
 
 _words = _Memo(_split)
-_terms = _Memo(lambda token: " ".join(map(stem, _words[token].split())))
+_stems = _Memo(stem)
+_terms = _Memo(lambda token: " ".join(map(_stems.__getitem__, _words[token].split())))
 _joined = _Memo(_join)
 
 
+def _tokens(text: str) -> list[str]:
+    """As `TOKEN` finds them. For ASCII, a table does that in a third of the time."""
+    if text.isascii():
+        return text.encode().translate(_SPACE_OUT).decode().split()
+    return TOKEN.findall(text)
+
+
+def _tokens_and_line_ends(text: str) -> list[str]:
+    if text.isascii():
+        spaced = text.encode().translate(_SPACE_OUT_BUT_NEWLINES).decode()
+        return spaced.replace("\n", f" {_LINE_END} ").split()
+    return _TOKEN_OR_NEWLINE.findall(text)
+
+
 def words_of(text: str) -> list[str]:
-    return " ".join(map(_words.__getitem__, TOKEN.findall(text))).split()
+    return " ".join(map(_words.__getitem__, _tokens(text))).split()
 
 
 def terms_of(text: str) -> list[str]:
-    return " ".join(map(_terms.__getitem__, TOKEN.findall(text))).split()
+    return " ".join(map(_terms.__getitem__, _tokens(text))).split()
 
 
 def joined_of(text: str) -> list[str]:
-    return " ".join(map(_joined.__getitem__, TOKEN.findall(text))).split()
+    return " ".join(map(_joined.__getitem__, _tokens(text))).split()
 
 
 def split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
     """The words, terms and joined forms of each line, separated by one or more spaces."""
-    tokens = _TOKEN_OR_NEWLINE.findall(text)
+    tokens = _tokens_and_line_ends(text)
     words, terms, joined = (
         " ".join(map(memo.__getitem__, tokens)).split("\n") for memo in (_words, _terms, _joined)
     )
