@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import errno
+import gc
 import importlib
 import io
 import os
@@ -61,6 +63,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if arguments is None:
+        # Most of a command's time goes into imports, whose objects stay to the end. Looking for
+        # garbage among them, then and at the exit, would add a tenth.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         try:
             return _run(list(sys.argv[1:] if arguments is None else arguments))
