@@ -6,6 +6,7 @@ import asyncio
 import gc
 import logging
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
@@ -31,6 +32,8 @@ def serve(reader: BinaryIO, writer: BinaryIO, root: Path | None) -> NoReturn:
     logging.getLogger("pygls").setLevel(logging.CRITICAL)
     # An answer makes thousands of short-lived objects and few cycles.
     gc.set_threshold(20_000)
+    # Until a slow request next stands aside, it must hand over to the event loop quickly.
+    sys.setswitchinterval(0.001)
     server = create_server(root)
     watches: list[Any] = []
 

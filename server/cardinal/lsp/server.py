@@ -25,6 +25,7 @@ from cardinal.lsp.folders import Folder, Folders
 from cardinal.lsp.positions import Lines
 from cardinal.lsp.protocol import Protocol, make_converter
 from cardinal.lsp.switches import Switches
+from cardinal.lsp.turns import Turns
 
 Value = TypeVar("Value")
 Handler = Callable[[Any], Awaitable[Any]]
@@ -64,7 +65,9 @@ class Server(LanguageServer):
         self.hover_sections: list[HoverSection] = []
         self.reference_sources: list[ReferenceSource] = []
         self.diagnostics = Diagnostics(self.documents, self.text_document_publish_diagnostics)
-        self._threads = ThreadPoolExecutor(8, "request")
+        # Enough that slow requests never leave a new one without a thread. They start on demand.
+        self._threads = ThreadPoolExecutor(32, "request")
+        self._turns = Turns()
         self._tasks: set[asyncio.Task[None]] = set()
 
     def request(self, method: str, options: Any = None) -> Callable[[Handler], Handler]:
@@ -93,7 +96,11 @@ class Server(LanguageServer):
         is_over = threading.Event()
 
         def call() -> Value:
-            with cancellable(is_over.is_set):
+            def is_unwanted() -> bool:
+                give_way()
+                return is_over.is_set()
+
+            with self._turns.taking() as give_way, cancellable(is_unwanted):
                 return function(*arguments)
 
         try:
