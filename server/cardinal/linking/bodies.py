@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from cardinal.store import links
 from cardinal.store.links import EncodedBody
 from cardinal.store.links_work import WaitingFile
-from cardinal.syntax.links.facts import Body, SourceFile, checksum_of
-from cardinal.workspace.screening import Skip, read_source
+from cardinal.syntax.links.facts import Body, SourceFile, Surface, checksum_of
+from cardinal.workspace.screening import Skip, read_unscreened, screen
 
 
 class BodyToRead(NamedTuple):
     root: str
     file: WaitingFile
-    encoded_outline: bytes | None
+    # As they were stored with the file's text.
+    outline: bytes | None
+    surface: bytes | None
 
 
 def read_body(request: BodyToRead) -> tuple[int | None, EncodedBody]:
@@ -24,16 +27,26 @@ def read_body(request: BodyToRead) -> tuple[int | None, EncodedBody]:
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
-    root, file, encoded_outline = request
+    file = request.file
     try:
-        text = read_source(Path(root), file.path)
+        text = read_unscreened(Path(request.root), file.path)
+        # Screening leaves most files as they are, and need not be repeated for those.
+        if checksum_of(text) != file.checksum:
+            text = screen(file.path, text)
     except Skip:
         return -1, links.encode_body(Body())
     parsed, checksum = parse(file.path, text), checksum_of(text)
-    stored = links.decode_outline(encoded_outline, checksum) if encoded_outline else None
-    source = SourceFile(file.path, text, parsed, stored or outline(file.path, text, parsed))
+    if request.outline and (stored := links.decode_outline(request.outline, checksum)):
+        source = SourceFile(file.path, text, parsed, stored, partial(_surface, request.surface))
+    else:
+        source = SourceFile(file.path, text, parsed, outline(file.path, text, parsed))
     body = body_facts(file.family, source)
     encoded = links.encode_body(body)
     # A framework's terms form cycles that hold the body, and the collector is slow to free it.
     body.references.clear()
     return checksum, encoded
+
+
+def _surface(encoded: bytes | None) -> Surface:
+    tables = links.decode_surface(encoded)
+    return Surface([], tables.bindings, tables.exports, tables.traits)

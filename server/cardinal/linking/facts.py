@@ -89,4 +89,5 @@ def buffer_facts(source: SourceFile, role: Role) -> BufferFacts | None:
     if module is None:
         return None
     has_errors = source.parsed is not None and source.parsed.tree.root_node.has_error
+    source = replace(source, known_surface=lambda: module.surface)
     return BufferFacts(module, body_facts(module.family, source), has_errors)

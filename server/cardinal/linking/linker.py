@@ -158,9 +158,9 @@ class Linker:
     def _bodies(
         self, files: Iterable[WaitingFile]
     ) -> Iterator[tuple[WaitingFile, tuple[int | None, EncodedBody]]]:
-        root = str(self._root)
+        db, root, parts = self._db, str(self._root), (links.OUTLINE, links.SURFACE)
         requests = (
-            BodyToRead(root, file, links.get_part(self._db, links.OUTLINE, file.file_id))
+            BodyToRead(root, file, *(links.get_part(db, each, file.file_id) for each in parts))
             for file in files
         )
         for request, result in self._pool.map(read_body, requests, _BODIES_PER_CALL):

@@ -237,7 +237,10 @@ def surface_tables(surface: Surface) -> SurfaceTables:
 
 
 def load_surface(db: sqlite3.Connection, file_id: int) -> SurfaceTables:
-    data = get_part(db, SURFACE, file_id)
+    return decode_surface(get_part(db, SURFACE, file_id))
+
+
+def decode_surface(data: bytes | None) -> SurfaceTables:
     return SurfaceTables(*_decode(data)) if data else NO_SURFACE
 
 

@@ -86,6 +86,11 @@ def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
 
 def read_source(root: Path, path: str, max_bytes: int = 16_000_000) -> str:
     """Return a file's text, or raise `Skip`."""
+    return screen(path, read_unscreened(root, path, max_bytes))
+
+
+def read_unscreened(root: Path, path: str, max_bytes: int = 16_000_000) -> str:
+    """The text may hold secrets, unless it is known to be one that `screen` has returned."""
     # Since it was listed, it may have become a pipe, and it or any folder above it a link.
     if has_link(root, path):
         raise Skip("behind a link")
@@ -103,7 +108,7 @@ def read_source(root: Path, path: str, max_bytes: int = 16_000_000) -> str:
     text = decode(data)
     if text is None:
         raise Skip("binary")
-    return screen(path, text)
+    return text
 
 
 def screen(path: str, text: str) -> str:

@@ -31,7 +31,8 @@ PROVES = "is "
 class ScriptAnnotationReader(BodyReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
-        self.bindings = read_surface(source).bindings
+        surface = source.known_surface() if source.known_surface else read_surface(source)
+        self.bindings = surface.bindings.keys()
 
     def use(self, node: Node | None, kind: UseKind) -> Expression:
         """Visit an expression whose last name is used in a particular way."""

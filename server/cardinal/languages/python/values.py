@@ -35,7 +35,7 @@ _MAX_RELATIONS = 3
 class PythonValueReader(PythonAnnotationReader):
     def __init__(self, source: SourceFile) -> None:
         super().__init__(source)
-        surface = read_surface(source)
+        surface = source.known_surface() if source.known_surface else read_surface(source)
         self._file_names = self.outlined | surface.bindings.keys()
         self._has_stars = "stars" in surface.traits
         # The variables that may take the place of what a star import brought.

@@ -7,6 +7,7 @@ A `Body` is read afterwards, in the background.
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -121,6 +122,8 @@ class SourceFile:
     text: str
     parsed: Parsed | None
     outline: Outline
+    # Spares a body's reader a second reading of the surface. It need not give the `imports`.
+    known_surface: Callable[[], Surface] | None = None
 
 
 def span_of(parsed: Parsed, node: Node) -> Span:

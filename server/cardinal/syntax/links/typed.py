@@ -15,7 +15,7 @@ from cardinal.syntax.facts import FIELD_MARK
 from cardinal.syntax.links import containers
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import EXTERNAL, UNKNOWN, Expression
-from cardinal.syntax.links.facts import SourceFile, UseKind
+from cardinal.syntax.links.facts import Reference, SourceFile, UseKind
 from cardinal.syntax.links.scopes import BodyReader, Local, Scope, operands
 
 # Which members a name can mean. Java keeps fields apart from methods, and all keep types apart.
@@ -114,7 +114,8 @@ class TypedReader(BodyReader):
         named = expression[-1] if expression[0] == x.UNION else expression
         named = named[1] if named[0] == x.INSTANCE else expression
         if references and references[-1].expression is named:
-            references[-1] = references[-1]._replace(kind=kind)
+            _, span, _, guards = references[-1]
+            references[-1] = Reference(named, span, kind, guards)
         return expression
 
     def call(self, node: Node, callee: Node | None) -> Expression:
