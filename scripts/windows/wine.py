@@ -37,6 +37,8 @@ ENV = {
     "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
     "WINEPATH": r"C:\venv\Scripts;C:\git",
     "WINEDLLOVERRIDES": ";".join(_OVERRIDES),
+    # Asked for a link, Wine makes none and reports success. Windows refuses, and the hub copies.
+    "HF_HUB_DISABLE_SYMLINKS": "1",
     "ORT_DISABLE_TELEMETRY": "1",
     "PYTHONUNBUFFERED": "1",
 }

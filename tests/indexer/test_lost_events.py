@@ -20,7 +20,14 @@ from cardinal.store.location import Location
 from cardinal.workspace import watcher
 from cardinal.workspace.sweep import Sweep
 from cardinal.workspace.user import load_user_settings
-from tests.indexer.support import await_fresh, contents, fresh_contents, indexer_of, project
+from tests.indexer.support import (
+    await_fresh,
+    contents,
+    fresh_contents,
+    indexer_of,
+    project,
+    when_free,
+)
 from tests.support import await_status, commit_all, until, write_files
 
 
@@ -60,13 +67,14 @@ def change_something(root, chance):
     path = f"{folder}/part{chance.randrange(6)}.py"
     match chance.choice(["write", "write", "write", "delete", "rename", "move", "ignore"]):
         case "delete" if files:
-            chance.choice(files).unlink()
+            when_free(chance.choice(files).unlink)
         case "rename" if files:
             (root / folder).mkdir(parents=True, exist_ok=True)
-            chance.choice(files).replace(root / path)
+            when_free(chance.choice(files).replace, root / path)
         case "move" if (root / "shop").exists():
-            shutil.rmtree(root / "lib", ignore_errors=True)
-            (root / "shop").rename(root / "lib")
+            if (root / "lib").exists():
+                when_free(shutil.rmtree, root / "lib")
+            when_free((root / "shop").rename, root / "lib")
         case "ignore":
             write_files(root, {".gitignore": chance.choice(["", "deep/\n", "part[12].py\n"])})
         case _:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from cardinal.engine import Engine
-from tests.indexer.support import assert_fresh, await_fresh
+from tests.indexer.support import assert_fresh, await_fresh, when_free
 from tests.support import commit_all, git, write_files
 
 TEXTS = {
@@ -58,20 +58,20 @@ class Workspace(RuleBasedStateMachine):
     @rule(choice=choices)
     def delete(self, choice):
         for file in self._pick(choice):
-            file.unlink()
+            when_free(file.unlink)
 
     @rule(choice=choices, path=paths)
     def rename(self, choice, path):
         for file in self._pick(choice):
             (self.root / path).parent.mkdir(parents=True, exist_ok=True)
-            file.replace(self.root / path)
+            when_free(file.replace, self.root / path)
 
     @rule(order=st.permutations(["pkg", "lib"]))
     def move_folder(self, order):
         source, target = (self.root / name for name in order)
         shutil.rmtree(target, ignore_errors=True)
         if source.exists():
-            source.rename(target)
+            when_free(source.rename, target)
 
     @rule(choice=choices)
     def commit_and_check_out(self, choice):
@@ -94,7 +94,8 @@ class Workspace(RuleBasedStateMachine):
             await_fresh(self.engine)
         finally:
             self.engine.close()
-            shutil.rmtree(self.root)
+            # Windows deletes no read-only file, as git's objects are.
+            shutil.rmtree(self.root, ignore_errors=True)
 
     def _pick(self, choice):
         files = sorted(p for p in self.root.rglob("*.*") if p.is_file() and ".git" not in p.parts)
