@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from cardinal.engine.targets import AmbiguousTarget, UnknownTarget, find_target
@@ -9,8 +11,10 @@ FILES = {
     "web/cart.ts": "export class Basket {\n  total() {}\n}\n",
     "tests/fakes.py": "def pay():\n    pass\n",
     "my shop/app/[sku]/page.tsx": "export function Page() {}\n",
-    "a:1.py": "def odd():\n    pass\n",
 }
+needs_colon = pytest.mark.skipif(os.name == "nt", reason="Windows allows no colon in a name")
+if os.name != "nt":
+    FILES["a:1.py"] = "def odd():\n    pass\n"
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +41,8 @@ def project(tmp_path_factory):
         ("shop.tax", "shop/tax.py", ""),
         ("shop.tax.rate", "shop/tax.py", "rate"),
         ("my shop/app/[sku]/page.tsx:1", "my shop/app/[sku]/page.tsx", "Page"),
-        ("a:1.py", "a:1.py", ""),
-        ("a:1.py:2", "a:1.py", "odd"),
+        pytest.param("a:1.py", "a:1.py", "", marks=needs_colon),
+        pytest.param("a:1.py:2", "a:1.py", "odd", marks=needs_colon),
     ],
 )
 def test_forms(project, typed, path, name):

@@ -1,3 +1,4 @@
+import os
 import threading
 
 from cardinal.embedding.embedder import Embedder
@@ -33,8 +34,10 @@ def test_search_answers_throughout_a_forced_rebuild(model, open_engine):
     rebuild.start()
     assert similarities_until(engine, lambda: not rebuild.is_alive()) == {before}
     assert (statuses[0].state, statuses[0].embedded) == ("ready", 0)
-    assert engine.location.generations() == [engine.location.generation()] != [old]
     assert_fresh(engine)
+    if os.name == "nt":  # A reader held the old one open, so it goes when the indexer ends.
+        upkeep.stop(engine.root)
+    assert engine.location.generations() == [engine.location.generation()] != [old]
 
 
 def test_two_models_vectors_are_never_mixed(model, open_engine, home, tmp_path):

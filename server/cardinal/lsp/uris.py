@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-_DRIVE = re.compile(r"^/([A-Za-z]):")
+_DRIVE = re.compile(r"^/[A-Za-z]:")
 
 
 def to_path(uri: str) -> Path | None:
@@ -21,7 +21,8 @@ def to_path(uri: str) -> Path | None:
     path = unquote(
         parts.path + (f"?{parts.query}" if parts.query else ""), errors="surrogateescape"
     )
-    path = _DRIVE.sub(lambda drive: f"{'' if os.name == 'nt' else '/'}{drive[1].lower()}:", path)
+    # On Windows the letter keeps its case, since answers must spell a file as the client does.
+    path = _DRIVE.sub(lambda drive: drive[0][1:] if os.name == "nt" else drive[0].lower(), path)
     if parts.netloc and parts.netloc != "localhost":
         path = f"//{parts.netloc}{path}"
     return Path(os.path.normpath(path)) if os.path.isabs(path) and "\0" not in path else None
