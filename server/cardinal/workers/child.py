@@ -21,7 +21,12 @@ def main() -> None:
         lower_thread()
     # Ctrl-C reaches the whole process group, and the parent decides what happens to its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
+    # A crash is expected now and then, and must leave neither a dialog nor a core file.
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.SetErrorMode(msvcrt.SEM_FAILCRITICALERRORS | msvcrt.SEM_NOGPFAULTERRORBOX)
+    else:
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
