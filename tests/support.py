@@ -98,6 +98,17 @@ def until(holds, seconds=120):
     return result
 
 
+def when_free(change, *arguments):
+    """Windows refuses to move or delete what Cardinal is reading at that instant."""
+
+    def succeeds():
+        with contextlib.suppress(PermissionError):
+            change(*arguments)
+            return True
+
+    until(succeeds)
+
+
 @contextlib.contextmanager
 def serving(handler, tls=None):
     """Serve HTTP on a free loopback port, which it yields."""

@@ -42,7 +42,8 @@ def databases(home):
 
 
 def test_a_workspace_finds_its_earlier_folder():
-    assert workspace_folder(Path(), PurePosixPath("/srv/shop")).name == "shop-7e79dd859b25"
+    expected = "shop-b395930e7025" if os.name == "nt" else "shop-7e79dd859b25"
+    assert workspace_folder(Path(), PurePosixPath("/srv/shop")).name == expected
 
 
 def test_the_card_config_registry_and_catalogs_need_no_change(root):

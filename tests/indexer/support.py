@@ -123,17 +123,6 @@ def assert_chroma_is_whole(location):
         assert worker.call(chroma.read, list(stored)) == stored
 
 
-def when_free(change, *arguments):
-    """Windows refuses to move or delete what the indexer is reading at that instant."""
-
-    def succeeds():
-        with contextlib.suppress(PermissionError):
-            change(*arguments)
-            return True
-
-    until(succeeds)
-
-
 def indexer_of(location):
     return psutil.Process(until(lambda: read_endpoint(location)).pid)
 

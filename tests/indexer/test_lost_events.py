@@ -26,9 +26,8 @@ from tests.indexer.support import (
     fresh_contents,
     indexer_of,
     project,
-    when_free,
 )
-from tests.support import await_status, commit_all, until, write_files
+from tests.support import await_status, commit_all, until, when_free, write_files
 
 
 @contextlib.contextmanager

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from cardinal.engine import Engine
-from tests.indexer.support import assert_fresh, await_fresh, when_free
-from tests.support import commit_all, git, write_files
+from tests.indexer.support import assert_fresh, await_fresh
+from tests.support import commit_all, git, when_free, write_files
 
 TEXTS = {
     "py": [

@@ -10,7 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from tests.cards.support import card, write
 from tests.lsp.editor import editor_on
-from tests.support import commit_all
+from tests.support import commit_all, when_free
 
 CONFIG, IDS = ".llmnav/config.json", ".llmnav/ids.jsonl"
 NOTHING = types.ClientCapabilities()
@@ -67,7 +67,7 @@ async def test_diagnostics_follow_typing_and_the_disk(tmp_path):
         await until_codes(editor, {"new/deep/a.go": ["LNV005"]})
         write(tmp_path, {"new/deep/a.go": card("A")})
         await until_codes(editor, {"new/deep/a.go": ["LNV002"]})
-        shutil.rmtree(tmp_path / "new")
+        when_free(shutil.rmtree, tmp_path / "new")
         await until_codes(editor, {"new/deep/a.go": []})
 
         write(tmp_path, {CONFIG: '{"excludeFile": ["bad.py"]}'})
@@ -195,7 +195,7 @@ async def test_the_unedited_tab_of_a_moved_or_deleted_file_counts_for_nothing(tm
     async with editor_on(tmp_path) as editor:
         editor.open("fee.ts")
         await editor.hover("fee.ts", 1, 4)
-        (tmp_path / "fee.ts").rename(tmp_path / "dues.ts")
+        when_free((tmp_path / "fee.ts").rename, tmp_path / "dues.ts")
         write(tmp_path, {"seen.ts": card("a.seen", stability="x")})
         await until_codes(editor, {"seen.ts": ["LNV005"]})
         assert codes(editor, "fee.ts") == codes(editor, "dues.ts") == []
