@@ -12,7 +12,7 @@ QUERY ?= try again when a request fails
 export ORT_DISABLE_TELEMETRY := 1
 
 .PHONY: run setup extension vsix release test lint test-server test-extension test-packaging \
-	test-ranking test-editor test-windows format bench clean
+	test-ranking test-editor test-windows test-windows-quick format bench clean
 
 run: vsix
 	@$(BIN)/python -m scripts.run "$(ROOT)" "$(QUERY)"
@@ -76,7 +76,10 @@ test-editor: vsix
 
 # pytest on Windows's Python, under Wine. TESTS picks tests, as pytest's arguments do.
 test-windows: .venv/.synced
-	$(BIN)/python -m scripts.windows -m pytest $(TESTS)
+	$(BIN)/python -m scripts.windows -m pytest --timeout=900 $(TESTS)
+
+test-windows-quick: .venv/.synced
+	$(MAKE) test-windows TESTS=@scripts/windows/quick_tests.txt
 
 format: setup
 	$(BIN)/ruff check --fix --quiet .
