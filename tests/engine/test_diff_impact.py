@@ -245,3 +245,12 @@ def test_what_still_mentions_a_removed_definition_is_a_dependent(project, after)
     assert [(each.path, each.grade) for each in diff(project).dependents] == [
         ("jobs.yaml", "mention")
     ]
+
+
+def test_a_mention_has_its_present_line_in_a_file_that_lost_something_too(project):
+    jobs = 'def spare(): ...\n\n\nJOB = "send_receipt"\n'
+    project.change({"hooks.py": "def send_receipt(): ...\n", "jobs.py": jobs})
+    commit_all(project.root)
+    project.change({"hooks.py": "", "jobs.py": 'JOB = "send_receipt"\n'})
+    places = [(use.path, use.line) for each in diff(project).dependents for use in each.places]
+    assert places == [("jobs.py", 1)]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -101,19 +100,28 @@ def compare(worker: Worker, path: str, before: str, after: str | None) -> Compar
 
 
 # An editor asks again at each pause in the typing, about every file that has lost something.
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=384)
 def _compare_once(worker: Worker, path: str, before: str, after: str | None) -> Comparison:
     return worker.call(_compare, path, before, after)
 
 
 def surface_of(worker: Worker, path: str, text: str) -> Surface:
     """What a text imports and defines. Empty if it cannot be parsed."""
-    former = compare(worker, path, text, None).former
-    return former.module.surface if former else Surface()
+    try:
+        return _surface_once(worker, path, text)
+    except WorkerError:
+        return Surface()
 
 
-def hunks(before: list[str], after: list[str]) -> Iterable[tuple[str, int, int, int, int]]:
-    return difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+# It also asks about both texts of every file that has changed at all.
+@lru_cache(maxsize=1024)
+def _surface_once(worker: Worker, path: str, text: str) -> Surface:
+    return worker.call(_surface, path, text)
+
+
+def _surface(path: str, text: str) -> Surface:
+    facts = _Version(path, text).facts
+    return facts.module.surface if facts else Surface()
 
 
 def _compare(path: str, before: str, after: str | None) -> Comparison:

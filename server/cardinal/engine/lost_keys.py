@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import Comparison, hunks
+from cardinal.engine.edits import Comparison
+from cardinal.engine.line_map import at_present_lines
 from cardinal.graph.answers import Target, Use
 from cardinal.syntax.links.keys import COMMAND, ROUTE, ROUTE_NAME
 from cardinal.workers.worker import WorkerError
@@ -42,7 +43,7 @@ def lost_key_uses(
         for use in before.uses(former[lost])
         if use.kind != "mention"
     ]
-    uses = _at_present_lines(snapshot, uses, texts)
+    uses = at_present_lines(snapshot, uses, texts)
     paths = {use.path for use in uses}
     live = [use for new in present.keys() - former for use in graph.uses(present[new], True, paths)]
     live += [use for path in paths for use in graph.outgoing(Target(path)) if use.certain]
@@ -54,17 +55,3 @@ def lost_key_uses(
 def _keys(graph: Graph) -> dict[tuple[str, str], Target]:
     provided = (each.key for namespace in _NAMESPACES for each in graph.keys(namespace))
     return {(key.kind, key.name): key for key in provided}
-
-
-def _at_present_lines(
-    snapshot: Snapshot, uses: Iterable[Use], former_texts: Mapping[str, str]
-) -> list[Use]:
-    """A use on a line that was edited with its key is left out."""
-    kept: dict[tuple[str, int], int] = {}
-    for path, text in former_texts.items():
-        after = (snapshot.text(path) or "").split("\n")
-        for tag, start, end, new_start, _ in hunks(text.split("\n"), after):
-            if tag == "equal":
-                kept |= {(path, at + 1): at - start + new_start + 1 for at in range(start, end)}
-    lines = ((u, kept.get((u.path, u.line)) if u.path in former_texts else u.line) for u in uses)
-    return [replace(use, line=line) for use, line in lines if line]

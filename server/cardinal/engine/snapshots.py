@@ -56,6 +56,7 @@ class Snapshot:
         self.status = Status("ready")
         self._reader = reader
         self._wide_files: dict[int, frozenset[str]] = {}
+        self._graphs_with: dict[frozenset[tuple[str, str | None]], Graph] = {}
 
     @cached_property
     def graph(self) -> Graph:
@@ -88,6 +89,13 @@ class Snapshot:
 
     def graph_with(self, texts: Mapping[str, str | None]) -> Graph:
         """The graph as it would be if files had those texts. None stands for the stored one."""
+        key = frozenset(texts.items())
+        if key not in self._graphs_with:
+            # The parts of one answer ask for the same graph in turn, so the last is enough.
+            self._graphs_with = {key: self._build_graph(texts)}
+        return self._graphs_with[key]
+
+    def _build_graph(self, texts: Mapping[str, str | None]) -> Graph:
         from cardinal.analysis.source import FileText, analyse_buffer
         from cardinal.graph.graph import Graph
 

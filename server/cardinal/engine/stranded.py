@@ -10,7 +10,8 @@ from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.edits import Change, Comparison, hunks, surface_of
+from cardinal.engine.edits import Change, Comparison, surface_of
+from cardinal.engine.line_map import LineMap, at_present_lines
 from cardinal.graph.answers import Target, Use
 from cardinal.syntax.lexer import Lexer
 from cardinal.syntax.links import expressions as x
@@ -108,34 +109,29 @@ def weak_uses(
         u for each in removed for u in graph.uses(each) if not u.certain and u.path != each.path
     ]
     common = sorted({name for each in removed for name in graph.too_common(each)})
-    return uses, gaps.of_common_names(common) + (gaps.REMOVALS_CUT_SHORT,) * graph.awaits_save
+    found = gaps.of_common_names(common) + (gaps.REMOVALS_CUT_SHORT,) * graph.awaits_save
+    return at_present_lines(snapshot, uses, texts), found
 
 
 def _in_own_file(snapshot: Snapshot, path: str, comparison: Comparison) -> Iterator[Use]:
     """The present text no longer resolves these, so they are carried over from the earlier one."""
-    after = (snapshot.text(path) or "").split("\n")
+    after = snapshot.text(path) or ""
     names = {c.target.short_name for c in comparison.changes if c.status == "removed"}
-    if names.isdisjoint(_WORD.findall("\n".join(after))):
+    if names.isdisjoint(_WORD.findall(after)):
         return
-    before = comparison.before.split("\n")
-    kept: dict[int, int] = {}
-    edited: dict[int, int] = {}
-    for tag, start, end, new_start, new_end in hunks(before, after):
-        if end - start == new_end - new_start:
-            pairs = zip(range(start + 1, end + 1), range(new_start + 1, new_end + 1), strict=True)
-            (kept if tag == "equal" else edited).update(pairs)
+    lines = LineMap(comparison.before, after)
     # A new line that has the name may give it another meaning, as a parameter or a local does.
-    code = Lexer(path, "\n".join(after)).code().split("\n")
-    new_lines = set(range(1, len(after) + 1)).difference(kept.values())
+    code = Lexer(path, after).code().split("\n")
+    new_lines = (number for _, new, is_equal in lines.hunks if not is_equal for number in new)
     names -= {word for number in new_lines for word in _UNCALLED.findall(code[number - 1])}
     removed = {c.target.name: c.target for c in comparison.changes if c.target.short_name in names}
     with suppress(WorkerError):
         for use in snapshot.graph_with({path: comparison.before}).outgoing(Target(path)):
             target = removed.get(use.target_name) if use.target_path == path else None
-            line = kept.get(use.line) or edited.get(use.line)
+            line = lines.kept.get(use.line) or lines.edited.get(use.line)
             if not target or not line or snapshot.graph.target(path, use.target_name):
                 continue
-            if use.line in edited:
+            if use.line in lines.edited:
                 name = re.escape(target.short_name)
                 if not (call := re.search(rf"(?<![\w$]){name}(?=\()", code[line - 1])):
                     continue
@@ -162,13 +158,13 @@ def _unimported(
     earlier, present = before.split("\n"), text.split("\n")
     # Each line, with its number in the present text if it has one.
     restored: list[tuple[str, int | None]] = []
-    for tag, start, end, new_start, new_end in hunks(earlier, present):
-        if tag != "equal" and not imports.isdisjoint(range(start + 1, end + 1)):
+    for old_lines, new_lines, is_equal in LineMap(before, text).hunks:
+        if not is_equal and not imports.isdisjoint(old_lines):
             # A wildcard may bring the names from somewhere else.
-            if any("*" in line for line in present[new_start:new_end]):
+            if any("*" in present[at - 1] for at in new_lines):
                 return
-            restored += [(line, None) for line in earlier[start:end]]
-        restored += [(present[at], at + 1) for at in range(new_start, new_end)]
+            restored += [(earlier[at - 1], None) for at in old_lines]
+        restored += [(present[at - 1], at) for at in new_lines]
     with suppress(WorkerError):
         graph = snapshot.graph_with({**owners, path: "\n".join(line for line, _ in restored)})
         for use in graph.outgoing(Target(path)):

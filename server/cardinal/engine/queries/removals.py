@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from cardinal.engine import gaps
 from cardinal.engine.earlier import EarlierText, EarlierTexts
 from cardinal.engine.edits import compare, surface_of
+from cardinal.engine.line_map import LineMap
 from cardinal.engine.queries.impact import holds
 from cardinal.engine.stranded import stranded_uses, unexported_uses
 from cardinal.graph.answers import Target, Use
@@ -119,28 +119,16 @@ def _saved_text(snapshot: Snapshot, path: str) -> str:
 
 
 def _placed(snapshot: Snapshot, target: Target, uses: Sequence[Use], before: str) -> Removal:
-    after = (snapshot.text(target.path) or "").split("\n")
-    first, last = _lines_now(before.split("\n"), after, target.line)
+    after = snapshot.text(target.path) or ""
+    lines = LineMap(before, after).in_place_of(target.line)
     owner = target.name.rpartition(".")[0]
     newcomers = (
         each
         for each in _declared(snapshot.graph, target.path)
-        if first <= each.line <= last
+        if each.line in lines
         and each.name.rpartition(".")[0] == owner
         and not re.search(rf"(?<![\w$]){re.escape(each.short_name)}(?![\w$])", before)
     )
     successor = snapshot.graph.target(target.path, target.name) or next(newcomers, None)
-    line = successor.line if successor else min(first, len(after))
+    line = successor.line if successor else min(lines.start, after.count("\n") + 1)
     return Removal(target, line, successor, tuple(uses))
-
-
-def _lines_now(before: Sequence[str], after: Sequence[str], line: int) -> tuple[int, int]:
-    """The first and last of the lines that took the place of `line`; reversed if none did."""
-    for tag, start, end, new_start, new_end in difflib.SequenceMatcher(
-        None, before, after
-    ).get_opcodes():
-        if start < line <= end:
-            if tag == "equal" or end - start == new_end - new_start:
-                return new_start + line - start, new_start + line - start
-            return new_start + 1, new_end
-    return line, line
