@@ -11,6 +11,7 @@ const IN_THE_EDITOR: [RegExp, string][] = [
   [/`cardinal (?:index|clean)[^`]*`/g, '"Cardinal: Rebuild Index"'],
   [/`cardinal files[^`]*`/g, '"Cardinal: Why Is This File Not Indexed?"'],
   [/`cardinal (?:query|search)`/g, '"Cardinal: Search Code"'],
+  [/`cardinal impact --diff`/g, '"Cardinal: Show Impact of Uncommitted Changes"'],
   [/Run `cardinal format`/g, "Use the quick fix"],
   [/`([^`]*)`/g, "$1"],
 ];

@@ -3,6 +3,7 @@ import pytest
 from cardinal.engine.earlier import EarlierTexts
 from cardinal.engine.queries.removals import removals
 from tests.engine.projects import SHOP, Project
+from tests.support import commit_all
 
 TAX, CART = "shop/tax.py", "shop/cart.py"
 EXEMPT = "def exempt(country):\n    return rate(country) == 0\n"
@@ -119,3 +120,29 @@ def test_a_definition_that_is_no_longer_exported(project, edit):
     user = "import { cap } from './own'\ncap()\n"
     project.change({"own.ts": "export function cap() {}\nexport const n = 1\n", "user.ts": user})
     assert edit("own.ts", "export function", "function") == [("cap", "cap", 1, 2)]
+
+
+def test_an_earlier_text_is_stored_masked_for_as_long_as_a_use_is_broken(project, tmp_path):
+    folder, token = tmp_path / "earlier", "ghp_" + "a1B2c3D4e5F6" * 3
+    project.change({"own.py": "", "user.py": "from own import cap\n"})
+    earlier = EarlierTexts(folder)
+    earlier.remember_opened("own.py", f'def cap():\n    return "{token}"\n')
+    removals(project.snapshot(), earlier)
+    (record,) = folder.iterdir()
+    assert token not in record.read_text()
+
+    (folder / "damaged.json").write_text("{")
+    assert not removals(project.snapshot({"user.py": "\n"}), EarlierTexts(folder)).removals
+    (found,) = removals(project.snapshot(), EarlierTexts(folder)).removals
+    assert found.target.name == "cap"
+    project.change({"user.py": ""})
+    removals(project.snapshot(), EarlierTexts(folder))
+    assert not record.exists()
+
+
+def test_files_that_were_only_touched_do_not_count_as_changed(project):
+    commit_all(project.root)
+    project.change({TAX: project.texts[TAX], CART: ""})
+    earlier = EarlierTexts()
+    earlier.remember_committed(project.root)
+    assert [each.path for each in earlier] == [CART]

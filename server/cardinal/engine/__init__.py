@@ -45,7 +45,7 @@ if TYPE_CHECKING:
     )
     from cardinal.engine.queries.inventory import Inventory, Preview
     from cardinal.engine.queries.lenses import Lens
-    from cardinal.engine.queries.removals import Removal
+    from cardinal.engine.queries.removals import Removal, Removals
     from cardinal.engine.queries.run_plan import RunPlan
     from cardinal.engine.queries.search import Detail, Symbols, prepare_search
     from cardinal.engine.queries.status import Overview
@@ -121,7 +121,7 @@ _EXPORTS = {
     "engine.queries.impact": "GRADES MAX_DEPTH Dependent Impact Reach",
     "engine.queries.inventory": "Inventory Preview",
     "engine.queries.lenses": "Lens",
-    "engine.queries.removals": "Removal",
+    "engine.queries.removals": "Removal Removals",
     "engine.queries.run_plan": "RunPlan",
     "engine.queries.search": "Detail Symbols prepare_search",
     "engine.queries.status": "Overview",

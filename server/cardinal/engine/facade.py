@@ -318,6 +318,12 @@ class Engine:
 
         return self._session.ask(lenses, path, name)
 
+    def earlier_texts(self) -> EarlierTexts:
+        """What `removals` needs, starting with the texts that it stored for this index."""
+        from cardinal.engine.earlier import EarlierTexts
+
+        return EarlierTexts(self.location.folder / "earlier")
+
     def removals(self, earlier: EarlierTexts) -> Removals:
         """What files have lost, since they were saved or had those texts, that is still used."""
         from cardinal.engine.queries.removals import removals

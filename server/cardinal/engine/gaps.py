@@ -141,6 +141,14 @@ def of_unchecked(paths: Sequence[str]) -> Gaps:
     return (Gap("unsupported", message),) if paths else ()
 
 
+def of_uncompared(paths: Sequence[str], limit: int) -> Gaps:
+    message = (
+        f"More than {limit:,} files differ from the last commit, so what was removed from "
+        f"{listed(paths)} may raise no warning. `cardinal impact --diff` covers them all."
+    )
+    return (Gap("cut_short", message),) if paths else ()
+
+
 def listed(names: Sequence[str]) -> str:
     more = len(names) - _NAMED_FILES
     return ", ".join(names[:_NAMED_FILES]) + (f" and {more:,} more" if more > 0 else "")

@@ -1,5 +1,6 @@
 from lsprotocol import types
 
+from cardinal.engine.earlier import MAX_COMMITTED
 from tests.lsp.editor import editor_on
 from tests.lsp.graph.shop import FILES, MONEY, span
 from tests.support import commit_all, write_files
@@ -71,3 +72,29 @@ async def test_what_went_outside_the_editor_is_known_from_git(tmp_path):
         await editor.until(lambda: not editor.diagnostics(OWNER))
         write_files(tmp_path, {OWNER: FILES[OWNER]})
         await editor.until(lambda: not editor.diagnostics(USER))
+
+
+async def test_a_committed_removal_outlasts_a_restart(tmp_path):
+    message = f"price_0 was renamed to cost, but {USER} still uses the old name."
+    commit_all(write_files(tmp_path, FILES))
+    write_files(tmp_path, {OWNER: FILES[OWNER].replace("price_0", "cost")})
+    write_files(tmp_path, {USER: FILES[USER].replace("price_0", "cost", 1)})
+    async with editor_on(tmp_path) as editor:
+        await warning(editor, OWNER, message)
+    commit_all(tmp_path)
+    async with editor_on(tmp_path) as editor:
+        await warning(editor, OWNER, message)
+        assert related(editor) == ["Used in label"]
+        write_files(tmp_path, {USER: FILES[USER].replace("price_0", "cost")})
+        await editor.until(lambda: not editor.diagnostics(OWNER))
+
+
+async def test_files_that_are_too_many_to_compare_are_named(tmp_path):
+    many = {f"many/m{number:03}.py": "A = 1\n" for number in range(MAX_COMMITTED)}
+    commit_all(write_files(tmp_path, FILES | many))
+    write_files(tmp_path, dict.fromkeys(many, "A = 1000\n") | {OWNER: ""})
+    async with editor_on(tmp_path) as editor:
+        await warning(editor, OWNER, f"price_0 was removed, but {USER} still uses it.")
+        (notice,) = await editor.until(lambda: editor.diagnostics(max(many)))
+        assert notice.severity == types.DiagnosticSeverity.Information
+        assert f"what was removed from {max(many)} may raise no warning" in notice.message

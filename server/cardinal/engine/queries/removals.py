@@ -9,14 +9,13 @@ from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
-from cardinal.engine.earlier import EarlierText, EarlierTexts
+from cardinal.engine.earlier import MAX_COMMITTED, EarlierText, EarlierTexts, saved_text
 from cardinal.engine.edits import compare, surface_of
 from cardinal.engine.line_map import LineMap
 from cardinal.engine.queries.impact import holds
 from cardinal.engine.stranded import stranded_uses, unexported_uses
 from cardinal.graph.answers import Target, Use
 from cardinal.results import Result
-from cardinal.workspace.screening import Skip, read_source
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
@@ -39,6 +38,8 @@ class Removal:
 class Removals(Result):
     # By path, then by line.
     removals: tuple[Removal, ...]
+    # The changed files that were too many to compare. The last gap says so.
+    unchecked: tuple[str, ...]
 
 
 def removals(snapshot: Snapshot, earlier: EarlierTexts) -> Removals:
@@ -57,12 +58,17 @@ def removals(snapshot: Snapshot, earlier: EarlierTexts) -> Removals:
         for target, uses in snapshot.graph.removed(path):
             known = lost[path, target.name].uses if (path, target.name) in lost else ()
             places = {(use.path, use.line, use.column): use for use in (*uses, *known)}
-            saved = _saved_text(snapshot, path)
+            saved = saved_text(snapshot.root, path)
             lost[path, target.name] = _placed(snapshot, target, list(places.values()), saved)
-    if not (found := gaps.of_graph(snapshot)):
+    is_current = not gaps.of_index(snapshot.status) and snapshot.graph.is_complete
+    if is_current:
         earlier.forget_quiet(snapshot.buffers)
+    users = {use.path for each in lost.values() for use in each.uses}
+    # An unsaved edit that mends a use may yet be thrown away.
+    earlier.store(users.union(path for path, _ in lost), is_current and not snapshot.buffers)
     ordered = sorted(lost.values(), key=lambda each: (each.target.path, each.line))
-    return Removals(tuple(ordered), gaps=found)
+    found = gaps.of_graph(snapshot) + gaps.of_uncompared(earlier.unchecked, MAX_COMMITTED)
+    return Removals(tuple(ordered), tuple(earlier.unchecked), gaps=found)
 
 
 def _may_have_lost(snapshot: Snapshot, earlier: EarlierText) -> bool:
@@ -109,13 +115,6 @@ def _lost(
 
 def _declared(graph: Graph, path: str) -> list[Target]:
     return graph.definitions(path) + graph.fields(path)
-
-
-def _saved_text(snapshot: Snapshot, path: str) -> str:
-    try:
-        return read_source(snapshot.root, path)
-    except Skip:
-        return ""
 
 
 def _placed(snapshot: Snapshot, target: Target, uses: Sequence[Use], before: str) -> Removal:

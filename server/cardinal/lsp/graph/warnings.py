@@ -10,7 +10,14 @@ from dataclasses import dataclass, field
 
 from lsprotocol import types
 
-from cardinal.engine import EarlierTexts, Removal, explanation_uri, load_settings, of_index
+from cardinal.engine import (
+    EarlierTexts,
+    Removal,
+    Removals,
+    explanation_uri,
+    load_settings,
+    of_index,
+)
 from cardinal.errors import CardinalError
 from cardinal.lsp.cards.client import is_vscode
 from cardinal.lsp.documents import Document
@@ -45,7 +52,8 @@ def register(server: Server) -> None:
 class _Past:
     """What is known of one folder's earlier states."""
 
-    texts: EarlierTexts = field(default_factory=EarlierTexts)
+    # None until the folder has an engine.
+    texts: EarlierTexts | None = None
     # The paths and texts of documents as they were opened or saved, since the last check.
     noted: list[tuple[str, str]] = field(default_factory=list)
     # The index's revision when git was last asked, and the time before which it is not.
@@ -106,34 +114,36 @@ class _Warnings:
                     self._publish()
 
     async def _check(self, folder: Folder, past: _Past) -> None:
+        if past.texts is None:
+            past.texts = await self._server.run(folder.require_engine().earlier_texts)
+        texts = past.texts
         while past.noted:
-            past.texts.remember(*past.noted.pop(0))
+            await self._server.run(texts.remember_opened, *past.noted.pop(0))
         if not self._server.switches.is_on("removalWarnings"):
             past.found = {}
             return
-        await self._ask_git(folder, past)
-        past.found = await in_folder(self._server, folder, lambda at: self._find(at, past.texts))
+        await self._ask_git(folder, past, texts)
+        past.found = await in_folder(self._server, folder, lambda at: self._find(at, texts))
 
-    async def _ask_git(self, folder: Folder, past: _Past) -> None:
+    async def _ask_git(self, folder: Folder, past: _Past, texts: EarlierTexts) -> None:
         status, started = folder.status, time.monotonic()
         if status.revision == past.git_revision or of_index(status):
             return
         if started < past.git_rests_until:
             asyncio.get_running_loop().call_later(past.git_rests_until - started, self.schedule)
             return
-        await self._server.run(past.texts.remember_committed, folder.root)
+        await self._server.run(texts.remember_committed, folder.root)
         past.git_revision = status.revision
         past.git_rests_until = started + _GIT_REST_FACTOR * (time.monotonic() - started)
 
     def _find(self, at: Coordinates, earlier: EarlierTexts) -> Found:
-        removals = at.engine.removals(earlier).removals
+        warnings = list(_warnings(at, at.engine.removals(earlier)))
         found: Found = {}
-        if removals and CODE not in load_settings(at.folder.root).disabled_codes:
+        if warnings and CODE not in load_settings(at.folder.root).disabled_codes:
             page = explanation_uri(CODE, by_line=is_vscode(self._server))
-            for removal in removals:
-                for path, warning in _warnings(at, removal):
-                    warning.code_description = types.CodeDescription(page) if page else None
-                    found.setdefault(at.uri(path), []).append(warning)
+            for path, warning in warnings:
+                warning.code_description = types.CodeDescription(page) if page else None
+                found.setdefault(at.uri(path), []).append(warning)
         return found
 
     def _publish(self) -> None:
@@ -143,7 +153,18 @@ class _Warnings:
         self._published = set(found)
 
 
-def _warnings(at: Coordinates, removal: Removal) -> Iterator[tuple[str, types.Diagnostic]]:
+def _warnings(at: Coordinates, found: Removals) -> Iterator[tuple[str, types.Diagnostic]]:
+    for removal in found.removals:
+        yield from _of_removal(at, removal)
+    if found.unchecked:
+        existing = (path for path in found.unchecked if (at.folder.root / path).exists())
+        start = types.Position(0, 0)
+        notice = _warning(types.Range(start, start), found.gaps[-1].message)
+        notice.severity = types.DiagnosticSeverity.Information
+        yield next(existing, found.unchecked[0]), notice
+
+
+def _of_removal(at: Coordinates, removal: Removal) -> Iterator[tuple[str, types.Diagnostic]]:
     """A deleted file cannot carry its warning, so each of its users does."""
     target = removal.target
     if target.name:
