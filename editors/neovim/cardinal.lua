@@ -4,12 +4,25 @@ vim.lsp.config("cardinal", {
   cmd = { "cardinal", "lsp" },
   root_markers = { { ".git", "cardinal.toml", ".llmnav" } },
   workspace_required = true,
-  -- Set these to true for languages that have no language server of their own.
   init_options = {
+    registerAsNeeded = true,
+    -- Set these to true for languages that have no language server of their own.
     references = { enabled = false },
     callHierarchy = { enabled = false },
     workspaceSymbols = { enabled = false },
   },
+  -- Otherwise `grr` would find "no references" in files without cards, instead of no server.
+  capabilities = { textDocument = { references = { dynamicRegistration = true } } },
+  on_init = function(client)
+    -- Neovim would replace a file type's own omnifunc with one that completes nothing but cards.
+    local supports_method = client.supports_method
+    function client:supports_method(method, buffer)
+      local omnifunc = vim.bo[type(buffer) == "number" and buffer or 0].omnifunc
+      local is_taken = omnifunc ~= "" and not omnifunc:find("vim.lsp", 1, true)
+      return not (method == "textDocument/completion" and is_taken)
+        and supports_method(self, method, buffer)
+    end
+  end,
 })
 vim.lsp.enable("cardinal")
 

@@ -34,10 +34,6 @@ export function setting<Name extends keyof Settings>(name: Name): Settings[Name]
   return (value !== null && typeof value === typeof fallback ? value : fallback) as Settings[Name];
 }
 
-export function isOn(feature: (typeof SERVER_FEATURES)[number]): boolean {
-  return vscode.workspace.getConfiguration("cardinal").get(`${feature}.enabled`) !== false;
-}
-
 export function onSettingChange(
   names: (keyof Settings)[],
   listener: () => void,

@@ -19,6 +19,8 @@ class Editor:
         self.client = client
         self.root = root
         self.statuses = []
+        # The options of each provider that is registered at present, by its method.
+        self.registered = {}
         self._versions = {}
         self._heard = asyncio.Event()
         handle = client.protocol.handle_message
@@ -32,6 +34,15 @@ class Editor:
         @client.feature("cardinal/status")
         def on_status(params):
             self.statuses.append(params)
+
+        @client.feature(types.CLIENT_REGISTER_CAPABILITY)
+        def on_register(params):
+            self.registered |= {each.method: each.register_options for each in params.registrations}
+
+        @client.feature(types.CLIENT_UNREGISTER_CAPABILITY)
+        def on_unregister(params):
+            for each in params.unregisterations:
+                del self.registered[each.method]
 
         client.feature(types.WORKSPACE_CODE_LENS_REFRESH)(lambda *_: None)
 

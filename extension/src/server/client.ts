@@ -16,19 +16,16 @@ import { cardsMiddleware } from "../cards/middleware";
 import { serverFeatures, setting } from "../settings";
 import { plain } from "../text";
 import type { ServerProcess } from "./process";
-import { manageProviders } from "./providers";
 
 /** The commands that the server's hovers may link to. */
 const LINKED_COMMANDS = ["cardinal.showImpact"];
 
 export class Client extends LanguageClient {
-  private readonly providers = manageProviders(this);
-
   constructor(process: ServerProcess, log: vscode.LogOutputChannel, onCrash: () => void) {
     super("cardinal", "Cardinal", () => Promise.resolve(process.streams), {
       documentSelector: [{ scheme: "file" }, { scheme: "untitled" }],
       diagnosticCollectionName: "cardinal",
-      initializationOptions: serverFeatures,
+      initializationOptions: () => ({ ...serverFeatures(), registerAsNeeded: true }),
       // eslint-disable-next-line @typescript-eslint/no-deprecated -- the server is sent its settings
       synchronize: { configurationSection: "cardinal" },
       markdown: { isTrusted: { enabledCommands: LINKED_COMMANDS } },
@@ -59,11 +56,6 @@ export class Client extends LanguageClient {
         },
       },
     });
-  }
-
-  override dispose(timeout?: number): Promise<void> {
-    this.providers.dispose();
-    return super.dispose(timeout);
   }
 
   protected override fillInitializeParams(params: InitializeParams): void {

@@ -47,6 +47,7 @@ def register(server: Server, root: Path | None) -> None:
     @server.feature(types.INITIALIZED)
     def initialized(_: Any) -> None:
         is_initialized.set()
+        _tell(listeners.initialized)
         for folder in server.folders:
             _tell(listeners.folder_added, folder)
             _tell(listeners.status_changed, folder)

@@ -11,7 +11,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NoReturn
 
-from cardinal.lsp import cards, context, graph, grep, hover, lifecycle, references, search, status
+from cardinal.lsp import (
+    cards,
+    context,
+    graph,
+    grep,
+    hover,
+    lifecycle,
+    providers,
+    references,
+    search,
+    status,
+)
 from cardinal.lsp.server import Server
 from cardinal.lsp.stdio import listen
 
@@ -21,7 +32,7 @@ _CLIENT_CHECK_SECONDS = 3.0
 def create_server(root: Path | None = None) -> Server:
     server = Server()
     lifecycle.register(server, root)
-    for feature in (status, search, grep, context, hover, references, graph, cards):
+    for feature in (status, search, grep, context, hover, references, graph, cards, providers):
         feature.register(server)
     return server
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 from cattrs import Converter, transform_error
@@ -38,6 +38,8 @@ def make_converter() -> Converter:
 class Protocol(LanguageServerProtocol):
     _is_initialized = False
     is_shut_down = False
+    # May change what pygls has worked out from the handlers, before the client is told.
+    amend_capabilities: Callable[[types.InitializeParams, types.ServerCapabilities], None]
 
     def structure_message(self, data: dict[str, Any]) -> Any:
         # pygls calls this for every nested object too, so the work waits for `handle_message`.
@@ -67,6 +69,10 @@ class Protocol(LanguageServerProtocol):
         self.is_shut_down |= method == types.SHUTDOWN
         super().handle_message(structured)
 
+    def plain(self, value: object) -> Any:
+        """One of lsprotocol's objects, as JSON."""
+        return self._converter.unstructure(value)
+
     def refuse(self, request_id: Any, code: int, text: str) -> None:
         error = {"code": int(code), "message": text}
         self._send_data({"jsonrpc": "2.0", "id": request_id, "error": error})
@@ -91,6 +97,12 @@ class Protocol(LanguageServerProtocol):
             self.refuse(message["id"], code, text)
         else:
             _log.warning("%s", text)
+
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(self, params: Any) -> Generator[Any, Any, types.InitializeResult]:
+        result: types.InitializeResult = yield from super().lsp_initialize(params)
+        self.amend_capabilities(params, result.capabilities)
+        return result
 
     # pygls's own copy of a document breaks lines at form feeds. `Documents` keeps the only one.
 

@@ -40,6 +40,7 @@ _log = logging.getLogger(__name__)
 class Listeners:
     """Called on the event loop, so each must be quick."""
 
+    initialized: list[Callable[[], None]] = field(default_factory=list)
     # After a document is opened or edited.
     document_changed: list[Callable[[Document], None]] = field(default_factory=list)
     document_saved: list[Callable[[Document], None]] = field(default_factory=list)

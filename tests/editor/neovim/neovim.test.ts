@@ -6,7 +6,7 @@ import { expect, onTestFinished, test } from "vitest";
 
 import { CARDINAL, CHECKOUT, provided, Scratch } from "../harness/scratch";
 
-test("Neovim's configuration gives diagnostics, search and hover", async () => {
+test("Neovim's configuration gives diagnostics, search and hover, and takes nothing away", async () => {
   const scratch = new Scratch();
   onTestFinished(() => scratch.remove());
   const script = path.join(import.meta.dirname, "session.lua");
@@ -24,6 +24,11 @@ test("Neovim's configuration gives diagnostics, search and hover", async () => {
   const seen = JSON.parse(stdout) as { diagnostics: string[]; landed: string[]; hover: string };
   expect(seen.diagnostics).toEqual(["LNV005 contrat"]);
   expect(seen.landed).toEqual(["shop/thumbnails.py", "thumbnail_size"]);
+  expect(seen).toMatchObject({
+    withCards: ["hover", "definition", "rename", "references"],
+    withoutCards: ["hover"],
+    omnifunc: "csscomplete#CompleteCSS",
+  });
   expect(seen.hover).toMatch(/core module/i);
   expect(seen.hover).toMatch(/\d+ dependents: \[\w+\.py\]/);
 });

@@ -9,7 +9,7 @@ vim.lsp.handlers["cardinal/status"] = function(_, status)
   state = status.state
 end
 
-vim.cmd("filetype on")
+vim.cmd("filetype plugin on")
 dofile(arg[1])
 local seen = {}
 
@@ -40,5 +40,22 @@ wait_for("the hover", function()
 end)
 local popup = vim.api.nvim_win_get_buf(vim.b.lsp_floating_preview)
 seen.hover = table.concat(vim.api.nvim_buf_get_lines(popup, 0, -1, false), "\n")
+
+local function offered()
+  return vim.tbl_filter(function(name)
+    return #vim.lsp.get_clients({ bufnr = 0, method = "textDocument/" .. name }) > 0
+  end, { "hover", "definition", "rename", "references", "prepareCallHierarchy" })
+end
+wait_for("rename among cards", function()
+  return vim.list_contains(offered(), "rename")
+end)
+seen.withCards = offered()
+
+vim.cmd.edit("page.css")
+wait_for("the server", function()
+  return #offered() > 0
+end)
+seen.withoutCards = offered()
+seen.omnifunc = vim.bo.omnifunc
 
 io.stdout:write(vim.json.encode(seen))
