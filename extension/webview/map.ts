@@ -79,14 +79,15 @@ function boxOf(node: MapNode): HTMLElement {
   return box;
 }
 
-function lineOf({ imports }: MapEdge, corners: Point[]): SVGElement {
+function lineOf({ weight, isImport }: MapEdge, corners: Point[]): SVGElement {
   const line = document.createElementNS(SVG, "polyline");
   line.setAttribute("points", corners.map(({ x, y }) => `${x},${y}`).join(" "));
-  line.setAttribute("stroke-width", String(1 + Math.log10(imports)));
+  line.setAttribute("stroke-width", String(1 + Math.log10(weight)));
+  line.classList.toggle("unimported", !isImport);
   return line;
 }
 
-/** Light imports have no line, so every neighbour is marked by its box. */
+/** Minor edges have no line, so every neighbour is marked by its box. */
 function highlight(node: MapNode | undefined): void {
   current = node;
   element("caption").textContent = node?.description ?? "";

@@ -117,3 +117,16 @@ def test_a_part_of_the_file_graph_keeps_the_files_that_it_imports(project):
         ("shop/tax.py", ()),
     ]
     assert not any(file.is_test for file in file_graph(project.snapshot(), tests=False).files)
+
+
+def test_the_file_graph_has_the_uses_that_are_no_imports(tmp_path):
+    view = 'from flask import render_template\n\n\ndef home():\n    render_template("home.html")\n'
+    files = {"app.py": view, "templates/home.html": "{{ user }}", "run.py": "import app\n"}
+    project = Project(tmp_path, files)
+    for buffers in ({}, {"app.py": view + "\n"}):
+        found = file_graph(project.snapshot(buffers)).files
+        assert {each.path: (each.imports, each.uses) for each in found} == {
+            "app.py": ((), ("templates/home.html",)),
+            "run.py": (("app.py",), ()),
+            "templates/home.html": ((), ()),
+        }

@@ -21,7 +21,7 @@ export function pageOf(webview: vscode.Webview, assets: vscode.Uri): string {
       <button id="fit" title="Fit the map to the window (Escape)">Fit</button>
       <span id="note"></span>
     </header>
-    <main id="map" tabindex="0" role="application" aria-label="Map of imports"
+    <main id="map" tabindex="0" role="application" aria-label="Map of dependencies"
       aria-describedby="help">
       <div id="drawing" aria-hidden="true">
         <svg>
@@ -34,7 +34,8 @@ export function pageOf(webview: vscode.Webview, assets: vscode.Uri): string {
     </main>
     <footer>
       <span id="caption" aria-live="polite"></span>
-      <span id="help">Arrows lead to what is imported. ${CORE_MARK} core. Click or Enter opens;
+      <span id="help">Arrows lead to imports; dashed ones to other uses.
+        ${CORE_MARK} core. Click or Enter opens;
         with Shift, maps a file. Arrow keys move, Backspace goes up.</span>
     </footer>
     <script src="${asset("map.js")}"></script>

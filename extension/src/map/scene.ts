@@ -21,10 +21,13 @@ export interface MapNode {
 }
 
 export interface MapEdge {
-  /** The importer. */
+  /** The user. */
   source: string;
   target: string;
-  imports: number;
+  /** How many pairs of files it stands for. */
+  weight: number;
+  /** False if none of them is an import, as when a view renders a template. */
+  isImport: boolean;
   /** A minor edge has no line. It shows when one of its boxes is highlighted. */
   minor: boolean;
 }

@@ -9,9 +9,15 @@ import type { MapEdge, MapNode, Scene, Subject } from "./scene";
 
 const FOLDER_BOXES = 24;
 const BOXES_PER_SIDE = 16;
-/** How many of a box's imports are always drawn, once a map has too many to draw them all. */
-const MAIN_IMPORTS = 2;
+/** How many of a box's edges are always drawn, once a map has too many to draw them all. */
+const MAIN_EDGES = 2;
 const LEGIBLE_EDGES = 30;
+
+interface Dependency {
+  from: GraphFile;
+  to: GraphFile;
+  isImport: boolean;
+}
 
 export function sceneOf(graph: FileGraph, subject: Subject, projectName: string): Scene {
   const content =
@@ -23,33 +29,27 @@ export function sceneOf(graph: FileGraph, subject: Subject, projectName: string)
 function neighbourhood(graph: FileGraph, path: string): Omit<Scene, "trail"> {
   const subject = graph.files.find((file) => file.path === path);
   if (!subject) {
-    return { nodes: [], edges: [], note: "This file is not in the import graph." };
+    return { nodes: [], edges: [], note: "This file is not in the dependency graph." };
   }
-  const pairs = importsOf(graph);
-  const importers = pairs.filter(([, to]) => to === subject).map(([from]) => from);
-  const users = importers.filter((file) => file.role !== "test");
-  const used = pairs.filter(([from]) => from === subject).map(([, to]) => to);
+  const pairs = dependenciesOf(graph);
+  const incoming = pairs.filter(({ to }) => to === subject);
+  const users = incoming.map(({ from }) => from).filter((file) => file.role !== "test");
+  const used = pairs.filter(({ from }) => from === subject).map(({ to }) => to);
 
   const home = posix.dirname(path);
   const centre = {
     ...nodeOf({ kind: "file", path, files: [subject] }, "subject", home),
     isSubject: true,
   };
-  const left = boxesFor(users, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "importer", home));
-  const right = boxesFor(used, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "imported", home));
-  const edge = (source: MapNode, target: MapNode) => ({
-    source: source.id,
-    target: target.id,
-    imports: Math.max(source.files.length, target.files.length),
-    minor: false,
-  });
-  const tests = importers.length - users.length;
+  const left = boxesFor(users, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "user", home));
+  const right = boxesFor(used, "", BOXES_PER_SIDE).map((box) => nodeOf(box, "used", home));
+  const tests = incoming.length - users.length;
   return {
     nodes: [centre, ...left, ...right],
-    edges: [...left.map((node) => edge(node, centre)), ...right.map((node) => edge(centre, node))],
+    edges: [...edgesBetween(left, [centre], pairs), ...edgesBetween([centre], right, pairs)],
     note: dotted(
-      `Imported by ${count(users.length, "file")}`,
-      `imports ${count(used.length, "file")}`,
+      `Used by ${count(users.length, "file")}`,
+      `uses ${count(used.length, "file")}`,
       tests > 0 && `${count(tests, "test file")} not shown`,
     ),
   };
@@ -60,27 +60,16 @@ function folderMap(graph: FileGraph, folder: string): Omit<Scene, "trail"> {
   const code = inside.filter((file) => file.role !== "test");
   const files = code.length > 0 ? code : inside;
   const nodes = folderNodes(files, folder);
-  const holders = new Map(nodes.flatMap((node) => node.files.map((path) => [path, node.id])));
-
-  const edges = new Map<string, MapEdge>();
-  for (const [from, to] of importsOf(graph)) {
-    const source = holders.get(from.path);
-    const target = holders.get(to.path);
-    if (source && target && source !== target) {
-      const key = JSON.stringify([source, target]);
-      const imports = (edges.get(key)?.imports ?? 0) + 1;
-      edges.set(key, { source, target, imports, minor: false });
-    }
-  }
-  const thinned = edges.size > LEGIBLE_EDGES;
+  const edges = markMinor(edgesBetween(nodes, nodes, dependenciesOf(graph)));
   const tests = inside.length - files.length;
   return {
     nodes,
-    edges: thinned ? markMinor([...edges.values()]) : [...edges.values()],
+    edges,
     note: dotted(
       count(files.length, "file"),
       tests > 0 && `${count(tests, "test file")} not shown`,
-      thinned && "main imports only (point at a box to see all of its neighbours)",
+      edges.some(({ minor }) => minor) &&
+        "main lines only (point at a box to see all of its neighbours)",
     ),
   };
 }
@@ -105,35 +94,71 @@ function folderNodes(files: GraphFile[], folder: string): MapNode[] {
 }
 
 /**
- * Keep each box's heaviest imports. The lightest of a cycle goes, so that all point one way. But a
- * box keeps its heaviest importer and import in any case, or it would look unused.
+ * A crowded map draws the main imports. But no box that is used goes without a line to it, nor any
+ * without a line at all, or it would look unused.
  */
 function markMinor(edges: MapEdge[]): MapEdge[] {
-  const main: MapEdge[] = [];
-  const importsOfBox = (id: string) => main.filter((edge) => edge.source === id);
-  const leads = (from: string, to: string): boolean =>
-    from === to || importsOfBox(from).some((edge) => leads(edge.target, to));
-  const heaviestFirst = edges.toSorted((a, b) => b.imports - a.imports);
-  for (const edge of heaviestFirst) {
-    if (importsOfBox(edge.source).length < MAIN_IMPORTS && !leads(edge.target, edge.source)) {
-      main.push(edge);
-    }
+  if (edges.length <= LEGIBLE_EDGES) {
+    return edges;
   }
-  const drawn = new Set(main);
-  for (const edge of heaviestFirst) {
-    const has = (end: "source" | "target") => [...drawn].some((each) => each[end] === edge[end]);
-    if (!has("source") || !has("target")) {
+  const ranked = edges.toSorted(
+    (a, b) => Number(b.isImport) - Number(a.isImport) || b.weight - a.weight,
+  );
+  const imports = ranked.filter(({ isImport }) => isImport);
+  const drawn = new Set(imports.length > LEGIBLE_EDGES ? mainEdges(imports) : imports);
+  const has = (end: "source" | "target", id: string) => [...drawn].some((each) => each[end] === id);
+  for (const edge of ranked) {
+    if (!has("target", edge.target) || (edge.isImport && !has("source", edge.source))) {
       drawn.add(edge);
     }
   }
-  return heaviestFirst.map((edge) => ({ ...edge, minor: !drawn.has(edge) }));
+  for (const edge of ranked) {
+    if (!has("source", edge.source) && !has("target", edge.source)) {
+      drawn.add(edge);
+    }
+  }
+  return ranked.map((edge) => ({ ...edge, minor: !drawn.has(edge) }));
 }
 
-function importsOf({ files, edges }: FileGraph): [GraphFile, GraphFile][] {
-  return edges.flatMap(([importer, imported]): [GraphFile, GraphFile][] => {
-    const [from, to] = [files[importer], files[imported]];
-    return from && to && from !== to ? [[from, to]] : [];
-  });
+/** Each box's heaviest edges. The lightest of a cycle goes, so that all point one way. */
+function mainEdges(heaviestFirst: MapEdge[]): MapEdge[] {
+  const main: MapEdge[] = [];
+  const edgesFrom = (id: string) => main.filter((edge) => edge.source === id);
+  const leads = (from: string, to: string): boolean =>
+    from === to || edgesFrom(from).some((edge) => leads(edge.target, to));
+  for (const edge of heaviestFirst) {
+    if (edgesFrom(edge.source).length < MAIN_EDGES && !leads(edge.target, edge.source)) {
+      main.push(edge);
+    }
+  }
+  return main;
+}
+
+function dependenciesOf({ files, edges, uses = [] }: FileGraph): Dependency[] {
+  const of = (pairs: [number, number][], isImport: boolean) =>
+    pairs.flatMap(([user, used]) => {
+      const [from, to] = [files[user], files[used]];
+      return from && to && from !== to ? [{ from, to, isImport }] : [];
+    });
+  return [...of(edges, true), ...of(uses, false)];
+}
+
+function edgesBetween(sources: MapNode[], targets: MapNode[], pairs: Dependency[]): MapEdge[] {
+  const holders = (nodes: MapNode[]) =>
+    new Map(nodes.flatMap((node) => node.files.map((path) => [path, node.id])));
+  const [sourceOf, targetOf] = [holders(sources), holders(targets)];
+  const edges = new Map<string, MapEdge>();
+  for (const { from, to, isImport } of pairs) {
+    const [source, target] = [sourceOf.get(from.path), targetOf.get(to.path)];
+    if (source && target && source !== target) {
+      const key = JSON.stringify([source, target]);
+      const edge = edges.get(key) ?? { source, target, weight: 0, isImport, minor: false };
+      edge.weight++;
+      edge.isImport ||= isImport;
+      edges.set(key, edge);
+    }
+  }
+  return [...edges.values()];
 }
 
 /** `home` is the folder that the map is in, which labels need not repeat. */

@@ -37,13 +37,16 @@ test("a file stands between its importers and its imports, without the tests", (
     "a.py > b.py",
     "b.py > ★ core.py",
   ]);
-  expect(scene.note).toBe("Imported by 1 file · imports 1 file · 1 test file not shown");
+  expect(scene.note).toBe("Used by 1 file · uses 1 file · 1 test file not shown");
   expect(scene.trail.map((step) => step.label)).toEqual(["shop", "b", "b.py"]);
 });
 
 test("a file that is not in the graph is not shown as having no neighbours", () => {
   const scene = sceneOf(graphOf({ "a.py": [] }), { kind: "file", path: "notes.md" }, "shop");
-  expect(scene).toMatchObject({ nodes: [], note: "This file is not in the import graph." });
+  expect(scene).toMatchObject({
+    nodes: [],
+    note: "This file is not in the dependency graph.",
+  });
 });
 
 test("a large project is drawn by folder, past the folders that hold everything", () => {
@@ -96,4 +99,29 @@ test("a folder's map leaves out a sibling whose name starts the same", () => {
   const graph = graphOf({ "app/a.py": ["apple/b.py"] });
   const { nodes } = sceneOf(graph, { kind: "folder", path: "app" }, "shop");
   expect(nodes.map((node) => node.path)).toEqual(["app/a.py"]);
+});
+
+test("a template that is rendered has a line, which does not pass for an import", () => {
+  const graph = graphOf({ "views.py": ["db.py"], "home.html": [] });
+  graph.uses = [[0, 1]];
+  for (const subject of [PROJECT, { kind: "file", path: "views.py" } as const]) {
+    const { edges } = sceneOf(graph, subject, "shop");
+    expect(edges.map(({ target, isImport }) => [target.split(" ").at(-1), isImport])).toEqual([
+      ["db.py", true],
+      ["home.html", false],
+    ]);
+  }
+});
+
+test("in a crowded map, other uses get a line only where a box would look unused", () => {
+  const pages = Array.from({ length: 8 }, (_, number) => `${number}.html`);
+  const graph = graphOf({
+    ...Object.fromEntries(pages.map((page) => [page, []])),
+    "a.py": ["b.py"],
+  });
+  graph.uses = [0, 1, 2, 3, 4].flatMap((user) =>
+    pages.map((_, page): [number, number] => [user, page]),
+  );
+  const drawn = sceneOf(graph, PROJECT, "shop").edges.filter(({ minor }) => !minor);
+  expect(drawn.map(({ target }) => target.split(" ").at(-1)).sort()).toEqual([...pages, "b.py"]);
 });

@@ -306,13 +306,11 @@ class Graph:
 
     def imports(self) -> dict[str, list[str]]:
         """For every linked source file, the files that it names directly."""
-        found: dict[str, list[str]] = {path: [] for path in self._stored.code_files()}
-        for source, target in self._stored.imports():
-            found.setdefault(source, []).append(target)
-        for path, linked in self._tables.relinked.items():
-            if self.coverage(path) != "unsupported":
-                found[path] = [target for target, flags in linked.files.items() if flags & IMPORTED]
-        return {path: sorted(targets) for path, targets in found.items()}
+        return self._edges(are_imports=True)
+
+    def other_dependencies(self) -> dict[str, list[str]]:
+        """Likewise, those that it uses without an import, as by rendering or requesting them."""
+        return self._edges(are_imports=False)
 
     def most_used(self, minimum: int, path: str | None = None) -> list[tuple[Target, int]]:
         """Definitions that at least `minimum` other non-test files certainly use, most first.
@@ -346,6 +344,16 @@ class Graph:
         """
         rows = (row for row in former_rows(self._tables, former) if row.kind != _MENTION)
         return _uses(row for row in rows if not self.target(row.target_path, row.target_name))
+
+    def _edges(self, are_imports: bool) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {path: [] for path in self._stored.code_files()}
+        for source, target in self._stored.edges(are_imports):
+            found.setdefault(source, []).append(target)
+        for path, linked in self._tables.relinked.items():
+            if self.coverage(path) != "unsupported":
+                edges = linked.files.items()
+                found[path] = [to for to, flags in edges if bool(flags & IMPORTED) == are_imports]
+        return {path: sorted(targets) for path, targets in found.items()}
 
     def _used(self, use: Use) -> Target | None:
         if use.target_path:

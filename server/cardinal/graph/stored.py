@@ -268,11 +268,11 @@ class StoredLinks:
         source = "link_edges JOIN files ON id = target_id WHERE source_id = ? ORDER BY path"
         return self._paths(source, self._id(path))
 
-    def imports(self) -> list[tuple[str, str]]:
+    def edges(self, are_imports: bool) -> list[tuple[str, str]]:
         return self.db.execute(
             "SELECT s.path, t.path FROM link_edges JOIN files s ON s.id = source_id"
-            " JOIN files t ON t.id = target_id WHERE flags & ?",
-            (IMPORTED,),
+            " JOIN files t ON t.id = target_id WHERE (flags & ? != 0) = ?",
+            (IMPORTED, are_imports),
         ).fetchall()
 
     def tests_below(self, folder: str) -> list[str]:

@@ -13,14 +13,14 @@ test("a file's map is walked by keyboard, within its content security policy", a
   await code.run("Cardinal: Show Map of This File");
   const { webview } = code;
   const caption = () => webview.locator("#caption").innerText();
-  await webview.getByText("Imported by 1 file · imports 6 files").waitFor();
+  await webview.getByText("Used by 1 file · uses 6 files").waitFor();
   await webview.locator('#map[aria-busy="false"]:focus').waitFor();
   await code.screenshots("file-map");
 
   await code.press("ArrowLeft");
   await expect.poll(caption).toBe("shop/invoices.py · 0 dependents");
   await code.press("Shift+Enter");
-  await webview.getByText("Imported by 0 files · imports 3 files").waitFor();
+  await webview.getByText("Used by 0 files · uses 4 files").waitFor();
   await webview.locator('#map[aria-busy="false"]').waitFor();
   await code.press("ArrowLeft", "Enter");
   await expect.poll(async () => (await code.tabs())[0]).toContain("invoices.py");
@@ -66,4 +66,16 @@ test("the source gets the map's room, and a folder can be entered", async ({ cod
   await boxes.getByText("checkout.py").waitFor();
   await boxes.getByText("examples/ (30)").click();
   await expect.poll(async () => (await code.tabs())[0]).toEqual(["Map: examples"]);
+});
+
+test("a template has a dashed line from the view that renders it", async ({ code, session }) => {
+  const view =
+    'from flask import render_template\n\n\ndef home():\n    render_template("home.html")\n';
+  session.scratch.write("site/templates/home.html", "{{ user }}\n");
+  session.scratch.write("site/views.py", view);
+  await code.open("site/templates/home.html");
+  await code.run("Cardinal: Show Map of This File");
+  await code.webview.getByText("Used by 1 file").waitFor();
+  const line = code.webview.locator("polyline");
+  expect(await line.evaluate((each) => getComputedStyle(each).strokeDasharray)).not.toBe("none");
 });

@@ -25,6 +25,8 @@ class GraphFile:
     is_core: bool
     is_test: bool
     role: Role = "source"
+    # The listed files that it uses without an import, as by rendering them.
+    uses: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ def file_graph(snapshot: Snapshot, under: str = ".", tests: bool = True) -> File
         if is_under(path, under) and (tests or graph.role(path) != "test")
     }
     outside = {target for targets in imports.values() for target in targets} - imports.keys()
+    others = graph.other_dependencies()
     files = (
         GraphFile(
             path,
@@ -55,6 +58,7 @@ def file_graph(snapshot: Snapshot, under: str = ".", tests: bool = True) -> File
             stats.is_core,
             graph.role(path) == "test",
             graph.role(path),
+            tuple(each for each in others.get(path, ()) if each in imports or each in outside),
         )
         for path, stats in graph.file_stats([*imports, *sorted(outside)]).items()
     )
