@@ -254,3 +254,9 @@ def test_a_mention_has_its_present_line_in_a_file_that_lost_something_too(projec
     project.change({"hooks.py": "", "jobs.py": 'JOB = "send_receipt"\n'})
     places = [(use.path, use.line) for each in diff(project).dependents for use in each.places]
     assert places == [("jobs.py", 1)]
+
+
+def test_a_test_of_code_that_a_removal_broke_is_not_said_to_use_what_was_removed(project):
+    project.change({"shop/tax.py": None})
+    reasons = {test.path: test.why for test in diff(project).tests}
+    assert reasons == {"tests/test_tax.py": "uses it", "tests/test_cart.py": "reaches it"}

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
@@ -18,7 +18,7 @@ from cardinal.engine.queries.downstream import Downstream
 from cardinal.engine.queries.run_plan import is_reached_by_tests, plan_run
 from cardinal.engine.revisions import former_contents
 from cardinal.engine.stranded import stranded_uses, weak_uses
-from cardinal.graph.answers import ProvidedKey, Reached, Target, Use
+from cardinal.graph.answers import AffectedTest, ProvidedKey, Reached, Target, Use
 from cardinal.languages import DOCS, family_of, language_of
 from cardinal.linking.runnable import holds_tests
 from cardinal.store.listings import PlacedCard
@@ -85,7 +85,9 @@ def diff_impact(
     entry_points = tuple(dict.fromkeys(e for each in targets for e in graph.entry_points(each)))
     transitive = impact.beyond(dependents, reached + _past(graph, users, depth), depth)
     tests, tests_gaps = impact.find_tests(graph, [*targets, *users.values()])
-    tests = affected.with_tests(tests)
+    tests = affected.with_tests(
+        _reworded(tests, {*paths, *(d.path for d in dependents)}) if users else tests
+    )
     unfollowed = tuple(path for path in paths if _is_unfollowed(graph, path, compared))
     # Where a trail leads from a hook to its tests, the change is followed well enough.
     untraced = [each for each in targets if not is_reached_by_tests(graph, [each])]
@@ -117,6 +119,16 @@ def diff_impact(
         broken=tuple(use for use in is_broken if is_broken[use]),
         unfollowed=unfollowed,
         gaps=found,
+    )
+
+
+def _reworded(tests: Iterable[AffectedTest], direct: Collection[str]) -> tuple[AffectedTest, ...]:
+    """A test that uses the code which a removal has broken only reaches the change."""
+    return tuple(
+        replace(test, reason="reaches")
+        if test.reason == "calls" and test.path not in direct
+        else test
+        for test in tests
     )
 
 
