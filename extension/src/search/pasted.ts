@@ -24,10 +24,16 @@ export async function pastedInto(before: string, after: string): Promise<string 
 export async function terminalSelection(): Promise<string> {
   const { clipboard } = vscode.env;
   const kept = await clipboard.readText();
-  await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
-  const text = await clipboard.readText();
-  if (text !== kept && kept) {
-    await clipboard.writeText(kept);
+  try {
+    // Without a selection nothing is copied, and what the clipboard held would pass for one.
+    if (kept) {
+      await clipboard.writeText("");
+    }
+    await vscode.commands.executeCommand("workbench.action.terminal.copySelection");
+    return await clipboard.readText();
+  } finally {
+    if (kept) {
+      await clipboard.writeText(kept);
+    }
   }
-  return text;
 }

@@ -30,7 +30,9 @@ export class Preview {
   private readonly column = vscode.window.tabGroups.activeTabGroup.viewColumn;
   private readonly activeIndex = this.group.tabs.findIndex((tab) => tab.isActive);
   /** Closing a group's only tab closes the group, and so would undo the user's split. */
-  private readonly hasRoom = this.activeIndex >= 0 || vscode.window.tabGroups.all.length === 1;
+  private readonly hasRoom =
+    (this.activeIndex >= 0 || vscode.window.tabGroups.all.length === 1) &&
+    !isNearTabLimit(this.group);
   private readonly highlight = vscode.window.createTextEditorDecorationType({
     backgroundColor: new vscode.ThemeColor("editor.rangeHighlightBackground"),
     isWholeLine: true,
@@ -83,7 +85,9 @@ export class Preview {
     const editor = editorOf(this.shown?.uri);
     const cursor = toPosition(hit.cell?.position ?? hit.selectionRange.start);
     const name = new vscode.Range(cursor, cursor);
-    const whole = hit.cell ? name : toRange(hit.location.range);
+    // A window is only a stretch of the file, of which one line may be what matched.
+    const whole =
+      hit.cell || (hit.kind === "window" && hit.reason) ? name : toRange(hit.location.range);
     editor?.setDecorations(this.highlight, hit.kind === "file" ? [] : [whole]);
     // The picker covers the top of the editor, so the hit is shown from the middle down.
     editor?.revealRange(name, vscode.TextEditorRevealType.InCenter);
@@ -103,6 +107,16 @@ export class Preview {
     }
     return uri;
   }
+}
+
+/** At the user's limit, VS Code would close a tab of theirs for good. Two copies overlap briefly. */
+function isNearTabLimit(group: vscode.TabGroup): boolean {
+  const limit = vscode.workspace.getConfiguration("workbench.editor.limit");
+  const groups = limit.get("perEditorGroup") ? [group] : vscode.window.tabGroups.all;
+  return (
+    limit.get("enabled") === true &&
+    groups.flatMap(({ tabs }) => tabs).length + 2 > limit.get("value", Infinity)
+  );
 }
 
 function isSame(one: vscode.Uri, other: vscode.Uri | undefined): boolean {

@@ -7,7 +7,7 @@ import { requests, type SearchReply } from "../protocol";
 import type { Server } from "../server/server";
 import { setting } from "../settings";
 import { messageOf } from "../text";
-import { anchorAt, locate } from "./anchors";
+import { locate } from "./anchors";
 import { asSearchReply, grepParams, type Mode } from "./exact";
 import { withoutEmptyFilters, withoutRefused } from "./filters";
 import { isLong } from "./pasted";
@@ -49,7 +49,7 @@ export function searchQuestion(server: Server, query: string, mode: Mode): Quest
 
 export function similarQuestion(server: Server, editor: vscode.TextEditor): Question {
   const { textDocument, position: start } = cursorOf(editor);
-  const anchor = anchorAt(editor.document.getText().split(/\r?\n/), start);
+  const anchor = { lines: editor.document.getText().split(/\r?\n/), position: start };
   const path = vscode.workspace.asRelativePath(editor.document.uri);
   return {
     heading: ({ subject }) => `Similar to ${subject ? `${subject} in ${path}` : path}`,

@@ -6,7 +6,7 @@ import type { Hit, SearchReply } from "../protocol";
 import { localFolders, type Server } from "../server/server";
 import { dotted } from "../text";
 import { Tree } from "../tree";
-import { type Anchor, anchorAt, locate } from "./anchors";
+import { type Anchor, locate } from "./anchors";
 import { APART, caveats, listRow } from "./rows";
 import { linesOf } from "./source";
 
@@ -79,7 +79,7 @@ export class ResultsView implements vscode.Disposable {
     this.question = question;
     this.rows = reply.results.map((hit) => {
       const lines = hit.kind === "file" || hit.cell ? undefined : texts.get(keyOf(hit));
-      return { hit, anchor: lines && anchorAt(lines, hit.selectionRange.start) };
+      return { hit, anchor: lines && { lines, position: hit.selectionRange.start } };
     });
     const isEmpty = this.rows.length === 0;
     this.message = dotted(question.heading(reply), isEmpty && "nothing found", caveats(reply));

@@ -9,6 +9,8 @@ import { CORE_MARK, cellLabel, count, dotted, plain, withoutIcons } from "../tex
 
 /** Heads the rows that have nothing to do with the exact name that was typed. */
 export const APART = "other names";
+/** A longer qualified name would push the file's name out of the side bar. */
+const LIST_LABEL_CHARS = 20;
 
 export function placeOf(hit: Hit): Place {
   return { uri: hit.location.uri, range: hit.selectionRange, cell: hit.cell };
@@ -32,7 +34,10 @@ export function listRow(hit: Hit, withFolder: boolean, isGone = false): TreeNode
   }
   const whereabouts = dotted(lineIn(path, hit), factsOf(hit));
   return {
-    label: titleOf(hit),
+    label:
+      titleOf(hit).length > LIST_LABEL_CHARS && hit.kind !== "file"
+        ? hit.name || name
+        : titleOf(hit),
     description: dotted(
       hit.kind !== "file" && lineIn(name, hit),
       folder !== "." && folder,

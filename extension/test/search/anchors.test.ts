@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 
-import { anchorAt, locate } from "../../src/search/anchors";
+import { locate } from "../../src/search/anchors";
 
 const CART = ["class Cart:", "    def total(self):", "        return sum(self.lines)", ""];
 const ORDER = ["class Order:", "    def total(self):", "        return self.paid", ""];
-const anchor = anchorAt([...CART, ...ORDER], { line: 5, character: 8 });
+const anchor = { lines: [...CART, ...ORDER], position: { line: 5, character: 8 } };
 const edited = (from: string, to: string) => ORDER.map((line) => line.replace(from, to));
 
 test.each([
@@ -19,4 +19,8 @@ test.each([
 
 test("the next definition does not pass for one that was deleted", () => {
   expect(locate(anchor, ["class Order:", "    def totals(self):", "        pass"])).toBeUndefined();
+});
+
+test("nor does its twin", () => {
+  expect(locate(anchor, CART)).toBeUndefined();
 });

@@ -59,3 +59,12 @@ test.each([
   };
   expect(caveats(reply)).toBe(expected);
 });
+
+test("a kept row drops a long name's owner, to leave room for its file's", () => {
+  const row = listRow(
+    hit({ name: "authorize_login", qualifiedName: "TokenBucket.authorize_login" }),
+    false,
+  );
+  expect(row.label).toBe("authorize_login");
+  expect(row.tooltip).toContain("TokenBucket.authorize_login");
+});

@@ -59,3 +59,22 @@ test("without preview tabs, only the chosen result stays open", async ({ code, s
   await code.press("Escape");
   await expect.poll(() => code.cursor()).toMatch(/^retry\.py/);
 });
+
+test("a limit on tabs costs the user none of theirs", async ({ code, session }) => {
+  session.editor.configure({
+    "workbench.editor.enablePreview": false,
+    "workbench.editor.limit.enabled": true,
+    "workbench.editor.limit.value": 2,
+  });
+  await code.open("shop/money.py");
+  await code.page.locator(".tab .italic").waitFor({ state: "detached" });
+  await code.open("shop/tax.py");
+  await code.search("sales_tax");
+  await code.pickerRow("shop/tax.py:8").waitFor();
+  // A row that the user moves to is previewed at once.
+  await code.press("ArrowDown");
+  await code.picker.locator('.monaco-list-row.focused:not([data-index="0"])').waitFor();
+  await code.pickerRow("shop/tax.py:8").click();
+  await expect.poll(() => code.cursor()).toBe("tax.py:8:5");
+  expect(await code.tabs()).toEqual([["money.py", "tax.py"]]);
+});

@@ -35,6 +35,8 @@ test("the terminal's selection is searched, and the clipboard is left as it was"
   await terminal.getByText(/[$#]/).first().waitFor();
   await code.type("printf '/srv/shop/tax.%s:9: in sales_tax\\n' py\n");
   await terminal.getByText("tax.py:9").waitFor();
+  await code.run("Cardinal: Find the Code for This Output");
+  await code.toasts.filter({ hasText: "Select some text in the terminal first" }).waitFor();
   await code.run("Terminal: Select All");
   await code.run("Cardinal: Find the Code for This Output");
   await expect.poll(async () => (await code.pickerRows())[0]).toMatch(/^sales_tax/);
