@@ -6,9 +6,23 @@ import type { FrameLocator, Locator, Page } from "playwright-core";
 import { expect } from "vitest";
 
 import { ARTIFACTS } from "./scratch";
-import { START_TIMEOUT_MS } from "./timeouts.mts";
+import { START_TIMEOUT_MS, STEP_TIMEOUT_MS } from "./timeouts.mts";
 
-const ATTEMPT_MS = 5_000;
+const FIRST_ATTEMPT_MS = 5_000;
+
+/** Repeat a step that a late event can spoil. Each try is longer, for a busy machine's sake. */
+async function insist(attempt: (options: { timeout: number }) => Promise<void>): Promise<void> {
+  for (let timeout = FIRST_ATTEMPT_MS; ; timeout *= 2) {
+    try {
+      await attempt({ timeout });
+      return;
+    } catch (error) {
+      if (2 * timeout > STEP_TIMEOUT_MS) {
+        throw error;
+      }
+    }
+  }
+}
 
 export class Workbench {
   constructor(readonly page: Page) {}
@@ -72,15 +86,12 @@ export class Workbench {
 
   /** The palette closes if an earlier step moves the focus late, and is then opened again. */
   private async usePalette(text: string, label: string): Promise<void> {
-    await expect
-      .poll(async () => {
-        // An open palette keeps the commands that it had when it opened.
-        await this.press(...((await this.picker.isVisible()) ? ["Escape"] : []), "F1");
-        await this.input.fill(text, { timeout: ATTEMPT_MS });
-        await this.labelled(label).click({ timeout: ATTEMPT_MS });
-        return true;
-      })
-      .toBe(true);
+    await insist(async (options) => {
+      // An open palette keeps the commands that it had when it opened.
+      await this.press(...((await this.picker.isVisible()) ? ["Escape"] : []), "F1");
+      await this.input.fill(text, options);
+      await this.labelled(label).click(options);
+    });
     await this.parkMouse();
   }
 
@@ -159,12 +170,10 @@ export class Workbench {
   /** Rename what the cursor is on, once its language is ready to. */
   async rename(name: string): Promise<void> {
     const box = this.editor.locator(".rename-box input");
-    await expect
-      .poll(async () => {
-        await this.press("Escape", "F2");
-        return box.waitFor({ timeout: ATTEMPT_MS }).then(() => true);
-      })
-      .toBe(true);
+    await insist(async (options) => {
+      await this.press("Escape", "F2");
+      await box.waitFor(options);
+    });
     await box.fill(name);
     await this.press("Enter");
   }
@@ -186,12 +195,10 @@ export class Workbench {
   /** Open the hover at the cursor, again and again until it holds the text. */
   async hover(text: string | RegExp): Promise<Locator> {
     const hover = this.page.locator(".monaco-hover:visible").filter({ hasText: text });
-    await expect
-      .poll(async () => {
-        await this.press("Escape", "Control+K", "Control+I");
-        return hover.waitFor({ timeout: ATTEMPT_MS }).then(() => true);
-      })
-      .toBe(true);
+    await insist(async (options) => {
+      await this.press("Escape", "Control+K", "Control+I");
+      await hover.waitFor(options);
+    });
     return hover;
   }
 
