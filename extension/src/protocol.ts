@@ -162,6 +162,8 @@ export interface Impact {
   reason?: string | null;
   target?: Named | null;
   changed?: Change[];
+  /** The URIs of git's own folders, in which a commit shows. */
+  gitFolders?: string[];
   /** What still names something removed. The target's name is empty for a file. */
   broken?: (Use & { target: { uri: string; name: string } })[];
   isCoreModule: boolean;
@@ -191,6 +193,8 @@ export interface FileGraph {
   files: GraphFile[];
   /** Pairs of indexes into `files`: the importer, then what it imports. */
   edges: [number, number][];
+  /** Likewise, for uses without an import, as of a template or a route. */
+  uses?: [number, number][];
 }
 
 export interface CoreModule {

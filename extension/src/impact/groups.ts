@@ -10,8 +10,9 @@ import { cellLabel, count, dotted } from "../text";
 const ROWS_SHOWN = 8;
 
 export function usesByFile(uses: Use[]): TreeNode[] {
+  const folders = tellingFolders(uses);
   return [...groupBy(uses, (use) => use.uri).values()].map((inFile) => {
-    const row = fileRow(inFile[0]);
+    const row = fileRow(inFile[0], folders);
     if (inFile.length === 1) {
       return row;
     }
@@ -30,14 +31,46 @@ export function useRow({ uri, range, cell, container }: Use): TreeNode {
   };
 }
 
-export function fileRow({ uri, range, cell, path }: PathPlace): TreeNode {
-  const folder = posix.dirname(path);
+export function fileRows(places: PathPlace[]): TreeNode[] {
+  const folders = tellingFolders(places);
+  return places.map((place) => fileRow(place, folders));
+}
+
+export function fileRow(
+  { uri, range, cell, path }: PathPlace,
+  folders: Map<string, string>,
+): TreeNode {
+  const folder = folders.get(path) ?? posix.dirname(path);
   return {
     label: posix.basename(path),
     description: folder === "." ? "" : folder,
     tooltip: path,
     place: { uri, range, cell },
   };
+}
+
+/**
+ * For each path that shares its file's name with another, the end of its folder that tells it apart.
+ * The side bar is narrow, and would cut off just that part.
+ */
+export function tellingFolders(places: PathPlace[]): Map<string, string> {
+  const folders = new Map<string, string>();
+  let alike = [...new Set(places.map(({ path }) => path))];
+  for (let depth = 0; alike.length > 0; depth++) {
+    const endOf = (path: string) =>
+      path
+        .split("/")
+        .slice(-depth - 1)
+        .join("/");
+    const groups = [...groupBy(alike, endOf)];
+    for (const [end, [path, ...others]] of groups) {
+      if (depth > 0 && others.length === 0) {
+        folders.set(path, posix.dirname(end === path ? end : `…/${end}`));
+      }
+    }
+    alike = groups.flatMap(([, paths]) => (paths.length > 1 ? paths : []));
+  }
+  return folders;
 }
 
 export function group(

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import { iconOfKind, type TreeNode } from "../node";
 import type { Card, Change, Impact, Place, Use } from "../protocol";
 import { CORE_MARK, count, dotted, plain } from "../text";
-import { fileRow, group, groupBy, useRow, usesByFile } from "./groups";
+import { fileRow, fileRows, group, groupBy, tellingFolders, useRow, usesByFile } from "./groups";
 
 const DEPTHS_SHOWN = 3;
 
@@ -45,7 +45,7 @@ export function impactRows(impact: Impact): TreeNode[] {
       group("Mentions", "quote", mentions, false, "Its name, in a string, a template or settings"),
       group("Uses in its own file", "file-code", own, false),
       testsGroup(impact),
-      group("Docs", "book", impact.docs.map(fileRow), true),
+      group("Docs", "book", fileRows(impact.docs), true),
     ].filter(isFilled),
   ];
 }
@@ -105,9 +105,10 @@ function cardRow(card: Card): TreeNode {
 }
 
 function testsGroup({ tests, commands, commandNotes }: Impact): TreeNode {
+  const folders = tellingFolders(tests);
   const rows = tests.map((test) => ({
-    ...fileRow(test),
-    description: dotted(!test.likely && "less likely", test.why),
+    ...fileRow(test, folders),
+    description: dotted(folders.get(test.path), !test.likely && "less likely", test.why),
     tooltip: [dotted(test.path, test.name), test.why].join("\n"),
     commands: test.command ? [test.command] : undefined,
   }));
@@ -128,7 +129,7 @@ function indirectGroup({ transitive }: Impact): TreeNode {
   const depths = [...groupBy(transitive, (file) => file.depth)]
     .sort(([a], [b]) => a - b)
     .map(([depth, files]) =>
-      group(`${depth} steps away`, "type-hierarchy-sub", files.map(fileRow), false),
+      group(`${depth} steps away`, "type-hierarchy-sub", fileRows(files), false),
     );
   const indirect = group("Indirect dependents", "type-hierarchy-sub", depths, false);
   const description = transitive.length.toLocaleString("en");

@@ -11,16 +11,21 @@ import { setting } from "../settings";
 import { summarize } from "../status/summary";
 import { messageOf, plain } from "../text";
 import { Tree } from "../tree";
+import { CommitWatcher } from "./commits";
 import { impactRows } from "./rows";
 import { copyCommands, runTests } from "./tests";
 
 const CURSOR_PAUSE_MS = 250;
 const REFRESH_MS = 1_500;
 const TYPING_PAUSE_MS = 500;
+/** An answer that takes longer than this is shown to be on its way. */
+const PATIENCE_MS = 500;
+const LOADING = "Finding dependents…";
 
 export class ImpactView implements vscode.Disposable {
   private readonly tree = new Tree("cardinal.impact");
   private readonly job = new LatestJob();
+  private readonly commits: CommitWatcher;
   private readonly subscriptions: vscode.Disposable;
   private showsChange = false;
   private cursor: AtPosition | undefined;
@@ -33,8 +38,7 @@ export class ImpactView implements vscode.Disposable {
   constructor(private readonly server: Server) {
     const { view } = this.tree;
     const refreshSoon = throttled(REFRESH_MS, () => this.refresh(0));
-    // A commit changes no indexed file, so the server has nothing to report.
-    const commits = vscode.workspace.createFileSystemWatcher("**/.git/logs/HEAD");
+    this.commits = new CommitWatcher(refreshSoon);
     this.subscriptions = vscode.Disposable.from(
       this.tree,
       this.job,
@@ -63,8 +67,7 @@ export class ImpactView implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => this.edited(document)),
       vscode.workspace.onDidCloseTextDocument((document) => this.edited(document)),
       server.onDidChangeFiles(refreshSoon),
-      commits,
-      commits.onDidChange(refreshSoon),
+      this.commits,
     );
     this.setMode(false);
     this.follow(true);
@@ -80,6 +83,8 @@ export class ImpactView implements vscode.Disposable {
         "The Impact view is switched off by the setting cardinal.impactView.enabled.",
       );
     }
+    // The last rows, and the tests that their buttons run, are about something else.
+    this.tree.show([], LOADING);
     this.setMode(showsChange);
     this.follow(true);
     if (place) {
@@ -144,7 +149,13 @@ export class ImpactView implements vscode.Disposable {
       return;
     }
     this.job.schedule(delayMs, async (token) => {
-      const answer = await this.ask(token).catch(messageOf);
+      const asked = this.ask(token).catch(messageOf);
+      const slow = setTimeout(
+        () => token.isCancellationRequested || this.showWaiting(asked),
+        PATIENCE_MS,
+      );
+      const answer = await asked;
+      clearTimeout(slow);
       if (token.isCancellationRequested) {
         return;
       }
@@ -158,6 +169,14 @@ export class ImpactView implements vscode.Disposable {
     });
   }
 
+  /** Rows may stay, under a progress bar. A bare "no changes" would pass for the answer. */
+  private showWaiting(answer: Promise<unknown>): void {
+    void vscode.window.withProgress({ location: { viewId: "cardinal.impact" } }, () => answer);
+    if (this.tree.getChildren().length === 0) {
+      this.tree.show([], LOADING);
+    }
+  }
+
   /** The impact to show, or the reason why there is none. */
   private async ask(token?: vscode.CancellationToken): Promise<Impact | string> {
     const { server, cursor } = this;
@@ -165,7 +184,9 @@ export class ImpactView implements vscode.Disposable {
       return summarize(server.state).detail;
     }
     if (this.showsChange) {
-      return server.request(requests.diffImpact, {}, token);
+      const impact = await server.request(requests.diffImpact, {}, token);
+      this.commits.watch(impact.gitFolders ?? []);
+      return impact;
     }
     return cursor
       ? server.request(requests.impact, cursor, token)

@@ -130,3 +130,18 @@ test("a card shows its invariants and risks", () => {
     "    Risks: money ()",
   ]);
 });
+
+test("files of one name are told apart by the ends of their folders", () => {
+  const paths = ["hc/integrations/sms/tests", "hc/integrations/slack/tests", "tests"].map(
+    (folder) => `${folder}/test_notify.py`,
+  );
+  const dependents = ["hc/integrations/sms/send.py", "hc/send.py"].map((path) => use(path, 0));
+  expect(outline({ dependents, tests: paths.map(testAt) }).slice(2)).toEqual([
+    "  send.py (…/sms)",
+    "  send.py (hc)",
+    "Tests (3)",
+    "  test_notify.py (…/sms/tests · calls it)",
+    "  test_notify.py (…/slack/tests · calls it)",
+    "  test_notify.py (tests · calls it)",
+  ]);
+});

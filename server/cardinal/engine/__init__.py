@@ -51,6 +51,7 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.status import Overview
     from cardinal.engine.queries.structure import CallChain, Cycles, Routes, Unused
     from cardinal.engine.queries.usage import Call, Calls, References, Untested
+    from cardinal.engine.revisions import git_folder
     from cardinal.engine.targets import Cursor
     from cardinal.engine.upkeep import clean, server_to_publish_to, stop
     from cardinal.graph.answers import (
@@ -127,6 +128,7 @@ _EXPORTS = {
     "engine.queries.status": "Overview",
     "engine.queries.structure": "CallChain Cycles Routes Unused",
     "engine.queries.usage": "Call Calls References Untested",
+    "engine.revisions": "git_folder",
     "engine.targets": "Cursor",
     "engine.upkeep": "clean server_to_publish_to stop",
     "graph.answers": "AffectedTest Grade ProvidedKey Reached Target Use Occurrence",

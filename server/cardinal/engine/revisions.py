@@ -46,6 +46,10 @@ def former_contents(
     return {path: content for path, content in found.items() if is_utf8(path)}
 
 
+def git_folder(root: Path) -> Path:
+    return Checkout(work_tree(root) or root).git_folder
+
+
 def _commit(root: Path, revision: str) -> str | None:
     """None stands for the empty tree, before the first commit."""
     base, dots, tip = [*re.split(r"(\.\.\.?)", revision, maxsplit=1), "", ""][:3]
@@ -113,7 +117,7 @@ def _staged(root: Path) -> dict[str, bytes | None]:
     """Each file in git's index, with its blob if the file has not been touched since."""
     written = 0
     with contextlib.suppress(OSError):
-        written = (Checkout(work_tree(root) or root).git_folder / "index").stat().st_mtime_ns
+        written = (git_folder(root) / "index").stat().st_mtime_ns
     staged = {}
     for entry in _STAGED.finditer(git(root, "ls-files", "-z", "--stage", "-t", "--debug")):
         path = os.fsdecode(entry["path"])

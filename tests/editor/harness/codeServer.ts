@@ -112,6 +112,17 @@ export class CodeServer {
       .map(([, pid]) => Number(pid));
   }
 
+  /** Keep the language servers from answering while `steps` run. */
+  async withServersHeld(steps: () => Promise<void>): Promise<void> {
+    const servers = this.languageServers();
+    servers.forEach((pid) => process.kill(pid, "SIGSTOP"));
+    try {
+      await steps();
+    } finally {
+      servers.forEach((pid) => process.kill(pid, "SIGCONT"));
+    }
+  }
+
   async stop(): Promise<void> {
     const child = this.process;
     if (child?.pid && child.exitCode === null) {

@@ -92,11 +92,6 @@ test("affected tests run as a task, all or one, and their command is copied", as
   scratch.write(odd, "from shop.money import allocate\n\n\ndef test_it():\n    assert allocate\n");
   await code.open("shop/money.py", 41, 5);
   await code.run("Cardinal: Show Impact");
-  // The view keeps its last rows while it loads, and those may list the new test as well.
-  await code
-    .treeRow(/^allocate/)
-    .first()
-    .waitFor();
   await code.treeRow("test_$(odd) name.py").waitFor();
   await code.pressOnRow(/^Tests/, "Copy Test Command");
   await expect.poll(() => code.clipboard()).toMatch(/pytest .*'tests\/test_\$\(odd\) name\.py'/);
@@ -105,4 +100,27 @@ test("affected tests run as a task, all or one, and their command is copied", as
   await code.pressOnRow(/^Tests/, "Run Affected Tests");
   await code.terminal.getByText(/[2-9] passed/).waitFor();
   await code.screenshots("tests");
+});
+
+test("while an answer is on its way, the last one does not pass for it", async ({
+  code,
+  session,
+}) => {
+  const { editor } = session;
+  const loading = code.sideBar.getByText("Finding dependents…");
+  await code.open("shop/money.py", 41, 5);
+  await code.run("Cardinal: Show Impact");
+  await code.treeRow("instalments.py").waitFor();
+  await editor.withServersHeld(async () => {
+    await code.run("Cardinal: Show Impact of Uncommitted Changes");
+    await loading.waitFor();
+    await expect.poll(() => code.treeRows("Impact")).toEqual([]);
+  });
+  await code.sideBar.getByText(NO_CHANGES).waitFor();
+  await code.open("shop/tax.py", 8, 14);
+  await editor.withServersHeld(async () => {
+    await code.type("es");
+    await loading.waitFor();
+  });
+  await code.treeRow(/^Broken uses/).waitFor();
 });

@@ -143,3 +143,14 @@ async def test_lenses_references_and_calls(tmp_path):
         assert not await references("shop/user0.py", "price_0")
         assert not await hierarchy("shop/user0.py", "price_0")
         assert not await editor.hover("shop/user0.py", *at("shop/user0.py", "price_0"))
+
+
+async def test_a_folder_whose_change_is_not_known_is_a_gap_beside_the_others(tmp_path):
+    commit_all(write_files(tmp_path / "repository", {"part/a.py": ""}))
+    loose = write_files(tmp_path / "loose", {"b.py": ""})
+    async with editor_on(tmp_path / "repository" / "part", loose) as editor:
+        await editor.until_ready()
+        change = await editor.request("cardinal/diffImpact")
+        assert (change["changed"], change["known"]) == ([], False)
+        assert "loose is not under git" in change["reason"]
+        assert change["gitFolders"] == [(tmp_path / "repository" / ".git").as_uri()]

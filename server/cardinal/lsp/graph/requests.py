@@ -19,6 +19,7 @@ from cardinal.engine import (
     RunnerCommand,
     Target,
     Use,
+    git_folder,
 )
 from cardinal.errors import UsageError
 from cardinal.lsp.folders import joined_gaps
@@ -30,6 +31,7 @@ _LISTS = (
     *("dependents", "transitive", "dependencies", "docs", "cards", "relatedCards"),
     *("tests", "commands", "commandNotes", "entryPoints"),
 )
+_NO_FOLDER = Gap("unsupported", "Open a folder that is under git to see what its changes reach.")
 
 
 def register(server: Server) -> None:
@@ -52,15 +54,17 @@ def register(server: Server) -> None:
             params.text("revision") if params.has("revision") else "HEAD",
             _depth(params),
         )
-        replies, reason = [], "Open a folder that is under git to see what its changes reach."
+        replies, failures = [], []
         for folder in server.folders:
             try:
                 replies.append(
                     await in_folder(server, folder, lambda at: _diff_reply(at, revision, depth))
                 )
             except GitError as error:
-                reason = str(error)
-        return _merged(server, replies) if replies else _unknown(Gap("unsupported", reason))
+                failures.append(Gap("unsupported", str(error)))
+        return (
+            _merged(server, replies, failures) if replies else _unknown(*failures or [_NO_FOLDER])
+        )
 
     @server.request("cardinal/graph")
     async def graph_request(values: Any) -> Json:
@@ -100,7 +104,12 @@ def _diff_reply(at: Coordinates, revision: str, depth: int | None) -> tuple[Resu
         {**_use(at, use), "target": {"uri": at.uri(use.target_path), "name": use.target_name}}
         for use in sorted(found.broken, key=lambda use: (use.kind == "citation", use.is_test))
     ]
-    return found, {**_reach(at, found), "changed": changed, "broken": broken}
+    own = {
+        "changed": changed,
+        "broken": broken,
+        "gitFolders": [git_folder(at.folder.root).as_uri()],
+    }
+    return found, {**_reach(at, found), **own}
 
 
 def _graph_reply(at: Coordinates) -> Json:
@@ -122,6 +131,7 @@ def _graph_reply(at: Coordinates) -> Json:
             for file in files
         ],
         "edges": [[numbers[file.path], numbers[each]] for file in files for each in file.imports],
+        "uses": [[numbers[file.path], numbers[each]] for file in files for each in file.uses],
     }
 
 
@@ -143,21 +153,22 @@ def _gaps(result: Result) -> Json:
     return {"known": result.known, "reason": result.reason, "gaps": result.gaps_json()}
 
 
-def _unknown(gap: Gap) -> Json:
+def _unknown(*gaps: Gap) -> Json:
     empty: Json = {name: [] for name in _LISTS}
-    return {**_gaps(Result(gaps=(gap,))), "isCoreModule": False, "coreReason": None, **empty}
+    return {**_gaps(Result(gaps=gaps)), "isCoreModule": False, "coreReason": None, **empty}
 
 
-def _merged(server: Server, answers: list[tuple[Result, Json]]) -> Json:
+def _merged(server: Server, answers: list[tuple[Result, Json]], failures: list[Gap]) -> Json:
     replies = [reply for _, reply in answers]
     merged = {
         name: [row for each in replies for row in each[name]]
-        for name in (*_LISTS, "changed", "broken")
+        for name in (*_LISTS, "changed", "broken", "gitFolders")
     }
     merged["tests"].sort(key=lambda test: -test["confidence"])
+    results = [*(result for result, _ in answers), Result(gaps=tuple(failures))]
     return {
         **merged,
-        **_gaps(joined_gaps(server.folders, [result for result, _ in answers])),
+        **_gaps(joined_gaps(server.folders, results)),
         "isCoreModule": any(each["isCoreModule"] for each in replies),
         "coreReason": next((each["coreReason"] for each in replies if each["coreReason"]), None),
     }
