@@ -70,6 +70,7 @@ test-packaging: setup
 	$(UV) lock --check
 	$(BIN)/python -m scripts.check_platforms
 	$(BIN)/python -m scripts.check_installs
+	$(BIN)/python -m tests.extension_environment
 
 test-editor: vsix
 	@$(BIN)/python -m scripts.editor_tests $(TESTS)

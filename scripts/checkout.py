@@ -15,6 +15,12 @@ UV = ROOT / ".tools" / "uv" / "bin" / "uv"
 CARDINAL = ROOT / ".venv" / "bin" / "cardinal"
 # Programs that only the tests need, and that checkouts share.
 TOOLS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cardinal-tools"
+# Chroma asks for these to run as a server or in a cluster, and for its own command line. What only
+# they need goes with them. `make test-packaging` runs Cardinal without them.
+_NEVER_IMPORTED = (
+    *("kubernetes", "bcrypt", "uvloop", "httptools", "websockets"),
+    *("build", "rich", "typer"),
+)
 
 
 def run(*command: str | Path, cwd: Path = ROOT, env: Mapping[str, str] | None = None) -> str:
@@ -31,9 +37,13 @@ def build_wheel(folder: Path) -> Path:
     return next(folder.glob("*.whl"))
 
 
-def export_lock(folder: Path) -> Path:
-    """Write uv.lock's run-time packages, for all platforms and with hashes, as pip reads them."""
+def export_lock(folder: Path, lean: bool = False) -> Path:
+    """Write uv.lock's run-time packages, for all platforms and with hashes, as pip reads them.
+
+    A `lean` lock lacks what Cardinal never imports, and must be installed with `--no-deps`.
+    """
     lock = folder / "requirements.txt"
     options = ["--frozen", "--no-dev", "--no-emit-project", "--no-header", "--no-annotate"]
+    options += [f"--prune={name}" for name in _NEVER_IMPORTED if lean]
     lock.write_text(run(UV, "export", *options), encoding="utf-8")
     return lock

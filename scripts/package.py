@@ -20,7 +20,7 @@ def vsix_path(platform: Platform | None) -> Path:
 def bundle_server() -> None:
     """Put the wheel and the lock in place, with the digest that names their environment."""
     wheel = build_wheel(BUNDLED)
-    lock = export_lock(BUNDLED)
+    lock = export_lock(BUNDLED, lean=True)
     digest = hashlib.sha256(wheel.read_bytes() + lock.read_bytes()).hexdigest()[:12]
     (BUNDLED / "bundle.json").write_text(json.dumps({"digest": digest, "wheel": wheel.name}))
 
