@@ -74,7 +74,8 @@ def test_changes_made_while_nothing_runs_are_in_the_next_answer(tmp_path):
     upkeep.stop(tmp_path)
     before = (tmp_path / "a.py").stat()
     write_files(tmp_path, {"a.py": "def other(): ...\n", "new.py": "def new(): ...\n"})
-    os.utime(tmp_path / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
+    if os.name != "nt":  # Windows lists no change time, which alone would show this edit.
+        os.utime(tmp_path / "a.py", ns=(before.st_atime_ns, before.st_mtime_ns))
     (tmp_path / "gone.py").unlink()
     found = run(tmp_path, "search", "kind:function", "--json").json["results"]
     assert sorted(each["symbol_name"] for each in found) == ["new", "other"]
