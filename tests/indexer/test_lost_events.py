@@ -106,7 +106,7 @@ def test_a_folder_comes_in_when_what_kept_it_out_goes(tmp_path, monkeypatch, mar
     monkeypatch.setattr(watcher, "_MOST_REST_SECONDS", 0.1)
     root = write_files(tmp_path.resolve() / "project", {"a.py": ""})
     commit_all(root)
-    with (root / ".git/config").open("a") as config:
+    with (root / ".git/config").open("a", encoding="utf-8") as config:
         config.write(f"[core]\nexcludesfile = {root.parent.as_posix()}/ignore\n")
     commit_all(write_files(root / "template", {"b.py": ""}))
     write_files(root, {"venv/pyvenv.cfg": "", "venv/c.py": "", "own/d.py": "", "../ignore": "own"})

@@ -59,6 +59,13 @@ def test_a_tracked_file_stays_although_a_rule_matches_it(tmp_path):
     assert kept(tmp_path) == ["a.py", "gen/kept.py"]
 
 
+def test_a_name_from_git_need_not_be_utf8(tmp_path):
+    commit_all(write_files(tmp_path, {"a.py": ""}))
+    with (tmp_path / ".git/config").open("ab") as config:
+        config.write(b"[core]\nexcludesfile = caf\xe9\n")
+    assert kept(tmp_path) == ["a.py"]
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_random_rules_choose_the_files_that_git_does(tmp_path, seed):
     chance = random.Random(seed)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from cardinal.errors import UsageError
 from cardinal.workspace.checkout import Checkout
-from cardinal.workspace.git import GitError, git, work_tree
+from cardinal.workspace.git import GitError, decode_name, git, work_tree
 from cardinal.workspace.paths import has_link, is_utf8
 
 _SUBMODULE, _LINK = b"160000", b"120000"
@@ -109,7 +109,7 @@ def _tree(root: Path, commit: str) -> dict[str, _Blob]:
     for row in git(root, "ls-tree", "-r", "-z", commit).split(b"\0")[:-1]:
         about, _, path = row.partition(b"\t")
         mode, _, blob_id = about.split()
-        tree[os.fsdecode(path)] = _Blob(mode, blob_id)
+        tree[decode_name(path)] = _Blob(mode, blob_id)
     return tree
 
 
@@ -120,7 +120,7 @@ def _staged(root: Path) -> dict[str, bytes | None]:
         written = (git_folder(root) / "index").stat().st_mtime_ns
     staged = {}
     for entry in _STAGED.finditer(git(root, "ls-files", "-z", "--stage", "-t", "--debug")):
-        path = os.fsdecode(entry["path"])
+        path = decode_name(entry["path"])
         is_same = entry["tag"] == _SPARSE or _is_untouched(f"{root}/{path}", entry, written)
         staged[path] = entry["id"] if is_same else None
     return staged
@@ -155,4 +155,4 @@ def _contents(root: Path, blobs: Mapping[str, bytes]) -> dict[str, bytes | None]
 
 
 def _paths(listing: bytes) -> Iterable[str]:
-    return map(os.fsdecode, listing.split(b"\0")[:-1])
+    return map(decode_name, listing.split(b"\0")[:-1])

@@ -7,7 +7,7 @@ import os
 from functools import cached_property
 from pathlib import Path
 
-from cardinal.workspace.git import GitError, git
+from cardinal.workspace.git import GitError, decode_name, git
 from cardinal.workspace.ignore import Rules
 from cardinal.workspace.text import decode
 
@@ -55,7 +55,7 @@ class Checkout:
     def _config(self) -> dict[str, str]:
         with contextlib.suppress(GitError):
             wanted = r"^core\.(ignorecase|excludesfile)$"
-            items = os.fsdecode(git(self.top, "config", "-z", "--get-regexp", wanted)).split("\0")
+            items = decode_name(git(self.top, "config", "-z", "--get-regexp", wanted)).split("\0")
             return {name: value for name, _, value in (item.partition("\n") for item in items)}
         return {}
 
@@ -65,7 +65,7 @@ class Checkout:
         submodules: set[str] = set()
         with contextlib.suppress(GitError):
             for row in git(self.top, "ls-files", "-z", "--stage").split(b"\0")[:-1]:
-                path = os.fsdecode(row.partition(b"\t")[2])
+                path = decode_name(row.partition(b"\t")[2])
                 if row.startswith(_SUBMODULE_MODE):
                     submodules.add(path)
                 while path and path not in tracked:

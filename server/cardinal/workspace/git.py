@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 from cardinal.errors import CardinalError
@@ -51,6 +52,11 @@ def git(folder: Path, *arguments: str, stdin: bytes = b"") -> bytes:
         detail = done.stderr.decode(errors="replace").strip() or f"status {done.returncode}"
         raise GitError(f"git {arguments[0]} failed: {detail}")
     return done.stdout
+
+
+def decode_name(output: bytes) -> str:
+    """git keeps names as bytes. On Windows, `os.fsdecode` would raise for any that is not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
 
 
 def work_tree(folder: Path) -> Path | None:

@@ -21,7 +21,7 @@ from cardinal.languages.record import Language
 from cardinal.syntax.lexer import Lexer
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.git import GitError, git
+from cardinal.workspace.git import GitError, decode_name, git
 
 # How many deleted files are read in search of one that has moved.
 _MAX_DELETED = 300
@@ -98,7 +98,7 @@ class CommittedCards:
         staged = ("diff-index", "--cached", "--diff-filter=D", "--name-only", "--relative", "-z")
         listing = git(self._root, *staged, "HEAD", "--") + git(self._root, "ls-files", "-dz")
         endings = {Path(file.path).suffix for file in new_files}
-        deleted = [os.fsdecode(path) for path in listing.split(b"\0")[:-1]]
+        deleted = [decode_name(path) for path in listing.split(b"\0")[:-1]]
         deleted = sorted(deleted, key=lambda path: Path(path).suffix not in endings)[:_MAX_DELETED]
         self._fetch(deleted)
         texts = filter(mentions_cards, (self._texts.get(path, "") for path in deleted))
@@ -124,7 +124,7 @@ class CommittedCards:
 def git_folders(root: Path) -> list[Path]:
     """The folders in which something changes when HEAD moves."""
     try:
-        folder = Path(os.fsdecode(git(root, "rev-parse", "--absolute-git-dir").rstrip(b"\n")))
+        folder = Path(decode_name(git(root, "rev-parse", "--absolute-git-dir").rstrip(b"\n")))
     except GitError:
         return []
     return [folder, folder / "logs"]

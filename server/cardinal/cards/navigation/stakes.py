@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
 from cardinal.words.terms import words_of
-from cardinal.workspace.git import GitError, git
+from cardinal.workspace.git import GitError, decode_name, git
 
 # Words with a common second meaning are left out: a lexer has tokens, and git has checkouts.
 TOPICS = {
@@ -58,7 +57,7 @@ def count_fixes(root: Path) -> Counter[str]:
         log = git(root, "log", *chosen, *shown, "--format=%x01", "--", ".")
     except GitError:
         return Counter()
-    commits = (os.fsdecode(each).strip("\0\n").split("\0") for each in log.split(b"\1"))
+    commits = (decode_name(each).strip("\0\n").split("\0") for each in log.split(b"\1"))
     return Counter(
         path for paths in commits if len(paths) <= _SWEEP_FILES for path in paths if path
     )
