@@ -22,9 +22,11 @@ def launch(module: str, *arguments: str, **options: Any) -> subprocess.Popen[byt
     }
     if sys.flags.ignore_environment:
         env.pop(_SEARCH_PATH, None)
-    python = sys.executable
+    python, folder = sys.executable, os.path.dirname(__file__)
     if sys.platform == "win32":
         options.setdefault("creationflags", subprocess.CREATE_NO_WINDOW)
+        # Nobody can delete a working directory there, and an upgrade deletes the package.
+        folder = sys.base_prefix
         if sys.prefix != sys.base_prefix:
             # A venv's python.exe only launches the real process, which could then be neither
             # measured nor waited for. This is how `multiprocessing` goes past it.
@@ -32,7 +34,7 @@ def launch(module: str, *arguments: str, **options: Any) -> subprocess.Popen[byt
             python = getattr(sys, "_base_executable", python)
     # `-P` and a neutral folder keep a workspace's modules and `.env` from being loaded.
     command = [python, "-P", "-m", module, *arguments]
-    return subprocess.Popen(command, cwd=os.path.dirname(__file__), env=env, **options)
+    return subprocess.Popen(command, cwd=folder, env=env, **options)
 
 
 def claim_stdio() -> tuple[BinaryIO, BinaryIO]:
