@@ -1,11 +1,15 @@
+import ctypes
 import os
 
 import pytest
 
 from cardinal.engine import Engine, upkeep
-from tests.support import copy_sample, write_files
+from tests.support import IS_WINE, copy_sample, write_files
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+if IS_WINE:
+    # Its desktop would otherwise start from a test's child, and hold that child's stderr open.
+    ctypes.windll.user32.GetDesktopWindow()
 
 
 def pytest_addoption(parser):

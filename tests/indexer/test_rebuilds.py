@@ -36,6 +36,7 @@ def test_search_answers_throughout_a_forced_rebuild(model, open_engine):
     assert (statuses[0].state, statuses[0].embedded) == ("ready", 0)
     assert_fresh(engine)
     if os.name == "nt":  # A reader held the old one open, so it goes when the indexer ends.
+        engine.close()
         upkeep.stop(engine.root)
     assert engine.location.generations() == [engine.location.generation()] != [old]
 
