@@ -8,7 +8,7 @@ from cardinal.cards import globs
 from cardinal.cards.loader import load_deck
 from cardinal.engine import SavedCards
 from cardinal.errors import CardinalError
-from tests.support import write_files
+from tests.support import link, write_files
 
 MADE_UP = "q7ZrT2mWx9LpK4vBn8YcD3hJf6GsA1eUo5Ri"
 SOURCE = f"""\
@@ -30,11 +30,11 @@ def test_no_answer_about_a_card_holds_a_credential(tmp_path):
     assert all("****" in str(each) and MADE_UP not in str(each) for each in answers)
 
 
-@pytest.mark.parametrize("link", [".llmnav", ".llmnav/config.json"])
-def test_a_config_outside_the_root_is_not_read(tmp_path, link):
+@pytest.mark.parametrize("linked", [".llmnav", ".llmnav/config.json"])
+def test_a_config_outside_the_root_is_not_read(tmp_path, linked):
     write_files(tmp_path, {"elsewhere/.llmnav/config.json": '{"outside": 1}', "root/a.py": ""})
-    (tmp_path / "root" / link).parent.mkdir(exist_ok=True)
-    (tmp_path / "root" / link).symlink_to(tmp_path / "elsewhere" / link)
+    (tmp_path / "root" / linked).parent.mkdir(exist_ok=True)
+    link(tmp_path / "root" / linked, tmp_path / "elsewhere" / linked)
     with pytest.raises(CardinalError, match="links to a file outside"):
         load_deck(tmp_path / "root")
 
