@@ -116,13 +116,27 @@ def test_a_url_puts_its_handler_first(tmp_path):
         @app.get("/boats/<int:id>/crew")
         def roster(id): ...
 
+        @app.get("/")
+        def home(): ...
+
         def post_boats_crew(): ...
+
+        def strip_tracking(link): ...
         """
     root = write_files(tmp_path / "app", {"app.py": app})
     best = run(root, "search", "what handles POST /boats/42/crew?", "--json").json["results"][0]
     assert (best["symbol_name"], best["reason"]) == ("hire", "handles POST /boats/{id:int}/crew")
     address = "https://shop.example.org/boats/42/crew?page=2#top"
-    assert first(run(root, "search", address, "--json")) == ("app.py", "roster")
+    for query, name in [
+        (address, "roster"),
+        ("shop.example.org/boats/42/crew", "roster"),
+        ('"POST /boats/42/crew"', "hire"),
+        ('Started POST "/boats/42/crew" for 127.0.0.1\nCompleted 500 in 12ms', "hire"),
+        (f"The page {address} is blank\nIt worked before.", "roster"),
+        ("https://shop.example.org/", "home"),
+        ("strip tracking from https://example.com/", "strip_tracking"),
+    ]:
+        assert first(run(root, "search", query, "--json")) == ("app.py", name), query
 
 
 def test_a_row_counts_the_dependents_of_its_definition(sample):

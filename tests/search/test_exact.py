@@ -105,3 +105,19 @@ def test_bad_input_names_its_cause(find, text, filters, cause):
 def test_it_can_be_cancelled(find):
     with pytest.raises(Cancelled):
         find("rate", cancelled=lambda: True)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "lines"),
+    [(r"\Aclass", [3]), (r"\(RATE\)\z", [8]), (r"(?-m)^print", [8]), (r"\Q(a.b", [6])],
+)
+def test_each_line_is_a_text_of_its_own(find, pattern, lines):
+    assert [each.line for each in find(pattern, is_regex=True).matches] == lines
+
+
+def test_only_unsearched_files_that_pass_the_filters_are_named(project):
+    corpus = project(SOURCES).corpus
+    for path in ("shop/all.min.js", "web/all.min.js"):
+        corpus.db.execute("INSERT INTO skipped VALUES (?, 'minified', '')", (path,))
+    for filters in ("path:shop", "-path:web/*"):
+        assert find_lines(corpus, Pattern("rate"), filters).skipped == ("shop/all.min.js",)

@@ -32,7 +32,12 @@ def test_a_message_finds_its_format_string(project, path, source, query):
             "de:\n  cart:\n    gone: Korb %{id} wurde geleert\n",
             "cart.gone",
         ),
-        ("locales/de.json", '{\n "cart": {\n  "gone": "Korb {{id}} wurde geleert"\n }\n}', "gone"),
+        ("locales/de.json", '{\n "gone": "Korb {{id}} wurde geleert"\n}', "gone"),
+        (
+            "i18n/de.json",
+            '{\n "cart": {\n  "gone": "Korb {{id}} wurde geleert"\n }\n}',
+            "cart:gone",
+        ),
         ("po/de.po", 'msgid "Emptied %s"\nmsgstr "Korb %s wurde geleert"\n', "Emptied %s"),
         ("messages_de.properties", "cart.gone=Korb {0} wurde geleert\n", "cart.gone"),
         (
@@ -55,6 +60,83 @@ def test_text_on_screen_leads_through_its_key(project, path, translation, key):
         (path, True),
     ]
     assert hits[0].name == "clear"
+
+
+CATALOG = {
+    "config/locales/en.yml": """
+        en:
+          parcels:
+            show:
+              title: Parcel tracking status
+          wallets:
+            title: Wallet overview page
+        """,
+    "app/models/page.rb": "def fetch\n  css(\"[name='og:title']\").title\n  self[:title]\nend\n",
+    "app/views/users/show.html.erb": '<h1><%= t(".title") %></h1>',
+    "app/views/parcels/show.html.erb": '<h1><%= t(".title") %></h1>',
+}
+
+
+def led_to(answer):
+    return [(hit.path, hit.reason) for hit in answer.hits if hit.reason]
+
+
+def test_the_last_word_of_a_key_counts_only_where_the_rest_is_implied(project):
+    assert led_to(project(CATALOG).search("Parcel tracking status")) == [
+        ("app/views/parcels/show.html.erb", "shows this text as parcels.show.title"),
+        ("config/locales/en.yml", "holds this text"),
+    ]
+
+
+def test_a_key_that_nothing_surely_names_leads_to_its_translation(project):
+    first, *others = led_to(project(CATALOG).search("Wallet overview page"))
+    assert first == ("config/locales/en.yml", "holds this text")
+    assert {reason for _, reason in others} <= {"may show this text as wallets.title"}
+
+
+@pytest.mark.parametrize(
+    ("query", "reason"),
+    [
+        ("Your password has been reset for bob.", "holds this message"),
+        ("Your password has been", "holds this message"),
+        ("Your password has been reset to bob.", "holds a similar message"),
+        ("Your own password has been reset for bob.", "holds a similar message"),
+        ("Tag not updated: the description is far too long for a tag", "holds this message"),
+        ("shop.example/newest/page/2", None),
+    ],
+)
+def test_a_reason_says_whether_the_message_is_the_same(project, query, reason):
+    source = """
+        def reset(user):
+            say(f"Your password has been reset for {user}.")
+            say(f"Tag not updated: {errors}")
+            link("shop.example")
+        """
+    assert project({"a.py": source}).search(query).hits[0].reason == reason
+
+
+def test_a_question_that_shares_words_with_a_page_is_no_message(project):
+    shop = project(
+        {
+            "page.html": "<p>We post in your chat when a check goes down.</p>",
+            "sms.py": "def send_text_message(check):\n    if check.goes_down:\n        send()\n",
+        }
+    )
+    assert shop.names("send a text message when a check goes down")[0] == "send_text_message"
+
+
+def test_a_quoted_message_with_a_value_still_finds_its_format_string(project):
+    shop = project({"a.py": 'def save(tag):\n    say(f"Tag {tag} has been updated")\n'})
+    answer = shop.search('"Tag ruby has been updated"')
+    assert [hit.name for hit in answer.hits] == ["save"]
+    assert answer.remarks == ('Nothing holds "Tag ruby has been updated" word for word.',)
+    assert not shop.search('"updated tag"').hits
+
+
+def test_a_docstring_does_not_read_a_setting(project):
+    doc = 'def mail():\n    """Send it.\n\n    Files over UPLOAD_LIMIT are left out.\n    """\n'
+    answer = project(SETTINGS | {"mail.py": doc}).search("what uses UPLOAD_LIMIT")
+    assert "mail.py" not in dict(led_to(answer))
 
 
 def test_a_message_in_a_constant_leads_on_to_its_users(project):

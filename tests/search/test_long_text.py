@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from cardinal.search.long_text.frames import frames_in
@@ -111,11 +113,62 @@ def test_a_trace_from_another_machine_leads_to_its_frames(project, runtime):
     assert hits[0].reason == "is in the stack trace"
 
 
-def test_a_library_file_of_the_same_name_is_no_frame(project):
-    shop = project({"app/models.py": "def save(): ...\n", "utils.py": "def get(): ...\n"})
-    trace = """File "/usr/lib/python3/site-packages/orm/models.py", line 1, in save
-File "/usr/lib/python3/site-packages/orm/utils.py", line 1, in get"""
-    assert frames_in(shop.corpus, trace) == []
+@pytest.mark.parametrize(
+    ("place", "is_own"),
+    [
+        ("/usr/lib/python3/site-packages/orm/models.py", False),
+        ("/usr/lib/python3/site-packages/allauth/accounts/models.py", False),
+        ("/usr/lib/python3.12/models.py", False),
+        ("C:\\Python312\\Lib\\accounts\\base\\models.py", False),
+        ("/app/vendor/bundle/gems/auth-1.2/accounts/models.py", False),
+        ("/usr/lib/python3/site-packages/shop/accounts/models.py", True),
+        ("/app/vendor/bundle/gems/shop-1.2/accounts/models.py", True),
+        ("/srv/mod/accounts/models.py", True),
+    ],
+)
+def test_a_library_file_of_the_same_name_is_no_frame(project, place, is_own):
+    shop = project({"shop/accounts/models.py": "def save(): ...\n"})
+    assert len(frames_in(shop.corpus, f'File "{place}", line 1, in save')) == is_own
+
+
+def test_a_frame_whose_function_is_gone_says_that_only_its_line_fits(project):
+    trace = 'File "/a/shop/cart.py", line 2, in total\nFile "/a/shop/coupons.py", line 6, in gone'
+    assert [(hit.name, hit.reason) for hit in project(SHOP).search(trace).hits[:2]] == [
+        ("describe", "is at a line in the stack trace"),
+        ("total", "is in the stack trace"),
+    ]
+
+
+def test_a_trace_in_a_json_log_is_read(project):
+    path, source, trace = TRACES["python"]
+    hits = project({path: source}).search(json.dumps({"level": "error", "exc": trace})).hits
+    assert [(hit.name, hit.reason) for hit in hits[:1]] == [("total", "is in the stack trace")]
+
+
+@pytest.mark.parametrize("query", ["shop/coupons.py", "shop/coupons.py:999"])
+def test_a_named_file_is_a_sure_answer(project, query):
+    answer = project(SHOP).search(query)
+    assert (answer.hits[0].path, answer.weak) == ("shop/coupons.py", False)
+
+
+@pytest.mark.parametrize(
+    ("query", "remark", "has_hits"),
+    [
+        (f"kind:Deployment {ISSUE}", "`kind:Deployment` is no filter", True),
+        (f"{ISSUE} path:/etc/cron.d", "`path:/etc/cron.d` was read as a filter", False),
+        (ISSUE, "`is:open` was read as text", True),
+    ],
+)
+def test_a_long_text_says_what_became_of_its_filters(project, query, remark, has_hits):
+    answer = project(SHOP).search(query)
+    assert any(each.startswith(remark) for each in answer.remarks)
+    assert bool(answer.hits) == has_hits
+
+
+def test_a_few_words_on_several_lines_keep_their_syntax(project):
+    shop = project(SHOP)
+    assert shop.paths("coupon\nis:test\nexpired") == ["tests/test_coupons.py"]
+    assert "Coupon.is_expired" not in shop.names("coupon code\n-today")
 
 
 def test_a_single_place_leads_to_its_definition(project):

@@ -99,6 +99,17 @@ def test_syntax_that_is_read_as_pasted_code_is_pointed_out(shop):
     assert remark.startswith("`-timeout` was read as text")
 
 
+def test_a_number_after_a_minus_is_pointed_out(shop):
+    (remark,) = shop.search("cookie -404").remarks
+    assert 'Write -"404"' in remark
+
+
+def test_repeated_filters_count_once_and_too_many_are_refused(shop):
+    assert shop.paths("is:test " * 20_000) == shop.paths("is:test")
+    with pytest.raises(UsageError, match="up to 100 filters"):
+        shop.search(" ".join(f"path:a{number}" for number in range(101)))
+
+
 def test_required_and_excluded_words(shop):
     assert shop.names("request +timeout +retry") == ["send_request"]
     assert shop.names("retry -timeout -is:test") == ["open_socket"]

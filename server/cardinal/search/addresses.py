@@ -1,19 +1,24 @@
-"""Find a request in a query: `POST /issues/42`, a path alone, or a whole address."""
+"""Find the requests in a query: `POST /issues/42`, a path alone, or a whole address."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
 
 _REQUEST = re.compile(
-    rf"""(?:\b(?P<method>(?i:{"|".join(METHODS)}))\ ["'`]? | (?<![^\s"'`(]))
-    (?: (?:https?://[^\s/]{{1,200}}+ | (?:localhost|[\w.-]{{1,200}}+:\d++)(?::\d++)?(?=/))
+    rf"""(?:\b(?P<method>(?i:{"|".join(METHODS)}))\ ++["'`]? | (?<![^\s"'`(<]))
+    (?: (?: https?://[^\s/]{{1,200}}+
+          | (?:localhost|[\w.-]{{1,200}}+:\d++)(?::\d++)?(?=/)
+          | (?P<bare_host>(?:[a-z\d-]{{1,60}}+\.){{1,5}}+[a-z]{{2,12}}+)(?=/) )
         (?P<after_host>[^\s"'`]*+)
       | (?P<path>/[^\s"'`]*+) )""",
     re.X,
 )
+_FILE_PATH = re.compile(r"\.(?!json|xml|html|csv|rss)\w++[:(\d,)]*+$")
+_MAX_CHARS = 2000
 
 
 class Address(NamedTuple):
@@ -21,17 +26,21 @@ class Address(NamedTuple):
     method: str
     # With its query string.
     path: str
+    # False where it may be a file's path, or a link to another site.
+    is_request: bool
 
 
 def needs_links(query: str) -> bool:
     """Whether a query's answer rests on the graph, so that its caller should wait for that."""
-    return "is:core" in query or ("\n" not in query.strip() and address_in(query) is not None)
+    return "is:core" in query or any(addresses_in(query))
 
 
-def address_in(text: str) -> Address | None:
+def addresses_in(text: str) -> Iterator[Address]:
+    is_alone, is_long = len(text.split(maxsplit=1)) == 1, "\n" in text.strip()
     for found in _REQUEST.finditer(text):
-        path = (found["path"] or found["after_host"]).rstrip(".,;?)") or "/"
-        # A slash alone is mostly a word, as in "read / write".
-        if found["method"] or found["path"] != "/":
-            return Address((found["method"] or "").upper(), path)
-    return None
+        method = (found["method"] or "").upper()
+        path = (found["path"] or found["after_host"])[:_MAX_CHARS].rstrip(".,;?)>") or "/"
+        # A slash alone is mostly a word, as in "read / write", and a trace is full of files.
+        is_other = found["path"] == "/" or (is_long and _FILE_PATH.search(path))
+        if method or not is_other:
+            yield Address(method, path, bool(method) or (is_alone and not found["bare_host"]))

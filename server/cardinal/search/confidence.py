@@ -31,8 +31,9 @@ def is_pinned(measured: Measured) -> bool:
     assert measured.signals
     columns, cues = measured.signals.columns, measured.signals.cues
     is_named = cues.get("names something", 0) > 0.5 and columns["name"].any()
+    is_path = any(each.is_file for each in measured.retrieved.matches)
     is_led = any(lead.strength >= SURE for lead in measured.leads.values())
-    return bool(is_named or is_led or not measured.plan.terms)
+    return bool(is_named or is_path or is_led or not measured.plan.terms)
 
 
 def miss_cues(measured: Measured, ranking: Ranking) -> dict[str, float]:

@@ -5,6 +5,7 @@ RE2 matches in time linear in the text, so no pattern can hang a search.
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -13,13 +14,17 @@ from cardinal.errors import Cancelled, UsageError
 from cardinal.search.corpus import Corpus, EntryIndex, Where
 from cardinal.search.limits import MAX_PATTERN_CHARS
 from cardinal.search.results import LineMatch, LineMatches, Pattern
-from cardinal.search.scope import scope_of
-from cardinal.search.syntax import parse_query
+from cardinal.search.scope import paths_passing, scope_of
+from cardinal.search.syntax import ParsedQuery, parse_query
 
 # Linear is still slow for a pattern of thousands of states over a large project.
 _SECONDS = 60
 _SPANS_PER_LINE = 100
 _NO_WORD = r"[^\pL\pN_]"
+# These would hold only at the ends of a whole file.
+_TEXT_ANCHOR = re.compile(r"\\[Az]|\(\?[a-zU]*+-")
+# A `\Q` that is not closed quotes all that follows it.
+_OPEN_QUOTING = re.compile(r"(?:\\Q(?:(?!\\E).)*+\\E|\\[^Q]|[^\\])*+\\Q.*")
 
 
 def find_lines(
@@ -32,7 +37,10 @@ def find_lines(
     """In the order of path and line. Those past `limit` are only counted."""
     if limit is not None and limit < 1:
         raise UsageError(f"Ask for at least 1 line, not {limit}.")
-    compiled, scope = _compile(pattern), _scope(corpus, filters)
+    compiled, query = _compile(pattern), _only_filters(filters)
+    scope = scope_of(corpus, query)
+    is_anchored = pattern.is_regex and _TEXT_ANCHOR.search(pattern.text) is not None
+    matching = _lines_one_by_one if is_anchored else _matching_lines
     files = {row[0]: i for i in corpus.indexes for row in i.select("DISTINCT f.path", scope)}
     matches: list[LineMatch] = []
     total, unsearched, deadline = 0, [], time.monotonic() + _SECONDS
@@ -41,12 +49,15 @@ def find_lines(
             raise Cancelled
         if time.monotonic() > deadline:
             unsearched.append(path)
-        elif lines := list(_matching_lines(compiled, corpus.text(path))):
+        elif lines := list(matching(compiled, corpus.text(path).encode("utf-8", "replace"))):
             found = _with_definitions(index, path, lines, scope)
             total += len(found)
-            matches += found[: None if limit is None else limit - len(matches)]
-    query = "SELECT path FROM skipped WHERE reason NOT LIKE 'binary%' ORDER BY path"
-    skipped = [row[0] for row in corpus.db.execute(query)]
+            matches += [
+                LineMatch(path, number, line.decode(), tuple(_spans(compiled, line)), *definition)
+                for number, line, definition in found[: limit and limit - len(matches)]
+            ]
+    rows = corpus.db.execute("SELECT path FROM skipped WHERE reason NOT LIKE 'binary%'")
+    skipped = paths_passing(query, sorted(row[0] for row in rows))
     return LineMatches(tuple(matches), total, tuple(skipped), tuple(unsearched))
 
 
@@ -71,6 +82,7 @@ def _compile(pattern: Pattern) -> Any:
     try:
         # Alone first, since the brackets below would make `a)(b` valid.
         re2.compile(source, options)
+        source += rb"\E" if pattern.is_regex and _OPEN_QUOTING.fullmatch(pattern.text) else b""
         whole = (f"(?:^|{_NO_WORD})", f"(?:$|{_NO_WORD})") if pattern.whole_word else ("", "")
         return re2.compile(
             b"(?m)%b(%b)%b" % (whole[0].encode(), source, whole[1].encode()), options
@@ -82,21 +94,26 @@ def _compile(pattern: Pattern) -> Any:
         ) from None
 
 
-def _scope(corpus: Corpus, filters: str) -> Where:
+def _only_filters(filters: str) -> ParsedQuery:
     query = parse_query(" ".join(filters.split()))
     if query.text or query.prefixes or query.conditions:
         raise UsageError(
             f"`{filters.strip()}` holds more than the filters path:, lang:, kind: and is:. "
             "Put a pattern with spaces in quotes."
         )
-    return scope_of(corpus, query)
+    return query
 
 
-_Line = tuple[int, str, tuple[tuple[int, int], ...]]
+_Line = tuple[int, bytes]
 
 
-def _matching_lines(compiled: Any, text: str) -> Iterator[_Line]:
-    data = text.encode("utf-8", "replace")
+def _lines_one_by_one(compiled: Any, data: bytes) -> Iterator[_Line]:
+    lines = data.removesuffix(b"\n").split(b"\n") if data else []
+    return ((number, line) for number, line in enumerate(lines, 1) if compiled.search(line))
+
+
+def _matching_lines(compiled: Any, data: bytes) -> Iterator[_Line]:
+    """Several times faster, since one search passes over all the lines that do not match."""
     number, start, at = 1, 0, 0
     while at < len(data) and (found := compiled.search(data, at)):
         opening = data.rfind(b"\n", 0, found.start()) + 1
@@ -105,7 +122,7 @@ def _matching_lines(compiled: Any, text: str) -> Iterator[_Line]:
         number, start = number + data.count(b"\n", start, opening), opening
         end = data.find(b"\n", start)
         line = data[start : len(data) if end < 0 else end]
-        yield number, line.decode(), tuple(_spans(compiled, line))
+        yield number, line
         at = start + len(line) + 1
 
 
@@ -124,7 +141,8 @@ def _spans(compiled: Any, line: bytes) -> Iterator[tuple[int, int]]:
 
 def _with_definitions(
     index: EntryIndex, path: str, lines: list[_Line], scope: Where
-) -> list[LineMatch]:
+) -> list[tuple[int, bytes, tuple[Any, ...]]]:
+    """Each with its definition's kind, name and line, if it has one."""
     in_file = Where("f.path = ?", (path,))
     columns = "e.id, e.kind, e.qualified_name, e.start_line, e.lead_line, e.end_line"
     file, *entries = index.select(columns, in_file & Where("e.kind != 'window'"), "e.id")
@@ -132,7 +150,7 @@ def _with_definitions(
     owners = {n: entry for entry in entries for n in range(entry[4], entry[5] + 1)}
     passing = set(index.ids(in_file & scope, ""))
     return [
-        LineMatch(path, number, text, spans, *(() if owner is file else owner[1:4]))
-        for number, text, spans in lines
+        (number, line, () if owner is file else owner[1:4])
+        for number, line in lines
         if (owner := owners.get(number, file))[0] in passing
     ]

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 
+from cardinal.errors import UsageError
 from cardinal.search import channels, signals
 from cardinal.search.channels import NEIGHBOURS, Retrieved
 from cardinal.search.corpus import Candidate, Corpus, Where, among
-from cardinal.search.leads.finder import frame_leads, leads_of
+from cardinal.search.leads.finder import frame_leads, leads_of, request_leads
 from cardinal.search.leads.lead import SURE, Lead
 from cardinal.search.leads.messages import message_leads
 from cardinal.search.limits import READ_CHARS
@@ -17,7 +18,7 @@ from cardinal.search.long_text import signals as long_signals
 from cardinal.search.long_text.frames import frames_in
 from cardinal.search.long_text.parts import parts_of
 from cardinal.search.planner import QueryPlan, plan_long_text, plan_query
-from cardinal.search.scope import scope_of
+from cardinal.search.scope import distinct_filters, scope_of
 from cardinal.search.semantics import Semantics
 from cardinal.search.signals import Signals
 from cardinal.search.syntax import ParsedQuery
@@ -40,10 +41,7 @@ def measure_query(
     breadth: int,
     stop_if_cancelled: Callable[[], None],
 ) -> Measured:
-    remarks = [
-        f"`{piece}` was read as text, since it stands in what looks like pasted code."
-        for piece in query.read_as_text[:3]
-    ]
+    remarks = list(query.remarks)
     quotations = [each.text for each in query.conditions if each.is_quotation]
     query = _without_absent_phrases(corpus, query, remarks)
     scope = scope_of(corpus, query)
@@ -60,6 +58,10 @@ def measure_query(
     is_phrase = quotations == [query.text]
     found = leads_of(corpus, query, plan, quotations)
     led_to = _entries(corpus, found, scope if is_phrase else scope_of(corpus, unquoted))
+    if is_phrase and not _admits_any(corpus, scope):
+        sure = (lead for lead in found if lead.strength >= SURE)
+        if led_to := _entries(corpus, sure, scope_of(corpus, unquoted)):
+            remarks.append(f'Nothing holds "{query.text}" word for word.')
     retrieved = channels.gather(
         corpus, query, plan, scope, semantics, pending, breadth, [entry for entry, _ in led_to]
     )
@@ -77,9 +79,11 @@ def measure_long_text(
     query: ParsedQuery,
     stop_if_cancelled: Callable[[], None],
 ) -> Measured:
-    scope, parts = scope_of(corpus, query), parts_of(query.text)
-    remark = f"Only the first and last {READ_CHARS // 2:,} characters were searched for words."
-    remarks = (remark,) if len(query.text) > READ_CHARS else ()
+    remarks = list(query.remarks)
+    scope, parts = _scope_of_long_text(corpus, query, remarks), parts_of(query.text)
+    if len(query.text) > READ_CHARS:
+        half = READ_CHARS // 2
+        remarks.append(f"Only the first and last {half:,} characters were searched for words.")
     frames = frames_in(corpus, query.text)
     printers = [
         lead
@@ -87,14 +91,15 @@ def measure_long_text(
         for lead in message_leads(corpus, message)
         if lead.strength >= SURE
     ]
+    handlers = request_leads(corpus, query.text)
     wording = long_channels.wording_of(corpus, parts)
     definers = long_channels.definers_of(corpus, parts)
     plan = plan_long_text(parts.title, [*wording.title, *wording.whole])
     stop_if_cancelled()
-    paths = [*(frame.file.path for frame in frames), *(lead.path for lead in printers)]
+    paths = [*(frame.file.path for frame in frames), *(lead.path for lead in printers + handlers)]
     retrieved = long_channels.gather(corpus, parts, wording, definers, paths, scope, semantics)
     if not retrieved.candidates:
-        return Measured(plan, retrieved, remarks=remarks)
+        return Measured(plan, retrieved, remarks=tuple(remarks))
     stop_if_cancelled()
     lines = [(lead.path, lead.line) for lead in printers]
     measured = long_signals.measure(corpus, parts, wording, definers, frames, lines, retrieved)
@@ -102,8 +107,32 @@ def measure_long_text(
     found = [*frame_leads(frames), *(replace(lead, strength=SURE) for lead in printers)]
     if parts.is_report:
         found = [replace(lead, strength=lead.strength / 2) for lead in found]
+    # A report on a library shows URLs as examples. After a trace, the handler says nothing new.
+    is_sure = not any(frame.entry for frame in frames) and (
+        corpus.is_application or not parts.is_report
+    )
+    found += [replace(lead, strength=lead.strength * (1 if is_sure else 0.5)) for lead in handlers]
     leads = _by_candidate(_entries(corpus, found, scope), retrieved)
-    return Measured(plan, retrieved, measured, leads, remarks)
+    return Measured(plan, retrieved, measured, leads, tuple(remarks))
+
+
+def _scope_of_long_text(corpus: Corpus, query: ParsedQuery, remarks: list[str]) -> Where:
+    """Pasted text may start or end with what only looks like a filter, as `kind:Pod` does."""
+    kept = []
+    for each in distinct_filters(query):
+        try:
+            scope = scope_of(corpus, replace(query, filters=(each,)))
+        except UsageError:
+            remarks.append(f"`{each}` is no filter, and was ignored.")
+            continue
+        kept.append(each)
+        if not _admits_any(corpus, scope):
+            remarks.append(f"`{each}` was read as a filter, and nothing passes it.")
+    return scope_of(corpus, replace(query, filters=tuple(kept)))
+
+
+def _admits_any(corpus: Corpus, scope: Where) -> bool:
+    return any(index.ids(scope, "", 1) for index in corpus.indexes)
 
 
 def _without_absent_phrases(corpus: Corpus, query: ParsedQuery, remarks: list[str]) -> ParsedQuery:
@@ -113,8 +142,7 @@ def _without_absent_phrases(corpus: Corpus, query: ParsedQuery, remarks: list[st
         return query
     kept = [each for each in query.conditions if not each.is_quotation]
     for quotation in quotations:
-        scope = scope_of(corpus, replace(query, conditions=(*kept, quotation)))
-        if any(index.ids(scope, "", 1) for index in corpus.indexes):
+        if _admits_any(corpus, scope_of(corpus, replace(query, conditions=(*kept, quotation)))):
             kept.append(quotation)
         else:
             remarks.append(f'Nothing holds "{quotation.text}", so it was searched without quotes.')

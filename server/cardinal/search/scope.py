@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
 from cardinal.errors import UsageError
@@ -22,6 +22,9 @@ ROLES = get_args(Role)
 
 _LISTED_PATHS = 1000
 _MAX_PATHS = 100
+_MAX_FILTERS = 100
+_ROOT = re.compile(r"^\.?/")
+_WILDCARD = re.compile(r"[*?]")
 _OUTSIDE_BRACES = re.compile(r"(?:\{[^{}]*+\}|[^,])+")
 _KIND_NAMES = {"func": "function", "fn": "function", "def": "function", "const": "constant"}
 _ROLE_NAMES = {"tests": "test", "doc": "docs", "examples": "example"}
@@ -31,7 +34,7 @@ def scope_of(corpus: Corpus, query: ParsedQuery) -> Where:
     """Filters of one kind widen each other, as in `lang:go lang:rust`. All others narrow."""
     where = Where()
     alternatives: dict[str, list[Where]] = {}
-    for each in query.filters:
+    for each in distinct_filters(query):
         test = _filter(corpus, each)
         if each.negated:
             where &= _negation(test)
@@ -47,6 +50,30 @@ def scope_of(corpus: Corpus, query: ParsedQuery) -> Where:
     if banned:
         where &= _negation(_holding(" OR ".join(dict.fromkeys(banned))))
     return where
+
+
+def distinct_filters(query: ParsedQuery) -> list[Filter]:
+    filters = list(dict.fromkeys(query.filters))
+    if len(filters) > _MAX_FILTERS:
+        raise UsageError(f"A query takes up to {_MAX_FILTERS} filters, not {len(filters):,}.")
+    return filters
+
+
+def paths_passing(query: ParsedQuery, paths: Iterable[str]) -> list[str]:
+    """For files outside the index, of which only the path is known."""
+    tests = [
+        (each.negated, _path_test(value))
+        for each in distinct_filters(query)
+        if each.name == "path"
+        for value in _paths_of(each)
+    ]
+    wanted, banned = ([test for negated, test in tests if negated == n] for n in (False, True))
+    return [
+        path
+        for path in paths
+        if (not wanted or any(test(path) for test in wanted))
+        and not any(test(path) for test in banned)
+    ]
 
 
 def any_of(phrases: Iterable[Sequence[str]]) -> str:
@@ -82,8 +109,7 @@ def _expression(corpus: Corpus, condition: Condition) -> str:
 
 def _filter(corpus: Corpus, chosen: Filter) -> Where:
     if chosen.name == "path":
-        paths = [chosen.value] if chosen.is_quoted else _alternatives(chosen.value)
-        return _either([_path_filter(corpus, path) for path in paths])
+        return _either([_path_filter(corpus, path) for path in _paths_of(chosen)])
     values = [value for value in chosen.value.lower().split(",") if value]
     if chosen.name == "lang":
         return among("f.language", _with_dialects([*map(_language, values)]))
@@ -94,8 +120,11 @@ def _filter(corpus: Corpus, chosen: Filter) -> Where:
     return _either([*core, among("f.role", roles)])
 
 
-def _alternatives(value: str) -> list[str]:
+def _paths_of(chosen: Filter) -> list[str]:
     """`a,b` and `*.{ts,js}` each stand for two paths."""
+    value = chosen.value.replace("\\", "/")
+    if chosen.is_quoted:
+        return [value]
     paths = []
     for part in _OUTSIDE_BRACES.findall(value):
         before, brace, rest = part.partition("{")
@@ -113,22 +142,29 @@ def _either(tests: Sequence[Where]) -> Where:
 
 
 def _path_filter(corpus: Corpus, value: str) -> Where:
+    if _WILDCARD.search(value):
+        paths = (row[0] for s in corpus.indexes for row in s.db.execute("SELECT path FROM files"))
+        passes = _path_test(value)
+        return among("f.path", (path for path in paths if passes(path)))
+    start = _ROOT.sub("", value)
+    holds = Where(f"instr(lower(f.path), lower(?)) {'= 1' if start != value else '> 0'}", (start,))
+    # A short list of paths lets SQLite start from them, and not test every entry.
+    query = f"SELECT path FROM files f WHERE {holds.sql} LIMIT {_LISTED_PATHS}"
+    listed = [row[0] for s in corpus.indexes for row in s.db.execute(query, holds.values)]
+    return among("f.path", listed) if len(listed) < _LISTED_PATHS else holds
+
+
+def _path_test(value: str) -> Callable[[str], bool]:
     """A piece of the path, a start after `/` or `./`, or a pattern with `*` and `?`."""
-    value = value.replace("\\", "/")
-    start = re.sub(r"^\.?/", "", value)
-    if "*" not in value and "?" not in value:
-        position = "= 1" if start != value else "> 0"
-        holds = Where(f"instr(lower(f.path), lower(?)) {position}", (start,))
-        # A short list of paths lets SQLite start from them, and not test every entry.
-        query = f"SELECT path FROM files f WHERE {holds.sql} LIMIT {_LISTED_PATHS}"
-        listed = [row[0] for s in corpus.indexes for row in s.db.execute(query, holds.values)]
-        return among("f.path", listed) if len(listed) < _LISTED_PATHS else holds
+    start = _ROOT.sub("", value)
+    if not _WILDCARD.search(value):
+        holds = str.startswith if start != value else str.__contains__
+        return lambda path: holds(path.lower(), start.lower())
     # Brackets are literal, since frameworks put them in folder names.
     pattern = re.sub(r"[\[\]!#]", r"\\\g<0>", start)
     pattern = f"/{pattern}" if start != value else f"**/{pattern}"
     rules = Rules([pattern, f"{pattern.rstrip('/')}/**"], "path:", ignore_case=True)
-    paths = (row[0] for s in corpus.indexes for row in s.db.execute("SELECT path FROM files"))
-    return among("f.path", (path for path in paths if rules.match(path, is_folder=False)))
+    return lambda path: bool(rules.match(path, is_folder=False))
 
 
 def _with_dialects(names: list[str]) -> list[str]:

@@ -44,8 +44,8 @@ def named(
 
 
 def files_named(index: EntryIndex, text: str, scope: Where) -> dict[int, NameMatch]:
-    """The files whose paths end in `text`, as in `utils/html.py`."""
-    path = text.replace("\\", "/").removeprefix("./")
+    """The files whose paths end in `text`, as in `utils/html.py` or `utils/html.py:12`."""
+    path = re.sub(r"(:\d{1,9}+){1,2}$", "", text).replace("\\", "/").removeprefix("./")
     if " " in path:
         return {}
     has_name = Where("e.name = ? COLLATE NOCASE AND e.kind = 'file'", (path.rpartition("/")[2],))

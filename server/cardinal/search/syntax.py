@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 from cardinal.words.terms import TOKEN
 
@@ -34,6 +35,11 @@ _KEPT_QUOTE = "\ud800"
 # A single line of more words than this is a paragraph, and read as pasted text is.
 _MAX_TYPED_WORDS = 40
 _MAX_TYPED_CHARS = 2000
+_MAX_WORDS_ON_LINES = 10
+_PLAIN_WORDS = re.compile(r'[\w\s"*+-]*+')
+_ESCAPED_FRAME = re.compile(r"\\n(?: {1,8}+|\\t)(?:at |File |from )")
+_LAST_NUMBER = re.compile(r"\w -(\d{3,9}+)$")
+_MAX_REMARKS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +61,9 @@ class Filter:
     # A value in quotes is one value, whatever commas it holds.
     is_quoted: bool = field(default=False, compare=False)
 
+    def __str__(self) -> str:
+        return f"{'-' * self.negated}{self.name}:{self.value}"
+
 
 @dataclass(frozen=True, slots=True)
 class ParsedQuery:
@@ -68,23 +77,28 @@ class ParsedQuery:
     is_open: bool = False
     # Whether it is pasted text, such as an issue or a log, and not a typed query.
     is_long: bool = False
-    # What looks like `+must` or `-not`, but stands in pasted code and so was read as text.
-    read_as_text: tuple[str, ...] = ()
+    # About what looks like syntax, but was read as text.
+    remarks: tuple[str, ...] = ()
     # The text with its quotes, which in a pasted message mark a value.
     quoted_text: str = field(default="", compare=False)
 
 
 def parse_query(typed: str) -> ParsedQuery:
     typed = _COLOUR.sub("", typed.encode("utf-8", "replace").decode().replace("\r\n", "\n"))
+    if _ESCAPED_FRAME.search(typed):
+        typed = "\n".join(map(_unescaped, typed.split("\n")))
     words = _ONLY_FILTER.sub("", typed).strip()
-    if "\n" in words or len(words) > _MAX_TYPED_CHARS or len(words.split()) > _MAX_TYPED_WORDS:
+    if _is_long(typed, words):
         return _parse_long_text(typed)
     is_pasted = _PASTED.search(_QUOTED.sub("", words).rstrip()) is not None
     brackets = _bracketed_spans(typed)
     prefixes: list[str] = []
     conditions: list[Condition] = []
     filters: list[Filter] = []
-    read_as_text: list[str] = []
+    remarks = [
+        f'`-{number}` was read as a number. Write -"{number}" to leave it out.'
+        for number in ([] if is_pasted else _LAST_NUMBER.findall(words))
+    ]
 
     def take(piece: re.Match[str]) -> str:
         sign = piece["sign"]
@@ -97,7 +111,8 @@ def parse_query(typed: str) -> ParsedQuery:
         if is_flag or not TOKEN.search(text) or any(piece.start() in span for span in brackets):
             return piece[0]
         if is_pasted:
-            read_as_text.extend([piece[0]] if sign else [])
+            if sign:
+                remarks.append(_read_as_text(piece[0], "what looks like pasted code"))
             return piece[0]
         if sign or piece["phrase"]:
             is_prefix = piece["prefix"] is not None
@@ -116,9 +131,32 @@ def parse_query(typed: str) -> ParsedQuery:
         tuple(conditions),
         tuple(filters),
         is_open=bool(text) and text[-1].isalnum() and typed.endswith(text.split()[-1]),
-        read_as_text=tuple(read_as_text),
+        remarks=tuple(remarks[:_MAX_REMARKS]),
         quoted_text=marked.replace(_KEPT_QUOTE, '"'),
     )
+
+
+def _is_long(typed: str, words: str) -> bool:
+    """`words` is the query without its filters."""
+    count = len(words.split())
+    if len(words) > _MAX_TYPED_CHARS or count > _MAX_TYPED_WORDS:
+        return True
+    # A few words with operators are a typed query, even on several lines.
+    is_typed = count <= _MAX_WORDS_ON_LINES and any(
+        piece["sign"] or piece["filter"] for piece in _PIECE.finditer(typed)
+    )
+    return "\n" in words and not (is_typed and _PLAIN_WORDS.fullmatch(words))
+
+
+def _unescaped(line: str) -> str:
+    """A log in JSON keeps a whole stack trace on one line."""
+    if not _ESCAPED_FRAME.search(line):
+        return line
+    return re.sub(r'\\([nt"\\/])', lambda each: {"n": "\n", "t": "\t"}.get(each[1], each[1]), line)
+
+
+def _read_as_text(piece: str, place: str) -> str:
+    return f"`{piece[:80]}` was read as text, since it stands in {place}."
 
 
 def _parse_long_text(typed: str) -> ParsedQuery:
@@ -135,7 +173,10 @@ def _parse_long_text(typed: str) -> ParsedQuery:
             break
         filters.append(_filter_of(piece))
         end = piece.start()
-    return ParsedQuery(typed[start:end].strip(), filters=tuple(filters), is_long=True)
+    inner = (piece[0] for piece in pieces if start <= piece.start() < end)
+    remarks = tuple(_read_as_text(piece, "a long text") for piece in islice(inner, _MAX_REMARKS))
+    text = typed[start:end].strip()
+    return ParsedQuery(text, filters=tuple(filters), is_long=True, remarks=remarks)
 
 
 def _filter_of(piece: re.Match[str]) -> Filter:

@@ -3,26 +3,29 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
-from cardinal.search.addresses import address_in
+from cardinal.search.addresses import addresses_in
 from cardinal.search.corpus import Corpus
 from cardinal.search.leads.lead import SURE, Lead
 from cardinal.search.leads.messages import message_leads
 from cardinal.search.leads.settings import setting_leads
-from cardinal.search.leads.urls import url_leads
+from cardinal.search.leads.urls import route_leads, url_leads
 from cardinal.search.long_text.frames import Frame, frames_in
 from cardinal.search.planner import QueryPlan
 from cardinal.search.syntax import ParsedQuery
 
 _MAX_QUOTATIONS = 3
+_MAX_ADDRESSES = 200
+_TRIED_ADDRESSES = 8
 
 
 def leads_of(
     corpus: Corpus, query: ParsedQuery, plan: QueryPlan, quotations: Sequence[str]
 ) -> list[Lead]:
     text = query.text
-    leads = frame_leads([frame for frame in frames_in(corpus, text) if frame.line])
-    if not leads and (address := address_in(text)):
+    leads = frame_leads([frame for frame in frames_in(corpus, text) if frame.has_line])
+    if not leads and (address := next(addresses_in(text), None)):
         leads = url_leads(corpus, address)
     if leads:
         return leads
@@ -35,6 +38,13 @@ def leads_of(
     return leads
 
 
+def request_leads(corpus: Corpus, text: str) -> list[Lead]:
+    """The handlers of the requests that a long text names."""
+    addresses = dict.fromkeys(islice(addresses_in(text), _MAX_ADDRESSES))
+    tried = sorted(addresses, key=lambda each: not each.method)[:_TRIED_ADDRESSES]
+    return [lead for address in tried for lead in route_leads(corpus, address)]
+
+
 def frame_leads(frames: Sequence[Frame]) -> list[Lead]:
     """Innermost first, and the project's code before its tests."""
     placed = [(frame, frame.entry) for frame in frames if frame.entry]
@@ -44,7 +54,12 @@ def frame_leads(frames: Sequence[Frame]) -> list[Lead]:
             frame.file.path,
             frame.line or entry.start_line,
             SURE + (1 - SURE) / (1 + depth / 10),
-            "is in the stack trace" if len(placed) > 1 else "is at the place that was named",
+            _reason(frame) if len(placed) > 1 else "is at the place that was named",
         )
         for depth, (frame, entry) in enumerate(placed)
     ]
+
+
+def _reason(frame: Frame) -> str:
+    # Lines drift between versions, so a line alone does not prove what ran.
+    return "is in the stack trace" if frame.is_named else "is at a line in the stack trace"

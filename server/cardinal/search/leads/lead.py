@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,6 +10,7 @@ from cardinal.search.corpus import Candidate, Corpus, Where
 
 # A lead of this strength comes before all that is only ranked. A weaker one is a signal.
 SURE = 0.7
+COMMENT = re.compile(r'\s*+(#(?![\[{])|//|/\*|\*|--|"""|\'\'\')')
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,6 +41,8 @@ _ASKING = ENGLISH | {
 }
 # What a word of the message costs if the literal lacks it, and it may be a value or a question.
 _IN_HOLE = 0.3
+# A hole may hold a whole sentence, such as another error's.
+_MOST_FOR_HOLE = 0.9
 _LONG_RUN = 5
 
 
@@ -66,6 +68,8 @@ class Fit(NamedTuple):
     share: float
     words: int
     is_same_case: bool
+    # Whether the literal could have printed the message, or the part of it that was pasted.
+    is_exact: bool = False
 
 
 def strings_in(code: str) -> Iterator[tuple[int, str]]:
@@ -107,21 +111,27 @@ def fit(message: Message, literal: str) -> Fit:
     least = _LONG_RUN - (message.words != typed and matched == len(typed))
     if not blocks or (matched < len(own) and max(block.size for block in blocks) < least):
         return Fit(0.0, 0, False)
-    cost, typed_at, own_at = 0.0, 0, 0
+    # In a message of values alone, such as an address, each word counts.
+    is_free = [each and not all(message.is_value) for each in message.is_value]
+    cost, typed_at, own_at, is_exact = 0.0, 0, 0, True
     for block in (*blocks, last):
         is_hole = not holes.isdisjoint(range(own_at, block.b + 1))
-        is_outside = block in (blocks[0], last)
-        for at in range(typed_at, block.a):
-            if is_hole or is_outside:
-                is_cheap = is_hole or typed[at] in _ASKING
-                cost += 0 if message.is_value[at] else _IN_HOLE if is_cheap else 1
-            else:
-                cost += 1
+        extra = [typed[at] for at in range(typed_at, block.a) if not is_free[at]]
+        lacks_words = block.b > own_at
+        if is_hole:
+            most = _MOST_FOR_HOLE if matched == len(own) > 2 else len(extra)
+            cost += min(most, _IN_HOLE * len(extra))
+            is_exact &= not lacks_words or (block in (blocks[0], last) and not extra)
+        elif block in (blocks[0], last):
+            cost += sum(_IN_HOLE if word in _ASKING else 1 for word in extra)
+            is_exact &= not (lacks_words and extra)
+        else:
+            cost += block.a - typed_at
+            is_exact &= block.a == typed_at and not lacks_words
         typed_at, own_at = block.a + block.size, block.b + block.size
     # A literal that only matches a quoted value explains nothing.
     if all(all(message.is_value[b.a : b.a + b.size]) for b in blocks) and not all(message.is_value):
         return Fit(0.0, 0, False)
     is_same_case = all(message.words[a : a + n] == words[b : b + n] for a, b, n in blocks)
-    return Fit(
-        matched / (matched + cost) * (0.75 + 0.25 * matched / len(own)), matched, is_same_case
-    )
+    share = matched / (matched + cost) * (0.75 + 0.25 * matched / len(own))
+    return Fit(share, matched, is_same_case, is_exact)

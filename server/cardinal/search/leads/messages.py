@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 from itertools import pairwise
+from typing import NamedTuple
 
 from cardinal.search.corpus import Candidate, Corpus, Where, among
 from cardinal.search.leads import translations
-from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
+from cardinal.search.leads.lead import COMMENT, SURE, Lead, entries_matching, lines_of
 from cardinal.search.leads.literals import Message, fit, strings_in, texts_in
+from cardinal.search.leads.text_users import key_users, name_users, text_named
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.scope import any_of
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import TOKEN, terms_of
 
 _SHIPPED = Where("f.role IN ('source', 'config')")
-_COMMENT = re.compile(r'\s*+(#(?![\[{])|//|/\*|\*|--|"""|\'\'\')')
 _NAMED_TEXT = re.compile(r"\s*+(?:[\w<>\[\]&*]++ ++){0,5}?([A-Z]\w*[a-z_]\w*+|[A-Z]{4,}+)\s*+[:=]")
 _MAX_WORDS = 60
 _READ_ENTRIES = 30
@@ -30,6 +31,13 @@ _TELLING_WORDS = 4
 _KEYS = 3
 
 
+class _FittingLine(NamedTuple):
+    strength: float
+    is_exact: bool
+    path: str
+    line: int
+
+
 def message_leads(corpus: Corpus, text: str, is_quoted: bool = False) -> list[Lead]:
     """`is_quoted` says that the text is known to be a message, however short."""
     message = Message.of(text)
@@ -37,7 +45,7 @@ def message_leads(corpus: Corpus, text: str, is_quoted: bool = False) -> list[Le
     expression = _expression(message, is_like_one) if len(message.words) <= _MAX_WORDS else ""
     if not expression:
         return []
-    fits: list[tuple[float, str, int]] = []
+    fits: list[_FittingLine] = []
     for entries in _holders(corpus, expression):
         fits += _fitting_lines(corpus, message, entries, is_like_one, is_quoted)
         if any(strength >= SURE for strength, *_ in fits):
@@ -45,21 +53,22 @@ def message_leads(corpus: Corpus, text: str, is_quoted: bool = False) -> list[Le
     fits.sort(reverse=True)
     leads: list[Lead] = []
     followed: set[str] = set()
-    for strength, path, line in fits:
+    for strength, is_exact, path, line in fits:
         if strength < fits[0][0] - 0.15:
             break
         lines = corpus.lines(path)
         if corpus.is_translation(path):
-            keys = translations.keys_at(lines, line)
-            if keys and keys[-1] not in followed and len(followed) < _KEYS:
-                followed.add(keys[-1])
-                leads += _users(corpus, keys, strength)
-                leads.append(Lead(path, line, strength - 0.02, "holds this text"))
+            keys = translations.keys_at(path, lines, line)
+            if keys and keys[0] not in followed and len(followed) < _KEYS:
+                followed.add(keys[0])
+                leads += key_users(corpus, path, keys, strength, is_exact)
+                leads.append(Lead(path, line, strength - 0.02, f"holds {text_named(is_exact)}"))
             continue
-        leads.append(Lead(path, line, strength, "holds this message"))
+        reason = "holds this message" if is_exact else "holds a similar message"
+        leads.append(Lead(path, line, strength, reason))
         if (named := _NAMED_TEXT.match(lines[line - 1])) and len(followed) < _KEYS:
             followed.add(named[1])
-            users = _users(corpus, [named[1]], strength - 0.01)
+            users = name_users(corpus, named[1], strength - 0.01, is_exact)
             leads += [user for user in users if (user.path, user.line) != (path, line)]
     return leads
 
@@ -94,7 +103,7 @@ def _holders(corpus: Corpus, expression: str) -> Iterator[list[Candidate]]:
 
 def _fitting_lines(
     corpus: Corpus, message: Message, entries: list[Candidate], is_like_one: bool, is_quoted: bool
-) -> Iterator[tuple[float, str, int]]:
+) -> Iterator[_FittingLine]:
     typed = {word.lower() for word in message.words}
     least = min(2, len(typed))
     likely = sorted(
@@ -103,7 +112,7 @@ def _fitting_lines(
             for entry, number, line in lines_of(corpus, entries)
             if len(line) < _MAX_LINE_CHARS
             and (shared := len(typed.intersection(TOKEN.findall(line.lower())))) >= least
-            and not _COMMENT.match(line)
+            and not COMMENT.match(line)
         ),
         key=lambda row: -row[0],
     )
@@ -111,11 +120,13 @@ def _fitting_lines(
         fits = [fit(message, literal) for literal in _literals_at(corpus, entry, number)]
         best = max(fits, default=None)
         if best and best.share >= _LEAST_SHARE and best.words >= least:
-            is_telling = best.words >= _TELLING_WORDS or (
+            # A question may share a run of words with any sentence of a page.
+            is_telling = (best.words >= _TELLING_WORDS and (is_like_one or best.is_exact)) or (
                 is_like_one and (best.is_same_case or is_quoted)
             )
             strength = best.share * (1 if best.is_same_case else 0.95)
-            yield strength if is_telling else strength * (SURE - 0.1), entry.file.path, number
+            strength *= 1 if is_telling else SURE - 0.1
+            yield _FittingLine(strength, best.is_exact, entry.file.path, number)
 
 
 def _literals_at(corpus: Corpus, entry: Candidate, number: int) -> Iterator[str]:
@@ -132,21 +143,3 @@ def _literals_at(corpus: Corpus, entry: Candidate, number: int) -> Iterator[str]
         yield translations.text_on(line)
     elif not entry.file.is_code:
         yield line
-
-
-def _users(corpus: Corpus, spellings: list[str], strength: float) -> list[Lead]:
-    """The lines that hold the fullest spelling that any code holds."""
-    where = Where("f.role = 'source'") & corpus.outside_translations
-    for key in spellings:
-        entries = entries_matching(corpus, any_of([terms_of(key)]), where, _READ_ENTRIES)
-        # A plain word is a key only in quotes or as a symbol.
-        opening = r"(?<=['\":.])" if key.isalpha() and key.islower() else r"(?<![\w-])"
-        spelled = re.compile(rf"{opening}{re.escape(key)}(?![\w-])")
-        found = [
-            Lead(entry.file.path, number, strength, f"shows this text as {key[:60]}")
-            for entry, number, line in lines_of(corpus, entries)
-            if key in line and spelled.search(line) and not _COMMENT.match(line)
-        ]
-        if found:
-            return found
-    return []

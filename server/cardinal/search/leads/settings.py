@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from cardinal.languages import language_of
-from cardinal.search.corpus import Corpus, Where
+from cardinal.search.corpus import Candidate, Corpus, Where
 from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
@@ -142,5 +142,15 @@ def _lines_with(
     for entry, number, line in lines_of(
         corpus, entries_matching(corpus, expression, where, _READ_ENTRIES)
     ):
-        if len(line) < _MAX_LINE_CHARS and spelled.search(line) and not _NO_CODE.match(line):
+        is_spelled = len(line) < _MAX_LINE_CHARS and spelled.search(line)
+        if is_spelled and not _NO_CODE.match(line) and not _is_in_docstring(corpus, entry, number):
             yield entry.file.path, entry.file.role == "source", number, line
+
+
+def _is_in_docstring(corpus: Corpus, entry: Candidate, number: int) -> bool:
+    is_open = is_doc = False
+    for line in corpus.lines(entry.file.path)[entry.start_line - 1 : number]:
+        if not is_open:
+            is_doc = line.lstrip().startswith('"""')
+        is_open ^= line.count('"""') % 2 == 1
+    return is_doc

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 _KEYED = re.compile(r"""\s*+(?:"((?:[^"\\]|\\.)++)"|'([^']++)'|([\w.-]++))\s*+(?:=>|[:=])(.*)""")
 _NAMED_ELEMENT = re.compile(r"""<\w[^<>]*?\b(?:name|id)="([^"]++)\"""")
 _GETTEXT = re.compile(r'(?:msgstr\S*+ |msgid\S*+ )?"(.*)"\s*+')
+_LOCALE = re.compile(r"[a-z]{2,3}([-_]\w+)?")
 _ENTRY_LINES = 8
 
 
@@ -17,7 +18,7 @@ def text_on(line: str) -> str:
     return (keyed[4] if keyed else line).strip()
 
 
-def keys_at(lines: Sequence[str], number: int) -> list[str]:
+def keys_at(catalog: str, lines: Sequence[str], number: int) -> list[str]:
     """The spellings by which code may ask for the text on this line, the fullest first."""
     above = lines[max(0, number - _ENTRY_LINES) : number]
     if _GETTEXT.fullmatch(above[-1]):
@@ -35,6 +36,9 @@ def keys_at(lines: Sequence[str], number: int) -> list[str]:
             indent = own_indent
             if not indent:
                 break
+    # Rails keeps all keys below the locale, which the file's path names too.
+    if len(path) > 1 and _LOCALE.fullmatch(path[0]) and path[0] in re.split(r"[/.]", catalog):
+        del path[0]
     # Plural forms stand below the key that the code names.
     if len(path) > 1 and path[-1] in ("zero", "one", "two", "few", "many", "other", "message"):
         path.pop()

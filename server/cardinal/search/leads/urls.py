@@ -13,6 +13,7 @@ from cardinal.search.scope import any_of
 from cardinal.words.terms import TOKEN, terms_of
 
 _PARAMETER = re.compile(r"[:*<{(\[]")
+_FIXED_PART = re.compile(r"/[^/{]")
 _CLIENT = re.compile(
     r"fetch\(|axios|ajax|\$\.|\$?http\.(get|post|put|patch|delete)|href|redirect|url:"
 )
@@ -25,6 +26,11 @@ _GUESSES = 3
 
 
 def url_leads(corpus: Corpus, address: Address) -> list[Lead]:
+    return route_leads(corpus, address) or _by_patterns(corpus, address.method, address.path)
+
+
+def route_leads(corpus: Corpus, address: Address) -> list[Lead]:
+    """Through the routes that the graph knows."""
     path, _, fragment = address.path.partition("#")
     # A page that routes in the browser keeps its own path after the `#`.
     paths = [fragment.lstrip("!"), path] if fragment.lstrip("!").startswith("/") else [path]
@@ -32,6 +38,9 @@ def url_leads(corpus: Corpus, address: Address) -> list[Lead]:
     leads = []
     for route in next(filter(None, found), []):
         key, handler = route.key, route.holder
+        # Any link fits the home page or a route of parameters alone.
+        if not (address.is_request or _FIXED_PART.search(key.name)):
+            continue
         # An address from the browser was fetched.
         strength = 1.0 if address.method or key.name.startswith(("GET", "ANY")) else 0.95
         if handler:
@@ -40,12 +49,12 @@ def url_leads(corpus: Corpus, address: Address) -> list[Lead]:
             line = key.line if handler.path == key.path and is_around else handler.line
             leads.append(Lead(handler.path, line, strength, f"handles {key.name}"))
         leads.append(Lead(key.path, key.line, strength - 0.1, f"declares the route {key.name}"))
-    return leads or _by_patterns(corpus, address.method, path)
+    return leads
 
 
 def _by_patterns(corpus: Corpus, method: str, path: str) -> list[Lead]:
     """For a framework that the graph does not know: the strings that fit the path's end."""
-    segments = [each for each in path.partition("?")[0].lower().split("/") if each]
+    segments = [each for each in re.split("[?#]", path)[0].lower().split("/") if each]
     found = sorted(_fitting_lines(corpus, method, segments), key=lambda row: (-row[0], row[1:]))
     leads = []
     for points, file, number, pattern, rest in found[:_GUESSES]:

@@ -26,7 +26,14 @@ _FILE_NAME = re.compile(r"[\w\]]\.[A-Za-z]\w{0,9}$")
 _NAME = re.compile(r"[^\W\d][\w$]*+[?!]?")
 # As in `at com.shop.Cart.total(Cart.java:12)`, where the package stands for the folders.
 _QUALIFIED_CALL = re.compile(r"\bat (?:[\w.@]++/++)?([\w$.<>`+]{3,300}+) ?\(")
-_INSTALLED = re.compile(r"/(site-packages|dist-packages|node_modules|gems|vendor|registry|mod)/")
+# Where package managers and standard libraries keep their files.
+_LIBRARIES = re.compile(
+    r"""(?ix) /(?: (?:site|dist)-packages | node_modules | gems | vendor | \.cargo/registry
+    | pkg/mod | lib(?:64)?/python[\d.]*+ | python[\d.]*+/lib | lib/ruby/[\d.]++ | rustc/\w++
+    | (?:local/go|lib/go[\d.-]*+)/src )(?=/)"""
+)
+_VERSION = re.compile(r"[-@]v?\d.*")
+_ANY_PACKAGE_FOLDERS = {"src", "lib", "dist"}
 _INNERMOST_LAST = re.compile(r"most recent call last|\bFile \"|^E {3}|^-+> \d", re.M)
 _CONTEXT_CHARS = 200
 _MAX_PLACES = 400
@@ -41,6 +48,9 @@ class Frame:
     entry: Candidate | None
     # None unless the line lies in the entry.
     line: int | None
+    # Whether the text gives any line, and whether it names the entry.
+    has_line: bool
+    is_named: bool
 
 
 class _PrintedFrame(NamedTuple):
@@ -50,7 +60,8 @@ class _PrintedFrame(NamedTuple):
     line: int | None
     # The names that may be its function's, likeliest first.
     names: list[str]
-    is_installed: bool
+    # Its path below a folder of libraries, if it lies in one.
+    installed: list[str] | None
 
 
 def frames_in(corpus: Corpus, text: str) -> list[Frame]:
@@ -73,7 +84,8 @@ def frames_in(corpus: Corpus, text: str) -> list[Frame]:
             entry, is_named = _entry_at(entries, place)
             if is_sure or is_named:
                 is_inside = entry and entry.start_line <= (place.line or 0) <= entry.end_line
-                frame = Frame(entries[0].file, entry, place.line if is_inside else None)
+                line = place.line if is_inside else None
+                frame = Frame(entries[0].file, entry, line, place.line is not None, is_named)
                 frames.setdefault(entry or frame.file, frame)
     return list(frames.values())
 
@@ -100,12 +112,11 @@ def _places(text: str) -> Iterator[_PrintedFrame]:
             names = _names(after.partition("(")[0]) if re.search(r"\bin\b|^: ", after) else []
             names += _names(before.rpartition("(")[0] or before)
             line_number = int(each["line"]) if each["line"] else None
-            yield _PrintedFrame(
-                parts, line_number, names, _INSTALLED.search(f"/{path}") is not None
-            )
+            *above, below = _LIBRARIES.split(f"/{path}")
+            yield _PrintedFrame(parts, line_number, names, below.split("/")[1:] if above else None)
         if len(owners) > 1 and not found:
             # Without debugging symbols there is no path, but a class mostly has its file's name.
-            yield _PrintedFrame([*owners[:-2], f"{owners[-2]}."], None, owners[:-3:-1], True)
+            yield _PrintedFrame([*owners[:-2], f"{owners[-2]}."], None, owners[:-3:-1], None)
 
 
 def _is_path(place: re.Match[str], called: re.Match[str] | None) -> bool:
@@ -139,9 +150,16 @@ def _closest(corpus: Corpus, place: _PrintedFrame, paths: Sequence[str]) -> tupl
     has_ending, shared = best
     # With another ending, it may be what the file was compiled to. Only the function can tell.
     is_whole = shared == len(printed) or shared > closest[0].count("/")
-    if place.is_installed and has_ending and shared < 2:
-        return [], False
+    if place.installed is not None:
+        closest = [path for path in closest if _is_copy(corpus, path, place.installed, shared)]
     return closest[:8], has_ending and len(closest) == 1 and (is_whole or shared > 2)
+
+
+def _is_copy(corpus: Corpus, path: str, installed: list[str], shared: int) -> bool:
+    """Whether an installed file is of this very project, and not a library's of the same name."""
+    package = {_VERSION.sub("", part).lower() for part in installed[:-shared]}
+    own = {_VERSION.sub("", part).lower() for part in (corpus.root.name, *path.split("/"))}
+    return shared >= 2 and (not package or bool(package & own - _ANY_PACKAGE_FOLDERS))
 
 
 def _entry_at(entries: Sequence[Candidate], place: _PrintedFrame) -> tuple[Candidate | None, bool]:
