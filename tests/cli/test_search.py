@@ -22,6 +22,13 @@ def test_descriptions_land_on_their_functions(model, sample, open_engine):
 
     stray = run(sample, "search", "orbital period of a neutron star")
     assert "matches are weak" in stray.err
+    story = "Our trip to the mountains\nWe walked along the river until we reached the old village."
+    assert run(sample, "search", story, "--json").json["metadata"]["weak"]
+
+    names = [
+        row["symbol_name"] for row in run(sample, "search", "coupon", "--json").json["results"]
+    ]
+    assert {"COUPONS", "apply_coupon"} <= {*names[:3]}
 
     every = run(sample, "search", "make photos smaller", "--json").json["results"]
     least = sorted(row["similarity_score"] for row in every)[-2]

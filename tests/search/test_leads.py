@@ -15,6 +15,7 @@ MESSAGE = "Failed authentication from IP 192.0.2.7"
         ("a.js", "function guard(a) {\n  log('Failed ' + a.what + ' from IP ' + a.ip);\n}\n"),
         ("a.go", 'package a\nfunc guard() {\n\tlog("Failed authentication from IP", a)\n}\n'),
         ("a.rb", 'def guard(a)\n  log "Failed authentication from IP #{a}"\nend\n'),
+        ("a.rb", 'def guard(a)\n  log "Failed authentication from IP #{a.join(".")}"\nend\n'),
         ("a.tsx", "function guard() {\n  return <p>Failed authentication from IP {a}</p>;\n}\n"),
     ],
 )

@@ -55,6 +55,7 @@ def resemblance(measured: Measured) -> float:
     if is_pinned(measured):
         return 1.0
     if measured.plan.kind == LONG_TEXT:
-        return float(np.clip(1.5 * columns["meaning"].max(), 0.05, 1)) if is_semantic else 1.0
+        # A paragraph on any subject has a cosine of up to a third with some entry.
+        return float(np.clip(1.1 * columns["meaning"].max(), 0.05, 1)) if is_semantic else 1.0
     close = (columns["words"] + 1.5 * columns["meaning"]) / 2 if is_semantic else columns["words"]
     return float(np.clip(max(close.max(), columns["card"].max()), 0.05, 1))

@@ -86,6 +86,9 @@ def rank(signals: Signals, shown: NDArray[np.bool_], weights: Weights, is_name: 
     of_file = np.exp(tuning.TOPIC_SPREAD * (topic - topic.max())) * shown
     of_file /= max(of_file[place == 0].sum(), 1e-300)
     claim = np.where(place == 0, 1, tuning.SECOND_ROW * 0.5 ** (place - 1.0) * np.exp(gap / 2))
+    if is_name:
+        # Whoever types one word wants the names that bear it, even if they share a file.
+        claim = np.maximum(claim, tuning.NAMED_ROW * signals.columns["name words"])
     chances = of_file * claim, _softmax(intent, shown), _softmax(question, shown)
     readings = (QueryReading(s * c, t) for s, c, t in zip(shares, chances, tables, strict=True))
     return Ranking(tuple(readings), float(1 - shares[0]), signals)

@@ -279,6 +279,8 @@ BEST_ROW = {
 TOPIC_SPREAD = 0.5
 # What a file's second row keeps of its claim, for a topic. Each further row keeps half as much.
 SECOND_ROW = 0.04
+# For a single word, what any row keeps of its file's claim, by the word's share of its name.
+NAMED_ROW = 0.5
 # For a long text, the share of a file's chance that goes to its best row alone.
 BEST_ROW_SHARE = 0.4
 # An answer is weak above this chance that its first rows miss.
