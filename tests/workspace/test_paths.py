@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from cardinal.workspace.paths import find_root, relative_path, true_spelling
+from cardinal.workspace.paths import find_root, relative_path, reported_path, true_spelling
 from cardinal.workspace.screening import Skip, read_source
 from cardinal.workspace.view import FileView
 from tests.support import link, write_files
@@ -42,3 +42,9 @@ def test_nothing_is_read_through_a_linked_folder(root, tmp_path):
         read_source(root, "linked/deep/a.py")
     assert FileView(root).text("linked/deep/a.py") is None
     assert FileView(root).text("shop/Cart.py") == read_source(root, "shop/Cart.py")
+
+
+def test_a_watched_file_outside_the_root_stays_outside_on_any_drive(tmp_path):
+    elsewhere = "Q:\\exclude" if os.name == "nt" else str(tmp_path.parent / "exclude")
+    assert reported_path(tmp_path, elsewhere) == "../exclude"
+    assert reported_path(tmp_path, str(tmp_path / "a" / "b.py")) == "a/b.py"

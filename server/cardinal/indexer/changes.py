@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from cardinal.store import links, listings
 from cardinal.workspace.fileset import FileSet, Listing
 from cardinal.workspace.identity import as_unverified, stamp_of
-from cardinal.workspace.paths import is_utf8
+from cardinal.workspace.paths import is_utf8, reported_path
 from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles
 from cardinal.workspace.settings import FILE_NAME
 
@@ -58,7 +58,7 @@ def compare_some(db: sqlite3.Connection, files: FileSet, touched: Iterable[str])
     """The changes behind a watcher's events. None when only a new walk can tell."""
     changes = Changes(roles=files.settings.roles)
     for full in touched:
-        path = os.path.relpath(full, files.root).replace(os.sep, "/")
+        path = reported_path(files.root, full)
         name = path.rpartition("/")[2]
         if path == ".":
             return None

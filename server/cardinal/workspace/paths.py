@@ -95,6 +95,22 @@ def relative_path(root: Path, file: str | os.PathLike[str]) -> str | None:
     return None
 
 
+def reported_path(root: Path, full: str) -> str:
+    """A watched file's path from the root, as it is spelled. One outside starts with `../`."""
+    try:
+        return os.path.relpath(full, root).replace(os.sep, "/")
+    except ValueError:  # On Windows, git's own files may be on another drive.
+        return f"../{os.path.basename(full)}"
+
+
+def is_empty(folder: Path) -> bool:
+    try:
+        with os.scandir(folder) as entries:
+            return next(entries, None) is None
+    except OSError:
+        return False
+
+
 def is_under(path: str, folder: str) -> bool:
     """Whether a root-relative path is `folder` or lies in it. The root is "."."""
     return folder in (".", path) or path.startswith(f"{folder}/")

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardinal.workspace.identity import as_unverified, stamp_of
-from cardinal.workspace.paths import has_link, is_storable
+from cardinal.workspace.paths import has_link, is_storable, reported_path
 from cardinal.workspace.text import decode
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class FileView:
         from cardinal.workspace.watcher import Watcher
 
         def report_paths(files: set[str] | None) -> None:
-            report(files and {os.path.relpath(f, self.root).replace(os.sep, "/") for f in files})
+            report(files and {reported_path(self.root, file) for file in files})
 
         self._watcher = self._watcher or Watcher(self.root, report_paths, _QUIET_MS)
         self._watcher.follow(folders, outside, renew)

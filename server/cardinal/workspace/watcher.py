@@ -7,12 +7,14 @@ is replaced, and on mounts that another machine writes to, and mostly without a 
 from __future__ import annotations
 
 import math
+import os
 import threading
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from cardinal.workspace.events import PER_FOLDER, QUIET_MS, Events
+from cardinal.workspace.paths import is_empty
 from cardinal.workspace.sweep import Sweep, states_of
 
 # The rest between sweeps is this many times a sweep's processor time, within the bounds below.
@@ -85,6 +87,8 @@ class Watcher:
         inside = (self._root / folder for folder in folders)
         self._swept = frozenset(map(str, (self._root, *inside, *outside)))
         watched = self._swept if PER_FOLDER else frozenset([str(self._root)])
+        if self._must_release_root():
+            watched = frozenset()
         if renew or watched != self._watched:
             self._watched = watched
             self._renew()
@@ -97,6 +101,10 @@ class Watcher:
         self._is_due.set()
         self._events.watch(())
 
+    def _must_release_root(self) -> bool:
+        """On Windows a deleted folder stays, empty and with its name taken, while it is watched."""
+        return os.name == "nt" and is_empty(self._root)
+
     def _renew(self) -> None:
         self._announced[0].add(None)
         self._events.watch(self._watched)
@@ -105,7 +113,7 @@ class Watcher:
 
     def _on_events(self, paths: set[str] | None) -> None:
         self._announced[0].update([None] if paths is None else paths)
-        self._report(paths)
+        self._report(None if self._must_release_root() else paths)
         if paths and len(paths) >= _FLOOD_PATHS:
             self.sweep_now()
 
@@ -129,7 +137,8 @@ class Watcher:
                 return
             if suspects := found.changed | found.doubtful:
                 self._report(suspects)
-            if found.has_new_folders or markers != earlier_markers:
+            needs_watches = not self._watched and not self._must_release_root()
+            if found.has_new_folders or markers != earlier_markers or needs_watches:
                 self._report(None)
             self._note_losses(found.changed - earlier)
 
