@@ -97,6 +97,15 @@ def test_a_reader_that_meets_damage_has_it_repaired(open_engine):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows deletes no file that is open")
+def test_an_indexer_that_ends_leaves_its_successors_index(open_engine):
+    location = open_engine({"a.py": "def first(): ...\n"}).location
+    indexer, successors = indexer_of(location), location.new_generation()
+    (location.folder / "current").write_text(successors.name, "ascii")
+    upkeep.stop(location.root)
+    until(lambda: has_ended(indexer))
+    assert successors.is_dir()
+
+
 def test_deleting_the_whole_cache_folder_is_safe(open_engine, home):
     engine = open_engine(project(3))
     indexer = indexer_of(engine.location)

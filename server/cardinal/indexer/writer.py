@@ -90,7 +90,9 @@ class Writer:
                 self.collection.close(_CHROMA_GRACE_SECONDS)
             if self.live:
                 self.live.close(seal=self._damaged is not self.live)
-                delete_other_generations(self._location, self.live)
+                # If the cache was deleted, the other generations are a successor's.
+                if self._location.generation() == self.live.folder:
+                    delete_other_generations(self._location, self.live)
 
     def _step(self) -> bool:
         """Do one bounded piece of work. Returns whether more is ready."""
