@@ -144,6 +144,8 @@ def test_a_url_puts_its_handler_first(tmp_path):
         ("strip tracking from https://example.com/", "strip_tracking"),
     ]:
         assert first(run(root, "search", query, "--json")) == ("app.py", name), query
+    linked = run(root, "search", f"see {address} for it", "--json").json["results"][0]
+    assert linked["reason"] == "may handle GET /boats/{id:int}/crew"
 
 
 def test_a_row_counts_the_dependents_of_its_definition(sample):

@@ -89,6 +89,21 @@ def test_the_last_word_of_a_key_counts_only_where_the_rest_is_implied(project):
     ]
 
 
+@pytest.mark.parametrize(
+    ("catalog", "key"),
+    [('{\n "title": %s\n}', "title"), ('{\n "app": {\n  "title": %s\n }\n}', "app.title")],
+)
+def test_only_a_translating_call_shows_a_key_of_one_word(project, catalog, key):
+    shop = project(
+        {
+            "app/i18n/en.json": catalog % '"Welcome to the shop"',
+            "page.js": f'function page() {{ return t("{key}"); }}',
+            "view.py": 'context["title"] = transaction.get("title")',
+        }
+    )
+    assert [*dict(led_to(shop.search("Welcome to the shop")))] == ["page.js", "app/i18n/en.json"]
+
+
 def test_a_key_that_nothing_surely_names_leads_to_its_translation(project):
     first, *others = led_to(project(CATALOG).search("Wallet overview page"))
     assert first == ("config/locales/en.yml", "holds this text")

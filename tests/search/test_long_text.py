@@ -3,6 +3,7 @@ import json
 import pytest
 
 from cardinal.search.long_text.frames import frames_in
+from cardinal.search.syntax import parse_query
 
 # In each language, `checkout` calls `total`, which fails.
 TRACES = {
@@ -199,3 +200,11 @@ def test_a_huge_query_is_read_in_linear_time(project, start, piece):
     """In quadratic time, this would take many minutes."""
     query = "total " + start + piece * (200_000 // len(piece))
     assert project(SHOP).search(query).plan.terms
+
+
+@pytest.mark.parametrize(
+    ("query", "is_long"),
+    [("-import os\n+import sys", True), (r'retry -tests split("\n\tat ")', False)],
+)
+def test_a_short_diff_is_pasted_and_a_typed_escape_is_not(query, is_long):
+    assert parse_query(query).is_long == is_long

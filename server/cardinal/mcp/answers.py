@@ -50,7 +50,7 @@ def search(workspace: Workspace, asked: shapes.SearchInput) -> shapes.SearchOutp
 
     # No choice of files stands in for the links.
     if needs_links(asked.query):
-        return _found(workspace.read("links", ask))
+        return _found(workspace.read("links", ask, query=asked.query))
     return _found(workspace.read("text", ask, is_hurried=True, query=asked.query))
 
 

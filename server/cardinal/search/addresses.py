@@ -28,6 +28,11 @@ class Address(NamedTuple):
     path: str
     # False where it may be a file's path, or a link to another site.
     is_request: bool
+    has_host: bool
+
+    @property
+    def may_be_foreign(self) -> bool:
+        return self.has_host and not self.is_request
 
 
 def needs_links(query: str) -> bool:
@@ -38,9 +43,12 @@ def needs_links(query: str) -> bool:
 def addresses_in(text: str) -> Iterator[Address]:
     is_alone, is_long = len(text.split(maxsplit=1)) == 1, "\n" in text.strip()
     for found in _REQUEST.finditer(text):
-        method = (found["method"] or "").upper()
+        method = found["method"] or ""
+        # In a long text, "to get /usr/lib" is prose.
+        method = "" if is_long and not method.isupper() else method.upper()
         path = (found["path"] or found["after_host"])[:_MAX_CHARS].rstrip(".,;?)>") or "/"
         # A slash alone is mostly a word, as in "read / write", and a trace is full of files.
         is_other = found["path"] == "/" or (is_long and _FILE_PATH.search(path))
         if method or not is_other:
-            yield Address(method, path, bool(method) or (is_alone and not found["bare_host"]))
+            is_request = bool(method) or (is_alone and not found["bare_host"])
+            yield Address(method, path, is_request, has_host=found["path"] is None)

@@ -37,7 +37,7 @@ _MAX_TYPED_WORDS = 40
 _MAX_TYPED_CHARS = 2000
 _MAX_WORDS_ON_LINES = 10
 _PLAIN_WORDS = re.compile(r'[\w\s"*+-]*+')
-_ESCAPED_FRAME = re.compile(r"\\n(?: {1,8}+|\\t)(?:at |File |from )")
+_ESCAPED_FRAME = re.compile(r"\\n(?: {1,8}+|\\t)(?:at|File|from) [^\n]{1,300}?(?::|line )\d")
 _LAST_NUMBER = re.compile(r"\w -(\d{3,9}+)$")
 _MAX_REMARKS = 3
 
@@ -145,7 +145,8 @@ def _is_long(typed: str, words: str) -> bool:
     is_typed = count <= _MAX_WORDS_ON_LINES and any(
         piece["sign"] or piece["filter"] for piece in _PIECE.finditer(typed)
     )
-    return "\n" in words and not (is_typed and _PLAIN_WORDS.fullmatch(words))
+    is_diff = sum(line.startswith(("+", "-")) for line in words.split("\n")) > 1
+    return "\n" in words and (is_diff or not (is_typed and _PLAIN_WORDS.fullmatch(words)))
 
 
 def _unescaped(line: str) -> str:

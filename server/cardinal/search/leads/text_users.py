@@ -14,7 +14,8 @@ _READ_ENTRIES = 30
 _MAX_LINE_CHARS = 1000
 # Up to the opening of a translating call's argument, as in `t(".`, `l(:` and `$t('cart:`.
 _CALL = (
-    r"(?i:(?<![\w-])(?:tc?|tr|l|__?|\w*(?:trans|i18n|text|message|msg|lang|locali[sz])\w*+)"
+    r"(?i:(?<![\w-])(?:tc?|tr|l|__?|lang|messages|trans(?:_choice|lat\w*+)?"
+    r"|(?:get|format)_?(?:text|message)|\w*(?:i18n|gettext|locali[sz])\w*+)"
     r"""(?:\.\w++)?[ (=\[]{1,3}+(?:['"`](?:\w++:|\.)?|:))"""
 )
 

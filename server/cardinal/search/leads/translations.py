@@ -36,8 +36,9 @@ def keys_at(catalog: str, lines: Sequence[str], number: int) -> list[str]:
             indent = own_indent
             if not indent:
                 break
-    # Rails keeps all keys below the locale, which the file's path names too.
-    if len(path) > 1 and _LOCALE.fullmatch(path[0]) and path[0] in re.split(r"[/.]", catalog):
+    # Rails keeps all keys below the locale, which the file or its folder names too.
+    *names, ending = re.split(r"[/.]", "/".join(catalog.split("/")[-2:]))
+    if ending == "yml" and len(path) > 1 and _LOCALE.fullmatch(path[0]) and path[0] in names:
         del path[0]
     # Plural forms stand below the key that the code names.
     if len(path) > 1 and path[-1] in ("zero", "one", "two", "few", "many", "other", "message"):

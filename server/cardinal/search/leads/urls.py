@@ -26,7 +26,10 @@ _GUESSES = 3
 
 
 def url_leads(corpus: Corpus, address: Address) -> list[Lead]:
-    return route_leads(corpus, address) or _by_patterns(corpus, address.method, address.path)
+    leads = route_leads(corpus, address)
+    if leads or address.may_be_foreign:
+        return leads
+    return _by_patterns(corpus, address.method, address.path)
 
 
 def route_leads(corpus: Corpus, address: Address) -> list[Lead]:
@@ -47,7 +50,8 @@ def route_leads(corpus: Corpus, address: Address) -> list[Lead]:
             # A handler without a name is held by the code around it, and stands at its route.
             is_around = not handler.name or handler.line < key.line <= handler.end_line
             line = key.line if handler.path == key.path and is_around else handler.line
-            leads.append(Lead(handler.path, line, strength, f"handles {key.name}"))
+            verb = "may handle" if address.may_be_foreign else "handles"
+            leads.append(Lead(handler.path, line, strength, f"{verb} {key.name}"))
         leads.append(Lead(key.path, key.line, strength - 0.1, f"declares the route {key.name}"))
     return leads
 
