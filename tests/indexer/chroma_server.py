@@ -11,7 +11,6 @@ import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler
-from pathlib import Path
 
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
@@ -34,8 +33,9 @@ def call(port, method, path, body=None):
 def chroma_run(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    program = Path(sys.executable).with_name("chroma")
-    line = [program, "run", "--host", "127.0.0.1", "--port", str(port), "--path", folder]
+    # Not its script, which the environment under Wine lacks.
+    program = [sys.executable, "-c", "from chromadb.cli.cli import app; app()"]
+    line = [*program, "run", "--host", "127.0.0.1", "--port", str(port), "--path", folder]
     with subprocess.Popen(line, cwd=folder, stdout=subprocess.DEVNULL) as process:
 
         def is_up():
