@@ -9,5 +9,9 @@ class UsageError(CardinalError):
     """The request itself is wrong, so repeating it cannot help."""
 
 
+class IndexDamaged(CardinalError):
+    """The index could not be read. The indexer has been told, and `catch_up` awaits the repair."""
+
+
 class Cancelled(Exception):
     """The caller no longer wants the answer."""

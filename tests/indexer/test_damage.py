@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from cardinal.engine import Engine, upkeep
-from cardinal.engine.session import IndexDamaged
+from cardinal.errors import IndexDamaged
 from cardinal.store.location import DATABASE_NAME
 from cardinal.store.vector_cache import cache_folder
 from tests.indexer.support import (

@@ -44,7 +44,9 @@ def build_parser(loaded: Sequence[str] = tuple(COMMANDS)) -> argparse.ArgumentPa
     parsers = parser.add_subparsers(
         dest="command", metavar="COMMAND", parser_class=argparse.ArgumentParser
     )
-    for name, command in COMMANDS.items():
+    # Making all the parsers takes milliseconds, and none can be reached once a command is chosen.
+    for name in [name for name in loaded if name in COMMANDS] or COMMANDS:
+        command = COMMANDS[name]
         description = f"{command.summary[0].upper()}{command.summary[1:]}."
         own = parsers.add_parser(
             name, help=command.summary, description=description, allow_abbrev=False

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from cardinal.cli.output import warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine, Result, Stage, Status, load_settings, of_index
+from cardinal.engine import Engine, Result, Stage
 
 Value = TypeVar("Value")
 
@@ -18,25 +18,24 @@ def read(
     root: str | Path | None,
     stage: Stage,
     ask: Callable[[Engine], Value],
-    meanwhile: Callable[[], None] | None = None,
+    prepare: Callable[[Engine], None] | None = None,
     patience: float = math.inf,
     hurried_query: str | None = None,
 ) -> Value:
-    """Open the workspace, bring it up to `stage`, and `ask`. `meanwhile` runs during the wait.
+    """Open the workspace, bring it up to `stage`, and `ask`. `prepare` runs before the wait.
 
     With a `hurried_query`, a long backlog is not waited out: only that search's likeliest files.
     """
     with Engine(root) as engine, ProgressBar() as bar:
-
-        def report(status: Status) -> None:
-            bar.report(status)
-            if meanwhile:
-                meanwhile()
-
-        load_settings(engine.root)
-        found = engine.when_fresh(stage, ask, report, patience, bool(hurried_query), hurried_query)
+        engine.check_settings()
+        if prepare:
+            prepare(engine)
+        is_hurried = bool(hurried_query)
+        found = engine.when_fresh(stage, ask, bar.report, patience, is_hurried, hurried_query)
     # Whoever runs the command must act on this one, so it is told even beside JSON.
     if engine.status.stalled:
+        from cardinal.engine import of_index
+
         warn(of_index(engine.status)[0].message)
     return found
 

@@ -47,7 +47,7 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.lenses import Lens
     from cardinal.engine.queries.removals import Removal, Removals
     from cardinal.engine.queries.run_plan import RunPlan
-    from cardinal.engine.queries.search import Detail, Symbols, prepare_search
+    from cardinal.engine.queries.search import Symbols
     from cardinal.engine.queries.status import Overview
     from cardinal.engine.queries.structure import CallChain, Cycles, Routes, Unused
     from cardinal.engine.queries.usage import Call, Calls, References, Untested
@@ -70,7 +70,7 @@ if TYPE_CHECKING:
     from cardinal.runners.running import run_command
     from cardinal.search.addresses import needs_links
     from cardinal.search.limits import MAX_QUERY_CHARS, MAX_RESULTS, check_query
-    from cardinal.search.results import Answer, Hit, LineMatch, LineMatches, Pattern
+    from cardinal.search.results import Answer, Detail, Hit, LineMatch, LineMatches, Pattern
     from cardinal.store.listings import PlacedCard
     from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
     from cardinal.workers.launch import claim_stdio
@@ -124,7 +124,7 @@ _EXPORTS = {
     "engine.queries.lenses": "Lens",
     "engine.queries.removals": "Removal Removals",
     "engine.queries.run_plan": "RunPlan",
-    "engine.queries.search": "Detail Symbols prepare_search",
+    "engine.queries.search": "Symbols",
     "engine.queries.status": "Overview",
     "engine.queries.structure": "CallChain Cycles Routes Unused",
     "engine.queries.usage": "Call Calls References Untested",
@@ -140,7 +140,7 @@ _EXPORTS = {
     "search.limits": "MAX_QUERY_CHARS MAX_RESULTS check_query",
     "syntax.cell_positions": "CellPosition cell_at has_cells",
     "store.listings": "PlacedCard",
-    "search.results": "Answer Hit LineMatch LineMatches Pattern",
+    "search.results": "Answer Detail Hit LineMatch LineMatches Pattern",
     "workers.launch": "claim_stdio",
     "workspace.git": "GitError",
     "workspace.paths": "find_root is_storable real_path relative_path true_spelling typed_path",

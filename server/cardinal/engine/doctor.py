@@ -26,16 +26,16 @@ from cardinal.engine import installation
 from cardinal.engine.facade import Engine
 from cardinal.errors import CardinalError
 from cardinal.indexer.client import unwritable
+from cardinal.indexer.counts import counts
 from cardinal.indexer.shared_vectors import ServerError
-from cardinal.indexer.status import counts
 from cardinal.store import chroma
 from cardinal.store.database import connect_to_read, is_intact
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.workers.worker import Worker, WorkerError
 from cardinal.workspace.chroma_server import TOKEN_VARIABLE
 from cardinal.workspace.git import git, work_tree
-from cardinal.workspace.paths import refuse_broad_root
-from cardinal.workspace.settings import FILE_NAME, load_settings
+from cardinal.workspace.paths import SETTINGS_FILE, refuse_broad_root
+from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import UserSettings, config_file, home_folder, load_user_settings
 
 _LEAST_FREE_BYTES = 200_000_000
@@ -103,7 +103,7 @@ def _user_settings() -> str:
 def _settings(root: Path) -> str:
     refuse_broad_root(root)
     load_settings(root)
-    return _settings_source(root / FILE_NAME)
+    return _settings_source(root / SETTINGS_FILE)
 
 
 def _card_config(root: Path) -> str:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import math
 import os
+import threading
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cardinal.context import DEFAULT_BUDGET
+from cardinal.engine.preparing import prepare_search
 from cardinal.engine.session import OnProgress, Session
 from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
-from cardinal.workspace.paths import find_root, refuse_broad_root, true_spelling
+from cardinal.workspace.paths import SETTINGS_FILE, find_root, refuse_broad_root, true_spelling
 from cardinal.workspace.user import load_user_settings
 from cardinal.workspace.view import FileView
 
@@ -29,14 +31,14 @@ if TYPE_CHECKING:
     from cardinal.engine.queries.inventory import Inventory, Preview
     from cardinal.engine.queries.lenses import Lenses
     from cardinal.engine.queries.removals import Removals
-    from cardinal.engine.queries.search import Detail, Symbols
+    from cardinal.engine.queries.search import Symbols
     from cardinal.engine.queries.status import Overview
     from cardinal.engine.queries.structure import CallChain, Cycles, Routes, Unused
     from cardinal.engine.queries.usage import Calls, References, Untested
     from cardinal.engine.snapshots import Snapshot
     from cardinal.engine.targets import Cursor, Subject
     from cardinal.graph.answers import Occurrence, Target
-    from cardinal.search.results import Answer, LineMatches, Pattern
+    from cardinal.search.results import Answer, Detail, LineMatches, Pattern
 
 Value = TypeVar("Value")
 
@@ -64,13 +66,15 @@ class Engine:
         self.location = Location.of(self.root, self.user)
         self.view = view or FileView(self.root)
         self._session = Session(self.location, self.user, self.view, interactive)
+        self._hands_over = False
+        self._preparing: threading.Thread | None = None
 
     def __enter__(self) -> Engine:
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is KeyboardInterrupt:
-            self._session.tell("leave")
+            self._session.client.tell("leave")
         self.close()
 
     def close(self) -> None:
@@ -116,7 +120,7 @@ class Engine:
     def sweep(self) -> None:
         """Look now for changes on disk that no event has announced. Does not wait for them."""
         self.view.sweep()
-        self._session.tell("sweep")
+        self._session.client.tell("sweep")
 
     def await_status(self) -> Status:
         """Return the indexer's status once it changes, or in a second. Starts it if need be."""
@@ -132,9 +136,9 @@ class Engine:
 
     def announce_open_files(self, saved: str | None = None) -> None:
         """Tell the indexer which files are open, so that they come first, and which was saved."""
-        self._session.tell("focus", paths=self.view.open_paths)
+        self._session.client.tell("focus", paths=self.view.open_paths)
         if saved:
-            self._session.tell("saved", paths=[saved])
+            self._session.client.tell("saved", paths=[saved])
 
     def publish(self) -> int:
         """Send the vectors that the user's Chroma server lacks to it, and return their number."""
@@ -146,7 +150,27 @@ class Engine:
         """For tests and benchmarks that look below the queries."""
         return self._session.snapshot()
 
+    def check_settings(self) -> None:
+        """Raise if the workspace's settings are faulty. Queries only report that as a gap."""
+        if os.path.lexists(self.root / SETTINGS_FILE):
+            from cardinal.workspace.settings import load_settings
+
+            load_settings(self.root)
+
     # Finding code
+
+    def expect_search(self) -> None:
+        """For a process that will catch up, search once and end, and has no open files.
+
+        An idle indexer will run the search for it. Otherwise its code is loaded during the wait.
+        """
+        status = self.running_status()
+        self._hands_over = status is not None and status.is_idle
+        if status is None:
+            self._session.client.start()
+        if not self._hands_over:
+            self._preparing = threading.Thread(target=prepare_search)
+            self._preparing.start()
 
     def search(
         self,
@@ -163,9 +187,17 @@ class Engine:
         Without `explain`, it is a little quicker and the hits have no `signals`. `drafts` are
         further texts to search that are no files yet, each under a path that tells its language.
         """
-        from cardinal.engine.queries.search import prepare_search, search
+        if self._hands_over and not drafts:
+            from cardinal.engine.handover import hand_over
 
-        self._session.lead_with(query, prepare_search)
+            client, status = self._session.client, self._session.current_status()
+            if answer := hand_over(client, status, query, limit, threshold, explain, details):
+                return answer
+        if self._preparing:
+            self._preparing.join()
+        from cardinal.engine.queries.search import search
+
+        self._session.lead_with(query)
         with self._session.snapshot(drafts) as snapshot:
             return search(snapshot, query, limit, threshold, explain, details)
 

@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
-import sqlite3
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import asdict, replace
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from cardinal.engine import gaps
-from cardinal.engine.buffers import Buffers
 from cardinal.engine.cancelling import is_cancelled
-from cardinal.engine.neighbours import IndexerSemantics
-from cardinal.engine.snapshots import Snapshot, Snapshots
-from cardinal.errors import Cancelled, CardinalError, UsageError
+from cardinal.engine.preparing import prepare_search
+from cardinal.errors import Cancelled, CardinalError, IndexDamaged, UsageError
 from cardinal.indexer.client import IndexerClient, IndexerUnavailable
-from cardinal.indexer.inquiries import Inquiry
-from cardinal.indexer.status import Stage, Status, counts
-from cardinal.store import listings
+from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
 from cardinal.workspace.user import UserSettings
 from cardinal.workspace.view import FileView
+
+if TYPE_CHECKING:
+    from cardinal.engine.index_reader import IndexReader
+    from cardinal.engine.snapshots import Snapshot
+    from cardinal.indexer.inquiries import Inquiry
 
 Arguments = ParamSpec("Arguments")
 Value = TypeVar("Value")
 OnProgress = Callable[[Status], None]
 
-# How long a search waits for a model that is still loading, when its vectors are already stored.
-_MODEL_PATIENCE_SECONDS = 20.0
 # A status older than this is asked for again before it vouches for an answer.
 _STATUS_SECONDS = 1.0
 # An indexer answers for its status within a second. One that is silent this long is not at work.
@@ -43,10 +40,6 @@ _MAX_RESTARTS = 5
 # A backlog that has outlasted a caller's patience once is long, so later calls hardly wait for it.
 _BACKLOG_SECONDS = 1.0
 _BACKLOG_FILES = 200
-
-
-class IndexDamaged(CardinalError):
-    """The index could not be read. The indexer has been told, and `catch_up` awaits the repair."""
 
 
 class _Paused(CardinalError):
@@ -65,12 +58,10 @@ class Session:
     ) -> None:
         self.client = IndexerClient(location, user)
         self.status = Status()
-        self._user = user
+        self._view = view
         self._interactive = interactive
-        self._buffers = Buffers(view)
-        patience = 0.0 if interactive else _MODEL_PATIENCE_SECONDS
-        semantics = IndexerSemantics(self.client, patience) if user.model else None
-        self._snapshots = Snapshots(location, self._buffers, semantics)
+        self._reader: IndexReader | None = None
+        self._opening = threading.Lock()
         # The indexer's own last words, and when they came.
         self._reported = Status()
         self._reported_at = -math.inf
@@ -80,8 +71,8 @@ class Session:
 
     def close(self) -> None:
         self.client.close()
-        self._snapshots.close()
-        self._buffers.worker.close()
+        if self._reader:
+            self._reader.close()
 
     def ask(
         self,
@@ -92,20 +83,13 @@ class Session:
         with self.snapshot() as snapshot:
             return query(snapshot, *arguments, **options)
 
-    @contextlib.contextmanager
-    def snapshot(self, drafts: Mapping[str, str] | None = None) -> Iterator[Snapshot]:
-        # Taken first, so that an answer from an unfinished index is never labelled complete.
-        status = self._current_status()
-        try:
-            with self._snapshots.take(status) as snapshot:
-                yield snapshot.with_drafts(self._buffers.of_drafts(drafts)) if drafts else snapshot
-        except sqlite3.DatabaseError as error:
-            self._snapshots.close()
-            self.tell("check")
-            raise IndexDamaged(
-                f"The index could not be read ({error}). It repairs itself, so try again; "
-                "if this stays, run `cardinal clean`."
-            ) from error
+    def snapshot(self, drafts: Mapping[str, str] | None = None) -> AbstractContextManager[Snapshot]:
+        from cardinal.engine.index_reader import IndexReader
+
+        with self._opening:
+            self._reader = self._reader or IndexReader(self.client, self._view, self._interactive)
+        # The status is taken first, so that an unfinished index is never labelled complete.
+        return self._reader.snapshot(self.current_status(), drafts)
 
     def when_fresh(
         self,
@@ -125,6 +109,8 @@ class Session:
         except UsageError:
             raise
         except CardinalError as error:
+            from cardinal.engine import gaps
+
             # "No such definition" may only mean "not yet".
             if unfinished := gaps.of_index(self.status):
                 raise CardinalError(f"{error}\n{unfinished[0].message}") from error
@@ -145,12 +131,13 @@ class Session:
                 raise
         raise IndexerUnavailable("The indexer keeps stopping. `cardinal doctor` may say why.")
 
-    def lead_with(self, query: str, meanwhile: Callable[[], None]) -> None:
+    def lead_with(self, query: str) -> None:
         """In an editor, have an unfinished index take up a search's likeliest files first."""
         status = self.status
         if not self._interactive or not status.is_working:
             return
         from cardinal.engine import inquiring
+        from cardinal.store import listings
 
         inquiry = inquiring.inquiry_of_search(query)
         # Before its first report, an indexer may as well be checking an index that is whole.
@@ -160,7 +147,7 @@ class Session:
         if not is_empty and status.pending_files <= _QUICK_FILES:
             self.inquire(inquiry)
         elif not inquiring.send(self.client, inquiry, start=True):
-            meanwhile()
+            prepare_search()
             inquiring.await_files(self.client, inquiry)
 
     def inquire(self, inquiry: Inquiry) -> None:
@@ -179,14 +166,14 @@ class Session:
         return self._note(self._ask_or_stall("status", known=known, timeout=_SILENCE_SECONDS))
 
     def running_status(self) -> Status | None:
-        answer = self.tell("status")
+        answer = self.client.tell("status")
         return self._note(answer) if answer else None
 
-    def tell(self, request: str, **values: Any) -> dict[str, Any] | None:
-        """Ask a running indexer something that is pointless to start one for."""
-        with contextlib.suppress(IndexerUnavailable):
-            return self.client.ask(request, start=False, timeout=5, **values)
-        return None
+    def current_status(self) -> Status:
+        is_recent = time.monotonic() - self._reported_at < _STATUS_SECONDS
+        if self._interactive or is_recent or self.running_status() or self.status.stalled:
+            return self.status
+        return replace(self.status, state="degraded", stalled=True, reason="No indexer answers.")
 
     def _ask_or_stall(self, request: str, **values: Any) -> dict[str, Any]:
         try:
@@ -194,12 +181,6 @@ class Session:
         except IndexerUnavailable as error:
             self.status = Status("degraded", str(error), stalled=True)
             raise
-
-    def _current_status(self) -> Status:
-        is_recent = time.monotonic() - self._reported_at < _STATUS_SECONDS
-        if self._interactive or is_recent or self.running_status() or self.status.stalled:
-            return self.status
-        return replace(self.status, state="degraded", stalled=True, reason="No indexer answers.")
 
     def _note(self, answer: dict[str, Any]) -> Status:
         status = self._reported = Status.from_json(answer["status"])
@@ -266,10 +247,12 @@ class Session:
             if stage == "vectors":
                 raise
         except IndexerUnavailable as error:
+            from cardinal.indexer.counts import counts
+
             self._reported_at = time.monotonic()
             with self.snapshot() as snapshot:
                 stored = Status("degraded", str(error), stalled=True, **counts(snapshot.db))
-            self.status = stored if self._user.model else replace(stored, pending_vectors=0)
+            self.status = stored if self.client.user.model else replace(stored, pending_vectors=0)
             if not stored.files:
                 raise
 

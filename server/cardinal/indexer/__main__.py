@@ -28,13 +28,14 @@ def main(root: str, settings: str) -> int:
     lock = filelock.FileLock(location.lock_file, blocking=False)
     if not _acquire(lock, location):
         return ALREADY_RUNNING
+    from cardinal.engine.hosted_search import HostedSearch
     from cardinal.indexer.service import Service
 
     # Queries are answered on other threads than the writer's, which rarely yields by itself.
     sys.setswitchinterval(0.002)
     # Linking makes millions of small tuples and few cycles, and collecting them often is slow.
     gc.set_threshold(50_000)
-    Service(location, user).run()
+    Service(location, user, HostedSearch(location, user)).run()
     # A download or an embedding may still be running, and everything worth keeping is committed.
     os._exit(0)
 

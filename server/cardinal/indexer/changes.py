@@ -11,11 +11,10 @@ from dataclasses import dataclass, field
 from cardinal.store import links, listings
 from cardinal.workspace.fileset import FileSet, Listing
 from cardinal.workspace.identity import as_unverified, stamp_of
-from cardinal.workspace.paths import is_utf8, reported_path
+from cardinal.workspace.paths import SETTINGS_FILE, is_utf8, reported_path
 from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles
-from cardinal.workspace.settings import FILE_NAME
 
-_POLICY_FILES = (".gitignore", ".git", FILE_NAME, "pyvenv.cfg", "CACHEDIR.TAG")
+_POLICY_FILES = (".gitignore", ".git", SETTINGS_FILE, "pyvenv.cfg", "CACHEDIR.TAG")
 _GIT_POLICY_FILES = ("index", "exclude", "config", ".gitignore")
 
 

@@ -40,10 +40,11 @@ class IndexerClient:
     """Safe to share between threads. The indexer lives for as long as a connection is open."""
 
     def __init__(self, location: Location, user: UserSettings) -> None:
-        self._location = location
-        self._user = user
+        self.location = location
+        self.user = user
         self._idle: list[Connection] = []
         self._starting = threading.Lock()
+        self._process: subprocess.Popen[bytes] | None = None
         self._closed = False
         self._name = os.urandom(8).hex()
         self._crashes: list[float] = []
@@ -54,6 +55,12 @@ class IndexerClient:
         """With `start` false, a missing indexer is reported at once instead of being started."""
         return self._exchange({"request": request, **values}, timeout, start)
 
+    def tell(self, request: str, *, timeout: float = 5, **values: Any) -> wire.Message | None:
+        """Ask a running indexer something that is pointless to start one for."""
+        with contextlib.suppress(IndexerUnavailable):
+            return self.ask(request, start=False, timeout=timeout, **values)
+        return None
+
     def begin(self, request: str, *, timeout: float, **values: Any) -> Callable[[], wire.Message]:
         """Ask a running indexer now, and wait for its answer later, by calling the result."""
         message, sent_on = {"request": request, **values}, None
@@ -63,9 +70,20 @@ class IndexerClient:
             sent_on = connection
         return partial(self._exchange, message, timeout, False, sent_on)
 
+    def start(self) -> None:
+        """Start an indexer without waiting for it. If that fails, the next request says why."""
+        with self._starting, contextlib.suppress(IndexerUnavailable):
+            self._process = self._spawn()
+
+    def disconnect(self) -> None:
+        """Close the connections that are not in use. A later request opens a new one."""
+        with contextlib.suppress(IndexError):
+            while True:
+                self._idle.pop().close()
+
     def close(self) -> None:
         self._closed = True
-        self._drop_idle()
+        self.disconnect()
 
     def _exchange(
         self, message: wire.Message, timeout: float, start: bool, sent_on: Connection | None = None
@@ -84,7 +102,7 @@ class IndexerClient:
                 answer = wire.receive(connection)
             except (EOFError, OSError):
                 connection.close()
-                self._drop_idle()
+                self.disconnect()
                 # An indexer on its way out still accepts connections for a moment.
                 time.sleep(_POLL_SECONDS * (2**attempt - 1))
                 continue
@@ -94,23 +112,18 @@ class IndexerClient:
                 raise
             self._idle.append(connection)
             if self._closed:
-                self._drop_idle()
+                self.disconnect()
             if "error" in answer:
                 raise IndexerUnavailable(answer["error"])
             return answer
-        raise IndexerUnavailable(f"The indexer keeps stopping. See {self._location.log_file}.")
+        raise IndexerUnavailable(f"The indexer keeps stopping. See {self.location.log_file}.")
 
     def _dial(self) -> Connection | None:
-        return _dial(self._location, self._name)
+        return _dial(self.location, self._name)
 
     def _dial_spare(self) -> None:
         with contextlib.suppress(IndexerUnavailable):
             self._idle.extend(filter(None, [self._dial()]))
-
-    def _drop_idle(self) -> None:
-        with contextlib.suppress(IndexError):
-            while True:
-                self._idle.pop().close()
 
     def _connection(self, start: bool) -> Connection:
         with contextlib.suppress(IndexError):
@@ -125,16 +138,16 @@ class IndexerClient:
 
     def _start(self) -> Connection:
         deadline = time.monotonic() + _START_SECONDS
-        process = None
         while not (connection := self._dial()):
             now = time.monotonic()
             crashes = sum(now - at < _CRASH_WINDOW_SECONDS for at in self._crashes)
             if crashes >= _MAX_CRASHES or now > deadline or self._closed:
                 raise IndexerUnavailable(f"The indexer does not stay up: {self._last_words()}")
             # The holder of the lock may have been on its way out, so another try is due.
-            if process is None or process.returncode is not None:
-                process = self._spawn()
+            if self._process is None or self._process.returncode is not None:
+                self._process = self._spawn()
             time.sleep(_POLL_SECONDS)
+        self._process = None
         return connection
 
     def _spawn(self) -> subprocess.Popen[bytes]:
@@ -142,9 +155,9 @@ class IndexerClient:
         if sys.platform == "win32":
             flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
             detached = {"creationflags": flags}
-        log_file = self._location.log_file
+        log_file = self.location.log_file
         try:
-            self._location.create()
+            self.location.create()
             # The log of an indexer that finds the disk full or read-only could not say so.
             write_atomically(log_file.with_name("probe"), bytes(_PROBE_BYTES))
             log_file.with_name("probe").unlink(missing_ok=True)
@@ -152,15 +165,15 @@ class IndexerClient:
             with log_file.open("wb" if is_long else "ab") as log:
                 process = launch(
                     "cardinal.indexer",
-                    str(self._location.root),
-                    json.dumps(dataclasses.asdict(self._user)),
+                    str(self.location.root),
+                    json.dumps(dataclasses.asdict(self.user)),
                     stdin=subprocess.DEVNULL,
                     stdout=log,
                     stderr=log,
                     **detached,
                 )
         except OSError as error:
-            raise IndexerUnavailable(unwritable(self._user.home, error)) from error
+            raise IndexerUnavailable(unwritable(self.user.home, error)) from error
         threading.Thread(target=self._await_exit, args=(process,), daemon=True).start()
         return process
 
@@ -169,7 +182,7 @@ class IndexerClient:
             self._crashes.append(time.monotonic())
 
     def _last_words(self) -> str:
-        log_file = self._location.log_file
+        log_file = self.location.log_file
         with contextlib.suppress(OSError, IndexError):
             last = log_file.read_text("utf-8", "replace").strip().splitlines()[-1]
             return f"{last.rstrip('.')}. Its log is {log_file}."

@@ -13,7 +13,7 @@ import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import cardinal
 from cardinal.indexer import wire
@@ -31,12 +31,29 @@ _CHECK_SECONDS = 2.0
 _STOP_SECONDS = 4.0
 # A waiting client's death goes unnoticed for at most this long.
 _MAX_WAIT_SECONDS = 1.0
+# Searches from a shell come in bursts. After one, what they worked out is dropped again.
+_SEARCH_MEMORY_SECONDS = 120.0
 _log = logging.getLogger(__name__)
 
 
+class SearchHost(Protocol):
+    """Runs searches for commands. Search lies outside the indexer, and is passed in."""
+
+    def prepare(self) -> None:
+        """Load the code."""
+
+    def search(self, version: str, status: wire.Message, arguments: list[Any]) -> wire.Message:
+        """Empty if the command should search by itself."""
+
+    def release(self, unused_seconds: float = 0) -> None:
+        """Let go of the index and of what was read from it, if no search came for so long."""
+
+
 class Service:
-    def __init__(self, location: Location, user: UserSettings) -> None:
+    def __init__(self, location: Location, user: UserSettings, searches: SearchHost) -> None:
         self._location = location
+        self._searches = searches
+        self._preparing = threading.Thread(target=searches.prepare, daemon=True)
         self._linger_seconds = user.linger_seconds
         self._inbox = Inbox(paused=location.pause_file.exists())
         self._writer = Writer(location, user, self._inbox)
@@ -58,6 +75,7 @@ class Service:
             "nearest": self._nearest,
             "pause": self._pause,
             "saved": self._saved,
+            "search": searches.search,
             "status": self._status,
             "stop": self._stop,
             "sweep": self._sweep,
@@ -72,12 +90,14 @@ class Service:
                 # Nobody could connect again, so a client must be free to start a new indexer.
                 if remaining <= 0 or wire.is_deleted(self._endpoint):
                     break
+                self._tend_searches()
                 self._presence.wait(min(remaining, _CHECK_SECONDS))
                 # Deleting the cache folder takes the lock with it, so another indexer may start.
                 is_current = wire.read_endpoint(self._location) == self._endpoint
             self._inbox.stopping = True
         if is_current:
             wire.withdraw(self._location)
+        self._searches.release()
         self._inbox.wake()
         # The writer may be waiting for a worker that hangs.
         self._writer.pool.close()
@@ -85,6 +105,13 @@ class Service:
             self._writer_thread.join(_STOP_SECONDS)
         if collection := self._writer.collection:
             collection.close()
+
+    def _tend_searches(self) -> None:
+        self._searches.release(_SEARCH_MEMORY_SECONDS)
+        # Only commands and programs wait for a catch-up, and one command tends to follow another.
+        is_lingering = not self._clients and self._inbox.awaited_ticket > 0
+        if is_lingering and self._inbox.status.is_idle and self._preparing.ident is None:
+            self._preparing.start()
 
     def _is_outdated(self) -> bool:
         """An upgrade took away the code that workers and later imports would load."""

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import sqlite3
 from dataclasses import dataclass
 from typing import Any, Literal
-
-from cardinal.store import links, listings, vectors
 
 State = Literal["scanning", "embedding", "ready", "degraded"]
 # Each stage includes those before it: text and file-level imports, links between definitions, and
 # vectors.
 Stage = Literal["text", "links", "vectors"]
+
+# What one edit leaves to do is over in a moment.
+_LITTLE_WORK = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,14 @@ class Status:
     def is_working(self) -> bool:
         return self.state in ("scanning", "embedding") and not self.paused
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether the indexer has an index to search, and time to spare for that."""
+        if not self.files or self.paused or self.stalled or self.rebuilding:
+            return False
+        waiting = self.pending_files + self.pending_links + self.pending_vectors
+        return not self.is_working or waiting <= _LITTLE_WORK
+
     def progress(self) -> tuple[str, int, int]:
         """What is going on, how much of it is done, and of how much. The total may be 0."""
         if self.pending_files:
@@ -63,16 +71,3 @@ class Status:
         if self.pending_vectors:
             return "Preparing search by meaning", self.vectors, self.vectors + self.pending_vectors
         return "Starting search by meaning", 0, 0
-
-
-def counts(db: sqlite3.Connection) -> dict[str, Any]:
-    """The fields of `Status` that the database alone can tell."""
-    files, definitions, failures = listings.totals(db)
-    return {
-        "files": files,
-        "definitions": definitions,
-        "failures": failures,
-        "vectors": vectors.count(db),
-        "pending_links": max(links.pending(db)),
-        "pending_vectors": vectors.count_queued(db),
-    }

@@ -14,6 +14,7 @@ from cardinal.errors import CardinalError
 from cardinal.indexer.backoff import Backoff
 from cardinal.indexer.changes import compare_all, compare_some
 from cardinal.indexer.collection import Collection
+from cardinal.indexer.counts import counts
 from cardinal.indexer.faults import Faults
 from cardinal.indexer.generation import Generation, IndexBroken, delete_other_generations
 from cardinal.indexer.inbox import Inbox, Requests
@@ -21,7 +22,7 @@ from cardinal.indexer.inquiry_stage import InquiryStage
 from cardinal.indexer.model import ModelLoader
 from cardinal.indexer.reading import load_readers
 from cardinal.indexer.server_collection import ServerCollection
-from cardinal.indexer.status import State, Status, counts
+from cardinal.indexer.status import State, Status
 from cardinal.indexer.vector_stage import Tally, VectorStage
 from cardinal.store import listings, vectors
 from cardinal.store.cleanup import reclaim

@@ -3,9 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
 
 from cardinal.results import Result
-from cardinal.syntax.cell_positions import CellPosition
+
+if TYPE_CHECKING:
+    from cardinal.syntax.cell_positions import CellPosition
+
+# What a caller may want on each hit. Each is a field of `Hit`, and costs a little more.
+Detail = Literal["matches", "tests", "docs"]
 
 _EXCERPT_CHARS = 160
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from cardinal.workspace.checkout import Checkout, read_rules
 from cardinal.workspace.git import work_tree
 from cardinal.workspace.ignore import Rule, Rules
-from cardinal.workspace.paths import is_utf8, printable
+from cardinal.workspace.paths import SETTINGS_FILE, is_utf8, printable
 from cardinal.workspace.screening import reason_from_name
-from cardinal.workspace.settings import FILE_NAME, Settings
+from cardinal.workspace.settings import Settings
 from cardinal.workspace.walk import is_junction, walk
 
 _HISTORY_FOLDERS = frozenset({".git", ".hg", ".svn", ".jj"})
@@ -69,8 +69,8 @@ class FileSet:
         self.root = root
         self.settings = settings
         self._home = str(home.resolve()) if home else None
-        self._exclude = Rules(settings.exclude, f"{FILE_NAME} files.exclude")
-        self._include = Rules(settings.include, f"{FILE_NAME} files.include")
+        self._exclude = Rules(settings.exclude, f"{SETTINGS_FILE} files.exclude")
+        self._include = Rules(settings.include, f"{SETTINGS_FILE} files.include")
         # The files for which folders were left out.
         self._markers: set[str] = set()
         self._scopes: dict[str, _Scope | Exclusion] = {"": self._root_scope()}

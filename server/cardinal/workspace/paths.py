@@ -13,6 +13,7 @@ from cardinal.errors import UsageError
 from cardinal.workspace.git import work_tree
 from cardinal.workspace.walk import is_junction
 
+SETTINGS_FILE = "cardinal.toml"
 INSIST = "CARDINAL_ALLOW_BROAD_ROOT"
 _MAX_NAME_CHARS = 255
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import cast, get_args
 
+from cardinal.workspace.paths import SETTINGS_FILE
 from cardinal.workspace.roles import NO_CHOSEN_ROLES, ChosenRoles, Role
 from cardinal.workspace.toml import FRACTION, TEXTS, SettingsError, read_settings, whole
 
-FILE_NAME = "cardinal.toml"
 SCHEMA = {
     "version": whole(1, 1),
     "files.exclude": TEXTS,
@@ -35,7 +35,7 @@ class Settings:
 
 
 def settings_file(root: Path) -> Path:
-    return root / FILE_NAME
+    return root / SETTINGS_FILE
 
 
 def load_settings(root: Path) -> Settings:

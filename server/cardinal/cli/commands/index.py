@@ -7,7 +7,7 @@ import time
 
 from cardinal.cli.output import counted, plain, print_json, warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine, Preview, load_settings, server_to_publish_to
+from cardinal.engine import Engine, Preview, server_to_publish_to
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     started = time.monotonic()
     with Engine(args.root) as engine:
-        load_settings(engine.root)
+        engine.check_settings()
         if args.dry_run:
             _print_preview(engine.preview(args.force), args.json)
             return 0

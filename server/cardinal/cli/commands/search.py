@@ -13,7 +13,7 @@ from cardinal.cli.hits import (
     stage_for,
 )
 from cardinal.cli.reading import read
-from cardinal.engine import Engine, prepare_search
+from cardinal.engine import Engine
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,5 +50,5 @@ def run(args: argparse.Namespace) -> int:
         return Outcome.of(engine, answer)
 
     stage, hurried = stage_for(args, query), query if args.no_wait else None
-    print_outcome(read(args.root, stage, search, prepare_search, hurried_query=hurried), args)
+    print_outcome(read(args.root, stage, search, Engine.expect_search, hurried_query=hurried), args)
     return 0

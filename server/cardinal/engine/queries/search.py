@@ -6,7 +6,7 @@ import contextlib
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from cardinal.engine import gaps
 from cardinal.engine.cancelling import is_cancelled
@@ -14,7 +14,7 @@ from cardinal.errors import CardinalError
 from cardinal.graph.answers import Target
 from cardinal.languages import language_of
 from cardinal.results import Result
-from cardinal.search.results import Answer, Hit, LineMatches, Pattern
+from cardinal.search.results import Answer, Detail, Hit, LineMatches, Pattern
 from cardinal.store import listings
 from cardinal.syntax.facts import FIELD_KINDS
 from cardinal.syntax.links.well_known import is_distinctive
@@ -23,9 +23,6 @@ from cardinal.workspace.settings import load_settings
 
 if TYPE_CHECKING:
     from cardinal.engine.snapshots import Snapshot
-
-# What a caller may want on each hit. Each is a field of `Hit`, and costs a little more.
-Detail = Literal["matches", "tests", "docs"]
 
 _SUGGESTIONS = 3
 _LEADING_FIELDS = 3
@@ -37,11 +34,6 @@ class Symbols(Result):
     hits: tuple[Hit, ...]
     # Qualified names that are close to the one asked for, when there is no hit.
     suggestions: tuple[str, ...]
-
-
-def prepare_search() -> None:
-    """Load the slow modules that a search needs, for a caller that has to wait anyway."""
-    import cardinal.search.searcher  # noqa: F401
 
 
 def search(
