@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 
 from cardinal.analysis.source import FileText, analyse_buffer
-from cardinal.engine.snapshots import Snapshot
+from cardinal.engine.snapshots import SharedByReaders, Snapshot
 from cardinal.workspace.view import FileView
 from tests.graph.support import Index, clean
 
@@ -86,7 +86,7 @@ class InlineWorker:
 class Project(Index):
     def snapshot(self, buffers=()):
         opened = {p: analyse_buffer(FileText(p, clean(text))) for p, text in dict(buffers).items()}
-        reader = SimpleNamespace(db=self.db, statistics=None)
+        reader = SimpleNamespace(db=self.db, shared=SharedByReaders(None))
         view = FileView(self.root)
         for path, buffer in opened.items():
             view.set_text(path, buffer.text)

@@ -2,7 +2,8 @@ import pytest
 
 from cardinal.analysis.source import FileText, analyse
 from cardinal.graph.graph import Graph
-from cardinal.search.corpus import Corpus, Statistics
+from cardinal.search.cache import SearchCache
+from cardinal.search.corpus import Corpus
 from cardinal.search.searcher import Searcher
 from cardinal.store import files
 from cardinal.store.schema import empty_index
@@ -23,7 +24,7 @@ class Project:
             analysis = analyse(FileText(path, text))
             files.save_file(db, vocabulary, path, digest_of(text), "", analysis)
         vocabulary.save(db)
-        self.corpus = Corpus(db, root, {}, Statistics.current(db, None), Graph(db, root, {}))
+        self.corpus = Corpus(db, root, {}, SearchCache(db), Graph(db, root, {}))
 
     def search(self, query, limit=10):
         return Searcher(self.corpus, None).search(query, limit)

@@ -201,6 +201,12 @@ class Engine:
         with self._session.snapshot(drafts) as snapshot:
             return search(snapshot, query, limit, threshold, explain, details)
 
+    def warm_up(self) -> None:
+        """Make the next searches quick, for an owner that stays and has time to spare now."""
+        from cardinal.engine.queries.search import warm_up
+
+        self._session.ask(warm_up)
+
     def grep(self, pattern: Pattern, filters: str = "", limit: int | None = None) -> LineMatches:
         """Every line that matches, with its definition. `filters` are as in the search syntax."""
         from cardinal.engine.queries.search import grep

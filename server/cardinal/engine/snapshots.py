@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import sqlite3
+import threading
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +24,8 @@ from cardinal.store.schema import empty_index
 
 if TYPE_CHECKING:
     from cardinal.graph.graph import Graph
-    from cardinal.search.corpus import Corpus, Statistics
+    from cardinal.search.cache import SearchCache
+    from cardinal.search.corpus import Corpus
     from cardinal.search.semantics import Semantics
     from cardinal.workers.worker import Worker
     from cardinal.workspace.view import FileView
@@ -66,10 +68,13 @@ class Snapshot:
 
     @cached_property
     def corpus(self) -> Corpus:
-        from cardinal.search.corpus import Corpus, Statistics
+        from cardinal.search.cache import SearchCache
+        from cardinal.search.corpus import Corpus
 
-        self._reader.statistics = Statistics.current(self.db, self._reader.statistics)
-        return Corpus(self.db, self.root, self.buffers, self._reader.statistics, self.graph)
+        shared = self._reader.shared
+        with shared.renewing:
+            cache = shared.search_cache = SearchCache.current(self.db, shared.search_cache)
+        return Corpus(self.db, self.root, self.buffers, cache, self.graph)
 
     @cached_property
     def skipped_code(self) -> dict[str, frozenset[str] | None]:
@@ -133,17 +138,26 @@ class Snapshot:
             return None
 
 
+@dataclass(slots=True)
+class SharedByReaders:
+    """What all connections to one generation have in common."""
+
+    generation: Path | None
+    search_cache: SearchCache | None = None
+    renewing: threading.Lock = field(default_factory=threading.Lock)
+
+
 class _Connection:
     """A connection, with what has been worked out from the state that it last saw."""
 
-    def __init__(self, generation: Path | None, frozen: bool = False) -> None:
-        self.generation = generation
+    def __init__(self, shared: SharedByReaders, frozen: bool = False) -> None:
+        self.shared = shared
+        self.generation = generation = shared.generation
         self.frozen = frozen
         # An empty index stands in for a missing one, so that no reader needs a special case.
         self.db = (
             connect_to_read(generation / DATABASE_NAME, frozen) if generation else empty_index()
         )
-        self.statistics: Statistics | None = None
         self.snapshot: Snapshot | None = None
         self.data_version = -1
 
@@ -164,6 +178,7 @@ class Snapshots:
         self._buffers = buffers
         self._semantics = semantics
         self._idle: list[_Connection] = []
+        self._shared = SharedByReaders(None)
 
     @contextlib.contextmanager
     def take(self, status: Status) -> Iterator[Snapshot]:
@@ -192,6 +207,7 @@ class Snapshots:
         self._end(reader)
 
     def close(self) -> None:
+        self._shared = SharedByReaders(None)
         with contextlib.suppress(IndexError):
             while True:
                 self._idle.pop().db.close()
@@ -217,7 +233,7 @@ class Snapshots:
                     continue
                 if not is_disk_fault(error):
                     raise
-                return _Connection(generation, frozen=True).begin()
+                return _Connection(SharedByReaders(generation), frozen=True).begin()
 
     def _generation(self) -> Path | None:
         """Just after a change of model, the earlier model's index answers, by its text."""
@@ -228,7 +244,9 @@ class Snapshots:
             while (reader := self._idle.pop()).generation != generation:
                 reader.db.close()
             return reader
-        return _Connection(generation)
+        if (shared := self._shared).generation != generation:
+            shared = self._shared = SharedByReaders(generation)
+        return _Connection(shared)
 
     def _end(self, reader: _Connection) -> None:
         reader.db.set_progress_handler(None, 0)

@@ -101,7 +101,7 @@ def register(server: Server) -> None:
 
 async def _rehearse(server: Server, engine: Engine) -> None:
     with suppress(CardinalError):
-        await server.run(engine.search, "read the file name")
+        await server.run(engine.warm_up)
     # What is loaded by now stays for good, and a full collection would pause to go through it.
     gc.freeze()
 

@@ -7,14 +7,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from cardinal.search.corpus import Candidate, Corpus
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus
 from cardinal.words.bags import hash_of
-from cardinal.words.terms import joined_of, terms_of
 
 Numbers = NDArray[np.float64]
 Places = NDArray[np.intp]
 
 _ABOVE_ANY_HASH = 2**32
+_SIEVE = 2**15 - 1
 # The more entries beyond these spell a name, the less it shows that one uses the definition.
 _RARE_NAME = 10
 
@@ -23,6 +24,7 @@ class Bags:
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self._candidates = candidates
         self._hashes = np.frombuffer(b"".join([each.hashes for each in candidates]), np.uint32)
+        self._low_bits = (self._hashes & _SIEVE).astype(np.intp)
         self._uses = np.frombuffer(b"".join([each.uses for each in candidates]), np.uint8)
         self._ends = np.cumsum([len(each.uses) for each in candidates])
 
@@ -31,10 +33,15 @@ class Bags:
         often the body uses it, which is 0 for a term of the name."""
         hashes = np.array([*map(hash_of, terms), _ABOVE_ANY_HASH])
         order = np.argsort(hashes, kind="stable")
-        places = np.searchsorted(hashes[order], self._hashes)
-        found = np.flatnonzero(hashes[order][places] == self._hashes)
+        # A look at the low bits rules out nearly all, at a tenth of the cost of a binary search.
+        is_wanted = np.zeros(_SIEVE + 1, bool)
+        is_wanted[hashes & _SIEVE] = True
+        likely = np.flatnonzero(is_wanted[self._low_bits])
+        places = order[np.searchsorted(hashes[order], self._hashes[likely])]
+        is_equal = hashes[places] == self._hashes[likely]
+        found = likely[is_equal]
         rows = np.searchsorted(self._ends, found, "right")
-        return rows, order[places[found]], self._uses[found].astype(np.intp)
+        return rows, places[is_equal], self._uses[found].astype(np.intp)
 
     def counts(self, terms: Sequence[str]) -> tuple[Numbers, Numbers]:
         """The uses in the body and in the name. A row is an entry, and a column a term."""
@@ -52,8 +59,7 @@ class Bags:
         and for tests and templates too.
         """
         strengths = np.exp(strengths - strengths.max())
-        spellings = {name: spelling_of(name) for name in {each.name for each in self._candidates}}
-        names = [spellings[each.name] if each.is_definition else "" for each in self._candidates]
+        names = [each.spelling if each.is_definition else "" for each in self._candidates]
         terms = sorted(set(names) - {""})
         place_of = {term: place for place, term in enumerate(terms)}
         own = np.array([place_of.get(name, len(terms)) for name in names])
@@ -61,19 +67,14 @@ class Bags:
         is_use = (uses > 0) & (own[rows] != places)
         rows, places = rows[is_use], places[is_use]
         is_seed = strengths >= np.sort(strengths)[-seeds:][0]
-        touched = {terms[at] for at in (*places[is_seed[rows]], *own[is_seed]) if at < len(terms)}
-        corpus.recall(touched)
+        touched = list({*places[is_seed[rows]].tolist(), *own[is_seed].tolist()} - {len(terms)})
+        corpus.recall([terms[at] for at in touched])
         trust = np.zeros(len(terms) + 1)
-        for term in touched:
-            trust[place_of[term]] = min(1.0, _RARE_NAME / max(1, corpus.entries_with(term))) ** 0.5
+        holders = [max(1, corpus.entries_with(terms[at])) for at in touched]
+        trust[touched] = [min(1.0, _RARE_NAME / each) ** 0.5 for each in holders]
         of_users, of_name = np.zeros((2, len(terms) + 1))
         np.maximum.at(of_users, places, (strengths * is_seed)[rows])
         np.maximum.at(of_name, own, strengths * is_seed)
         of_used = np.zeros(len(names))
         np.maximum.at(of_used, rows, (of_name * trust)[places])
         return (of_users * trust)[own], of_used
-
-
-def spelling_of(name: str) -> str:
-    """The one term that an entry holds if it spells the name."""
-    return "".join((joined_of(name) or terms_of(name))[-1:])

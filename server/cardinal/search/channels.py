@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from cardinal.search import cards, symbols
-from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus, EntryIndex, Where, among
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.planner import QueryPlan
-from cardinal.search.scope import any_of
+from cardinal.search.scope import ROLES, any_of
 from cardinal.search.semantics import Neighbourhood, Semantics
 from cardinal.search.syntax import ParsedQuery
 from cardinal.store import vectors
@@ -49,6 +50,32 @@ class Retrieved:
     vector: bytes | None = None
 
 
+class _LoadedEntries:
+    """The entries of one index that one search has looked at, so that each is one object."""
+
+    def __init__(self, index: EntryIndex) -> None:
+        self._index = index
+        self._by_id: dict[int, Candidate] = {}
+
+    def each(self, ids: Collection[int]) -> list[Candidate]:
+        """In the order of `ids`."""
+        by_id = self._by_id
+        if missing := [each for each in ids if each not in by_id]:
+            files = (each.file for each in by_id.values())
+            by_id |= {each.id: each for each in self._index.load(missing, files)}
+        return [by_id[each] for each in ids]
+
+    def by_vector(self, keys: Sequence[int]) -> list[tuple[int, Candidate]]:
+        """The entries that have these vectors, each with its key's place."""
+        places: dict[int | None, int] = {key: place for place, key in enumerate(keys)}
+        found = self.each(self._index.ids_by_vector(keys))
+        return [(places[each.vector_key], each) for each in found]
+
+    def with_file_rows(self, ids: Iterable[int]) -> set[Candidate]:
+        found = self.each(set(ids))
+        return {*found, *self.each({each.file.entry_id for each in found})}
+
+
 def gather(
     corpus: Corpus,
     query: ParsedQuery,
@@ -67,41 +94,35 @@ def gather(
         matches = _symbols(index, query, plan, scope)
         card_scores = cards.score_cards(corpus, index, query, plan, scope)
         by_text = _definitions(corpus, index, plan, scope, breadth * _DEFINITIONS)
+        # These load while the indexer is still looking for neighbours.
+        loaded = _LoadedEntries(index)
         found = {
             "symbols": list(matches),
             "cards": list(card_scores),
-            "leads": [each.id for each in led_to if each.file.index is index],
-            "definitions": _best(corpus, index, plan, "e.id", by_text, breadth * KEPT),
+            "leads": [each.id for each in led_to if corpus.index_of(each.file) is index],
+            "definitions": _best(corpus, plan, enumerate(loaded.each(by_text)), breadth * KEPT),
             "files": _files(corpus, index, plan, scope, breadth * _FILES),
         }
         if not plan.terms and query.filters:
             found["filters"] = index.ids(scope, limit=breadth * _DEFINITIONS)
-        # These load while the indexer is still looking for neighbours.
-        loaded = _with_file_rows(index, {each for ids in found.values() for each in ids}, [])
+        chosen = loaded.with_file_rows(each for ids in found.values() for each in ids)
         if near := usable(corpus, neighbourhood()):
             # Keys beyond those asked for are vectors that Chroma does not hold yet, in no order.
             is_ordered = len(near.keys) <= breadth * NEIGHBOURS
             if index is corpus.stored and not scope.values and is_ordered:
-                found["vectors"] = _best(
-                    corpus, index, plan, "e.vector_key", near.keys, breadth * KEPT
-                )
+                found["vectors"] = _best(corpus, plan, loaded.by_vector(near.keys), breadth * KEPT)
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
-            loaded = _with_file_rows(index, set(found["vectors"]), loaded)
+            chosen |= loaded.with_file_rows(found["vectors"])
         retrieved.channels += [n for n, ids in found.items() if ids and n not in retrieved.channels]
 
-        file_rows = {each.id for each in loaded if each.is_file}
-        allowed = (
-            set(index.ids(among("e.id", file_rows) & scope, "")) if scope.values else file_rows
-        )
-        for candidate in loaded:
-            retrieved.candidates.append(candidate)
-            if candidate.id in matches:
-                retrieved.matches[candidate] = matches[candidate.id]
-            if candidate.id in card_scores:
-                retrieved.card_scores[candidate] = card_scores[candidate.id]
-            if candidate.id in file_rows and candidate.id not in allowed:
-                retrieved.outside.add(candidate)
+        retrieved.candidates += chosen
+        retrieved.matches |= zip(loaded.each(matches), matches.values(), strict=True)
+        retrieved.card_scores |= zip(loaded.each(card_scores), card_scores.values(), strict=True)
+        if scope.values:
+            file_rows = {each.id: each for each in chosen if each.is_file}
+            allowed = index.ids(among("e.id", file_rows) & scope, "")
+            retrieved.outside.update(file_rows[each] for each in file_rows.keys() - allowed)
     retrieved.candidates.sort(key=lambda c: (c.file.path, c.start_line, c.id))
     if near and semantics:
         retrieved.vector = near.vector
@@ -147,36 +168,30 @@ def similarities(
 def vectors_of(
     corpus: Corpus, semantics: Semantics, candidates: Sequence[Candidate]
 ) -> dict[Candidate, bytes]:
+    corpus.load_vectors(candidates)
     found = {each: each.vector for each in candidates if each.vector}
     unsaved = {
         each: each.vector_key
         for each in candidates
-        if each.file.index is not corpus.stored and each.vector_key is not None
+        if not each.vector and not each.file.is_stored and each.vector_key is not None
     }
     if unsaved:
-        # Most of a buffer reads as its stored file does, and so has its vectors already.
-        blobs = vectors.load(corpus.db, list(unsaved.values()))
-        blobs |= semantics.embed({key: c.gist() for c, key in unsaved.items() if key not in blobs})
+        blobs = semantics.embed({key: corpus.gist(each) for each, key in unsaved.items()})
         found |= {each: blobs[key] for each, key in unsaved.items() if key in blobs}
     return found
 
 
 def _best(
-    corpus: Corpus,
-    index: EntryIndex,
-    plan: QueryPlan,
-    column: str,
-    ranked: Sequence[int],
-    count: int,
+    corpus: Corpus, plan: QueryPlan, placed: Iterable[tuple[int, Candidate]], count: int
 ) -> list[int]:
-    """The first `count` entries by `column`'s place in `ranked`, and the first of wanted roles."""
-    places = {value: place for place, value in enumerate(ranked)}
-    rows = index.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
-    rows.sort(key=lambda row: (places[row[0]], row[1:]))
-    clutter = [row for row in rows if corpus.is_clutter(row[1])]
-    rows = [row for row in rows if not corpus.is_clutter(row[1])]
+    """The first `count` entries by their place, and the first of wanted roles."""
+    ordered = sorted([(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in placed])
+    is_clutter = corpus.paths.clutter.__contains__
+    rows = [row for row in ordered if not is_clutter(row[1])]
+    clutter = [row for row in ordered if is_clutter(row[1])]
     clutter.sort(key=lambda row: not is_english_translation(row[1]))
-    wanted = [row for row in rows if plan.distance_to(row[4]) == 0]
+    roles = [role for role in ROLES if plan.distance_to(role) == 0]
+    wanted = [row for row in rows if row[4] in roles]
     kept = (*rows[: count // 2], *wanted[:count], *clutter[: max(_CLUTTER, count - len(rows))])
     return [row[3] for row in (*kept, *rows[: count - len(wanted[:count])])]
 
@@ -244,14 +259,6 @@ def _files(
         if len(ids) >= limit + min(others, limit // 2):
             break
     return ids
-
-
-def _with_file_rows(index: EntryIndex, ids: set[int], loaded: list[Candidate]) -> list[Candidate]:
-    """`loaded`, with the entries that it lacks and their files' own."""
-    files = {each.file for each in loaded}
-    added = index.load(ids - {each.id for each in loaded}, files)
-    lacking = {each.file for each in added} - files - {each.file for each in added if each.is_file}
-    return [*loaded, *added, *index.load([file.entry_id for file in lacking], lacking)]
 
 
 def _expression(plan: QueryPlan, holders: Callable[[str], int]) -> str:

@@ -7,116 +7,28 @@ import json
 import math
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from cardinal.graph.graph import Graph
-from cardinal.languages import CODE_LANGUAGES, LANGUAGES
+from cardinal.search.cache import SearchCache
+from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
-from cardinal.store import files, links_keys
-from cardinal.store.database import get_meta, transaction
-from cardinal.store.records import FILE_KIND, Buffer, Entry
+from cardinal.search.texts import read_text
+from cardinal.store import files, links_keys, listings, vectors
+from cardinal.store.database import transaction
+from cardinal.store.records import Buffer, Entry
 from cardinal.syntax.links.keys import ROUTE
 from cardinal.workspace.roles import role_of
-from cardinal.workspace.screening import Skip, read_source
+from cardinal.workspace.screening import Skip
 
-_MAX_REMEMBERED_TERMS = 50_000
 _ENTRY_COLUMNS = ", ".join(Entry._fields)
 _APPLICATION_ROUTES = 10
 _APPLICATION_FRONT_END = 0.05
 _UNHELD = (0, 0)
 _LAST_CHARACTER = "\U0010ffff"
-
-
-@dataclass(slots=True)
-class Statistics:
-    """Counts over the stored text. They outlive a snapshot, since vectors arrive far more often."""
-
-    revision: str | None
-    files: int
-    entries: int
-    terms: int
-    # How many entries and how many files hold each term that has been asked about.
-    holders: dict[str, tuple[int, int]] = field(default_factory=dict)
-    paths: PathKinds | None = None
-
-    @classmethod
-    def current(cls, db: sqlite3.Connection, known: Statistics | None) -> Statistics:
-        revision = get_meta(db, files.TEXT_REVISION)
-        if known and known.revision == revision and len(known.holders) < _MAX_REMEMBERED_TERMS:
-            return known
-        query = "SELECT count(*), count(*) + total(definitions), total(term_total) FROM files"
-        file_count, entries, terms = map(int, db.execute(query).fetchone())
-        return cls(revision, file_count, entries, terms)
-
-
-@dataclass(slots=True, eq=False)
-class IndexedFile:
-    id: int
-    path: str
-    language: str
-    role: str
-    char_bytes: int
-    digest: str
-    stamp: str
-    definitions: int
-    term_total: int
-    entry_id: int
-    term_counts: str
-    index: EntryIndex
-
-    @property
-    def is_code(self) -> bool:
-        """False for a template, a style sheet and other text, which display and do not decide."""
-        return self.language in CODE_LANGUAGES and not LANGUAGES[self.language].is_template
-
-    def count(self, term: str) -> int:
-        at = self.term_counts.find(f" {term}:")
-        if at < 0:
-            return 0
-        start = at + len(term) + 2
-        return int(self.term_counts[start : self.term_counts.index(" ", start)])
-
-
-@dataclass(slots=True, eq=False)
-class Candidate:
-    """As much of an entry as ranking needs. A search loads hundreds, and shows a few."""
-
-    file: IndexedFile
-    id: int
-    kind: str
-    is_file: bool
-    name: str
-    qualified_name: str
-    lead_line: int
-    start_line: int
-    end_line: int
-    public: bool
-    vector_key: int | None
-    vector: bytes | None
-    # As in `Profile`.
-    own_name: str
-    hashes: bytes
-    uses: bytes
-    length: int
-
-    def entry(self) -> Entry:
-        query = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id = ?"
-        return Entry._make(self.file.index.db.execute(query, (self.id,)).fetchone())
-
-    def gist(self) -> str:
-        query = "SELECT gist FROM profiles WHERE id = ?"
-        return str(self.file.index.db.execute(query, (self.id,)).fetchone()[0])
-
-    @property
-    def is_definition(self) -> bool:
-        return self.kind not in (FILE_KIND, "window")
-
-    @property
-    def is_function(self) -> bool:
-        return self.kind in ("function", "method", "test")
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,8 +51,12 @@ def among(column: str, values: Iterable[object]) -> Where:
 class EntryIndex:
     """One database of entries. Buffers get a small one too, so the same SQL serves both."""
 
-    def __init__(self, db: sqlite3.Connection, hidden: Iterable[str] = ()) -> None:
+    def __init__(
+        self, db: sqlite3.Connection, cache: SearchCache | None = None, hidden: Iterable[str] = ()
+    ) -> None:
+        """Only the stored index has a `cache`."""
         self.db = db
+        self._cache = cache
         hiding = among("f.path", hidden)
         self.visible = Where(f"NOT {hiding.sql}", hiding.values) if hidden else Where()
 
@@ -155,6 +71,14 @@ class EntryIndex:
             (*where.values, limit),
         ).fetchall()
 
+    def ids_by_vector(self, keys: Iterable[int]) -> list[int]:
+        wanted = among("vector_key", keys)
+        if self.visible.values:
+            return self.ids(wanted, "")
+        # Without the join, SQLite answers from the index alone.
+        query = f"SELECT id FROM entries WHERE {wanted.sql}"
+        return [row[0] for row in self.db.execute(query, wanted.values)]
+
     def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
         wanted = among("term", terms)
         rows = self.db.execute(f"SELECT * FROM terms WHERE {wanted.sql}", wanted.values)
@@ -162,27 +86,12 @@ class EntryIndex:
 
     def load(self, ids: Iterable[int], known: Iterable[IndexedFile] = ()) -> list[Candidate]:
         """In the order of their IDs. Those that lie in a `known` file share that object."""
-        if not (ids := list(ids)):
+        if not (ids := sorted(set(ids))):
             return []
-        wanted = among("e.id", ids)
-        rows = self.db.execute(
-            "SELECT file_id, e.id, kind, name, qualified_name, lead_line, start_line, end_line,"
-            " public, vector_key, vector, own_name, hashes, uses, length"
-            " FROM entries e JOIN profiles p ON p.id = e.id"
-            f" LEFT JOIN vectors ON key = vector_key WHERE {wanted.sql} ORDER BY e.id",
-            wanted.values,
-        ).fetchall()
+        if self._cache and self._cache.keeps_entries:
+            return self._cache.candidates(self.db, ids)
         by_id = {file.id: file for file in known}
-        if lacking := {row[0] for row in rows} - by_id.keys():
-            wanted = among("id", lacking)
-            found = self.db.execute(
-                "SELECT id, path, language, role, char_bytes, digest, stamp, definitions,"
-                " term_total, entry_id, counts FROM files JOIN file_terms USING (id)"
-                f" WHERE {wanted.sql}",
-                wanted.values,
-            )
-            by_id |= {row[0]: IndexedFile(*row, self) for row in found}  # type: ignore[call-arg]
-        return [Candidate(by_id[r[0]], r[1], r[2], r[2] == FILE_KIND, *r[3:]) for r in rows]
+        return read_candidates(self.db, ids, by_id, is_stored=self._cache is not None)
 
 
 class Corpus:
@@ -191,16 +100,17 @@ class Corpus:
         db: sqlite3.Connection,
         root: Path,
         buffers: Mapping[str, Buffer],
-        statistics: Statistics,
+        cache: SearchCache,
         graph: Graph,
     ) -> None:
         self.graph = graph
         self.db = db
         self.root = root
         self.buffers = buffers
-        self.statistics = statistics
-        self.stored = EntryIndex(db, list(buffers))
-        self._lines: dict[str, list[str]] = {}
+        self.statistics = cache.statistics
+        self.stored = EntryIndex(db, cache, list(buffers))
+        self._cache = cache
+        self._lines: dict[str, Sequence[str]] = {}
 
     @cached_property
     def indexes(self) -> Sequence[EntryIndex]:
@@ -208,15 +118,12 @@ class Corpus:
 
     @cached_property
     def paths(self) -> PathKinds:
-        if self.statistics.paths is None:
-            stored = [row[0] for row in self.db.execute("SELECT path FROM files ORDER BY path")]
-            self.statistics.paths = PathKinds.of(stored)
-        return self.statistics.paths
+        return self._cache.paths(self.db)
 
     @cached_property
     def outside_translations(self) -> Where:
         """Also outside the libraries that were copied in."""
-        listed = among("f.path", self.paths.translations | self.paths.assets)
+        listed = among("f.path", self.paths.clutter)
         return Where(f"NOT {listed.sql}", listed.values)
 
     @cached_property
@@ -227,23 +134,62 @@ class Corpus:
         handlers = sum(role_of(path) == "source" for path, _ in holders)
         return handlers >= _APPLICATION_ROUTES or self.paths.front_end >= _APPLICATION_FRONT_END
 
+    def index_of(self, file: IndexedFile) -> EntryIndex:
+        return self.stored if file.is_stored else self.indexes[-1]
+
+    def entry(self, candidate: Candidate) -> Entry:
+        query = f"SELECT {_ENTRY_COLUMNS} FROM entries WHERE id = ?"
+        db = self.index_of(candidate.file).db
+        return Entry._make(db.execute(query, (candidate.id,)).fetchone())
+
+    def gist(self, candidate: Candidate) -> str:
+        query, db = "SELECT gist FROM profiles WHERE id = ?", self.index_of(candidate.file).db
+        return str(db.execute(query, (candidate.id,)).fetchone()[0])
+
+    def load_vectors(self, candidates: Iterable[Candidate]) -> None:
+        """Give each its vector, if that is stored. Most of a buffer reads as its file does, and so
+        has its vectors already."""
+        lacking = [
+            (c, c.vector_key) for c in candidates if not c.vector and c.vector_key is not None
+        ]
+        blobs = vectors.load(self.db, [key for _, key in lacking]) if lacking else {}
+        for each, key in lacking:
+            if key in blobs:
+                each.vector = blobs[key]
+
+    def preload(self) -> None:
+        """Read now what searches would read bit by bit, if the project is small enough to keep."""
+        if self._cache.keeps_entries:
+            ids = [row[0] for row in self.db.execute("SELECT id FROM entries")]
+            candidates = self.stored.load(ids)
+            self.load_vectors(candidates)
+            self.recall(" ".join([f"{c.spelling} {c.own_name}" for c in candidates]).split())
+
     def is_translation(self, path: str) -> bool:
         return path in self.paths.translations
 
     def is_clutter(self, path: str) -> bool:
-        return path in self.paths.translations or path in self.paths.assets
+        return path in self.paths.clutter
 
     def text(self, path: str) -> str:
         """The file's present text. Empty if it is gone."""
+        if path in self.buffers:
+            return self.buffers[path].text
         try:
-            return self.buffers[path].text if path in self.buffers else read_source(self.root, path)
+            return read_text(self.root, path, listings.digest(self.db, path))
         except Skip:
             return ""
 
-    def lines(self, path: str) -> list[str]:
-        """Remembered until `forget_lines`."""
+    def lines(self, path: str) -> Sequence[str]:
+        """The same ones until `forget_lines`, even if the file is saved meanwhile."""
         if path not in self._lines:
-            self._lines[path] = self.text(path).split("\n")
+            self._lines[path] = (
+                self.buffers[path].text.split("\n")
+                if path in self.buffers
+                else self._cache.texts.lines(
+                    self.root, path, lambda: listings.digest(self.db, path)
+                )
+            )
         return self._lines[path]
 
     def forget_lines(self) -> None:
@@ -280,14 +226,16 @@ class Corpus:
 
     def recall(self, terms: Iterable[str]) -> None:
         """Look many terms up at once, which is quicker than asking about each."""
-        known = self.statistics.holders
-        if missing := set(terms).difference(known):
-            known |= dict.fromkeys(missing, _UNHELD) | self.stored.holders(missing)
+        known = self._cache.holders
+        if missing := {term for term in terms if term not in known}:
+            found = dict.fromkeys(missing, _UNHELD) | self.stored.holders(missing)
+            self._cache.remember(found)
 
     def _holders(self, term: str) -> tuple[int, int]:
-        if term not in self.statistics.holders:
-            self.recall([term])
-        stored = self.statistics.holders[term]
+        stored = self._cache.holders.get(term)
+        if stored is None:
+            stored = self.stored.holders([term]).get(term, _UNHELD)
+            self._cache.remember({term: stored})
         # A buffer mostly repeats its stored file, so it counts only for terms that are new.
         if stored is _UNHELD and self.buffers:
             return self.indexes[-1].holders([term]).get(term, _UNHELD)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from cardinal.search.corpus import EntryIndex, IndexedFile, Where, among
+from cardinal.search.candidates import IndexedFile
+from cardinal.search.corpus import EntryIndex, Where, among
 from cardinal.store import fields
 from cardinal.store.records import Entry
 from cardinal.syntax.facts import Field

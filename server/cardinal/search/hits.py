@@ -6,15 +6,17 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.candidates import Candidate, IndexedFile
+from cardinal.search.corpus import Corpus
 from cardinal.search.fields import FieldMatch
 from cardinal.search.leads.lead import Lead
 from cardinal.search.passages import PASSAGE_LINES
 from cardinal.search.results import Hit
+from cardinal.search.texts import read_text
 from cardinal.store.records import FILE_KIND, Entry
 from cardinal.syntax.cell_positions import CellPosition, cell_at, has_cells
 from cardinal.workspace.identity import digest_of, stamp_of
-from cardinal.workspace.screening import Skip, read_source
+from cardinal.workspace.screening import Skip
 
 
 class Ranked(NamedTuple):
@@ -38,7 +40,7 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
             staleness[file.path] = _is_stale(corpus, file)
         if (is_stale := staleness[file.path]) is None:
             continue
-        entry = candidate.entry()
+        entry = candidate.entry() if isinstance(candidate, FieldMatch) else corpus.entry(candidate)
         entry = _passage(entry, passage) if passage else entry
         stats = corpus.graph.file_stats([file.path])[file.path]
         hits.append(
@@ -107,6 +109,6 @@ def _is_stale(corpus: Corpus, file: IndexedFile) -> bool | None:
     try:
         if file.stamp and stamp_of(os.lstat(f"{corpus.root}/{file.path}")) == file.stamp:
             return False
-        return digest_of(read_source(corpus.root, file.path)) != file.digest
+        return digest_of(read_text(corpus.root, file.path, file.digest)) != file.digest
     except (OSError, Skip):
         return None

@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from cardinal.search.bags import Bags, Numbers
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.candidates import Candidate, IndexedFile
+from cardinal.search.corpus import Corpus
 from cardinal.search.planner import QueryPlan
 from cardinal.words.terms import terms_of
-from cardinal.workspace.roles import module_name
 
 # BM25's constants, with a name counting as two more uses.
 _SATURATION = 1.2
@@ -24,7 +23,6 @@ _MAX_RARITY = 7.0
 # How many terms of the whole project are mixed into a file's own, to steady a short file.
 _SMOOTHING_TERMS = 1000
 _SHORTEST_START = 4
-_NO_LETTER = re.compile(r"[\W\d_]")
 
 
 class TermMatcher:
@@ -125,7 +123,7 @@ class TermMatcher:
         """
         shares = []
         for file in self._files:
-            name = _NO_LETTER.sub("", module_name(file.path).lower())
+            name = file.letters
             spelled: set[int] = set()
             for word in [word for word in self._plan.words if word[:3] in name]:
                 least = max(3, min(_SHORTEST_START, len(word), len(name)))

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 
 from cardinal.errors import UsageError
 from cardinal.search import channels, signals
+from cardinal.search.candidates import Candidate
 from cardinal.search.channels import NEIGHBOURS, Retrieved
-from cardinal.search.corpus import Candidate, Corpus, Where, among
+from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.leads.finder import frame_leads, leads_of, request_leads
 from cardinal.search.leads.lead import SURE, Lead
 from cardinal.search.leads.messages import message_leads
@@ -155,7 +156,10 @@ def _entries(corpus: Corpus, leads: Iterable[Lead], scope: Where) -> list[tuple[
         (entry, lead)
         for lead in leads
         if (entry := corpus.entry_at(lead.path, lead.line))
-        and (not scope.values or entry.file.index.ids(among("e.id", [entry.id]) & scope, ""))
+        and (
+            not scope.values
+            or corpus.index_of(entry.file).ids(among("e.id", [entry.id]) & scope, "")
+        )
     ]
 
 

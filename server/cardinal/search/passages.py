@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from cardinal.search.corpus import Candidate, Corpus
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus
 from cardinal.search.planner import QueryPlan
 from cardinal.words.terms import split_lines
 

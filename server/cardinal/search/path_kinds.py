@@ -59,10 +59,12 @@ def is_asset(path: str) -> bool:
 class PathKinds:
     """What the paths alone say."""
 
+    paths: Sequence[str]
     # By the file's name without its last ending.
     by_stem: Mapping[str, Sequence[str]]
     translations: frozenset[str]
-    assets: frozenset[str]
+    # The translations, and the libraries that were copied in.
+    clutter: frozenset[str]
     # The share of templates and components.
     front_end: float
 
@@ -73,4 +75,4 @@ class PathKinds:
             by_stem.setdefault(path.rpartition("/")[2].rpartition(".")[0], []).append(path)
         translations, assets = (frozenset(filter(is_, paths)) for is_ in (is_translation, is_asset))
         front_end = sum(map(is_page, paths)) / max(1, len(paths) - len(translations))
-        return cls(by_stem, translations, assets, front_end)
+        return cls(paths, by_stem, translations, translations | assets, front_end)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from cardinal.search.bags import Bags, Numbers, spelling_of
+from cardinal.search.bags import Bags, Numbers
+from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.cards import NAMED
 from cardinal.search.channels import Retrieved, similarities
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile, Where
+from cardinal.search.corpus import Corpus, Where
 from cardinal.search.leads.lead import SURE
 from cardinal.search.matching import TermMatcher
 from cardinal.search.measuring import Measured
@@ -74,7 +75,7 @@ def with_unrelated_last(measured: Measured, chances: Numbers) -> tuple[Numbers, 
         return chances, is_apart
     name = retrieved.candidates[int(chances.argmax())]
     words = name.own_name.split()
-    holders = set(Bags(retrieved.candidates).occurrences([spelling_of(name.name)])[0].tolist())
+    holders = set(Bags(retrieved.candidates).occurrences([name.spelling])[0].tolist())
     for row, each in enumerate(retrieved.candidates):
         is_related = row in holders or each in retrieved.matches or each in measured.leads
         is_apart[row] = not (is_related or set(words) <= set(each.own_name.split()))
@@ -122,9 +123,9 @@ def best_definition_in(
     """The definition that a file's row gives way to, among those that no channel brought up."""
     if _is_asked_for(retrieved, file_row):
         return file_row
-    file = file_row.file
+    file, index = file_row.file, corpus.index_of(file_row.file)
     inside = Where("e.file_id = ? AND e.kind != 'file'", (file.id,)) & retrieved.scope
-    members = file.index.load(file.index.ids(inside, "e.start_line", _MAX_COMPARED_MEMBERS), [file])
+    members = index.load(index.ids(inside, "e.start_line", _MAX_COMPARED_MEMBERS), [file])
     if not members:
         return file_row
     if file_row in retrieved.similarities and retrieved.semantics and retrieved.vector:

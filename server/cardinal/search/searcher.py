@@ -17,8 +17,9 @@ import numpy as np
 
 from cardinal.errors import Cancelled
 from cardinal.search import confidence, rows
+from cardinal.search.candidates import Candidate
 from cardinal.search.channels import KEPT
-from cardinal.search.corpus import Candidate, Corpus
+from cardinal.search.corpus import Corpus
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
 from cardinal.search.measuring import Measured, measure_long_text, measure_query

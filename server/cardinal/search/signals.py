@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from cardinal.search.bags import Numbers, Places
+from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.channels import Retrieved
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.corpus import Corpus
 from cardinal.search.leads.lead import Lead
 from cardinal.search.matching import TermMatcher
 from cardinal.search.planner import QueryPlan
@@ -26,8 +26,6 @@ _LONG_LINES = 200
 _SEEDS = 30
 # Translations and copied libraries are further from any query than a file of the wrong role.
 _CLUTTER_DISTANCE = 1.5
-_PRESENTS = re.compile(r"(?<![a-z])(form|helper|widget)s?(?![a-z])|(Form|Helper|Widget)s?(?![a-z])")
-_HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,8 +74,8 @@ def measure(
         "file meaning": np.maximum.reduceat(own["meaning"] * is_file, starts),
         "file size": np.log([1 + max(2, file.definitions) for file in files]) / 4,
         "file role": np.array([_distance(corpus, plan, file) for file in files]),
-        "file displays": np.array([_displays(file) for file in files], float),
-        "file is history": np.array([bool(_HISTORY.search(file.path)) for file in files], float),
+        "file displays": np.array([file.displays for file in files], float),
+        "file is history": np.array([file.is_history for file in files], float),
     }
     for name in ("words", "name words", "name", "card", "meaning", "lead"):
         of_files[f"best {name}"] = np.maximum.reduceat(own[name], starts)
@@ -104,11 +102,6 @@ def by_file(candidates: Sequence[Candidate]) -> tuple[list[IndexedFile], Places,
 
 def _distance(corpus: Corpus, plan: QueryPlan, file: IndexedFile) -> float:
     return _CLUTTER_DISTANCE if corpus.is_clutter(file.path) else plan.distance_to(file.role)
-
-
-def _displays(file: IndexedFile) -> bool:
-    """Whether it shows things, as a template or a form does, and leaves the deciding to others."""
-    return (file.role == "source" and not file.is_code) or _PRESENTS.search(file.path) is not None
 
 
 def _named(retrieved: Retrieved) -> Numbers:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from cardinal.errors import CardinalError, UsageError
+from cardinal.search.candidates import Candidate
 from cardinal.search.channels import NEIGHBOURS, neighbours, similarities, usable, vectors_of
-from cardinal.search.corpus import Candidate, Corpus, Where
+from cardinal.search.corpus import Corpus, Where
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options
 from cardinal.search.results import Answer, PlanSummary
@@ -34,10 +35,12 @@ def similar(
     near = None
     if semantics and subject.vector_key is not None:
         stored = vectors_of(corpus, semantics, [subject]).get(subject)
-        near = usable(corpus, semantics.nearest(stored or subject.gist(), count)())
+        near = usable(corpus, semantics.nearest(stored or corpus.gist(subject), count)())
 
     file = subject.file
-    terms = set(load_texts(file.index.db, file.id)[subject.id - file.entry_id].body.split())
+    terms = set(
+        load_texts(corpus.index_of(file).db, file.id)[subject.id - file.entry_id].body.split()
+    )
     corpus.recall(terms)
     shared = (term for term in sorted(terms) if corpus.entries_with(term) > 1)
     telling = sorted(shared, key=corpus.entries_with)[:_TELLING_TERMS]

@@ -7,7 +7,8 @@ from enum import IntEnum
 from string import ascii_lowercase, digits
 
 from cardinal.errors import UsageError
-from cardinal.search.corpus import Candidate, Corpus, EntryIndex, Where, among
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus, EntryIndex, Where, among
 from cardinal.search.fields import FieldMatch, fields_named
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options

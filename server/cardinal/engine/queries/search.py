@@ -36,6 +36,12 @@ class Symbols(Result):
     suggestions: tuple[str, ...]
 
 
+def warm_up(snapshot: Snapshot) -> None:
+    """Load the code, the pages and the entries that a first search would wait for."""
+    snapshot.corpus.preload()
+    search(snapshot, "read the file name", 10, explain=False)
+
+
 def search(
     snapshot: Snapshot,
     query: str,

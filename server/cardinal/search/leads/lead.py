@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from cardinal.search.corpus import Candidate, Corpus, Where
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus, Where
 
 # A lead of this strength comes before all that is only ranked. A weaker one is a signal.
 SURE = 0.7

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 from typing import NamedTuple
 
-from cardinal.search.corpus import Candidate, Corpus, Where, among
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.leads import translations
 from cardinal.search.leads.lead import COMMENT, SURE, Lead, entries_matching, lines_of
 from cardinal.search.leads.literals import Message, fit, strings_in, texts_in

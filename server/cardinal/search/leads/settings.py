@@ -12,7 +12,8 @@ from dataclasses import replace
 from itertools import combinations
 
 from cardinal.languages import language_of
-from cardinal.search.corpus import Candidate, Corpus, Where
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus, Where
 from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of

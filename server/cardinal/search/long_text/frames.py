@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile, Where
+from cardinal.search.candidates import Candidate, IndexedFile
+from cardinal.search.corpus import Corpus, Where
 
 _PLACE = re.compile(
     r"""(?<![\w./\\@+~$\[\]-]) (?P<path>[\w./\\@+~$\[\]-]{3,400}+) (?:\?[\w=&.-]{1,80}+)?

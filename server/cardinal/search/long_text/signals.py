@@ -9,8 +9,9 @@ from itertools import pairwise
 import numpy as np
 
 from cardinal.search.bags import Bags, Numbers
+from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.channels import Retrieved
-from cardinal.search.corpus import Candidate, Corpus, IndexedFile
+from cardinal.search.corpus import Corpus
 from cardinal.search.long_text.channels import Weighted, Wording
 from cardinal.search.long_text.frames import Frame
 from cardinal.search.long_text.parts import Parts

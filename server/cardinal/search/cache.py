@@ -1,0 +1,86 @@
+"""What searches have read of the index, kept for the next ones. It holds nothing about a query."""
+
+from __future__ import annotations
+
+import sqlite3
+import threading
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from cardinal.search.candidates import Candidate, IndexedFile, read_candidates, unchanged
+from cardinal.search.path_kinds import PathKinds
+from cardinal.search.texts import SavedTexts
+from cardinal.store import files, vectors
+from cardinal.store.database import get_meta
+
+# An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
+MAX_KEPT_ENTRIES = 20_000
+_MAX_KEPT_TERMS = 50_000
+
+
+class Statistics(NamedTuple):
+    files: int
+    entries: int
+    terms: int
+
+
+class SearchCache:
+    """Valid for one revision of one database's text, so it outlives a snapshot: vectors and links
+    arrive far more often. Any thread may use it, with a connection that sees that revision."""
+
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._revision = get_meta(db, files.TEXT_REVISION)
+        self._model = get_meta(db, vectors.MODEL)
+        query = "SELECT count(*), count(*) + total(definitions), total(term_total) FROM files"
+        self.statistics = Statistics(*map(int, db.execute(query).fetchone()))
+        self.keeps_entries = self.statistics.entries <= MAX_KEPT_ENTRIES
+        # How many entries and how many files hold each term that has been asked about.
+        self.holders: dict[str, tuple[int, int]] = {}
+        self.texts = SavedTexts()
+        self._paths: PathKinds | None = None
+        self._earlier_paths: PathKinds | None = None
+        self._files: dict[int, IndexedFile] = {}
+        self._candidates: dict[int, Candidate] = {}
+        # Ranking tells candidates and files apart by identity, so each is read only once.
+        self._reading = threading.Lock()
+
+    @classmethod
+    def current(cls, db: sqlite3.Connection, last: SearchCache | None) -> SearchCache:
+        """`last` if it still holds, or else a new one with all of it that no save has touched."""
+        if last is None or last._model != get_meta(db, vectors.MODEL):
+            return cls(db)
+        if last._revision == get_meta(db, files.TEXT_REVISION):
+            return last
+        cache = cls(db)
+        cache.texts, cache._earlier_paths = last.texts, last._paths or last._earlier_paths
+        if cache.keeps_entries:
+            with last._reading:
+                cache._files = kept = unchanged(db, last._files)
+                cache._candidates = {
+                    number: each
+                    for number, each in last._candidates.items()
+                    if each.file.id in kept
+                }
+        return cache
+
+    def remember(self, holders: Mapping[str, tuple[int, int]]) -> None:
+        if len(self.holders) > _MAX_KEPT_TERMS:
+            self.holders.clear()
+        self.holders.update(holders)
+
+    def paths(self, db: sqlite3.Connection) -> PathKinds:
+        if self._paths is None:
+            stored = [row[0] for row in db.execute("SELECT path FROM files ORDER BY path")]
+            earlier = self._earlier_paths
+            self._paths = earlier if earlier and earlier.paths == stored else PathKinds.of(stored)
+        return self._paths
+
+    def candidates(self, db: sqlite3.Connection, ids: Collection[int]) -> list[Candidate]:
+        """In the order of `ids`. Only for a cache that `keeps_entries`."""
+        kept = self._candidates
+        if not all(map(kept.__contains__, ids)):
+            with self._reading:
+                missing = [each for each in ids if each not in kept]
+                for each in read_candidates(db, missing, self._files, is_stored=True):
+                    self._files[each.file.id], kept[each.id] = each.file, each
+        return [kept[each] for each in ids]

@@ -1,0 +1,62 @@
+"""The saved files' lines, kept between searches for as long as their stamps stand."""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cardinal.workspace.identity import as_unverified, digest_of, size_in, stamp_of
+from cardinal.workspace.screening import Skip, read_unscreened, screen
+
+# Of the files on disk. As lines, they take about three times as much.
+_MAX_KEPT_BYTES = 4_000_000
+
+
+def read_text(root: Path, path: str, digest: str | None) -> str:
+    """As `read_source`. Screening costs ten times the reading, and the text of the index's
+    `digest` has been through it."""
+    text = read_unscreened(root, path)
+    return text if digest_of(text) == digest else screen(path, text)
+
+
+class _SavedText(NamedTuple):
+    stamp: str
+    lines: Sequence[str]
+
+
+class SavedTexts:
+    """Safe to share between threads. The files that were asked for longest ago make room."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, _SavedText] = {}
+        self._bytes = 0
+        self._changing = threading.Lock()
+
+    def lines(self, root: Path, path: str, digest: Callable[[], str | None]) -> Sequence[str]:
+        """One empty line if the file is gone."""
+        try:
+            # Taken first, so that a save during the reading leaves an outdated stamp.
+            stamp = stamp_of(os.lstat(f"{root}/{path}"))
+            saved = self._kept.get(path)
+            if saved is None or saved.stamp != stamp:
+                saved = _SavedText(stamp, read_text(root, path, digest()).split("\n"))
+        except (OSError, Skip):
+            return [""]
+        if stamp != as_unverified(stamp):
+            self._keep(path, saved)
+        return saved.lines
+
+    def _keep(self, path: str, saved: _SavedText) -> None:
+        with self._changing:
+            self._drop(path)
+            self._kept[path] = saved
+            self._bytes += size_in(saved.stamp)
+            while self._bytes > _MAX_KEPT_BYTES:
+                self._drop(next(iter(self._kept)))
+
+    def _drop(self, path: str) -> None:
+        if saved := self._kept.pop(path, None):
+            self._bytes -= size_in(saved.stamp)

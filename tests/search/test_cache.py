@@ -1,0 +1,109 @@
+"""What searches keep between them never outlasts the text that it came from."""
+
+import os
+import random
+
+import pytest
+
+from cardinal.analysis.source import FileText, analyse
+from cardinal.graph.graph import Graph
+from cardinal.search import cache, texts
+from cardinal.search.cache import SearchCache
+from cardinal.search.corpus import Corpus
+from cardinal.search.searcher import Searcher
+from cardinal.search.texts import SavedTexts
+from cardinal.store import files
+from cardinal.store.vocabulary import Vocabulary
+from cardinal.workspace import identity
+from cardinal.workspace.identity import digest_of
+
+WORDS = ["cart", "total", "price", "invoice", "refund", "stock"]
+
+
+def save(corpus, path, text):
+    vocabulary = Vocabulary()
+    if text is None:
+        (corpus.root / path).unlink(missing_ok=True)
+        files.delete_file(corpus.db, vocabulary, path)
+    else:
+        (corpus.root / path).write_text(text)
+        analysis = analyse(FileText(path, text))
+        files.save_file(corpus.db, vocabulary, path, digest_of(text), "", analysis)
+    vocabulary.save(corpus.db)
+    files.note_text_change(corpus.db)
+
+
+def corpus_with(kept, corpus):
+    return Corpus(corpus.db, corpus.root, {}, kept, Graph(corpus.db, corpus.root, {}))
+
+
+def test_answers_after_any_saves_are_those_of_a_reader_that_keeps_nothing(project, monkeypatch):
+    chance, first = random.Random(17), project({}).corpus
+    kept = SearchCache(first.db)
+    for _ in range(40):
+        names = ["_".join(chance.sample(WORDS, 2)) for _ in range(chance.randrange(4))]
+        text = "".join(f"def {name}():\n    return {chance.choice(WORDS)}\n" for name in names)
+        save(first, chance.choice(["a.py", "b.py", "c.py", "test_d.py"]), text or None)
+        query = " ".join(chance.sample(WORDS, 2))
+        kept = SearchCache.current(first.db, kept)
+        with monkeypatch.context() as patch:
+            patch.setattr(cache, "MAX_KEPT_ENTRIES", -1)
+            expected = Searcher(corpus_with(SearchCache(first.db), first), None).search(query, 10)
+        corpus = corpus_with(kept, first)
+        assert Searcher(corpus, None).search(query, 10) == expected
+        corpus.preload()
+
+
+def test_a_save_keeps_the_entries_of_the_other_files(project):
+    first = project({"a.py": "def pay(): ...\n", "b.py": "def ship(): ...\n"}).corpus
+    kept = SearchCache(first.db)
+    before = [corpus_with(kept, first).entry_at(path, 1) for path in ("a.py", "b.py")]
+    save(first, "b.py", "def send(): ...\n")
+    after = corpus_with(SearchCache.current(first.db, kept), first)
+    assert after.entry_at("a.py", 1) is before[0]
+    assert (after.entry_at("b.py", 1).name, before[1].name) == ("send", "ship")
+
+
+@pytest.fixture
+def settled(monkeypatch):
+    """Stamps vouch for a file at once, and not only when it is two seconds old."""
+    monkeypatch.setattr(identity, "is_recent", lambda *_: False)
+
+
+def test_lines_are_kept_until_the_file_changes_or_goes(tmp_path, settled):
+    saved, file = SavedTexts(), tmp_path / "a.py"
+    file.write_text("one\ntwo")
+    lines = saved.lines(tmp_path, "a.py", lambda: None)
+    assert saved.lines(tmp_path, "a.py", lambda: None) is lines
+    file.write_text("three")
+    assert saved.lines(tmp_path, "a.py", lambda: None) == ["three"]
+    os.remove(file)
+    assert saved.lines(tmp_path, "a.py", lambda: None) == [""]
+
+
+def test_lines_of_a_file_that_was_just_saved_are_not_kept(tmp_path, monkeypatch):
+    monkeypatch.setattr(identity, "is_recent", lambda *_: True)
+    saved = SavedTexts()
+    (tmp_path / "a.py").write_text("one")
+    lines = saved.lines(tmp_path, "a.py", lambda: None)
+    assert saved.lines(tmp_path, "a.py", lambda: None) is not lines
+
+
+def test_the_lines_asked_for_longest_ago_make_room(tmp_path, settled, monkeypatch):
+    monkeypatch.setattr(texts, "_MAX_KEPT_BYTES", 10)
+    saved = SavedTexts()
+    for name in "abc":
+        (tmp_path / name).write_text("12345")
+    a, b, _, _ = (saved.lines(tmp_path, name, lambda: None) for name in "abac")
+    assert saved.lines(tmp_path, "a", lambda: None) is a
+    assert saved.lines(tmp_path, "b", lambda: None) is not b
+
+
+def test_a_credential_stays_masked_whether_or_not_the_index_has_seen_it(project):
+    token = "ghp_" + "aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dF3hJ5"
+    corpus = project({"old.py": f'TOKEN = "{token}"\n', "new.py": "pass\n"}).corpus
+    (corpus.root / "new.py").write_text(f'TOKEN = "{token}"\n')
+    for path in ("old.py", "new.py"):
+        for text in (corpus.text(path), corpus.lines(path)[0]):
+            assert text.startswith("TOKEN")
+            assert token not in text
