@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from cardinal.analysis.gist import first_sentence
+from cardinal.analysis.prose import first_sentence, purpose_of
 from cardinal.analysis.source import FileText, analyse
 
 CLIENT = dedent('''\
@@ -37,12 +37,10 @@ def test_each_line_speaks_for_its_innermost_entry():
 
 
 def test_a_gist_is_prose_with_abbreviations_spelled_out():
-    entry, _, profile = by_name("bank/client.py", CLIENT)["send_req"]
-    assert (
-        profile.gist
-        == "client : send request . Post one message. Waits for the reply. connection write"
-    )
-    assert entry.purpose == "Post one message."
+    analysis = analyse(FileText("bank/client.py", CLIENT))
+    gist = "client : send request . Post one message. Waits for the reply. connection write"
+    assert analysis.gists[-1].text == gist
+    assert purpose_of(analysis.entries[-1]) == "Post one message."
 
 
 def test_moving_code_or_editing_its_neighbour_keeps_its_vector():

@@ -52,7 +52,9 @@ def timed(work):
 def text_and_links(live, root):
     def text():
         settings = load_settings(root)
-        live.begin(compare_all(live.db, FileSet(root, settings).walk(), settings.roles))
+        live.begin(
+            compare_all(live.db, FileSet(root, settings).walk(), settings.roles), with_gists=False
+        )
         while live.step_text():
             pass
 
@@ -77,6 +79,8 @@ def text_and_links(live, root):
 def embedding(live, home):
     user = load_user_settings()
     embedder = Embedder(locate(user.model, Path(user.home), print), user.provider)
+    while live.step_gists():
+        pass
     gists, woken = list(vectors.next_queued(live.db, -1, ()).values()), threading.Event()
     stage = VectorStage(embedder, replace(user, home=home, chroma=None), Tally(), woken.set)
     collection = Collection(live.db, live.folder, woken.set)
@@ -106,8 +110,8 @@ def main():
         with Pool(2) as pool:
             live = Generation(Path(index), args.folder, pool, is_new=True)
             text_and_links(live, args.folder)
-        if args.vectors:
-            embedding(live, home)
+            if args.vectors:
+                embedding(live, home)
         definitions = listings.totals(live.db)[1]
         live.close(seal=True)
         whole, sqlite = size_of(Path(index)), live.file.stat().st_size

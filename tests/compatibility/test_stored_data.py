@@ -30,11 +30,10 @@ def root(request, model, home, tmp_path):
     return root
 
 
-def vectors_by_text(database):
-    query = """SELECT gist, vector FROM entries JOIN profiles USING (id)
-        JOIN vectors ON key = vector_key"""
+def vectors_by_key(database):
+    """A key is the hash of the text that was embedded."""
     with contextlib.closing(sqlite3.connect(database)) as db:
-        return dict(db.execute(query))
+        return dict(db.execute("SELECT key, vector FROM vectors"))
 
 
 def databases(home):
@@ -65,7 +64,7 @@ def test_an_earlier_catalog_is_stale_once_a_signature_changes(root):
 @pytest.mark.parametrize("lost", ["nothing", "vectors", "indexes"])
 def test_settings_apply_and_no_unchanged_text_is_embedded_again(root, home, lost):
     (database,) = databases(home)
-    old = vectors_by_text(shutil.copy(database, home / "old.sqlite"))
+    old = vectors_by_key(shutil.copy(database, home / "old.sqlite"))
     # Long enough ago for the old index to be reclaimed as soon as there is a new one.
     os.utime(database.parents[1], (time.time() - 40 * 86_400,) * 2)
     shutil.rmtree(home / lost, ignore_errors=True)
@@ -77,8 +76,8 @@ def test_settings_apply_and_no_unchanged_text_is_embedded_again(root, home, lost
     reclaim(home)
     (database,) = databases(home)
     assert database.parents[1].name.startswith(f"v{location.INDEX_FORMAT}-")
-    new = vectors_by_text(database)
+    new = vectors_by_key(database)
     unchanged = new.keys() & old.keys()
     assert unchanged
     assert embedded == len(new) - len(unchanged)
-    assert all(new[text] == old[text] for text in unchanged)
+    assert all(new[key] == old[key] for key in unchanged)

@@ -9,7 +9,7 @@ from cardinal.linking.linker import Linker
 from cardinal.store import files as stored_files
 from cardinal.store.database import connect, transaction
 from cardinal.store.schema import create_schema
-from cardinal.store.vocabulary import Vocabulary
+from cardinal.store.text_index import TextChanges
 
 # `$0` is the cursor. Double guillemets mark each certain use of what it points at, and single ones
 # each possible use. If any mention is marked, with angle brackets, all must be.
@@ -43,13 +43,13 @@ class Index:
                 if text is None:
                     del self.texts[path]
                     file.unlink()
-                    stored_files.delete_file(self.db, Vocabulary(), path)
+                    stored_files.delete_file(self.db, TextChanges(), path)
                     continue
                 text = self.texts[path] = clean(text)
                 file.parent.mkdir(parents=True, exist_ok=True)
                 file.write_text(text, encoding="utf-8")
                 analysis = analyse(FileText(path, text))
-                stored_files.save_file(self.db, Vocabulary(), path, "", "", analysis)
+                stored_files.save_file(self.db, TextChanges(), path, "", "", analysis)
 
     def link(self):
         self.linker.link_imports()

@@ -31,7 +31,7 @@ _NOUNS = ["order", "invoice", "photo", "route", "token", "parcel", "song", "tick
 _CONTENTS = {
     "files": "SELECT path, language, role, digest, term_total, definitions, failure FROM files",
     "skipped": "SELECT path, reason FROM skipped",
-    "definitions": "SELECT path, kind, qualified_name, start_line, end_line, purpose, vector_key,"
+    "definitions": "SELECT path, kind, qualified_name, start_line, end_line, card_role, vector_key,"
     " hashes, uses FROM entries JOIN profiles USING (id) LEFT JOIN files f ON f.id = file_id",
     "terms": "SELECT * FROM terms",
     "postings": "SELECT * FROM entry_postings UNION ALL SELECT * FROM file_postings",

@@ -11,8 +11,8 @@ from cardinal.engine import Engine, upkeep
 from cardinal.indexer.changes import compare_all, compare_some
 from cardinal.store import files
 from cardinal.store.schema import empty_index
+from cardinal.store.text_index import TextChanges
 from cardinal.store.vector_cache import cache_folder
-from cardinal.store.vocabulary import Vocabulary
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.identity import stamp_of
 from cardinal.workspace.roles import NO_CHOSEN_ROLES
@@ -86,7 +86,7 @@ def test_two_saves_may_share_size_and_times(tmp_path, monkeypatch, seconds_later
     listing = FileSet(write_files(tmp_path, {"a.py": ""}), Settings()).walk()
     status, db = listing.files["a.py"], empty_index()
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + seconds_later * 1e9)
-    files.save_file(db, Vocabulary(), "a.py", "", stamp_of(status), analyse(FileText("a.py", "")))
+    files.save_file(db, TextChanges(), "a.py", "", stamp_of(status), analyse(FileText("a.py", "")))
     monkeypatch.setattr(time, "time_ns", lambda: status.st_ctime_ns + 3600e9)
     assert ("a.py" in compare_all(db, listing, NO_CHOSEN_ROLES).to_read) == is_read_again
 
@@ -95,7 +95,7 @@ def test_a_rename_that_changes_only_case_calls_for_a_walk(tmp_path):
     """Where case does not count, the old name still leads to the file."""
     policy, db = FileSet(write_files(tmp_path, {"Tax.py": ""}), Settings()), empty_index()
     assert list(compare_some(db, policy, [str(tmp_path / "Tax.py")]).to_read) == ["Tax.py"]
-    files.save_file(db, Vocabulary(), "tax.py", "", "", analyse(FileText("tax.py", "")))
+    files.save_file(db, TextChanges(), "tax.py", "", "", analyse(FileText("tax.py", "")))
     assert compare_some(db, policy, [str(tmp_path / "Tax.py")]) is None
 
 

@@ -7,7 +7,7 @@ from cardinal.search.corpus import Corpus
 from cardinal.search.searcher import Searcher
 from cardinal.store import files
 from cardinal.store.schema import empty_index
-from cardinal.store.vocabulary import Vocabulary
+from cardinal.store.text_index import TextChanges
 from cardinal.workspace.identity import digest_of
 from cardinal.workspace.screening import read_source
 from tests.support import write_files
@@ -18,12 +18,12 @@ class Project:
 
     def __init__(self, root, sources):
         self.root = write_files(root, sources)
-        db, vocabulary = empty_index(), Vocabulary()
+        db, changes = empty_index(), TextChanges()
         for path in sources:
             text = read_source(root, path)
             analysis = analyse(FileText(path, text))
-            files.save_file(db, vocabulary, path, digest_of(text), "", analysis)
-        vocabulary.save(db)
+            files.save_file(db, changes, path, digest_of(text), "", analysis)
+        changes.save(db)
         self.corpus = Corpus(db, root, {}, SearchCache(db), Graph(db, root, {}))
 
     def search(self, query, limit=10):

@@ -4,6 +4,7 @@ import os
 import random
 
 import pytest
+from cardinal.store.vocabulary import Vocabulary
 
 from cardinal.analysis.source import FileText, analyse
 from cardinal.graph.graph import Graph
@@ -13,7 +14,6 @@ from cardinal.search.corpus import Corpus
 from cardinal.search.searcher import Searcher
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files
-from cardinal.store.vocabulary import Vocabulary
 from cardinal.workspace import identity
 from cardinal.workspace.identity import digest_of
 

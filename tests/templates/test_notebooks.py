@@ -8,7 +8,7 @@ from cardinal.analysis.source import FileText, analyse
 from cardinal.languages.notebook.cells import strip
 from cardinal.store.database import transaction
 from cardinal.store.files import save_file
-from cardinal.store.vocabulary import Vocabulary
+from cardinal.store.text_index import TextChanges
 from cardinal.syntax.cell_positions import cell_at
 from cardinal.syntax.outline import outline
 from cardinal.syntax.parse import parse
@@ -66,7 +66,7 @@ def test_a_notebook_uses_code_at_the_files_lines_and_columns(tmp_path, options):
     index = Index(tmp_path, {"tides.py": "def load(): ..."})
     analysis = analyse(FileText("a.ipynb", read_source(tmp_path, "a.ipynb")))
     with transaction(index.db):
-        save_file(index.db, Vocabulary(), "a.ipynb", "", "", analysis)
+        save_file(index.db, TextChanges(), "a.ipynb", "", "", analysis)
     graph = index.change({})
     uses = [use for use in graph.uses(graph.target("tides.py", "load")) if use.grade == "certain"]
     lines = written.split("\n")

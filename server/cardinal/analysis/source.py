@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cardinal.store.records import Analysis, Buffer
+from cardinal.store.records import Analysis, Buffer, Gist
 from cardinal.syntax.facts import Outline
 from cardinal.workspace.roles import Role, role_of
+
+if TYPE_CHECKING:
+    from cardinal.cards.summary import CardSummary
+    from cardinal.syntax.tree import Parsed
 
 
 class FileText(NamedTuple):
@@ -17,16 +21,16 @@ class FileText(NamedTuple):
     role: Role | None = None
 
 
-def analyse(source: FileText) -> Analysis:
+def analyse(source: FileText, with_gists: bool = True) -> Analysis:
     from cardinal.linking.facts import facts_to_store
 
-    return _analyse(source, facts_to_store)[1]
+    return _analyse(source, facts_to_store, with_gists)[1]
 
 
 def analyse_buffer(source: FileText) -> Buffer:
     from cardinal.linking.facts import buffer_facts
 
-    return Buffer(source.path, source.text, *_analyse(source, buffer_facts))
+    return Buffer(source.path, source.text, *_analyse(source, buffer_facts, with_gists=True))
 
 
 def analyse_as_text(source: FileText) -> Buffer:
@@ -35,29 +39,65 @@ def analyse_as_text(source: FileText) -> Buffer:
     from cardinal.languages import language_of
     from cardinal.syntax.windows import plain_outline
 
-    windows = plain_outline(source.text.split("\n"))
-    path, text, role = source
-    analysis = analysis_of(path, text, language_of(path, text), windows, chosen_role=role)
+    path, text, chosen = source
+    windows, role = plain_outline(text.split("\n")), chosen or role_of(path, text)
+    language = language_of(path, text)
+    analysis = analysis_of(path, text, language, windows, role, role_is_chosen=bool(chosen))
     return Buffer(path, text, windows, analysis)
 
 
-def _analyse(source: FileText, link_facts: Callable[..., Any]) -> tuple[Outline, Analysis]:
+def gists_in(source: FileText, known: Outline | None) -> tuple[Gist, ...]:
+    """Those that `analyse` gives. The text's outline, if it is `known`, mostly saves parsing."""
+    from cardinal.analysis.gist import gists_of
+    from cardinal.analysis.parts import parts_of
+    from cardinal.words.terms import TokenLines
+
+    path, text, chosen = source
+    outline, cards = (known, []) if known and not _may_have_cards(source) else _read(source)[1:]
+    parts = parts_of(path, text, TokenLines(text), outline, cards)
+    return gists_of(path, chosen or role_of(path, text), parts)
+
+
+def _analyse(
+    source: FileText, link_facts: Callable[..., Any], with_gists: bool
+) -> tuple[Outline, Analysis]:
     from cardinal.analysis.entries import analysis_of
-    from cardinal.cards.locate import mentions_cards
-    from cardinal.languages import is_prose, language_of
+    from cardinal.languages import language_of
     from cardinal.syntax.links.facts import SourceFile
+
+    path, text, chosen = source
+    parsed, outline, cards = _read(source)
+    role = chosen or role_of(path, text)
+    return outline, analysis_of(
+        path,
+        text,
+        language_of(path, text),
+        outline,
+        role,
+        role_is_chosen=bool(chosen),
+        cards=cards,
+        links=link_facts(SourceFile(path, text, parsed, outline), role),
+        with_gists=with_gists,
+    )
+
+
+def _read(source: FileText) -> tuple[Parsed | None, Outline, list[CardSummary]]:
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
-    path, text, role = source
-    language = language_of(path, text)
+    path, text, _ = source
     parsed = parse(path, text)
     found = outline(path, text, parsed)
-    cards = []
-    # A card that a document quotes describes nothing.
-    if not is_prose(path) and mentions_cards(text):
-        from cardinal.cards.summary import summaries
+    if not _may_have_cards(source):
+        return parsed, found, []
+    from cardinal.cards.summary import summaries
 
-        cards = summaries(path, text, parsed, found)
-    links = link_facts(SourceFile(path, text, parsed, found), role or role_of(path, text))
-    return found, analysis_of(path, text, language, found, cards, links, role)
+    return parsed, found, summaries(path, text, parsed, found)
+
+
+def _may_have_cards(source: FileText) -> bool:
+    from cardinal.cards.locate import mentions_cards
+    from cardinal.languages import is_prose
+
+    # A card that a document quotes describes nothing.
+    return mentions_cards(source.text) and not is_prose(source.path)

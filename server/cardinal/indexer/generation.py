@@ -10,18 +10,21 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from cardinal.indexer.changes import Changes
+from cardinal.indexer.gist_stage import save_gists
 from cardinal.indexer.text_stage import TextJob
 from cardinal.linking.linker import Linker
-from cardinal.store import links
+from cardinal.store import gist_queue, links
 from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
-from cardinal.store.files import compact_some
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import create_schema, has_schema
 from cardinal.store.seal import is_tampered, put_seal, take_seal
+from cardinal.store.text_index import compact_some
 from cardinal.store.vectors import copy_queued, drop_vectors
 from cardinal.workers.pool import Pool
 
 _BULK_COMMITS = 2
+# About a fifth of a second's work.
+_GIST_FILES_PER_WORKER = 100
 _log = logging.getLogger(__name__)
 
 
@@ -41,6 +44,8 @@ class Generation:
         self.is_trusted = is_new or self._seal is not None
         self.db = connect(self.file)
         self.job: TextJob | None = None
+        # The files that were found to differ from the index, until their owner has them read.
+        self.outdated: list[str] = []
         # Counts the commits that changed files or links.
         self.revision = 0
         # Whether a bulk write has left the text indexes in pieces.
@@ -79,8 +84,14 @@ class Generation:
                     _log.warning("Rebuilding the damaged index: %s", error)
         return cls.create(location, pool)
 
-    def begin(self, changes: Changes, first: Collection[str] = (), retry: bool = False) -> None:
-        self.job = TextJob(self.db, self._root, self._pool, changes, first, retry)
+    def begin(
+        self,
+        changes: Changes,
+        first: Collection[str] = (),
+        retry: bool = False,
+        with_gists: bool = True,
+    ) -> None:
+        self.job = TextJob(self.db, self._root, self._pool, changes, first, retry, with_gists)
 
     def choose_core_threshold(self, dependents: int | None) -> None:
         self.revision += self._linker.choose_core_threshold(dependents)
@@ -109,6 +120,12 @@ class Generation:
             self._linker.link_imports()
             self.revision += 1
         return False
+
+    def step_gists(self) -> bool:
+        """Returns whether it had anything to do."""
+        if queued := gist_queue.first(self.db, _GIST_FILES_PER_WORKER * self._pool.size):
+            self.outdated += save_gists(self.db, self._root, self._pool, queued)
+        return bool(queued)
 
     def step_links(self) -> bool:
         """Returns whether it had anything to do."""

@@ -12,7 +12,7 @@ from cardinal.indexer.changes import Changes
 from cardinal.indexer.reading import FileToRead, Reading, read_file
 from cardinal.store import files, listings
 from cardinal.store.database import transaction
-from cardinal.store.vocabulary import Vocabulary
+from cardinal.store.text_index import TextChanges
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
 from cardinal.workspace.identity import as_unverified, digest_of
@@ -38,6 +38,7 @@ class TextJob:
         changes: Changes,
         first: Collection[str] = (),
         retry_failures: bool = False,
+        with_gists: bool = True,
     ) -> None:
         # Counts the commits that readers can see.
         self.commits = 0
@@ -54,8 +55,9 @@ class TextJob:
             changes.to_read, key=lambda path: (path not in first, role_of(path) != "source", path)
         )
         self._retry_failures = retry_failures
+        self._with_gists = with_gists
         self._writes: list[Callable[[], None]] = []
-        self._vocabulary = Vocabulary()
+        self._text_changes = TextChanges()
         self._steps = self._run()
 
     @property
@@ -69,7 +71,7 @@ class TextJob:
     def read_ahead(self, paths: Iterable[str]) -> None:
         """Store those of the files that still wait, now."""
         wanted = [path for path in dict.fromkeys(paths) if path in self._unsettled]
-        for file, result in self._read(wanted, _BATCH_FILES_AHEAD):
+        for file, result in self._read(wanted, _BATCH_FILES_AHEAD, with_gists=True):
             self._save(file, result)
         self._taken.update(wanted)
         self._commit()
@@ -87,7 +89,7 @@ class TextJob:
             yield True  # Lets the total be shown before the work begins.
         due = time.monotonic() + _COMMIT_SECONDS
         remaining = (path for path in self.paths if path not in self._taken)
-        for file, result in self._read(remaining, _BATCH_FILES):
+        for file, result in self._read(remaining, _BATCH_FILES, self._with_gists):
             # It may have been on its way through a worker when it was taken.
             if file.path not in self._taken:
                 self._save(file, result)
@@ -98,10 +100,14 @@ class TextJob:
         self._commit()
 
     def _read(
-        self, paths: Iterable[str], batch_size: int
+        self, paths: Iterable[str], batch_size: int, with_gists: bool
     ) -> Iterator[tuple[FileToRead, Reading | WorkerError]]:
         root, roles = str(self._root), self._changes.roles
-        wanted = (FileToRead(root, path, roles.of(path)) for path in paths if self._is_new(path))
+        wanted = (
+            FileToRead(root, path, roles.of(path), with_gists)
+            for path in paths
+            if self._is_new(path)
+        )
         return self._pool.map(read_file, wanted, batch_size, _PARSE_SECONDS)
 
     def _is_new(self, path: str) -> bool:
@@ -145,7 +151,7 @@ class TextJob:
             self._write(files.save_rows, file.path, result[0], stamp, result[1], failure)
 
     def _write(self, write: Callable[..., None], *arguments: object) -> None:
-        self._writes.append(partial(write, self._db, self._vocabulary, *arguments))
+        self._writes.append(partial(write, self._db, self._text_changes, *arguments))
         self._is_visible = True
 
     def _commit(self) -> None:
@@ -154,7 +160,7 @@ class TextJob:
         with transaction(self._db):
             for write in self._writes:
                 write()
-            self._vocabulary.save(self._db)
+            self._text_changes.save(self._db)
             if self._is_visible:
                 files.note_text_change(self._db)
         self.commits += self._is_visible

@@ -37,8 +37,9 @@ from cardinal.workspace.user import UserSettings
 from cardinal.workspace.watcher import Watcher
 
 _REST_SECONDS = 2.0
-# A first index of more needs every worker, and an inquiry should not wait for them to load.
+# A first index of more needs every worker at once, and leaves its gists for later.
 _MANY_FILES = 200
+_MANY_BYTES = 1_000_000
 _PUBLISH_SECONDS = 0.1
 _CHROMA_GRACE_SECONDS = 3.0
 
@@ -123,6 +124,9 @@ class Writer:
             self._finish_scan(self.live)
             return True
         self.model.load()
+        # Before the links, which drop the outlines that save a second parse.
+        if self.model.wanted and self._step_gists(self.live):
+            return True
         busy = self._step_vectors(self.live, start_more=True)
         if self.live.step_links() or self._step_rebuild(self.live):
             return True
@@ -137,7 +141,7 @@ class Writer:
         if not os.path.isdir(self._location.root):
             # The index is kept, since the folder is often about to be cloned or mounted again.
             raise CardinalError(f"The folder {self._location.root} is gone.")
-        changes = None
+        changes, is_first = None, False
         if self._files and not requests.walk:
             changes = compare_some(live.db, self._files, requests.touched)
         if changes is None:
@@ -147,7 +151,9 @@ class Writer:
             renew = any(map(os.path.isdir, requests.touched))
             outside, markers = self._files.rule_folders(), self._files.markers()
             self.watcher.follow(listing.folders, outside, renew, markers)
-            if len(listing.files) > _MANY_FILES and not listings.totals(live.db)[0]:
+            size = sum(status.st_size for status in listing.files.values())
+            is_large = len(listing.files) > _MANY_FILES or size > _MANY_BYTES
+            if is_first := is_large and not listings.totals(live.db)[0]:
                 self.pool.start(load_readers)
             changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
@@ -161,7 +167,7 @@ class Writer:
                     part.retry_now()
         if self._has_scanned and requests.ticket == self._finished_ticket:
             self._backoff.hold_back(changes, exempt=self._inbox.open_files)
-        live.begin(changes, self._inbox.open_files, requests.retry_failures)
+        live.begin(changes, self._inbox.open_files, requests.retry_failures, not is_first)
         self._hurried = frozenset()
         if changes.to_read.keys() - changes.to_verify:
             self._inbox.inquiries.forget_served()
@@ -186,6 +192,15 @@ class Writer:
                 if server and server.search == "server"
                 else Collection(*arguments)
             )
+
+    def _step_gists(self, live: Generation) -> bool:
+        if not live.step_gists():
+            return False
+        if outdated := {str(self._location.root / path) for path in live.outdated}:
+            live.outdated.clear()
+            self._inbox.report_changes(outdated)
+        self._hurried = frozenset()
+        return True
 
     def _step_vectors(self, live: Generation, start_more: bool) -> bool:
         self._adopt_model(live)

@@ -143,8 +143,9 @@ class Corpus:
         return Entry._make(db.execute(query, (candidate.id,)).fetchone())
 
     def gist(self, candidate: Candidate) -> str:
-        query, db = "SELECT gist FROM profiles WHERE id = ?", self.index_of(candidate.file).db
-        return str(db.execute(query, (candidate.id,)).fetchone()[0])
+        """It is kept only for as long as the entry has no vector."""
+        query, db = "SELECT gist FROM vector_queue WHERE key = ?", self.index_of(candidate.file).db
+        return str((db.execute(query, (candidate.vector_key,)).fetchone() or ("",))[0])
 
     def load_vectors(self, candidates: Iterable[Candidate]) -> None:
         """Give each its vector, if that is stored. Most of a buffer reads as its file does, and so
@@ -249,12 +250,12 @@ def _rarity(holders: int, total: int) -> float:
 
 def _index_of(buffers: Iterable[Buffer]) -> EntryIndex:
     from cardinal.store.schema import empty_index
-    from cardinal.store.vocabulary import Vocabulary
+    from cardinal.store.text_index import TextChanges
 
-    db, vocabulary = empty_index(), Vocabulary()
+    db, changes = empty_index(), TextChanges()
     with transaction(db):
         for buffer in buffers:
             analysis = dataclasses.replace(buffer.analysis, links=None)
-            files.save_file(db, vocabulary, buffer.path, "", "", analysis)
-        vocabulary.save(db)
+            files.save_file(db, changes, buffer.path, "", "", analysis)
+        changes.save(db)
     return EntryIndex(db)

@@ -28,7 +28,7 @@ class FieldMatch(NamedTuple):
             qualified_name=field.qualified_name,
             signature=field.signature,
             doc="",
-            purpose=field.signature,
+            card_role="",
             lead_line=field.start_line,
             start_line=field.start_line,
             end_line=field.name_line,

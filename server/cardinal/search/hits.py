@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from cardinal.analysis.prose import purpose_of
 from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.corpus import Corpus
 from cardinal.search.fields import FieldMatch
@@ -50,7 +51,7 @@ def hits_of(corpus: Corpus, ranked: Iterable[Ranked], limit: int) -> tuple[Hit, 
                 name=entry.name or file.path.rpartition("/")[2],
                 qualified_name=entry.qualified_name or file.path.rpartition("/")[2],
                 signature=entry.signature,
-                purpose=entry.purpose,
+                purpose=purpose_of(entry),
                 language=file.language,
                 role=file.role,
                 lead_line=entry.lead_line,

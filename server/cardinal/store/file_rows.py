@@ -9,7 +9,7 @@ from __future__ import annotations
 import dataclasses
 import json
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from cardinal.store import links, vectors
@@ -32,6 +32,7 @@ class FileRows(NamedTuple):
     profiles: Rows
     texts: Rows
     packed_texts: bytes
+    # As ` term:count term:count `.
     term_counts: str
     # The file's row in `file_search`.
     repeated_terms: str
@@ -42,32 +43,33 @@ class FileRows(NamedTuple):
     # The position of the entry that each describes, its ID and its summary.
     cards: Rows
     fields: Rows
-    # Each vector's key and priority.
-    wanted_vectors: list[tuple[int, int]]
+    wanted_vectors: list[vectors.WantedVector]
+    awaited_gists: int
     links: links.EncodedSurface | None
 
 
 def rows_of(analysis: Analysis) -> FileRows:
-    counts = parse_counts(analysis.term_counts)
+    counts = analysis.term_counts
     return FileRows(
         language=analysis.language,
         role=analysis.role,
         role_is_chosen=analysis.role_is_chosen,
         char_bytes=analysis.char_bytes,
-        term_total=analysis.term_total,
+        term_total=sum(counts.values()),
         definitions=sum(entry.kind != "window" for entry in analysis.entries[1:]),
         entries=list(map(tuple, analysis.entries)),
         profiles=list(map(tuple, analysis.profiles)),
         texts=list(map(tuple, analysis.texts)),
         packed_texts=zlib.compress("\n".join(map("\t".join, analysis.texts)).encode(), 1),
-        term_counts=analysis.term_counts,
+        term_counts=f" {' '.join([f'{term}:{count}' for term, count in counts.items()])} ",
         repeated_terms=repeated(counts),
-        entry_terms=terms_by_entry(analysis.texts),
+        entry_terms=" ".join(analysis.entry_terms),
         file_terms=" ".join(counts),
         words=" ".join(analysis.words),
         cards=[(at, card.id, json.dumps(dataclasses.asdict(card))) for at, card in analysis.cards],
         fields=list(map(tuple, analysis.fields)),
-        wanted_vectors=vectors.wanted_by(analysis),
+        wanted_vectors=vectors.wanted(analysis.gists, analysis.role),
+        awaited_gists=analysis.awaited_gists,
         links=analysis.links and links.encode_surface(analysis.links),
     )
 
@@ -86,7 +88,3 @@ def parse_counts(term_counts: str) -> dict[str, int]:
 def repeated(counts: Mapping[str, int]) -> str:
     most = _MAX_REPEATS
     return "".join([f"{term} " * (n if n < most else most) for term, n in counts.items()])
-
-
-def terms_by_entry(texts: Iterable[Sequence[str]]) -> str:
-    return " ".join([" ".join(set(" ".join(columns).split())) for columns in texts])

@@ -21,8 +21,8 @@ class Entry(NamedTuple):
     qualified_name: str
     signature: str
     doc: str
-    # One line for a result list: a card's role, else the doc's first sentence, else the signature.
-    purpose: str
+    # What its card, if it has one, says that it is for.
+    card_role: str
     lead_line: int
     start_line: int
     end_line: int
@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     # Equals `name_column` where the name is not spelled out, as for a file.
     name_end_column: int
     public: bool
-    # Identifies the gist's vector. None for entries that are not worth one.
+    # Identifies the gist's vector. None for entries that are not worth one, or await their gist.
     vector_key: int | None
 
 
@@ -55,12 +55,19 @@ class Profile(NamedTuple):
     # The terms of the name's last part; for a file, of its module's name.
     own_name: str
     card: str
-    # What the model reads.
-    gist: str
     # A `words.bags.Bag`.
     hashes: bytes
     uses: bytes
     length: int
+
+
+class Gist(NamedTuple):
+    """What the model reads for an entry."""
+
+    # The entry's, among those of its file.
+    position: int
+    key: int
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,9 +81,13 @@ class Analysis:
     entries: tuple[Entry, ...]
     texts: tuple[EntryText, ...]
     profiles: tuple[Profile, ...]
-    # How often each term occurs in the whole file, as ` term:count term:count `.
-    term_counts: str
-    term_total: int
+    gists: tuple[Gist, ...]
+    # How many were left to be made later.
+    awaited_gists: int
+    # Each term, once for each entry that holds it.
+    entry_terms: list[str]
+    # How often each term occurs in the whole file and its path.
+    term_counts: dict[str, int]
     # The unstemmed words, for completion and spelling.
     words: frozenset[str]
     # Each card, with the position of the entry that it describes.

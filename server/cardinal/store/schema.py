@@ -43,7 +43,7 @@ CREATE TABLE entries (
     qualified_name TEXT NOT NULL,
     signature TEXT NOT NULL,
     doc TEXT NOT NULL,
-    purpose TEXT NOT NULL,
+    card_role TEXT NOT NULL,
     lead_line INTEGER NOT NULL,
     start_line INTEGER NOT NULL,
     end_line INTEGER NOT NULL,
@@ -62,7 +62,6 @@ CREATE TABLE profiles (
     id INTEGER PRIMARY KEY,
     own_name TEXT NOT NULL,
     card TEXT NOT NULL,
-    gist TEXT NOT NULL,
     hashes BLOB NOT NULL,
     uses BLOB NOT NULL,
     length INTEGER NOT NULL
@@ -93,7 +92,9 @@ CREATE INDEX cards_by_id ON cards (card_id);
 CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
 -- Lets vectors be counted and listed without reading them.
 CREATE INDEX vector_keys ON vectors (key);
-CREATE TABLE vector_queue (key INTEGER PRIMARY KEY, priority INTEGER NOT NULL);
+-- The files whose gists are still to be made, and how many each will have.
+CREATE TABLE gist_queue (file_id INTEGER PRIMARY KEY, gists INTEGER NOT NULL);
+CREATE TABLE vector_queue (key INTEGER PRIMARY KEY, priority INTEGER NOT NULL, gist TEXT NOT NULL);
 CREATE INDEX vector_queue_order ON vector_queue (priority);
 -- Keys on which Chroma and `vectors` may differ.
 CREATE TABLE chroma_queue (key INTEGER PRIMARY KEY);

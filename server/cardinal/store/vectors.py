@@ -11,8 +11,12 @@ import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from cardinal.store import gist_queue
 from cardinal.store.database import get_meta, set_meta, transaction
-from cardinal.store.records import FILE_KIND, Analysis
+from cardinal.store.records import Gist
+
+# Its key, its priority and its gist.
+WantedVector = tuple[int, int, str]
 
 # Names in the `meta` table.
 MODEL = "model_fingerprint"
@@ -23,16 +27,17 @@ _OPEN_FILE, _FILE, _DEFINITION, _OTHER, _TEST = range(5)
 _LENGTHS = 1000
 
 
-def wanted_by(analysis: Analysis) -> list[tuple[int, int]]:
-    """The key and the priority of each of a file's vectors."""
-    pairs = zip(analysis.entries, analysis.profiles, strict=True)
-    return _prioritised((e.vector_key, e.kind, analysis.role, len(p.gist)) for e, p in pairs)
+def wanted(gists: Iterable[Gist], role: str) -> list[WantedVector]:
+    return [
+        (key, _priority(position, role) * _LENGTHS - min(len(text), _LENGTHS - 1), text)
+        for position, key, text in gists
+    ]
 
 
-def enqueue(db: sqlite3.Connection, wanted: Iterable[tuple[int, int]]) -> None:
+def enqueue(db: sqlite3.Connection, wanted: Iterable[WantedVector]) -> None:
     """Queue those of the vectors that are not stored yet."""
     db.executemany(
-        "INSERT OR IGNORE INTO vector_queue SELECT ?1, ?2"
+        "INSERT OR IGNORE INTO vector_queue SELECT ?1, ?2, ?3"
         " WHERE NOT EXISTS (SELECT 1 FROM vectors WHERE key = ?1)",
         wanted,
     )
@@ -59,8 +64,7 @@ def hurry(db: sqlite3.Connection, paths: Iterable[str], ahead_by: int = 0) -> No
 def next_queued(db: sqlite3.Connection, limit: int, taken: Iterable[int]) -> dict[int, str]:
     """The most urgent gists by key, but for those that are `taken`."""
     rows = db.execute(
-        "SELECT key, (SELECT gist FROM entries JOIN profiles USING (id) WHERE vector_key = key)"
-        " FROM vector_queue WHERE key NOT IN (SELECT value FROM json_each(?))"
+        "SELECT key, gist FROM vector_queue WHERE key NOT IN (SELECT value FROM json_each(?))"
         " ORDER BY priority LIMIT ?",
         (json.dumps(list(taken)), limit),
     )
@@ -119,11 +123,7 @@ def drop_vectors(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM meta WHERE name IN (?, ?)", (MODEL, CHROMA_FOLDER))
     db.execute("DELETE FROM vectors")
     db.execute("DELETE FROM chroma_queue")
-    wanted = (
-        "SELECT vector_key, kind, role, length(gist)"
-        " FROM entries JOIN profiles USING (id) JOIN files ON files.id = file_id"
-    )
-    enqueue(db, _prioritised(db.execute(wanted)))
+    gist_queue.add_all(db)
 
 
 def count(db: sqlite3.Connection) -> int:
@@ -131,7 +131,9 @@ def count(db: sqlite3.Connection) -> int:
 
 
 def count_queued(db: sqlite3.Connection) -> int:
-    return int(db.execute("SELECT count(*) FROM vector_queue").fetchone()[0])
+    """Including those that still await their gists."""
+    queued = db.execute("SELECT count(*) FROM vector_queue").fetchone()[0]
+    return int(queued) + gist_queue.count_gists(db)
 
 
 def any_stored(db: sqlite3.Connection) -> bool:
@@ -139,18 +141,13 @@ def any_stored(db: sqlite3.Connection) -> bool:
 
 
 def any_queued(db: sqlite3.Connection) -> bool:
-    return db.execute("SELECT 1 FROM vector_queue").fetchone() is not None
+    return (
+        db.execute("SELECT 1 FROM vector_queue UNION ALL SELECT 1 FROM gist_queue").fetchone()
+        is not None
+    )
 
 
-def _prioritised(wanted: Iterable[tuple[int | None, str, str, int]]) -> list[tuple[int, int]]:
-    return [
-        (key, _priority(kind, role) * _LENGTHS - min(length, _LENGTHS - 1))
-        for key, kind, role, length in wanted
-        if key is not None
-    ]
-
-
-def _priority(kind: str, role: str) -> int:
+def _priority(position: int, role: str) -> int:
     if role == "source":
-        return _FILE if kind == FILE_KIND else _DEFINITION
+        return _DEFINITION if position else _FILE
     return _TEST if role == "test" else _OTHER

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import zlib
 from array import array
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+
+from cardinal.words.terms import WordCache
 
 _MAX_USES = 255
 
@@ -20,12 +21,14 @@ class Bag(NamedTuple):
     length: int
 
 
-def bag_of(name: Sequence[str], body: Sequence[str], joined: Sequence[str]) -> Bag:
-    counts = Counter(body)
-    counts.update(joined)
-    hashes = array("I", map(zlib.crc32, map(str.encode, [*name, *counts])))
-    uses = bytes([count if count < _MAX_USES else _MAX_USES for count in counts.values()])
-    return Bag(hashes.tobytes(), bytes(len(name)) + uses, len(body))
+def bag_of(name: Sequence[str], counts: Mapping[str, int], length: int) -> Bag:
+    """`counts` are those of the body's terms and joined forms."""
+    hashes = b"".join(map(_packed_hashes.__getitem__, [*name, *counts]))
+    try:
+        uses = bytes(counts.values())
+    except ValueError:
+        uses = bytes([min(count, _MAX_USES) for count in counts.values()])
+    return Bag(hashes, bytes(len(name)) + uses, length)
 
 
 def body_hashes(hashes: bytes, uses: bytes) -> set[int]:
@@ -35,3 +38,6 @@ def body_hashes(hashes: bytes, uses: bytes) -> set[int]:
 def hash_of(term: str) -> int:
     """Two terms seldom share one, and then only a ranking is slightly off."""
     return zlib.crc32(term.encode())
+
+
+_packed_hashes = WordCache(lambda term: array("I", [hash_of(term)]).tobytes())

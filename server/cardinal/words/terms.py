@@ -9,9 +9,15 @@ from __future__ import annotations
 import re
 import threading
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
+from itertools import accumulate, chain
+from operator import attrgetter, iadd
+from typing import TypeVar
 
 import Stemmer
+
+Value = TypeVar("Value")
 
 # Python does not count combining marks as letters, but many scripts spell with them.
 _MARKS = (
@@ -21,11 +27,10 @@ _MARKS = (
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # noqa: E501
 
 TOKEN = re.compile(rf"[\w{_MARKS}]+")
-_TOKEN_OR_NEWLINE = re.compile(rf"[\w{_MARKS}]+|\n")
-_SPACE_OUT = bytes(code if TOKEN.match(chr(code)) else 32 for code in range(256))
-_SPACE_OUT_BUT_NEWLINES = _SPACE_OUT[:10] + b"\n" + _SPACE_OUT[11:]
-# Stands for a line's end among tokens, since splitting at spaces would swallow the newline itself.
-_LINE_END = "\0"
+# For UTF-8. Other characters than ASCII's are left for `TOKEN` to judge.
+_SPACE_OUT = bytes(
+    code if code > 127 or chr(code) == "\n" or TOKEN.match(chr(code)) else 32 for code in range(256)
+)
 # The first alternative keeps the plural of an acronym whole: `URLs`, `userIDs`.
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
 _RUN = re.compile(rf"([{_UNSPACED}]+)|([^_{_UNSPACED}]+)")
@@ -38,17 +43,43 @@ _stemmer = Stemmer.Stemmer("english", 0)  # Its own cache is slower than none.
 _stemmer_turn = threading.Lock()
 
 
-class _Memo(dict[str, str]):
+class WordCache(dict[str, Value]):
     """A cache whose hits cost no Python call, which matters at millions of tokens."""
 
-    def __init__(self, compute: Callable[[str], str]) -> None:
+    def __init__(self, compute: Callable[[str], Value]) -> None:
         self._compute = compute
 
-    def __missing__(self, token: str) -> str:
+    def __missing__(self, key: str) -> Value:
         if len(self) > _MAX_REMEMBERED:
             self.clear()
-        value = self[token] = "\n" if token in ("\n", _LINE_END) else self._compute(token)
+        value = self[key] = self._compute(key)
         return value
+
+
+class Token:
+    """All that a token splits into. Equal tokens mostly share one of these."""
+
+    __slots__ = ("joined", "terms", "words")
+
+    def __init__(self, text: str) -> None:
+        self.words = tuple(_split(text))
+        self.terms = tuple(map(_stems.__getitem__, self.words))
+        self.joined = _join(text, self.words) if len(self.words) > 1 else ()
+
+
+class TokenLines:
+    """A text's tokens, by line. Only a line feed ends one."""
+
+    def __init__(self, text: str) -> None:
+        lines = _spaced_out(text).split("\n")
+        split = list(map(str.split if text.isascii() else _split_spaced, lines))
+        self.tokens = list(map(_tokens.__getitem__, chain.from_iterable(split)))
+        self._starts = [0, *accumulate(map(len, split))]
+
+    def between(self, start: int, end: int) -> list[Token]:
+        """Those on the lines that a slice with these bounds would take."""
+        starts, last = self._starts, len(self._starts) - 1
+        return self.tokens[starts[min(start, last)] : starts[min(end, last)]]
 
 
 def stem(word: str) -> str:
@@ -56,29 +87,29 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(word))
 
 
-def _split(token: str) -> str:
+def _split(token: str) -> list[str]:
     if token.isascii():
-        return "" if len(token) > _MAX_TOKEN_CHARS else " ".join(_ASCII_WORD.findall(token)).lower()
+        if len(token) > _MAX_TOKEN_CHARS:
+            return []
+        return " ".join(_ASCII_WORD.findall(token)).lower().split()
     words: list[str] = []
     for unspaced, spaced in _RUN.findall(_fold(token)):
         if unspaced:
             words += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
         elif spaced.isascii():
-            words += _split(spaced).split()
+            words += _split(spaced)
         elif len(spaced) <= _MAX_TOKEN_CHARS:
             humps = (f" {b}" if a.islower() and b.isupper() else b for a, b in _pairs(spaced))
             words += "".join(humps).casefold().split()
-    return " ".join(words)
+    return words
 
 
-def _join(token: str) -> str:
-    if " " not in _words[token]:
-        return ""
+def _join(token: str, words: tuple[str, ...]) -> tuple[str, ...]:
     if token.isascii():
-        return stem(token.replace("_", "").lower())
+        return (stem(token.replace("_", "").lower()),)
     # Single characters can be words in the unspaced scripts.
     characters = "".join(unspaced for unspaced, _ in _RUN.findall(_fold(token)))
-    return " ".join(characters) or stem(_words[token].replace(" ", ""))
+    return tuple(characters) or (stem("".join(words)),)
 
 
 def _fold(token: str) -> str:
@@ -91,42 +122,53 @@ def _pairs(text: str) -> zip[tuple[str, str]]:
     return zip(" " + text, text, strict=False)
 
 
-_words = _Memo(_split)
-_stems = _Memo(stem)
-_terms = _Memo(lambda token: " ".join(map(_stems.__getitem__, _words[token].split())))
-_joined = _Memo(_join)
+_stems = WordCache(stem)
+_tokens = WordCache(Token)
+_WORDS, _TERMS, _JOINED = map(attrgetter, ("words", "terms", "joined"))
 
 
-def _tokens(text: str) -> list[str]:
-    """As `TOKEN` finds them. For ASCII, a table does that in a third of the time."""
-    if text.isascii():
-        return text.encode().translate(_SPACE_OUT).decode().split()
-    return TOKEN.findall(text)
+def _spaced_out(text: str) -> str:
+    """For ASCII, a table finds the tokens in a third of the time that `TOKEN` takes."""
+    return text.encode("utf-8", "replace").translate(_SPACE_OUT).decode()
 
 
-def _tokens_and_line_ends(text: str) -> list[str]:
-    if text.isascii():
-        spaced = text.encode().translate(_SPACE_OUT_BUT_NEWLINES).decode()
-        return spaced.replace("\n", f" {_LINE_END} ").split()
-    return _TOKEN_OR_NEWLINE.findall(text)
+def _split_spaced(spaced: str) -> list[str]:
+    return spaced.split() if spaced.isascii() else TOKEN.findall(spaced)
+
+
+def tokens_of(text: str) -> list[Token]:
+    return list(map(_tokens.__getitem__, _split_spaced(_spaced_out(text))))
+
+
+def words_in(tokens: Iterable[Token]) -> list[str]:
+    return reduce(iadd, map(_WORDS, tokens), [])
+
+
+def terms_in(tokens: Iterable[Token]) -> list[str]:
+    return reduce(iadd, map(_TERMS, tokens), [])
+
+
+def joined_in(tokens: Iterable[Token]) -> list[str]:
+    return reduce(iadd, filter(None, map(_JOINED, tokens)), [])
 
 
 def words_of(text: str) -> list[str]:
-    return " ".join(map(_words.__getitem__, _tokens(text))).split()
+    return words_in(tokens_of(text))
 
 
 def terms_of(text: str) -> list[str]:
-    return " ".join(map(_terms.__getitem__, _tokens(text))).split()
+    return terms_in(tokens_of(text))
 
 
 def joined_of(text: str) -> list[str]:
-    return " ".join(map(_joined.__getitem__, _tokens(text))).split()
+    return joined_in(tokens_of(text))
 
 
 def split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
-    """The words, terms and joined forms of each line, separated by one or more spaces."""
-    tokens = _tokens_and_line_ends(text)
+    """The words, terms and joined forms of each line, separated by spaces."""
+    tokens = TokenLines(text)
+    lines = [tokens.between(row, row + 1) for row in range(text.count("\n") + 1)]
     words, terms, joined = (
-        " ".join(map(memo.__getitem__, tokens)).split("\n") for memo in (_words, _terms, _joined)
+        [" ".join(split(line)) for line in lines] for split in (words_in, terms_in, joined_in)
     )
     return words, terms, joined
