@@ -1,8 +1,9 @@
-"""Time Cardinal from outside, on real projects of about 1,000 and 10,000 source files.
+"""Time Cardinal from outside, on real projects of about 1,000, 10,000 and 29,000 source files.
 
-Usage: python -m tests.benchmarks.speed [--keep DIR] [--project NAME] [MEASURE ...]
+Usage: python -m tests.benchmarks.speed [--keep DIR] [--project NAME]... [MEASURE ...]
 
-Prints each figure beside its target, and exits 1 if one is missed.
+Prints each figure beside its target, and exits 1 if one is missed. `first`, `early`, `index` and
+`hover` each start from nothing, and the other measures use the index that is there.
 """
 
 import argparse
@@ -17,6 +18,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from fnmatch import fnmatchcase
 from pathlib import Path
 from statistics import median, quantiles
 from unittest import mock
@@ -24,6 +26,7 @@ from unittest import mock
 from cardinal.store.cleanup import size_of
 from tests.benchmarks import corpus
 from tests.benchmarks.usage import Usage
+from tests.indexer.chroma_server import chroma_run
 from tests.lsp.editor import editor_on
 
 PROJECTS = json.loads(Path(__file__).with_name("speed.json").read_text("utf-8"))
@@ -31,7 +34,12 @@ COMMAND = [str(Path(sys.executable).with_name("cardinal"))]
 ROUNDS = 5
 SAVES = 11
 HOVER_PAUSE_SECONDS = 0.2
-_DEFINITION = re.compile(r"^(\s*(?:async )?(?:def|class) )\w")
+BASELINE = "django"
+_DEFINITION = re.compile(r"^(\s*(?:pub )?(?:async )?(?:def|class|fn|struct) )\w")
+_NEW_FUNCTION = {
+    ".py": "\n\ndef {}(dough):\n    return dough\n",
+    ".rs": "\nfn {}(dough: u8) -> u8 {{\n    dough\n}}\n",
+}
 
 
 class Report:
@@ -46,24 +54,22 @@ class Report:
             self.misses += not met
             bound = f"under {under:,}" if under else f"at least {at_least:,}"
             verdict = f"{'met' if met else 'MISSED'}: {bound}"
-        figure = f"{value:,.{0 if value >= 100 else 1 if value >= 10 else 2}f}"
+        decimals = 0 if value >= 100 or isinstance(value, int) else 1 if value >= 10 else 2
+        figure = f"{value:,.{decimals}f}"
         print(f"  {label:44}{figure:>9} {unit:4} {verdict}".rstrip(), flush=True)
 
 
 class Project:
-    """A copy of a release's Python files, since the benchmark edits some."""
+    """A copy of a release's source files, since the benchmark edits some."""
 
     def __init__(self, name, folder, report):
         self.name, self.report = name, report
         self.queries = PROJECTS[name]["queries"]
+        self.peak_megabytes = PROJECTS[name].get("peak_megabytes", 1000)
         self.root, self.home = folder / name, folder / f"{name}-home"
         if not self.root.exists():
-            release = corpus.materialize(PROJECTS[name])
-            for file in release.rglob("*.py"):
-                copy = self.root / release.name / file.relative_to(release)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-        self.files = sorted(self.root.rglob("*.py"))
+            copy_release(PROJECTS[name], self.root)
+        self.files = sorted(f for ending in _NEW_FUNCTION for f in self.root.rglob(f"*{ending}"))
         os.environ.update(CARDINAL_HOME=str(self.home), CARDINAL_LINGER="60")
 
     def run(self, command, *arguments):
@@ -83,14 +89,31 @@ class Project:
         self.run("stop")
         shutil.rmtree(self.home, ignore_errors=True)
 
+    def report_memory(self, usage):
+        add = self.report.add
+        add("  peak memory, all processes", usage.peak_bytes / 1e6, "MB", under=self.peak_megabytes)
+        if usage.peak_server_bytes:
+            add("  peak memory, language server", usage.peak_server_bytes / 1e6, "MB", under=200)
+
     def hover_places(self):
         """Definitions' names, in a fixed random order and without end."""
         chance = random.Random(0)
         while True:
             file = chance.choice(self.files)
-            lines = enumerate(file.read_text("utf-8").split("\n"))
+            lines = enumerate(file.read_text("utf-8", "replace").split("\n"))
             if places := [(n, len(m[1])) for n, line in lines if (m := _DEFINITION.match(line))]:
                 yield file.relative_to(self.root).as_posix(), *chance.choice(places)
+
+
+def copy_release(project, root):
+    release = corpus.materialize(project)
+    for file in (file for pattern in project["files"] for file in release.rglob(pattern)):
+        path = file.relative_to(release).as_posix()
+        is_left_out = any(fnmatchcase(path, each) for each in project.get("leave_out", ()))
+        if file.is_file() and not is_left_out:
+            copy = root / project["root"] / path
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
 
 
 async def first_search(project):
@@ -134,13 +157,18 @@ async def full_index(project):
         usage.sample()
     project.run("stop")
     add, definitions, seconds = project.report.add, indexed["definitions"], milliseconds / 1000
-    project.report.seconds_per_definition[project.name] = seconds / definitions
+    costs = project.report.seconds_per_definition
+    costs[project.name] = seconds / definitions
     add(f"full index of {definitions:,} definitions", seconds, "s")
     add("  definitions a second", definitions / seconds, "", at_least=500)
     add("  processor time a definition", 1000 * usage.processor_seconds / definitions, "ms")
+    if project.name != BASELINE and BASELINE in costs:
+        ratio = costs[project.name] / costs[BASELINE]
+        add(f"  time a definition, over {BASELINE}'s", ratio, "", under=1.3)
+    project.report_memory(usage)
     megabytes = size_of(project.home / "indexes") / 1e6
     add("  index on disk", megabytes, "MB")
-    add("    scaled to 100,000 definitions", megabytes * 100_000 / definitions, "MB", under=500)
+    add("    scaled to 100,000 definitions", megabytes * 100_000 / definitions, "MB", under=300)
     add("  shared vector cache on disk", size_of(project.home / "vectors") / 1e6, "MB")
 
 
@@ -166,8 +194,7 @@ async def hover_while_indexing(project):
     add = project.report.add
     add(f"hover while indexing, p95 of {len(hovers)}", p95(hovers), "ms", under=50)
     add("  definitions a second meanwhile", status["definitions"] / seconds, "")
-    add("  peak memory, all processes", usage.peak_bytes / 1e6, "MB", under=1000)
-    add("  peak memory, language server", usage.peak_server_bytes / 1e6, "MB", under=200)
+    project.report_memory(usage)
 
 
 async def repeat_search(project):
@@ -210,8 +237,7 @@ async def editor_search(project):
     add = project.report.add
     add(f"editor search, p50 of {len(times)}", median(times), "ms", under=20)
     add(f"editor search, p95 of {len(times)}", p95(times), "ms", under=50)
-    add("  peak memory, all processes", usage.peak_bytes / 1e6, "MB", under=1000)
-    add("  peak memory, language server", usage.peak_server_bytes / 1e6, "MB", under=200)
+    project.report_memory(usage)
 
 
 async def save(project):
@@ -225,7 +251,7 @@ async def save(project):
             before, name = file.read_bytes(), f"ferment_{os.urandom(4).hex()}"
             try:
                 started = time.perf_counter()
-                file.write_bytes(before + f"\n\ndef {name}(dough):\n    return dough\n".encode())
+                file.write_bytes(before + _NEW_FUNCTION[file.suffix].format(name).encode())
                 while not any(
                     hit["name"] == name and hit["similarity"] is not None
                     for hit in (await editor.search(name, limit=1))["results"]
@@ -239,6 +265,30 @@ async def save(project):
     project.report.add(f"  slowest of {SAVES}", max(times), "ms")
 
 
+async def second_machine(project):
+    """Publish the vectors to a Chroma server on loopback, then index through it in a new home."""
+    project.run("index")
+    project.run("stop")
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as served,
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
+        chroma_run(served) as port,
+        mock.patch.dict(os.environ, CARDINAL_CHROMA_URL=f"http://127.0.0.1:{port}"),
+    ):
+        first, publishing = project.run("index", "--publish")
+        project.run("stop")
+        os.environ["CARDINAL_HOME"] = home
+        try:
+            second, indexing = project.run("index")
+        finally:
+            project.run("stop")
+    add = project.report.add
+    add(f"publish {first['published']:,} vectors", publishing / 1000, "s")
+    add("first index on a second machine", indexing / 1000, "s")
+    add("  vectors embedded", second["embedded"], "", under=1)
+    add("  vectors fetched", 100 * second["fetched"] / first["vectors"], "%", at_least=100)
+
+
 MEASURES = {
     "first": first_search,
     "early": early_answer,
@@ -248,6 +298,7 @@ MEASURES = {
     "reopen": reopen,
     "editor": editor_search,
     "save": save,
+    "team": second_machine,
 }
 
 
@@ -265,33 +316,30 @@ async def measure(names, measures, folder):
         project = Project(name, folder, report)
         print(f"{name}, {len(project.files):,} files", flush=True)
         try:
-            for each in measures:
-                await MEASURES[each](project)
+            for each, take in MEASURES.items():
+                if each in (measures or PROJECTS[name].get("measures", MEASURES)):
+                    await take(project)
         finally:
             project.run("stop")
-    if len(report.seconds_per_definition) == 2:
-        small, large = report.seconds_per_definition.values()
-        report.add("cost a definition, larger over smaller", large / small, "", under=1.2)
     return report.misses
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
-    parser.add_argument("--project", choices=PROJECTS)
+    parser.add_argument("--project", choices=PROJECTS, action="append", help="may be repeated")
     parser.add_argument("--keep", type=Path, metavar="DIR", help="keep copies and indexes here")
     args = parser.parse_args()
     if unknown := set(args.measures) - MEASURES.keys():
         parser.error(f"{unknown.pop()} is not one of {', '.join(MEASURES)}")
-    measures = [each for each in MEASURES if each in (args.measures or MEASURES)]
     with contextlib.ExitStack() as stack:
         folder = args.keep or Path(stack.enter_context(tempfile.TemporaryDirectory()))
         # The user's own model or server would change what is measured.
         os.environ["CARDINAL_CONFIG"] = str(folder.resolve() / "config.toml")
         for name in ("CARDINAL_MODEL", "CARDINAL_CHROMA_URL"):
             os.environ.pop(name, None)
-        names = [args.project] if args.project else list(PROJECTS)
-        return int(asyncio.run(measure(names, measures, folder.resolve())) > 0)
+        names = [name for name in PROJECTS if name in (args.project or PROJECTS)]
+        return int(asyncio.run(measure(names, args.measures, folder.resolve())) > 0)
 
 
 if __name__ == "__main__":
