@@ -3,6 +3,9 @@
 Chroma can crash, and can open a damaged folder without complaint. So it runs in a worker, is probed
 when it opens, and is refilled into a new folder at any sign of damage. What it does not hold yet is
 scanned exactly, so an answer never depends on how far it has come.
+
+A large collection holds projections of the vectors. It is asked for more neighbours than are
+wanted, and the whole vectors choose among them.
 """
 
 from __future__ import annotations
@@ -31,6 +34,10 @@ _WRITING_MARK = "writing"
 # A write blocks queries, so batches are small.
 _BATCH = 200
 _CALL_SECONDS = 120.0
+# A collection of this many vectors holds projections, on axes that are fitted to this many.
+_SAMPLE = 4_000
+# Asking for so many times more neighbours makes up for what a projection loses.
+_OVERFETCH = 1.4
 _PROBES = 20
 _PROBE_MISSES = 2
 # Chroma never reuses a deleted vector's slot.
@@ -63,6 +70,7 @@ class Collection:
         self._call_seconds: float = _CALL_SECONDS
         self._max_results = sys.maxsize
         self._is_open = False
+        self._is_projected = (self._folder() / chroma.PROJECTION_FILE).exists()
         self._query_error: WorkerError | None = None
         self._failures = 0
         self._rest_until = 0.0
@@ -75,19 +83,23 @@ class Collection:
         return self._is_open and self._call is None and chroma_queue.is_empty(self._db)
 
     def nearest(self, db: sqlite3.Connection, vector: bytes, count: int) -> list[int]:
-        """The keys of the `count` nearest, best first. While Chroma lacks vectors, the nearest of
-        those come before them."""
+        """The keys of the `count` nearest, best first."""
         from cardinal.store.geometry import scan
 
         is_held_up = self._call and time.monotonic() > self._called_at + _WRITE_PATIENCE_SECONDS
         if self._is_open and count <= self._max_results and not is_held_up:
             # The backlog is read first: a vector that leaves it meanwhile is then in Chroma.
-            keys = scan(chroma_queue.waiting_vectors(db), vector, count)
+            waiting = scan(chroma_queue.waiting_vectors(db), vector, count)
+            asked = round(count * _OVERFETCH) if self._is_projected else count
             try:
-                return keys + self._ask(self._worker, [vector], count)[0]
+                held = self._ask(self._worker, [vector], asked)[0]
             except WorkerError as error:
                 self._is_open, self._query_error = False, error
                 self._wake()
+            else:
+                if not waiting and asked == count:
+                    return held
+                return scan(vectors.read(db, waiting + held), vector, count)
         return scan(vectors.read_all(db), vector, count)
 
     def step(self, more_is_coming: bool = False) -> None:
@@ -104,7 +116,9 @@ class Collection:
             self._fail(self._query_error)
         if self._call or time.monotonic() < self._rest_until:
             return
-        if self._is_open:
+        if more_is_coming and self._awaits_sample():
+            return
+        if self._is_open and not self._is_outgrown():
             self._write(more_is_coming)
         else:
             self._open()
@@ -131,7 +145,8 @@ class Collection:
         self._worker.retire()
 
     def _disconnect(self) -> None:
-        self._is_open, self._call, self._query_error = False, None, None
+        self._is_open = self._is_projected = False
+        self._call = self._query_error = None
         # A search that still holds the old worker must not bring it back.
         self._worker.retire()
         self._worker = Worker()
@@ -145,17 +160,30 @@ class Collection:
     def _writing_mark(self) -> Path | None:
         return self._folder() / _WRITING_MARK
 
+    def _awaits_sample(self) -> bool:
+        """Whether so many vectors are on their way that whole ones would be written in vain."""
+        if self._is_projected:
+            return False
+        stored = vectors.count(self._db)
+        return stored < _SAMPLE <= stored + vectors.count_queued(self._db)
+
+    def _is_outgrown(self) -> bool:
+        return not self._is_projected and vectors.count(self._db) >= _SAMPLE
+
     def _needs_refill(self) -> bool:
         slots = vectors.count(self._db) + int(get_meta(self._db, _DEAD_SLOTS) or 0)
         return (
             not (get_meta(self._db, vectors.CHROMA_FOLDER) or "").startswith("chroma-")
             or (self._folder() / _WRITING_MARK).exists()
+            or self._is_outgrown()
             or size_of(self._folder()) > (slots + _MIN_DEAD_SLOTS) * _MAX_BYTES_PER_VECTOR
         )
 
     def _opener(self) -> Callable[[Worker], int]:
         folder = self._folder()
-        return lambda worker: worker.call(chroma.open_folder, folder, timeout=_CALL_SECONDS)
+        sample = vectors.sample(self._db, _SAMPLE) if self._is_outgrown() else []
+        self._is_projected |= bool(sample)
+        return lambda worker: worker.call(chroma.open_folder, folder, sample, timeout=_CALL_SECONDS)
 
     def _open(self) -> None:
         if self._needs_refill():

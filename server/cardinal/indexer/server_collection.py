@@ -40,6 +40,7 @@ class ServerCollection(Collection):
     ) -> None:
         super().__init__(db, generation, wake)
         self._server = server
+        self._is_projected = False
         self._name = collection_name(generation.parent)
         self._call_seconds = server.timeout_seconds
         self._max_results = chroma.SERVER_QUOTA
@@ -48,6 +49,13 @@ class ServerCollection(Collection):
     def _new_label(self) -> str:
         server = self._server
         return f"server-{_hash(server.url, server.tenant, server.database, self._name)}"
+
+    def _awaits_sample(self) -> bool:
+        return False
+
+    def _is_outgrown(self) -> bool:
+        """A server's disk is not the user's, so it holds whole vectors however many there are."""
+        return False
 
     def _needs_refill(self) -> bool:
         return get_meta(self._db, vectors.CHROMA_FOLDER) != self._new_label()

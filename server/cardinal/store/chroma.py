@@ -25,10 +25,14 @@ if TYPE_CHECKING:
     from chromadb.api import ClientAPI
     from chromadb.api.models.Collection import Collection
 
+    from cardinal.store.geometry import Matrix
+
 Result = TypeVar("Result")
 
 # Chroma Cloud's quota for the records of one write, and for the results of one read.
 SERVER_QUOTA = 300
+# In a local folder, if it holds shorter vectors than the model's.
+PROJECTION_FILE = "projection.npz"
 _SQLITE_DEMANDED = (3, 35, 0)
 _NAME = "vectors"
 _HNSW = {
@@ -58,11 +62,16 @@ def load_package() -> None:
         sqlite3.sqlite_version_info = actual  # type: ignore[misc]
 
 
-def open_folder(folder: Path) -> int:
-    """Open or create the collection in `folder`, and return how many vectors it holds."""
+def open_folder(folder: Path, sample: Sequence[bytes] = ()) -> int:
+    """Open or create the collection in `folder`, and return how many vectors it holds.
+
+    A new one that is given a `sample` keeps every vector's projection on the sample's main axes.
+    """
     settings = _settings(chroma_api_impl="chromadb.api.rust.RustBindingsAPI")
     import chromadb
     import filelock
+
+    from cardinal.store import geometry, projection
 
     folder.mkdir(exist_ok=True)
     # The worker of a killed indexer may still be finishing a write, and two would corrupt it.
@@ -75,7 +84,11 @@ def open_folder(folder: Path) -> int:
     _open["collection"] = _open["client"].get_or_create_collection(
         _NAME, configuration={"hnsw": _HNSW}, embedding_function=None
     )
-    return _collection().count()
+    held, file = _collection().count(), folder / PROJECTION_FILE
+    if sample and not held:
+        projection.save(file, projection.fit(geometry.to_matrix(sample)))
+    _open["axes"] = projection.load(file) if file.exists() else None
+    return held
 
 
 def open_on_server(server: ChromaServer, name: str, create: bool) -> int:
@@ -102,12 +115,10 @@ def delete_on_server(server: ChromaServer, name: str) -> None:
 
 
 def write(upserts: Mapping[int, bytes], deletions: Sequence[int]) -> None:
-    from cardinal.store.geometry import to_matrix
-
     if deletions:
         _retry(lambda: _collection().delete(ids=list(map(str, deletions))))
     if upserts:
-        matrix = to_matrix(list(upserts.values()))
+        matrix = _as_held(list(upserts.values()))
         _retry(lambda: _collection().upsert(ids=list(map(str, upserts)), embeddings=matrix))
 
 
@@ -133,10 +144,15 @@ def read(keys: Sequence[int]) -> dict[int, bytes]:
 
 def nearest(vectors: Sequence[bytes], count: int) -> list[list[int]]:
     """For each vector, the keys of the `count` nearest. A search cannot wait for a retry."""
+    found = _collection().query(query_embeddings=_as_held(vectors), n_results=count, include=[])
+    return [list(map(int, keys)) for keys in found["ids"]]
+
+
+def _as_held(vectors: Sequence[bytes]) -> Matrix:
     from cardinal.store.geometry import to_matrix
 
-    found = _collection().query(query_embeddings=to_matrix(vectors), n_results=count, include=[])
-    return [[int(key) for key in keys] for keys in found["ids"]]
+    matrix, axes = to_matrix(vectors), _open.get("axes")
+    return matrix if axes is None else matrix @ axes
 
 
 def _collection() -> Collection:

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float32]
-_SCAN_ROWS = 4096
+_SCAN_ROWS = 1024
+# With up to this many components, no sum of products of bytes exceeds float32's 24 bits.
+_EXACT_IN_FLOAT32 = 1024
 
 
 def to_blobs(matrix: Matrix) -> list[bytes]:
@@ -25,20 +27,28 @@ def to_matrix(blobs: Sequence[bytes]) -> Matrix:
 
 
 def cosines(vector: bytes, others: Sequence[bytes]) -> list[float]:
-    if not others:
-        return []
-    # Sums of whole numbers are exact, so a row's result is the same wherever it stands.
-    rows = np.frombuffer(b"".join([vector, *others]), np.int8).reshape(len(others) + 1, -1)
-    products = np.einsum("ij,j->i", rows, rows[0], dtype=np.int32)
-    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows, dtype=np.int32), 1))
-    result: list[float] = (products / (lengths * lengths[0]))[1:].tolist()
+    result: list[float] = _cosines(vector, others).tolist()
     return result
 
 
 def scan(rows: sqlite3.Cursor, vector: bytes, count: int) -> list[int]:
     """The keys of the `count` nearest among `rows` of key and vector, found exactly."""
-    best: list[tuple[float, int]] = []
+    keys, scores = np.empty(0, np.int64), np.empty(0)
     while chunk := rows.fetchmany(_SCAN_ROWS):
-        scores = np.array(cosines(vector, [row[1] for row in chunk]))
-        best += [(-scores[i], chunk[i][0]) for i in np.argsort(-scores, kind="stable")[:count]]
-    return [key for _, key in sorted(best)[:count]]
+        more_keys, blobs = zip(*chunk, strict=True)
+        keys, scores = np.append(keys, more_keys), np.append(scores, _cosines(vector, blobs))
+        best = np.lexsort((keys, -scores))[:count]
+        keys, scores = keys[best], scores[best]
+    result: list[int] = keys.tolist()
+    return result
+
+
+def _cosines(vector: bytes, others: Sequence[bytes]) -> NDArray[np.float64]:
+    # Sums of whole numbers are exact, so a row's result is the same wherever it stands.
+    exact = np.float32 if len(vector) <= _EXACT_IN_FLOAT32 else np.float64
+    whole = np.frombuffer(b"".join([vector, *others]), np.int8)
+    rows: NDArray[np.floating] = whole.reshape(len(others) + 1, -1).astype(exact)
+    products = np.einsum("ij,j->i", rows, rows[0])
+    lengths = np.sqrt(np.maximum(np.einsum("ij,ij->i", rows, rows), 1), dtype=np.float64)
+    result: NDArray[np.float64] = (products / (lengths * lengths[0]))[1:]
+    return result

@@ -80,17 +80,23 @@ def save(db: sqlite3.Connection, vectors: Mapping[int, bytes]) -> None:
 
 
 def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
-    return dict(
-        db.execute(
-            "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))",
-            (json.dumps(keys),),
-        )
-    )
+    return dict(read(db, keys))
+
+
+def read(db: sqlite3.Connection, keys: Sequence[int]) -> sqlite3.Cursor:
+    """Each of the keys that is stored, with its vector."""
+    query = "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))"
+    return db.execute(query, (json.dumps(keys),))
 
 
 def read_all(db: sqlite3.Connection) -> sqlite3.Cursor:
     """Each key with its vector."""
     return db.execute("SELECT key, vector FROM vectors")
+
+
+def sample(db: sqlite3.Connection, limit: int) -> list[bytes]:
+    # Keys are hashes, so the first ones are a fair sample.
+    return [row[0] for row in db.execute("SELECT vector FROM vectors LIMIT ?", (limit,))]
 
 
 def copy_queued(db: sqlite3.Connection, other: Path) -> int:
