@@ -25,6 +25,8 @@ def connect(file: Path | str) -> sqlite3.Connection:
         db.execute("PRAGMA journal_mode = WAL")
         db.execute("PRAGMA synchronous = NORMAL")
         db.execute("PRAGMA cache_size = -32000")
+        # Each checkpoint waits for the disk, and bulk writes change the same pages many times.
+        db.execute("PRAGMA wal_autocheckpoint = 4000")
         db.execute("PRAGMA journal_size_limit = 8000000")
     except sqlite3.Error:
         db.close()

@@ -33,7 +33,8 @@ _SPACE_OUT = bytes(
 )
 # The first alternative keeps the plural of an acronym whole: `URLs`, `userIDs`.
 _ASCII_WORD = re.compile(r"[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+")
-_RUN = re.compile(rf"([{_UNSPACED}]+)|([^_{_UNSPACED}]+)")
+# Slow to compile, and many projects never need it.
+_RUN = rf"([{_UNSPACED}]+)|([^_{_UNSPACED}]+)"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 # Longer tokens are hashes and encoded data.
 _MAX_TOKEN_CHARS = 80
@@ -93,7 +94,7 @@ def _split(token: str) -> list[str]:
             return []
         return " ".join(_ASCII_WORD.findall(token)).lower().split()
     words: list[str] = []
-    for unspaced, spaced in _RUN.findall(_fold(token)):
+    for unspaced, spaced in re.findall(_RUN, _fold(token)):
         if unspaced:
             words += [unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))]
         elif spaced.isascii():
@@ -108,7 +109,7 @@ def _join(token: str, words: tuple[str, ...]) -> tuple[str, ...]:
     if token.isascii():
         return (stem(token.replace("_", "").lower()),)
     # Single characters can be words in the unspaced scripts.
-    characters = "".join(unspaced for unspaced, _ in _RUN.findall(_fold(token)))
+    characters = "".join(unspaced for unspaced, _ in re.findall(_RUN, _fold(token)))
     return tuple(characters) or (stem("".join(words)),)
 
 

@@ -9,7 +9,6 @@ import os
 import pickle
 import signal
 import sys
-import traceback
 
 from cardinal.workers.launch import claim_stdio
 from cardinal.workers.priority import lower_thread
@@ -44,6 +43,8 @@ def main() -> None:
             try:
                 outcome = pickle.dumps((True, function(*arguments)), pickle.HIGHEST_PROTOCOL)
             except Exception as error:
+                import traceback
+
                 failure = (f"{type(error).__name__}: {error}", traceback.format_exc())
                 outcome = pickle.dumps((False, failure))
             limit_own(None)

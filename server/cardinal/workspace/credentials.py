@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal
 
 from cardinal.workspace.literals import (
@@ -25,7 +26,7 @@ _MASK_BY_WIDTH = {1: MASK, 2: "·", 3: "•", 4: "🔒"}
 # Each pattern begins with plain letters, for which a search is far quicker than for a choice.
 # Issuers mark their tokens with a prefix. It stays, so that a reader knows what was there.
 _ISSUED = tuple(
-    re.compile(rf"{prefix}([\w-]{{{least},4000}}+(?:\.[\w-]{{16,4000}}+){{0,2}})", re.A)
+    rf"{prefix}([\w-]{{{least},4000}}+(?:\.[\w-]{{16,4000}}+){{0,2}})"
     for prefix, least in (
         ("A[KS]IA", 16),
         ("AGE-SECRET-KEY-1", 58),
@@ -51,6 +52,7 @@ _ISSUED = tuple(
         ("hooks\\.slack\\.com/services/\\w{1,20}/\\w{1,20}/", 20),
     )
 )
+_PREFIX_CHARS = 40
 _IN_HEADER = re.compile(r"B(?:earer|asic) ([\w+/.=~-]{16,4000}+)", re.A)
 _IN_URL = re.compile(r"://([^\s:/@'\"`]{0,100}+)(?::([^\s/'\"`]{1,200}))?@")
 # What a shell, Compose or Spring takes for a variable that is not set.
@@ -110,7 +112,6 @@ _ASSIGNED = r"""
       | (?P<bare>[^\s"'`<;&,]{2,4000}+)
     )
 """
-_ASSIGNMENTS = tuple(re.compile((end + _ASSIGNED).encode(), re.X) for end in _NAME_ENDS)
 _OPENS_LINE = re.compile(r"(?:^|\n)[ \t#-]*+[\w.-]*+\Z")
 _REST_OF_WORD = re.compile(r"\S{0,200}[^\s,;]|")
 _ENDS_SETTING = re.compile(r"$|[<;]|[ \t]++#", re.M)
@@ -122,8 +123,9 @@ _LEAST_CHARS = 6
 
 def mask_credentials(text: str, kind: TextKind) -> str:
     lowered = text.encode("ascii", "replace").lower()  # Unlike `str.lower`, it keeps the length.
-    found = [*_issued(text), *_in_urls(text)]
-    found += [*_after_mentions(text, lowered, kind), *_assigned(text, lowered, kind)]
+    runs = [run.span() for run in _LONG_RUN.finditer(lowered.translate(_AS_ONE_LETTER))]
+    found = [*_issued(text, runs), *_in_urls(text)]
+    found += [*_after_mentions(text, runs, kind), *_assigned(text, lowered, kind)]
     if kind == "settings":
         found += [*_fallbacks(text), *_in_secret_manifests(text)]
     pieces, at = [], 0
@@ -135,8 +137,22 @@ def mask_credentials(text: str, kind: TextKind) -> str:
     return "".join([*pieces, text[at:]]) if pieces else text
 
 
-def _issued(text: str) -> Iterator[_Range]:
-    for pattern in (*_ISSUED, _IN_HEADER):
+# Compiling these takes longer than a search does, and most processes never mask anything.
+@cache
+def _issued_patterns() -> list[re.Pattern[str]]:
+    return [re.compile(pattern, re.A) for pattern in _ISSUED]
+
+
+@cache
+def _assignment_patterns() -> list[re.Pattern[bytes]]:
+    return [re.compile((end + _ASSIGNED).encode(), re.X) for end in _NAME_ENDS]
+
+
+def _issued(text: str, runs: list[_Range]) -> Iterator[_Range]:
+    # Every such token has a long run, so their surroundings tell which patterns can match.
+    near = "\n".join([text[max(0, start - _PREFIX_CHARS) : end + 4] for start, end in runs])
+    possible = [pattern for pattern in _issued_patterns() if pattern.search(near)] if runs else []
+    for pattern in (*possible, _IN_HEADER):
         for found in pattern.finditer(text):
             begins_word = not text[found.start() - 1 : found.start()].isalnum()
             is_key_id = found[0].startswith("A") and len(found[0]) == 20 and found[1].isupper()
@@ -153,13 +169,12 @@ def _in_urls(text: str) -> Iterator[_Range]:
             yield found.span(2)
 
 
-def _after_mentions(text: str, lowered: bytes, kind: TextKind) -> Iterator[_Range]:
-    for found in _LONG_RUN.finditer(lowered.translate(_AS_ONE_LETTER)):
-        start, end = found.span()
+def _after_mentions(text: str, runs: list[_Range], kind: TextKind) -> Iterator[_Range]:
+    for start, end in runs:
         if not _DIGIT.search(text, start, end):
             continue
         before, value = text[max(0, start - _MENTION_CHARS) : start], text[start:end]
-        if _MENTION.search(before) and is_generated(value) and not _NAMES_ITSELF.search(value):
+        if is_generated(value) and _MENTION.search(before) and not _NAMES_ITSELF.search(value):
             may_be_name = kind == "code" and value.isidentifier() and not is_hex(value)
             if not may_be_name or _IN_QUOTES.search(before):
                 yield start, end
@@ -182,7 +197,7 @@ def _in_secret_manifests(text: str) -> Iterator[_Range]:
 
 
 def _assigned(text: str, lowered: bytes, kind: TextKind) -> Iterator[_Range]:
-    for pattern in _ASSIGNMENTS:
+    for pattern in _assignment_patterns():
         for found in pattern.finditer(lowered):
             start, end = _value_of(found, text, kind)
             value = text[start:end]

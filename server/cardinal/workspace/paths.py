@@ -66,9 +66,9 @@ def printable(path: str) -> str:
 
 def has_link(root: Path, path: str) -> bool:
     """Whether any part of the path below the root is a link or a junction."""
-    full = str(root)
+    full = str(root).rstrip(os.sep)
     for name in path.split("/"):
-        full = os.path.join(full, name)
+        full += os.sep + name
         try:
             status = os.lstat(full)
         except (OSError, ValueError):

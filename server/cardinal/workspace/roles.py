@@ -51,6 +51,8 @@ _WRITTEN_BY_TOOL = re.compile(
     r"|(^|this file (is |was )?)(created|produced|built|compiled) (by|from)",
     re.I,
 )
+# Either of the two patterns above needs one of these.
+_TELLING_WORDS = ("generated", "auto", "created", "produced", "built", "compiled")
 _HANDS_OFF = re.compile(
     r"(\bdo not|don't|never|not be)( \w+)?[ -](edit|modif|chang|alter|touch)"
     r"|(will|may|would|could|get)( be)? (lost|overwritten|replaced|discarded)|no (hand|manual)",
@@ -131,7 +133,10 @@ def _says_generated(text: str) -> bool:
     if _GENERATED_MARK.search(text, 0, 400):
         return True
     opening = _HEADER.match(text, 0, _HEADER_CHARS)
-    parts = re.split(r"\.\s|\n\W*\n", opening[0]) if opening else []
+    # Most headers are licences, and not worth reading by the sentence.
+    if not opening or not any(map(opening[0].lower().__contains__, _TELLING_WORDS)):
+        return False
+    parts = re.split(r"\.\s|\n\W*\n", opening[0])
     sentences = [" ".join(re.findall(r"[\w'-]+", part)) for part in parts]
     return any(
         _SAYS_SO.search(sentence)

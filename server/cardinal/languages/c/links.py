@@ -22,8 +22,8 @@ from cardinal.syntax.tree import Parsed
 
 # Includes are read from the text, since the tree may lack a branch of a conditional.
 _INCLUDE = re.compile(
-    r"""(?=[/"'#])(?://[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'\\?.'"""
-    r"""|#[ \t]*(?:include|include_next)[ \t]*(?P<path>"[^"\n]+|<[^>\n]+)[">])""",
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:[^"\\\n]|\\.)*+"|'\\?.'"""
+    r"""|#[ \t]*(?:include|include_next)[ \t]*(?P<path>"[^"\n]+|<[^>\n]+)[">]""",
     re.S,
 )
 _CMAKE_COMMAND = re.compile(r"include_directories\s*\(([^()]*)\)", re.I)
@@ -57,7 +57,9 @@ def read_surface(source: SourceFile) -> Surface:
     text = source.text
     surface = Surface()
     line, offset = 1, 0
-    for include in _INCLUDE.finditer(text):
+    # Most of a file lies below its last include.
+    end = text.find("\n", max(0, text.rfind("include")))
+    for include in _INCLUDE.finditer(text, 0, len(text) if end < 0 else end):
         if specifier := include["path"]:
             start = include.start("path") + 1
             line, offset = line + text.count("\n", offset, start), start

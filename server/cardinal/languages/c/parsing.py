@@ -10,10 +10,11 @@ from tree_sitter import Tree
 from cardinal.syntax.blanking import blank
 from cardinal.syntax.grammars import parser_for
 
-_COMMENT = rb"//[^\n]*+|/\*.*?(?:\*/|\Z)"
+_COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*++(?!/))*+(?:\*++/)?"
 _LITERAL = rb""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.){1,4}'"""
+# Each alternative begins with a plain character, so that a search can leap to the next of those.
 _NOT_CODE = re.compile(
-    rb"(?=[/\"'#])(?:%b|%b|#[ \t]*(?P<directive>\w*)(?:[^\n\\/\"]++|%b|%b|\\\n|[^\n])*+)"
+    rb"%b|%b|#[ \t]*(?P<directive>\w*)(?:[^\n\\/\"]++|%b|%b|\\\n|[^\n])*+"
     % (_COMMENT, _LITERAL, _COMMENT, _LITERAL),
     re.S,
 )
