@@ -69,7 +69,7 @@ def test_imports_alone_count_dependents_through_a_barrel(tmp_path):
     )
     index.linker.link_imports()
     assert index.graph().file_stats(["tax.ts"])["tax.ts"].dependents == 2
-    assert links.pending(index.db) == (0, 3)
+    assert (links.pending(index.db), links.count_pending(index.db)) == ((False, True), 3)
 
 
 def test_text_that_changed_while_it_was_read_is_read_again(tmp_path):

@@ -115,7 +115,7 @@ def test_a_hover_has_the_files_that_spell_its_name_linked_first(indexing, has_te
     graph = Graph(indexing.db, indexing.root, {})
     assert list(graph.dependents(graph.target("zoo/bakery.py", "ferment")).files) == ["zoo/oven.py"]
     assert not graph.is_complete
-    assert links.pending(indexing.db)[1] == len(listings.paths(indexing.db))
+    assert links.count_pending(indexing.db) == len(listings.paths(indexing.db))
     indexing.assert_ends_as_usual()
 
 

@@ -67,7 +67,7 @@ class Graph:
 
     @cached_property
     def is_complete(self) -> bool:
-        return links.pending(self._stored.db) == (0, 0)
+        return not any(links.pending(self._stored.db))
 
     @property
     def awaits_save(self) -> bool:

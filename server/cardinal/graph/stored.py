@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from cardinal.graph.answers import ImportCounts, Target
 from cardinal.languages import DOCS
 from cardinal.linking.values import Node
-from cardinal.store.links_edges import IMPORTED
+from cardinal.store.links_edges import AT_USE_KEY, IMPORTED, use_keys
 from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES
 from cardinal.syntax.links.well_known import STARTING
 from cardinal.workspace.roles import Role
@@ -193,12 +193,13 @@ class StoredLinks:
         )
         if within is not None:
             condition += f" AND +source_id IN ({_listed(filter(None, map(self._id, within)))})"
-        return self._rows(condition, self._id(path), name, kind, with_tests)
+        arguments = self._id(path), name, kind, with_tests
+        return list(map(Row._make, self.db.execute(f"{_ROWS} WHERE {condition}", arguments)))
 
     def uses_in(self, path: str, owner: str | None, kind: int | None) -> list[Row]:
-        condition = "source_id = ?1 AND (?2 IS NULL OR owner = ?2) AND "
-        condition += "?3 IS NULL" if kind is None else "kind = ?3"
-        return self._rows(condition, self._id(path), owner, kind)
+        keys = use_keys(self.db, self._id(path) or 0, kind)
+        query = f"{_ROWS} WHERE {AT_USE_KEY} AND owner = coalesce(?, owner)"
+        return [Row._make(row) for key in keys for row in self.db.execute(query, (*key, owner))]
 
     def files_using(self, path: str, name: str | None, limit: int) -> list[UsingFile]:
         rows = self.db.execute(
@@ -292,9 +293,6 @@ class StoredLinks:
 
     def _paths(self, source: str, *arguments: Any) -> list[str]:
         return [row[0] for row in self.db.execute(f"SELECT path FROM {source}", arguments)]
-
-    def _rows(self, condition: str, *arguments: Any) -> list[Row]:
-        return list(map(Row._make, self.db.execute(f"{_ROWS} WHERE {condition}", arguments)))
 
     def _id(self, path: str) -> int | None:
         if not path:

@@ -16,6 +16,6 @@ def counts(db: sqlite3.Connection) -> dict[str, Any]:
         "definitions": definitions,
         "failures": failures,
         "vectors": vectors.count(db),
-        "pending_links": max(links.pending(db)),
+        "pending_links": links.count_pending(db),
         "pending_vectors": vectors.count_queued(db),
     }

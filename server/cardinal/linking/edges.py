@@ -41,6 +41,7 @@ _log = logging.getLogger(__name__)
 Link = tuple[Node, UseKind, Span, bool, int]
 # A target, whether it is certain, and whether it is only mentioned.
 _Referent = tuple[Node, bool, bool]
+# A target, the owner, the kind, whether it is certain, and whether a test makes it.
 _Group = tuple[Node, str, int, bool, bool]
 
 
@@ -58,7 +59,7 @@ class Edges:
     failed: bool = False
 
     def grouped(self, owners: Owners) -> Iterator[tuple[_Group, bytes, int]]:
-        """The links as they are stored: each `links_edges.UseGroup`, and its `Places`."""
+        """The links as they are stored: each group, its spans, and their fewest guards."""
         spans: dict[_Group, list[Span]] = {}
         fewest_guards: dict[_Group, int] = {}
         owner_at, test_lines = owners.at, owners.test_lines

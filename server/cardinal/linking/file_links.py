@@ -13,14 +13,14 @@ from cardinal.linking.project import Project
 from cardinal.store import links, links_keys, links_questions, links_work
 from cardinal.store.database import connect_to_read
 from cardinal.store.links import LINK_IMPORTS
-from cardinal.store.links_edges import Places, UseGroup
+from cardinal.store.links_edges import EncodedUses, UseRow, encode_uses
 from cardinal.store.links_work import WaitingFile
 
 
 class FileLinks(NamedTuple):
     # Flags by the ID of the target's file.
     edges: dict[int, int]
-    uses: dict[UseGroup, Places]
+    uses: EncodedUses
     consulted: bytes
     failed: bool
     imports: int
@@ -38,20 +38,24 @@ class LinkFinder:
 
     def links_of(self, file: WaitingFile) -> FileLinks:
         db, finder, id_of = self.db, self.edge_finder, self.edge_finder.project.file_id
-        imports, uses = links.load_imports(db, file.file_id), {}
+        source, rows = file.file_id, list[UseRow]()
+        imports = links.load_imports(db, source)
         if self._stage == LINK_IMPORTS:
             edges = finder.link_imports(file.path, imports)
         else:
-            owners = Owners(links_work.extents(db, file.file_id), file.named_role != "test")
-            body = links.load_references(db, file.file_id)
+            owners = Owners(links_work.extents(db, source), file.named_role != "test")
+            body = links.load_references(db, source)
             keys = links_keys.provided_by(db, file.path)
             edges = finder.link_uses(file.path, imports, body, keys, owners.test_lines)
-            for ((path, name), owner, kind, sure, in_test), spans, guards in edges.grouped(owners):
-                if (target := id_of(path) if path else 0) is not None:
-                    uses[target, name, owner, kind, sure, in_test] = spans, guards
+            ids = {path: id_of(path) for path in {link[0][0] for link in edges.links}} | {"": 0}
+            rows = [
+                (target, name, source, kind, int(sure), int(test), owner, guards, bytearray(spans))
+                for ((path, name), owner, kind, sure, test), spans, guards in edges.grouped(owners)
+                if (target := ids[path]) is not None
+            ]
         flags = {id_of(path): each for path, each in edges.files.items()}
         known = {target: each for target, each in flags.items() if target is not None}
-        consulted = links_questions.pack(edges.consulted)
+        uses, consulted = encode_uses(rows), links_questions.pack(edges.consulted)
         return FileLinks(known, uses, consulted, edges.failed, edges.imports, edges.unresolved)
 
 

@@ -48,4 +48,5 @@ def count_written(db: sqlite3.Connection) -> int:
 
 def sample_written(db: sqlite3.Connection, limit: int) -> list[bytes]:
     # Keys are hashes, so the first ones are a fair sample.
-    return [row[0] for row in db.execute(f"SELECT vector {_WRITTEN} LIMIT ?", (limit,))]
+    query = f"SELECT vector {_WRITTEN} ORDER BY key LIMIT ?"
+    return [row[0] for row in db.execute(query, (limit,))]

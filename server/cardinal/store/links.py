@@ -7,16 +7,16 @@ done by `cardinal.linking.linker`, which can therefore be killed at any moment.
 from __future__ import annotations
 
 import dataclasses
-import marshal
 import sqlite3
-import zlib
 from collections.abc import Sequence
+from functools import cache
 from itertools import starmap
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from cardinal.store import links_keys
+from cardinal.store import links_edges, links_keys
 from cardinal.store import links_questions as questions
+from cardinal.store.links_codec import decode, encode
 from cardinal.syntax.facts import Definition, Field, Outline, Span
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, Import, ModuleFacts, Surface, UseKind
@@ -33,8 +33,6 @@ IMPORT_WATCHES, KEY_WATCHES, USE_WATCHES = PARTS[6:9]
 OUTLINE = PARTS[9]
 FILE_MASK = (1 << 32) - 1
 
-# Marshal is the fastest codec for plain tuples. This version is the same in every Python 3.
-_MARSHAL_VERSION = 4
 _WATCH_ROWS = 2000
 _DEFINITION_VALUES = attrgetter(*(each.name for each in dataclasses.fields(Definition)))
 IS_CODE = "kind NOT IN ('file', 'window', 'section')"
@@ -103,8 +101,8 @@ def encode_surface(facts: ModuleFacts) -> EncodedSurface:
         facts.holds_tests,
         facts.defines_tests,
         tables,
-        _encode(tuple(tables)),
-        _encode(list(map(tuple, facts.surface.imports))) if facts.family else None,
+        encode(tuple(tables)),
+        encode(list(map(tuple, facts.surface.imports))) if facts.family else None,
         facts.encoded_outline,
     )
 
@@ -171,8 +169,7 @@ def forget(db: sqlite3.Connection, file_id: int, path: str) -> None:
     changes = links_keys.replace_keys(db, path, []) + _replace_mounts(db, file_id, None)
     db.execute("DELETE FROM link_files WHERE file_id = ?", (file_id,))
     db.executemany("DELETE FROM link_facts WHERE id = ?", [(part + file_id,) for part in PARTS])
-    for table in ("link_edges", "link_uses"):
-        db.execute(f"DELETE FROM {table} WHERE source_id = ?1 OR target_id = ?1", (file_id,))
+    links_edges.forget(db, file_id)
     db.execute("UPDATE link_summary SET stale = 1")
     record(db, changes + presence_codes(db, path) + listing_codes(db, file_id, old, NO_SURFACE))
 
@@ -182,24 +179,37 @@ def chosen_roles(db: sqlite3.Connection) -> dict[str, str]:
     return dict(db.execute("SELECT path, named_role FROM link_files WHERE role_is_chosen"))
 
 
-def pending(db: sqlite3.Connection) -> tuple[int, int]:
-    """How many files await each stage. Work whose extent is not known yet counts as one."""
+@cache
+def awaiting(stages: int) -> str:
+    """The rows of the files that await any of the stages. Listing the values spares a scan."""
+    values = ", ".join(str(todo) for todo in range(2 * BODY_TOO_NEW) if todo & stages)
+    return f"link_files INDEXED BY link_files_todo WHERE todo != 0 AND todo IN ({values})"
+
+
+def pending(db: sqlite3.Connection) -> tuple[bool, bool]:
+    """Whether imports are still to be linked, and whether uses are."""
     imports, uses, changes, stale = db.execute(
-        f"SELECT total(todo & {LINK_IMPORTS} != 0), total(todo & {READ_BODY | LINK_USES} != 0),"
+        f"SELECT EXISTS (SELECT 1 FROM {awaiting(LINK_IMPORTS)}),"
+        f" EXISTS (SELECT 1 FROM {awaiting(READ_BODY | LINK_USES)}),"
         " EXISTS (SELECT 1 FROM link_changes), (SELECT stale FROM link_summary)"
-        " FROM link_files WHERE todo != 0"
     ).fetchone()
-    return max(int(imports), changes), max(int(uses), changes, stale)
+    return bool(imports or changes), bool(uses or changes or stale)
+
+
+def count_pending(db: sqlite3.Connection) -> int:
+    """How many files await linking. Work whose extent is not known yet counts as one."""
+    query = f"SELECT count(*) FROM {awaiting(LINK_IMPORTS | READ_BODY | LINK_USES)}"
+    return int(db.execute(query).fetchone()[0] or any(pending(db)))
 
 
 def encode_outline(outline: Outline, checksum: int) -> bytes:
     definitions = list(map(_DEFINITION_VALUES, outline.definitions))
-    return _encode((checksum, outline.doc, definitions, list(map(tuple, outline.fields))))
+    return encode((checksum, outline.doc, definitions, list(map(tuple, outline.fields))))
 
 
 def decode_outline(data: bytes, checksum: int) -> Outline | None:
     """None if it was made from another text than the one with this checksum."""
-    outlined, doc, definitions, fields = _decode(data)
+    outlined, doc, definitions, fields = decode(data)
     if outlined != checksum:
         return None
     return Outline(doc, tuple(starmap(Definition, definitions)), tuple(map(Field._make, fields)))
@@ -208,10 +218,10 @@ def decode_outline(data: bytes, checksum: int) -> Outline | None:
 def encode_body(body: Body) -> EncodedBody:
     keys = [list(map(tuple, listed)) for listed in (body.keys, body.routes)]
     return EncodedBody(
-        _encode((body.values, body.bases)),
-        _encode((list(map(tuple, body.references)), body.loose_names)),
-        _encode(keys) if any(keys) else None,
-        _encode(list(map(tuple, body.mounts))) if body.mounts else None,
+        encode((body.values, body.bases)),
+        encode((list(map(tuple, body.references)), body.loose_names)),
+        encode(keys) if any(keys) else None,
+        encode(list(map(tuple, body.mounts))) if body.mounts else None,
     )
 
 
@@ -219,7 +229,7 @@ def save_body(db: sqlite3.Connection, file_id: int, path: str, body: EncodedBody
     old = get_part(db, SHAPES, file_id)
     # Uses are linked only when every body is read, so nothing has consulted a new file's shapes.
     if old is not None and old != body.shapes:
-        record(db, entry_codes(questions.SHAPE, path, _decode(old), _decode(body.shapes)))
+        record(db, entry_codes(questions.SHAPE, path, decode(old), decode(body.shapes)))
     put_part(db, OUTLINE, file_id, None)
     put_part(db, SHAPES, file_id, body.shapes)
     put_part(db, REFERENCES, file_id, body.references)
@@ -241,28 +251,28 @@ def load_surface(db: sqlite3.Connection, file_id: int) -> SurfaceTables:
 
 
 def decode_surface(data: bytes | None) -> SurfaceTables:
-    return SurfaceTables(*_decode(data)) if data else NO_SURFACE
+    return SurfaceTables(*decode(data)) if data else NO_SURFACE
 
 
 def load_shapes(db: sqlite3.Connection, file_id: int) -> ShapeTables:
     data = get_part(db, SHAPES, file_id)
-    return ShapeTables(*_decode(data)) if data else NO_SHAPES
+    return ShapeTables(*decode(data)) if data else NO_SHAPES
 
 
 def load_imports(db: sqlite3.Connection, file_id: int) -> list[Import]:
     data = get_part(db, IMPORTS, file_id)
-    return list(map(Import._make, _decode(data))) if data else []
+    return list(map(Import._make, decode(data))) if data else []
 
 
 def load_references(db: sqlite3.Connection, file_id: int) -> UseTables:
     data = get_part(db, REFERENCES, file_id)
-    return UseTables(*_decode(data)) if data else UseTables((), {})
+    return UseTables(*decode(data)) if data else UseTables((), {})
 
 
 def load_keys(db: sqlite3.Connection, file_id: int) -> Body:
     """The part of a body that says which keys the file provides."""
     data = get_part(db, KEYS, file_id)
-    keys, routes = _decode(data) if data else ((), ())
+    keys, routes = decode(data) if data else ((), ())
     return Body(keys=list(map(Key._make, keys)), routes=list(map(Route._make, routes)))
 
 
@@ -273,7 +283,7 @@ def load_mounts(db: sqlite3.Connection) -> dict[str, list[Mount]]:
         " WHERE id BETWEEN ?1 AND ?2",
         (MOUNTS, MOUNTS + FILE_MASK),
     )
-    return {path: list(map(Mount._make, _decode(data))) for path, data in rows}
+    return {path: list(map(Mount._make, decode(data))) for path, data in rows}
 
 
 def is_defined(db: sqlite3.Connection, name: str, apart_from: int = 0) -> bool:
@@ -318,8 +328,9 @@ def listing_codes(
     """The codes of the project-wide lists that a file joins or leaves."""
     provided = old.provides.keys() ^ new.provides.keys()
     names = {name.rpartition(".")[2] for name in old.definitions.keys() ^ new.definitions.keys()}
+    with_kinds = old.definitions.items() ^ new.definitions.items()
     codes = [questions.code(questions.PROVIDERS, key) for key in provided]
-    codes += [questions.code(questions.DEFINERS, name) for name in names]
+    codes += {questions.code(questions.DEFINERS, name.rpartition(".")[2]) for name, _ in with_kinds}
     # Thousands of files spell a name such as `get`, so only its first and last definition count.
     if _has_parts(db, USE_WATCHES, USE_WATCHES):
         alone = (name for name in names if not is_defined(db, name, file_id))
@@ -373,14 +384,3 @@ def _replace_mounts(db: sqlite3.Connection, file_id: int, mounts: bytes | None) 
 def record(db: sqlite3.Connection, changes: list[int]) -> None:
     if changes:
         db.execute("INSERT INTO link_changes VALUES (?)", (questions.pack(changes),))
-
-
-def _encode(value: Any) -> bytes:
-    data = marshal.dumps(value, _MARSHAL_VERSION)
-    # Setting up the compressor costs more than tiny values would save, and a small window less.
-    window = 15 if len(data) > 4096 else 12
-    return b"z" + zlib.compress(data, 1, window) if len(data) > 256 else b"m" + data
-
-
-def _decode(data: bytes) -> Any:
-    return marshal.loads(zlib.decompress(data[1:]) if data[:1] == b"z" else data[1:])

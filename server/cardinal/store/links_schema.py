@@ -54,15 +54,16 @@ CREATE TABLE link_uses (
     target_id INTEGER NOT NULL,  -- 0 when only the name is known.
     name TEXT NOT NULL,  -- '' for the file itself.
     source_id INTEGER NOT NULL,
-    owner TEXT NOT NULL,  -- The definition that holds the use; '' at the top level.
     kind INTEGER NOT NULL,
     certain INTEGER NOT NULL,
     in_test INTEGER NOT NULL,  -- Whether the owner is a test, as in Rust's inline modules.
+    owner TEXT NOT NULL,  -- The definition that holds the use; '' at the top level.
+    guards INTEGER NOT NULL,  -- As in `Reference`; the fewest of any span.
     spans BLOB NOT NULL,
-    guards INTEGER NOT NULL  -- As in `Reference`; the fewest of any span.
-);
-CREATE INDEX link_uses_target ON link_uses (target_id, name, source_id, kind);
-CREATE INDEX link_uses_source ON link_uses (source_id, kind);
+    PRIMARY KEY (target_id, name, source_id, kind, certain, in_test, owner)
+) WITHOUT ROWID;
+-- Where each file's uses are. An index by source would repeat nearly all of that table.
+CREATE TABLE link_targets (source_id INTEGER PRIMARY KEY, targets BLOB NOT NULL);
 
 -- The keys that each file provides, with a row for each thing that holds one.
 CREATE TABLE link_keys (

@@ -29,11 +29,7 @@ _WAITING = ", ".join(WaitingFile._fields)
 
 
 def waiting(db: sqlite3.Connection, stage: int, limit: int = -1) -> list[WaitingFile]:
-    rows = db.execute(
-        f"SELECT {_WAITING} FROM link_files INDEXED BY link_files_todo"
-        " WHERE todo != 0 AND todo & ? LIMIT ?",
-        (stage, limit),
-    )
+    rows = db.execute(f"SELECT {_WAITING} FROM {links.awaiting(stage)} LIMIT ?", (limit,))
     return list(map(WaitingFile._make, rows))
 
 

@@ -46,8 +46,11 @@ def version(db: sqlite3.Connection, path: str) -> tuple[str, str, str | None] | 
 
 def totals(db: sqlite3.Connection) -> tuple[int, int, int]:
     """How many files and definitions there are, and how many files could not be parsed."""
-    query = "SELECT count(*), coalesce(sum(definitions), 0), count(failure) FROM files"
-    files, definitions, failed = db.execute(query).fetchone()
+    # Apart, each reads a small index and not the table.
+    files, definitions, failed = db.execute(
+        "SELECT (SELECT count(*) FROM files), (SELECT coalesce(sum(definitions), 0) FROM files),"
+        " (SELECT count(*) FROM files WHERE failure IS NOT NULL)"
+    ).fetchone()
     return files, definitions, failed
 
 

@@ -27,6 +27,7 @@ CREATE TABLE files (
     failure TEXT
 );
 CREATE INDEX failed_files ON files (path) WHERE failure IS NOT NULL;
+CREATE INDEX file_definitions ON files (definitions);
 CREATE INDEX wide_files ON files (char_bytes) WHERE char_bytes > 1;
 CREATE TABLE file_terms (id INTEGER PRIMARY KEY, counts TEXT NOT NULL);
 CREATE TABLE skipped (
@@ -89,9 +90,8 @@ CREATE TABLE cards (
 CREATE INDEX cards_by_file ON cards (file_id);
 CREATE INDEX cards_by_id ON cards (card_id);
 
-CREATE TABLE vectors (key INTEGER PRIMARY KEY, vector BLOB NOT NULL);
--- Lets vectors be counted and listed without reading them.
-CREATE INDEX vector_keys ON vectors (key);
+-- Rows are appended. In the order of their keys, each write would touch another page.
+CREATE TABLE vectors (key INTEGER NOT NULL UNIQUE, vector BLOB NOT NULL);
 -- The files whose gists are still to be made, and how many each will have.
 CREATE TABLE gist_queue (file_id INTEGER PRIMARY KEY, gists INTEGER NOT NULL);
 CREATE TABLE vector_queue (key INTEGER PRIMARY KEY, priority INTEGER NOT NULL, gist TEXT NOT NULL);

@@ -96,7 +96,8 @@ def read_all(db: sqlite3.Connection) -> sqlite3.Cursor:
 
 def sample(db: sqlite3.Connection, limit: int) -> list[bytes]:
     # Keys are hashes, so the first ones are a fair sample.
-    return [row[0] for row in db.execute("SELECT vector FROM vectors LIMIT ?", (limit,))]
+    query = "SELECT vector FROM vectors ORDER BY key LIMIT ?"
+    return [row[0] for row in db.execute(query, (limit,))]
 
 
 def copy_queued(db: sqlite3.Connection, other: Path) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sqlite3
 from collections.abc import Iterator
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from cardinal.graph.doc_check.problems import DocProblem, Fault
 from cardinal.graph.members import constructed_class
 from cardinal.languages import LANGUAGES
 from cardinal.languages.record import Documenting
+from cardinal.store.links_edges import owners_with
 from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
@@ -47,7 +49,7 @@ class _Entry(NamedTuple):
     doc: str
     line: int
     column: int
-    is_override: bool
+    file_id: int
 
     @property
     def documenting(self) -> Documenting:
@@ -60,13 +62,11 @@ class _Entry(NamedTuple):
 def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]:
     rows = db.execute(
         "SELECT path, language, kind, name, qualified_name, signature, doc, name_line, name_column,"
-        " EXISTS (SELECT 1 FROM link_uses AS uses"
-        "  WHERE source_id = file_id AND owner = qualified_name AND uses.kind = ?)"
-        " FROM entries JOIN files ON files.id = file_id WHERE public AND role = 'source'"
+        " file_id FROM entries JOIN files ON files.id = file_id WHERE public AND role = 'source'"
         " AND kind IN ('function', 'method', 'class', 'interface', 'struct', 'enum', 'trait')"
-        " ORDER BY path, name_line",
-        (KIND_CODES["override"],),
+        " ORDER BY path, name_line"
     )
+    overrides_in = cache(partial(owners_with, db, kind=KIND_CODES["override"]))
     # Overloads, and a prototype with its implementation, share their documentation.
     groups: dict[tuple[str, str], list[_Entry]] = {}
     for entry in _with_whole_docs(root, list(map(_Entry._make, rows))):
@@ -79,7 +79,8 @@ def comment_problems(db: sqlite3.Connection, root: Path) -> Iterator[DocProblem]
     }
     for key, group in groups.items():
         first = group[0]
-        if not any(each.doc for each in group) and _needs_doc(first):
+        is_lacking = not any(each.doc for each in group) and _needs_doc(first)
+        if is_lacking and first.qualified_name not in overrides_in(first.file_id):
             yield first.problem(
                 "undocumented", f"The public {first.kind} {first.qualified_name} has no doc comment"
             )
@@ -118,8 +119,7 @@ def read_docs(request: tuple[str, str]) -> dict[tuple[int, int], str]:
 
 def _needs_doc(entry: _Entry) -> bool:
     return not (
-        entry.is_override
-        or entry.name.startswith(("_", "~", "operator"))
+        entry.name.startswith(("_", "~", "operator"))
         or entry.name in ("main", "default")
         or constructed_class(entry.path, entry.qualified_name)
         or _INHERITS_DOC.search(entry.signature)
