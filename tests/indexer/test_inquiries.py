@@ -53,7 +53,10 @@ class Indexing:
         self.db, self.inquiries = self.live.db, Inquiries()
         self.stage = InquiryStage(self.root, self.inquiries)
         settings = load_settings(self.root)
-        self.live.begin(compare_all(self.db, FileSet(self.root, settings).walk(), settings.roles))
+        self.live.begin(
+            compare_all(self.db, FileSet(self.root, settings).walk(), settings.roles),
+            with_gists=False,
+        )
 
     def serve(self, inquiry):
         self.inquiries.add(inquiry)
@@ -65,7 +68,7 @@ class Indexing:
             pass
 
     def assert_ends_as_usual(self):
-        while self.live.step_text() or self.live.step_links():
+        while self.live.step_text() or self.live.step_gists() or self.live.step_links():
             pass
         assert contents(self.db) == fresh_contents(self.root)
 

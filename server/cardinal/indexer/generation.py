@@ -102,6 +102,10 @@ class Generation:
             self.job.read_ahead(paths)
             self.revision += self.job.commits - commits
 
+    def make_gists_ahead(self, paths: Iterable[str]) -> None:
+        queued = gist_queue.among(self.db, paths)
+        self.outdated += save_gists(self.db, self._root, self._pool, queued)
+
     def link_ahead(self, paths: Sequence[str]) -> None:
         self.revision += self._linker.link_ahead(paths)
 
@@ -123,8 +127,8 @@ class Generation:
 
     def step_gists(self) -> bool:
         """Returns whether it had anything to do."""
-        if queued := gist_queue.first(self.db, _GIST_FILES_PER_WORKER * self._pool.size):
-            self.outdated += save_gists(self.db, self._root, self._pool, queued)
+        queued = gist_queue.first(self.db, _GIST_FILES_PER_WORKER * self._pool.size)
+        self.outdated += save_gists(self.db, self._root, self._pool, queued)
         return bool(queued)
 
     def step_links(self) -> bool:

@@ -24,6 +24,8 @@ def save_gists(
     db: sqlite3.Connection, root: Path, pool: Pool, queued: Sequence[QueuedFile]
 ) -> list[str]:
     """Queue the files' vectors. Returns the paths that must be read again instead."""
+    if not queued:
+        return []
     requests = (
         GistsToMake(str(root), file, links.get_part(db, links.OUTLINE, file.file_id))
         for file in queued

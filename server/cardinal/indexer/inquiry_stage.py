@@ -67,6 +67,7 @@ class InquiryStage:
         else:
             return
         self._count += 1
+        live.make_gists_ahead(paths[:_EMBEDDED_FILES])
         with transaction(live.db):
             vectors.hurry(live.db, paths[:_EMBEDDED_FILES], ahead_by=self._count)
 

@@ -109,7 +109,12 @@ class Writer:
         if self._inbox.paused and not is_awaited:
             self._step_vectors(self.live, start_more=False)
             return False
-        if self.live.job is None and (requests := self._inbox.take()):
+        if outdated := self.live.outdated:
+            self._inbox.report_changes({str(self._location.root / path) for path in outdated})
+            outdated.clear()
+        # Whoever waits for a ticket is not kept waiting for what was reported after it.
+        is_free = self.live.job is None and self._requests.ticket == self._finished_ticket
+        if is_free and (requests := self._inbox.take()):
             self._requests = requests
             self._plan(self.live, requests)
         if self._inquiries.step(self.live):
@@ -123,10 +128,11 @@ class Writer:
         if self._finished_ticket != self._requests.ticket or not self._has_scanned:
             self._finish_scan(self.live)
             return True
-        self.model.load()
         # Before the links, which drop the outlines that save a second parse.
-        if self.model.wanted and self._step_gists(self.live):
+        if self.model.wanted and self.live.step_gists():
+            self._hurried = frozenset()
             return True
+        self.model.load()
         busy = self._step_vectors(self.live, start_more=True)
         if self.live.step_links() or self._step_rebuild(self.live):
             return True
@@ -193,15 +199,6 @@ class Writer:
                 else Collection(*arguments)
             )
 
-    def _step_gists(self, live: Generation) -> bool:
-        if not live.step_gists():
-            return False
-        if outdated := {str(self._location.root / path) for path in live.outdated}:
-            live.outdated.clear()
-            self._inbox.report_changes(outdated)
-        self._hurried = frozenset()
-        return True
-
     def _step_vectors(self, live: Generation, start_more: bool) -> bool:
         self._adopt_model(live)
         if not self._vectors or not self.collection:
@@ -253,6 +250,7 @@ class Writer:
     def _recover(self, error: Exception) -> bool:
         """Returns whether work can go on at once."""
         self._inbox.put_back(self._requests)
+        self._requests = Requests(ticket=self._finished_ticket)
         if self.live:
             self.live.job = None
         self._drop_rebuilt()

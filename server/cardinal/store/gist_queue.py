@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from cardinal.workspace.roles import Role
@@ -41,6 +41,11 @@ def remove(db: sqlite3.Connection, file_id: int) -> None:
 
 def first(db: sqlite3.Connection, limit: int) -> list[QueuedFile]:
     return list(map(QueuedFile._make, db.execute(f"{_QUEUED} LIMIT ?", (limit,))))
+
+
+def among(db: sqlite3.Connection, paths: Iterable[str]) -> list[QueuedFile]:
+    query = f"{_QUEUED} WHERE f.path = ?"
+    return [QueuedFile._make(row) for path in paths for row in db.execute(query, (path,))]
 
 
 def count_gists(db: sqlite3.Connection) -> int:

@@ -129,11 +129,13 @@ def screen(path: str, text: str) -> str:
 
 
 def _is_secret(path: str) -> bool:
-    original = _COPY_ENDING.sub("", path)
-    name = original.rpartition("/")[2]
-    is_copy = original != path and _SECRET_NAME.fullmatch(name)
-    own_name = path.rpartition("/")[2]
-    return bool(is_copy or _SECRET_NAME.fullmatch(own_name) or _SECRET_PATH.search(original))
+    folder, slash, name = path.rpartition("/")
+    original = _COPY_ENDING.sub("", name)
+    if _SECRET_NAME.fullmatch(name) or (original != name and _SECRET_NAME.fullmatch(original)):
+        return True
+    # Every walk asks about every file, and the pattern is slow to fail.
+    may_tell = "." in folder or "secrets" in folder or "huggingface" in folder
+    return may_tell and _SECRET_PATH.search(folder + slash + original) is not None
 
 
 def _kind_of(path: str) -> TextKind:
