@@ -128,12 +128,14 @@ class Snapshot:
 
     def text(self, path: str) -> str | None:
         """An indexed file's present text. None for any other path, and when it is unreadable."""
-        from cardinal.workspace.screening import Skip, read_source
+        from cardinal.search.texts import read_text
+        from cardinal.workspace.screening import Skip
 
         if path in self.buffers:
             return self.buffers[path].text
+        digest = listings.digest(self.db, path)
         try:
-            return read_source(self.root, path) if self.has_file(path) else None
+            return None if digest is None else read_text(self.root, path, digest)
         except Skip:
             return None
 

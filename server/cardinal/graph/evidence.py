@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from cardinal.graph.answers import Dependents, Grade, Target, Use
@@ -51,11 +52,12 @@ class Evidence:
         self._tables = tables
         self._target = target
         self._certain_only = certain_only
-        # Names of the target that stand in too many files to list.
-        self.too_common: list[str] = []
-        self._lookups = list(self._firm_lookups())
-        if not certain_only and not target.is_key:
-            self._lookups += self._weak_lookups()
+        self._too_common: list[str] = []
+
+    @property
+    def too_common(self) -> tuple[str, ...]:
+        """Names of the target that stand in too many files to list."""
+        return tuple(self._too_common) if self._lookups else ()
 
     def uses(self, within: Collection[str] | None = None) -> list[Use]:
         found: dict[tuple[str, int, int], Use] = {}
@@ -92,7 +94,30 @@ class Evidence:
         for count in counts:
             ranked.append(tuple(sorted(count.keys() - listed, key=lambda p: (-count[p], p))))
             listed.update(count)
-        return Dependents(ranked[0], ranked[1], ranked[2], ranked[3], tuple(self.too_common))
+        return Dependents(ranked[0], ranked[1], ranked[2], ranked[3], self.too_common)
+
+    def has_dependents(self) -> bool:
+        """Whether another file outside the tests uses or mentions it. The first sign settles it."""
+        tables, path = self._tables, self._target.path
+        if not self._target.name and any(role != "test" for _, role, _ in tables.edges_to(path)):
+            return True
+        for lookup in self._each_lookup():
+            for user in tables.each_using(lookup.path, lookup.name):
+                if user.path != path and (grade := self._grade(lookup, user)):
+                    is_certain = grade == "certain"
+                    if not (user.is_test if is_certain else tables.role(user.path) == "test"):
+                        return True
+        return bool(self._too_common)
+
+    @cached_property
+    def _lookups(self) -> list[_Lookup]:
+        return list(self._each_lookup())
+
+    def _each_lookup(self) -> Iterator[_Lookup]:
+        self._too_common = []
+        yield from self._firm_lookups()
+        if not self._certain_only and not self._target.is_key:
+            yield from self._weak_lookups()
 
     def _firm_lookups(self) -> Iterator[_Lookup]:
         path, name = self._target.path, self._target.name
@@ -155,7 +180,7 @@ class Evidence:
             if self._grade(lookup, user) and (user.kind == _MENTION or not is_possible)
         }
         if len(files) > (_MAX_FILES_FOR_NAME if is_distinctive(name) else _MAX_FILES_FOR_WORD):
-            self.too_common.append(name)
+            self._too_common.append(name)
             return []
         return lookups
 

@@ -154,7 +154,7 @@ class Graph:
 
     def too_common(self, target: Target) -> tuple[str, ...]:
         """The target's names whose mentions are left out, because too many files have them."""
-        return tuple(Evidence(self._tables, target).too_common)
+        return Evidence(self._tables, target).too_common
 
     def outgoing(self, target: Target) -> list[Use]:
         """The uses that a file, or a definition with its members, makes of code."""
@@ -253,9 +253,10 @@ class Graph:
 
     def is_known_to_be_used(self, target: Target) -> bool:
         """Whether it is an entry point, or code outside the tests certainly uses it."""
-        if self.entry_points(target) or self.dependents(target, possible=False).files:
+        evidence = Evidence(self._tables, target, certain_only=True)
+        if evidence.has_dependents() or self.entry_points(target):
             return True
-        own = self.uses(target, possible=False, within=[target.path]) if target.name else ()
+        own = evidence.uses(within=[target.path]) if target.name else ()
         return any(not f"{use.owner}.".startswith(f"{target.name}.") for use in own)
 
     def unseen_use(self, target: Target, text: str) -> str:
@@ -284,9 +285,7 @@ class Graph:
         """Whether nothing outside the tests and its own file uses, mentions or registers it."""
         if self.coverage(target.path) != "complete" or keys.leading_to(self._tables, target):
             return False
-        found = self.dependents(target)
-        weak = (path for path in (*found.possible, *found.mentions) if self.role(path) != "test")
-        return not (found.files or found.too_common or any(weak))
+        return not Evidence(self._tables, target).has_dependents()
 
     def core_reason(self, path: str) -> str | None:
         """Why a file is a core module, as a phrase. None if it is not one."""

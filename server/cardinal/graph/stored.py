@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -210,6 +210,15 @@ class StoredLinks:
             (self._id(path), name, limit),
         )
         return list(map(UsingFile._make, rows))
+
+    def each_using(self, path: str, name: str | None) -> Iterator[UsingFile]:
+        rows = self.db.execute(
+            f"SELECT path, {_IS_TEST}, kind, certain, 1 FROM link_uses"
+            " JOIN files s ON s.id = source_id"
+            f" WHERE target_id = ?1 AND {'?2 IS NULL' if name is None else 'name = ?2'}",
+            (self._id(path), name),
+        )
+        return map(UsingFile._make, rows)
 
     def owners_using(self, path: str, name: str, limit: int) -> list[User]:
         """The owners in a test file are many, so unless other files build on them they are one."""

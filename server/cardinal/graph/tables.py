@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -168,6 +168,12 @@ class LinkTables:
             UsingFile(row.path, row.is_test, row.kind, row.certain, 1)
             for row in self._relinked_uses(path, name)
         ]
+
+    def each_using(self, path: str, name: str | None) -> Iterator[UsingFile]:
+        """As `files_using`, but row by row, for a caller that may stop at the first."""
+        yield from (e for e in self.stored.each_using(path, name) if e.path not in self.relinked)
+        for row in self._relinked_uses(path, name):
+            yield UsingFile(row.path, row.is_test, row.kind, row.certain, 1)
 
     def owners_using(self, path: str, name: str, limit: int) -> list[User]:
         found = [

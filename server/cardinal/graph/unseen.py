@@ -36,7 +36,7 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     implicit = language_for(path).implicit_names
     if re.match(r"__\w+__$", name) or (implicit and re.match(implicit, name)):
         return "the language or a library may call it by its name"
-    head = text.split("\n")[target.lead_line - 1 : target.line]
+    head = text.split("\n", target.line)[target.lead_line - 1 : target.line]
     if _DECORATOR.search("\n".join(head)):
         return "a decorator or an annotation may register it"
     if head and _FUNCTION_VALUE.search(head[-1][: target.column][-_LOOK_BACK:]):

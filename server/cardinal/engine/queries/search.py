@@ -176,12 +176,12 @@ def _without_false_leaves(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit,
     """No dependents becomes "cannot tell" unless the file is surely a leaf."""
     unused = {hit.path for hit in hits if hit.dependents == 0}
     if unused and not gaps.of_graph(snapshot):
-        unused = {
-            path
-            for path in unused
-            if not snapshot.graph.is_leaf(Target(path)) or gaps.of_target(snapshot, Target(path))
-        }
+        unused = {path for path in unused if not _is_surely_leaf(snapshot, Target(path))}
     return tuple(replace(hit, dependents=None) if hit.path in unused else hit for hit in hits)
+
+
+def _is_surely_leaf(snapshot: Snapshot, target: Target) -> bool:
+    return snapshot.graph.is_leaf(target) and not gaps.of_target(snapshot, target)
 
 
 def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, ...]:
@@ -196,8 +196,7 @@ def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, 
         if files := graph.dependents(target, possible=False).files:
             return len(files)
         # What only names its file, as a list of plugins does, may call anything in it.
-        is_sure = hit.dependents is not None and not gaps.of_target(snapshot, target)
-        return 0 if is_sure and graph.is_leaf(target) else None
+        return 0 if hit.dependents is not None and _is_surely_leaf(snapshot, target) else None
 
     return tuple(replace(hit, own_dependents=count(hit)) for hit in hits)
 
