@@ -1,6 +1,6 @@
 import pytest
 
-from cardinal.words.terms import joined_of, split_lines, terms_of, words_of
+from cardinal.words.terms import joined_of, spellings_by_line, terms_of, words_of
 
 
 @pytest.mark.parametrize(
@@ -27,5 +27,4 @@ def test_terms_are_stems_and_compounds_keep_their_whole_form():
 
 
 def test_only_a_line_feed_ends_a_line():
-    words, _, _ = split_lines("a\fb\u2028c\n\nfooBar")
-    assert [line.split() for line in words] == [["a", "b", "c"], [], ["foo", "bar"]]
+    assert spellings_by_line("a\fb\u2028c\n\nfooBar") == [["a", "b", "c"], [], ["fooBar"]]

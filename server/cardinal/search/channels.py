@@ -107,9 +107,7 @@ def gather(
             found["filters"] = index.ids(scope, limit=breadth * _DEFINITIONS)
         chosen = loaded.with_file_rows(each for ids in found.values() for each in ids)
         if near := usable(corpus, neighbourhood()):
-            # Keys beyond those asked for are vectors that Chroma does not hold yet, in no order.
-            is_ordered = len(near.keys) <= breadth * NEIGHBOURS
-            if index is corpus.stored and not scope.values and is_ordered:
+            if index is corpus.stored and not scope.values:
                 found["vectors"] = _best(corpus, plan, loaded.by_vector(near.keys), breadth * KEPT)
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)

@@ -72,8 +72,7 @@ class TokenLines:
     """A text's tokens, by line. Only a line feed ends one."""
 
     def __init__(self, text: str) -> None:
-        lines = _spaced_out(text).split("\n")
-        split = list(map(str.split if text.isascii() else _split_spaced, lines))
+        split = spellings_by_line(text)
         self.tokens = list(map(_tokens.__getitem__, chain.from_iterable(split)))
         self._starts = [0, *accumulate(map(len, split))]
 
@@ -125,6 +124,7 @@ def _pairs(text: str) -> zip[tuple[str, str]]:
 
 _stems = WordCache(stem)
 _tokens = WordCache(Token)
+token_spelled = _tokens.__getitem__
 _WORDS, _TERMS, _JOINED = map(attrgetter, ("words", "terms", "joined"))
 
 
@@ -135,6 +135,12 @@ def _spaced_out(text: str) -> str:
 
 def _split_spaced(spaced: str) -> list[str]:
     return spaced.split() if spaced.isascii() else TOKEN.findall(spaced)
+
+
+def spellings_by_line(text: str) -> list[list[str]]:
+    """Each line's tokens, as they are written."""
+    lines = _spaced_out(text).split("\n")
+    return list(map(str.split if text.isascii() else _split_spaced, lines))
 
 
 def tokens_of(text: str) -> list[Token]:
@@ -163,13 +169,3 @@ def terms_of(text: str) -> list[str]:
 
 def joined_of(text: str) -> list[str]:
     return joined_in(tokens_of(text))
-
-
-def split_lines(text: str) -> tuple[list[str], list[str], list[str]]:
-    """The words, terms and joined forms of each line, separated by spaces."""
-    tokens = TokenLines(text)
-    lines = [tokens.between(row, row + 1) for row in range(text.count("\n") + 1)]
-    words, terms, joined = (
-        [" ".join(split(line)) for line in lines] for split in (words_in, terms_in, joined_in)
-    )
-    return words, terms, joined

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cardinal.search.candidates import Candidate
@@ -44,9 +44,20 @@ def entries_matching(corpus: Corpus, expression: str, where: Where, limit: int) 
 
 def lines_of(corpus: Corpus, entries: list[Candidate]) -> Iterator[tuple[Candidate, int, str]]:
     """Each line of the entries once, with its number."""
-    seen: dict[str, set[int]] = {}
+    for entry, first, lines in runs_of(corpus, entries):
+        yield from ((entry, number, line) for number, line in enumerate(lines, first))
+
+
+def runs_of(
+    corpus: Corpus, entries: list[Candidate]
+) -> Iterator[tuple[Candidate, int, Sequence[str]]]:
+    """As `lines_of`, but lines that follow each other come together, with the first's number."""
+    seen: dict[str, list[tuple[int, int]]] = {}
     for entry in entries:
-        lines, done = corpus.lines(entry.file.path), seen.setdefault(entry.file.path, set())
-        numbers = range(entry.lead_line, min(entry.end_line, len(lines)) + 1)
-        yield from ((entry, n, lines[n - 1]) for n in numbers if n not in done)
-        done.update(numbers)
+        lines, done = corpus.lines(entry.file.path), seen.setdefault(entry.file.path, [])
+        at, end = entry.lead_line, entry.end_line + 1
+        for done_from, done_to in (*sorted(done), (end, end)):
+            if run := lines[at - 1 : min(done_from, end) - 1]:
+                yield entry, at, run
+            at = max(at, done_to)
+        done.append((entry.lead_line, end))

@@ -105,6 +105,8 @@ def fit(message: Message, literal: str) -> Fit:
         else:
             words.append(token)
     typed, own = ([word.lower() for word in each] for each in (message.words, words))
+    if sum(word in typed for word in own) < max(1, min(len(own), _LONG_RUN - 1)):
+        return Fit(0.0, 0, False)  # Spares most literals the slow comparison.
     *blocks, last = SequenceMatcher(None, typed, own, autojunk=False).get_matching_blocks()
     matched = sum(block.size for block in blocks)
     # A part of a literal counts if it is a long run, or a shorter one that has a capital.

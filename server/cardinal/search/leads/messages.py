@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Sequence, Set
 from itertools import pairwise
 from typing import NamedTuple
 
 from cardinal.search.candidates import Candidate
 from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.leads import translations
-from cardinal.search.leads.lead import COMMENT, SURE, Lead, entries_matching, lines_of
+from cardinal.search.leads.lead import COMMENT, SURE, Lead, entries_matching, runs_of
 from cardinal.search.leads.literals import Message, fit, strings_in, texts_in
 from cardinal.search.leads.text_users import key_users, name_users, text_named
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.scope import any_of
 from cardinal.words.stop_words import ENGLISH
-from cardinal.words.terms import TOKEN, terms_of
+from cardinal.words.terms import spellings_by_line, terms_of
 
 _SHIPPED = Where("f.role IN ('source', 'config')")
 _NAMED_TEXT = re.compile(r"\s*+(?:[\w<>\[\]&*]++ ++){0,5}?([A-Z]\w*[a-z_]\w*+|[A-Z]{4,}+)\s*+[:=]")
@@ -109,11 +109,10 @@ def _fitting_lines(
     least = min(2, len(typed))
     likely = sorted(
         (
-            (shared, entry, number)
-            for entry, number, line in lines_of(corpus, entries)
-            if len(line) < _MAX_LINE_CHARS
-            and (shared := len(typed.intersection(TOKEN.findall(line.lower())))) >= least
-            and not COMMENT.match(line)
+            (shared, entry, first + at)
+            for entry, first, lines in runs_of(corpus, entries)
+            for at, shared in _sharing(typed, lines, least)
+            if len(lines[at]) < _MAX_LINE_CHARS and not COMMENT.match(lines[at])
         ),
         key=lambda row: -row[0],
     )
@@ -128,6 +127,12 @@ def _fitting_lines(
             strength = best.share * (1 if best.is_same_case else 0.95)
             strength *= 1 if is_telling else SURE - 0.1
             yield _FittingLine(strength, best.is_exact, entry.file.path, number)
+
+
+def _sharing(words: set[str], lines: Sequence[str], least: int) -> list[tuple[int, int]]:
+    """The place of each line that holds at least so many of the words, and how many it holds."""
+    held = map(words.intersection, spellings_by_line("\n".join(lines).lower()))
+    return [(at, shared) for at, shared in enumerate(map(len, held)) if shared >= least]
 
 
 def _literals_at(corpus: Corpus, entry: Candidate, number: int) -> Iterator[str]:
