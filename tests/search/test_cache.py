@@ -1,5 +1,6 @@
 """What searches keep between them never outlasts the text that it came from."""
 
+import itertools
 import os
 import random
 
@@ -11,9 +12,11 @@ from cardinal.graph.graph import Graph
 from cardinal.search import cache, texts
 from cardinal.search.cache import SearchCache
 from cardinal.search.corpus import Corpus
+from cardinal.search.preloading import preload
 from cardinal.search.searcher import Searcher
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files
+from cardinal.words.terms import terms_of
 from cardinal.workspace import identity
 from cardinal.workspace.identity import digest_of
 
@@ -51,7 +54,18 @@ def test_answers_after_any_saves_are_those_of_a_reader_that_keeps_nothing(projec
             expected = Searcher(corpus_with(SearchCache(first.db), first), None).search(query, 10)
         corpus = corpus_with(kept, first)
         assert Searcher(corpus, None).search(query, 10) == expected
-        corpus.preload()
+        preload(corpus)
+
+
+def test_a_long_file_counts_its_terms_the_same_once_it_is_prepared(project):
+    words = ["".join(letters) + "x" for letters in itertools.product("bdéz", "aiu", *["kmpt"] * 3)]
+    text = "".join(f"# {f'{word} ' * (1 + at % 3)}\n" for at, word in enumerate(words))
+    corpus = project({"long.py": text}).corpus
+    file, terms = corpus.entry_at("long.py", 1).file, [*terms_of(" ".join(words)), "none", ""]
+    expected = [1 + at % 3 for at in range(len(words))] + [0, 0]
+    assert list(map(file.count, terms)) == expected
+    preload(corpus)
+    assert list(map(file.count, terms)) == expected
 
 
 def test_a_save_keeps_the_entries_of_the_other_files(project):
@@ -90,7 +104,7 @@ def test_lines_of_a_file_that_was_just_saved_are_not_kept(tmp_path, monkeypatch)
 
 
 def test_the_lines_asked_for_longest_ago_make_room(tmp_path, settled, monkeypatch):
-    monkeypatch.setattr(texts, "_MAX_KEPT_BYTES", 10)
+    monkeypatch.setattr(texts, "MAX_KEPT_BYTES", 10)
     saved = SavedTexts()
     for name in "abc":
         (tmp_path / name).write_text("12345")

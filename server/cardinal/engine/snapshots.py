@@ -23,6 +23,7 @@ from cardinal.store.records import Buffer
 from cardinal.store.schema import empty_index
 
 if TYPE_CHECKING:
+    from cardinal.graph.answers import Target
     from cardinal.graph.graph import Graph
     from cardinal.search.cache import SearchCache
     from cardinal.search.corpus import Corpus
@@ -56,6 +57,8 @@ class Snapshot:
         self.semantics = semantics
         # How far the indexer had come just before this snapshot was taken.
         self.status = Status("ready")
+        # For each target that search has asked about: whether it is certain to have no dependents.
+        self.sure_leaves: dict[Target, bool] = {}
         self._reader = reader
         self._wide_files: dict[int, frozenset[str]] = {}
         self._graphs_with: dict[frozenset[tuple[str, str | None]], Graph] = {}

@@ -96,6 +96,15 @@ class Evidence:
             listed.update(count)
         return Dependents(ranked[0], ranked[1], ranked[2], ranked[3], self.too_common)
 
+    def certain_users(self) -> set[str]:
+        """The `files` of a definition's `dependents`, in no order."""
+        return {
+            user.path
+            for lookup in self._firm_lookups()
+            for user in self._tables.files_using(lookup.path, lookup.name)
+            if not user.is_test and self._grade(lookup, user) == "certain"
+        } - {self._target.path}
+
     def has_dependents(self) -> bool:
         """Whether another file outside the tests uses or mentions it. The first sign settles it."""
         tables, path = self._tables, self._target.path
@@ -193,7 +202,8 @@ class Evidence:
         name = (lookup.name or "") if lookup.grade == "mention" else ""
         if is_by_name and not can_call(self._tables, row.path, target.path, name):
             return None
-        grade = max(lookup.grade, _own_grade(row), key=_STRONGEST_FIRST.index)
+        own = _own_grade(row)
+        grade = own if lookup.grade == "certain" or own == "mention" else lookup.grade
         return None if self._certain_only and grade != "certain" else grade
 
 

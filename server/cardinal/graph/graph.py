@@ -152,6 +152,10 @@ class Graph:
         """The files behind `uses`, at a fraction of its cost."""
         return Evidence(self._tables, target, not possible).dependents()
 
+    def dependent_count(self, definition: Target) -> int:
+        """How many other files outside the tests certainly use it."""
+        return len(Evidence(self._tables, definition, certain_only=True).certain_users())
+
     def too_common(self, target: Target) -> tuple[str, ...]:
         """The target's names whose mentions are left out, because too many files have them."""
         return Evidence(self._tables, target).too_common

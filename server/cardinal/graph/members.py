@@ -14,8 +14,9 @@ from cardinal.syntax.links.well_known import QUOTED, STARTING, is_distinctive
 def constructed_class(path: str, name: str) -> str | None:
     """The class whose calls run `name`, if that is a constructor."""
     owner, _, own = name.rpartition(".")
-    constructors = (owner.rpartition(".")[2], *language_for(path).constructors)
-    return owner if owner and own in constructors else None
+    if owner and (own == owner.rpartition(".")[2] or own in language_for(path).constructors):
+        return owner
+    return None
 
 
 def overridden(tables: LinkTables, node: Node) -> list[Node]:

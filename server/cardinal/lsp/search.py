@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
 import gc
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
-from weakref import WeakSet
+from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
@@ -21,6 +22,9 @@ from cardinal.lsp.server import Server
 
 _DEFAULT_LIMIT = 20
 _SYMBOL_LIMIT = 100
+# A warm-up takes up to 50 MB and about half a second.
+_WARM_FOLDERS = 2
+_WARM_UP_SECONDS = 1.0
 _SYMBOL_KINDS = {
     "function": types.SymbolKind.Function,
     "method": types.SymbolKind.Method,
@@ -47,12 +51,26 @@ def symbol_kind(kind: str) -> types.SymbolKind:
 
 
 def register(server: Server) -> None:
+    warm_ups: WeakKeyDictionary[Engine, asyncio.Task[None]] = WeakKeyDictionary()
+
+    def warm_up(folder: Folder) -> None:
+        """The first search loads code and entries, which the user need not wait for."""
+        engine, has_room = folder.engine, len(warm_ups) < _WARM_FOLDERS
+        is_read = folder.status.state in ("embedding", "ready")
+        if engine and has_room and is_read and engine not in warm_ups:
+            warm_ups[engine] = server.spawn(_warm_up(server, engine))
+
+    server.listeners.status_changed.append(warm_up)
+
     @server.request("workspace/semanticSearch")
     async def search(values: Any) -> dict[str, Any]:
         params = Params(values)
         query, threshold = params.text("query"), params.fraction("threshold")
         limit = params.whole("limit", 1, MAX_RESULTS, _DEFAULT_LIMIT)
         check_query(query)
+        # Beside a warm-up, it would load the same things, and each would hold up the other.
+        if running := [task for task in warm_ups.values() if not task.done()]:
+            await asyncio.wait(running, timeout=_WARM_UP_SECONDS)
 
         untitled = server.documents.untitled()
         drafts = {path: document.text for path, document in untitled.items()}
@@ -63,17 +81,6 @@ def register(server: Server) -> None:
             return engine.search(query, limit, threshold, explain=False, drafts=own)
 
         return await server.run(_reply, server, list(server.folders), ask, limit, untitled)
-
-    warmed: WeakSet[Engine] = WeakSet()
-
-    def warm_up(folder: Folder) -> None:
-        """The first search loads code and pages, which the user need not wait for."""
-        engine = folder.engine
-        if engine and folder.status.state in ("embedding", "ready") and engine not in warmed:
-            warmed.add(engine)
-            server.spawn(_rehearse(server, engine))
-
-    server.listeners.status_changed.append(warm_up)
 
     @server.request("cardinal/similar")
     async def similar(values: Any) -> dict[str, Any]:
@@ -99,7 +106,7 @@ def register(server: Server) -> None:
         return await server.run(_symbols, server, params.query)
 
 
-async def _rehearse(server: Server, engine: Engine) -> None:
+async def _warm_up(server: Server, engine: Engine) -> None:
     with suppress(CardinalError):
         await server.run(engine.warm_up)
     # What is loaded by now stays for good, and a full collection would pause to go through it.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-import threading
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
@@ -41,8 +40,6 @@ class SearchCache:
         self._earlier_paths: PathKinds | None = None
         self._files: dict[int, IndexedFile] = {}
         self._candidates: dict[int, Candidate] = {}
-        # Ranking tells candidates and files apart by identity, so each is read only once.
-        self._reading = threading.Lock()
 
     @classmethod
     def current(cls, db: sqlite3.Connection, last: SearchCache | None) -> SearchCache:
@@ -54,13 +51,10 @@ class SearchCache:
         cache = cls(db)
         cache.texts, cache._earlier_paths = last.texts, last._paths or last._earlier_paths
         if cache.keeps_entries:
-            with last._reading:
-                cache._files = kept = unchanged(db, last._files)
-                cache._candidates = {
-                    number: each
-                    for number, each in last._candidates.items()
-                    if each.file.id in kept
-                }
+            # In this order, since another thread may be adding a file and then its entries.
+            candidates = last._candidates.copy()
+            cache._files = kept = unchanged(db, last._files.copy())
+            cache._candidates = {c.id: c for c in candidates.values() if c.file.id in kept}
         return cache
 
     def remember(self, holders: Mapping[str, tuple[int, int]]) -> None:
@@ -78,9 +72,9 @@ class SearchCache:
     def candidates(self, db: sqlite3.Connection, ids: Collection[int]) -> list[Candidate]:
         """In the order of `ids`. Only for a cache that `keeps_entries`."""
         kept = self._candidates
-        if not all(map(kept.__contains__, ids)):
-            with self._reading:
-                missing = [each for each in ids if each not in kept]
-                for each in read_candidates(db, missing, self._files, is_stored=True):
-                    self._files[each.file.id], kept[each.id] = each.file, each
+        if missing := [each for each in ids if each not in kept]:
+            for each in read_candidates(db, missing, self._files, is_stored=True):
+                # Ranking tells them apart by identity, so of two threads' readings the first stays.
+                each.file = self._files.setdefault(each.file.id, each.file)
+                kept.setdefault(each.id, each)
         return [kept[each] for each in ids]

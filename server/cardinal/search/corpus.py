@@ -158,13 +158,9 @@ class Corpus:
             if key in blobs:
                 each.vector = blobs[key]
 
-    def preload(self) -> None:
-        """Read now what searches would read bit by bit, if the project is small enough to keep."""
-        if self._cache.keeps_entries:
-            ids = [row[0] for row in self.db.execute("SELECT id FROM entries")]
-            candidates = self.stored.load(ids)
-            self.load_vectors(candidates)
-            self.recall(" ".join([f"{c.spelling} {c.own_name}" for c in candidates]).split())
+    @property
+    def keeps_entries(self) -> bool:
+        return self._cache.keeps_entries
 
     def is_translation(self, path: str) -> bool:
         return path in self.paths.translations

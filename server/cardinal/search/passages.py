@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -24,6 +25,14 @@ _MARGIN = 1.1
 _Worth = tuple[int, float]
 
 
+def is_long(entry: Candidate) -> bool:
+    return entry.end_line - entry.start_line >= SCREEN_LINES + PASSAGE_LINES // 2
+
+
+def lines_in(corpus: Corpus, entry: Candidate) -> Sequence[str]:
+    return corpus.lines(entry.file.path)[entry.start_line - 1 : entry.end_line][:_MAX_LINES]
+
+
 class PassageFinder:
     """For one query."""
 
@@ -36,10 +45,8 @@ class PassageFinder:
 
     def best_in(self, entry: Candidate) -> int | None:
         """The passage's first line, or None if the entry's start is as good."""
-        if entry.end_line - entry.start_line < SCREEN_LINES + PASSAGE_LINES // 2 or not self._terms:
-            return None
-        lines = self._corpus.lines(entry.file.path)[entry.start_line - 1 : entry.end_line]
-        if len(lines := lines[:_MAX_LINES]) <= SCREEN_LINES:
+        lines = lines_in(self._corpus, entry) if self._terms and is_long(entry) else ()
+        if len(lines) <= SCREEN_LINES:
             return None
         held = self._held(spellings_by_line("\n".join(lines)))
         sums = np.zeros((len(held) + 1, len(self._terms)))

@@ -12,7 +12,7 @@ from cardinal.workspace.identity import as_unverified, digest_of, size_in, stamp
 from cardinal.workspace.screening import Skip, read_unscreened, screen
 
 # Of the files on disk. As lines, they take about three times as much.
-_MAX_KEPT_BYTES = 4_000_000
+MAX_KEPT_BYTES = 6_000_000
 
 
 def read_text(root: Path, path: str, digest: str | None) -> str:
@@ -54,7 +54,7 @@ class SavedTexts:
             self._drop(path)
             self._kept[path] = saved
             self._bytes += size_in(saved.stamp)
-            while self._bytes > _MAX_KEPT_BYTES:
+            while self._bytes > MAX_KEPT_BYTES:
                 self._drop(next(iter(self._kept)))
 
     def _drop(self, path: str) -> None:

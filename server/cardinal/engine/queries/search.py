@@ -38,7 +38,9 @@ class Symbols(Result):
 
 def warm_up(snapshot: Snapshot) -> None:
     """Load the code, the pages and the entries that a first search would wait for."""
-    snapshot.corpus.preload()
+    from cardinal.search.preloading import preload
+
+    preload(snapshot.corpus)
     search(snapshot, "read the file name", 10, explain=False)
 
 
@@ -181,7 +183,11 @@ def _without_false_leaves(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit,
 
 
 def _is_surely_leaf(snapshot: Snapshot, target: Target) -> bool:
-    return snapshot.graph.is_leaf(target) and not gaps.of_target(snapshot, target)
+    """Only for a graph without gaps. Typing brings up the same hits again and again."""
+    known = snapshot.sure_leaves
+    if target not in known:
+        known[target] = snapshot.graph.is_leaf(target) and not gaps.of_target(snapshot, target)
+    return known[target]
 
 
 def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, ...]:
@@ -193,12 +199,14 @@ def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, 
         target = graph.target(hit.path, hit.qualified_name)
         if target is None or not is_whole or not gaps.is_followed(snapshot, target):
             return None
-        if files := graph.dependents(target, possible=False).files:
-            return len(files)
+        if files := graph.dependent_count(target):
+            return files
         # What only names its file, as a list of plugins does, may call anything in it.
         return 0 if hit.dependents is not None and _is_surely_leaf(snapshot, target) else None
 
-    return tuple(replace(hit, own_dependents=count(hit)) for hit in hits)
+    return tuple(
+        hit if (n := count(hit)) is None else replace(hit, own_dependents=n) for hit in hits
+    )
 
 
 def _with_matches(snapshot: Snapshot, hit: Hit, terms: Collection[str]) -> Hit:

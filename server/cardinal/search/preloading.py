@@ -1,0 +1,34 @@
+"""Read ahead what searches would read bit by bit, for a process that stays to serve many."""
+
+from __future__ import annotations
+
+from cardinal.search.candidates import Candidate
+from cardinal.search.corpus import Corpus
+from cardinal.search.passages import is_long, lines_in
+from cardinal.search.texts import MAX_KEPT_BYTES
+from cardinal.words.terms import tokens_of
+
+
+def preload(corpus: Corpus) -> None:
+    """It does nothing in a project that is too large to keep."""
+    if not corpus.keeps_entries:
+        return
+    candidates = corpus.stored.load(row[0] for row in corpus.db.execute("SELECT id FROM entries"))
+    corpus.load_vectors(candidates)
+    corpus.recall(" ".join([f"{each.spelling} {each.own_name}" for each in candidates]).split())
+    for file in {each.file for each in candidates}:
+        file.prepare_counts()
+    _read_long_functions(corpus, candidates)
+
+
+def _read_long_functions(corpus: Corpus, candidates: list[Candidate]) -> None:
+    """A hit opens at its best passage. That takes its file's lines, and each token's terms."""
+    sizes: dict[str, int] = {}
+    for each in candidates:
+        if each.is_function and each.file.role == "source" and is_long(each):
+            if each.file.path not in sizes:
+                if sum(sizes.values()) > MAX_KEPT_BYTES:
+                    break
+                sizes[each.file.path] = sum(map(len, corpus.lines(each.file.path)))
+            tokens_of("\n".join(lines_in(corpus, each)))
+    corpus.forget_lines()
