@@ -5,7 +5,6 @@ import os
 import random
 
 import pytest
-from cardinal.store.vocabulary import Vocabulary
 
 from cardinal.analysis.source import FileText, analyse
 from cardinal.graph.graph import Graph
@@ -16,6 +15,7 @@ from cardinal.search.preloading import preload
 from cardinal.search.searcher import Searcher
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files
+from cardinal.store.text_index import TextChanges
 from cardinal.words.terms import terms_of
 from cardinal.workspace import identity
 from cardinal.workspace.identity import digest_of
@@ -24,15 +24,15 @@ WORDS = ["cart", "total", "price", "invoice", "refund", "stock"]
 
 
 def save(corpus, path, text):
-    vocabulary = Vocabulary()
+    changes = TextChanges()
     if text is None:
         (corpus.root / path).unlink(missing_ok=True)
-        files.delete_file(corpus.db, vocabulary, path)
+        files.delete_file(corpus.db, changes, path)
     else:
         (corpus.root / path).write_text(text)
         analysis = analyse(FileText(path, text))
-        files.save_file(corpus.db, vocabulary, path, digest_of(text), "", analysis)
-    vocabulary.save(corpus.db)
+        files.save_file(corpus.db, changes, path, digest_of(text), "", analysis)
+    changes.save(corpus.db)
     files.note_text_change(corpus.db)
 
 
