@@ -26,11 +26,16 @@ def test_type_checkers_and_programs_see_the_same_exports():
 
 @pytest.mark.parametrize(
     ("command", "unwanted"),
-    [("--help", "dataclasses"), ("check", "sqlite3"), ("search", "cardinal.linking.edges")],
+    [
+        ("--help", "dataclasses"),
+        ("check", "sqlite3"),
+        ("search tax", "cardinal.linking.edges"),
+        ("sym sales_tax", "numpy"),
+        ("refs sales_tax", "numpy"),
+    ],
 )
 def test_a_command_loads_only_what_it_needs(sample, command, unwanted):
-    arguments = [command, "tax"] if command == "search" else [command]
-    line = [sys.executable, "-I", "-X", "importtime", "-m", "cardinal", *arguments]
+    line = [sys.executable, "-I", "-X", "importtime", "-m", "cardinal", *command.split()]
     done = subprocess.run(line, cwd=sample, capture_output=True, text=True)
     loaded = {each.rpartition("|")[2].strip() for each in done.stderr.splitlines()}
     assert done.stdout and "cardinal.cli.main" in loaded

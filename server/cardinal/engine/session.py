@@ -34,6 +34,8 @@ _STATUS_SECONDS = 1.0
 _SILENCE_SECONDS = 25.0
 # Linking this few files takes no noticeable time, so even a search waits for exact dependents.
 _QUICK_LINKS = 150
+# Unless the files are long, and have more definitions than this between them.
+_QUICK_DEFINITIONS = 1_500
 # So few files are read in moments, and an editor's search does not wait for its pick of them.
 _QUICK_FILES = 50
 _MAX_RESTARTS = 5
@@ -261,7 +263,9 @@ def _has_reached(status: Status, stage: Stage) -> bool:
     if status.stalled:
         raise IndexerUnavailable(status.reason)
     if stage == "text":
-        return status.paused or not 0 < status.pending_links <= _QUICK_LINKS
+        definitions = status.pending_links * status.definitions / max(1, status.files)
+        is_quick = status.pending_links <= _QUICK_LINKS and definitions <= _QUICK_DEFINITIONS
+        return status.paused or not status.pending_links or not is_quick
     reached = (
         status.state in ("ready", "degraded") if stage == "vectors" else not status.pending_links
     )

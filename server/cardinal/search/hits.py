@@ -11,7 +11,7 @@ from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.corpus import Corpus
 from cardinal.search.fields import FieldMatch
 from cardinal.search.leads.lead import Lead
-from cardinal.search.passages import PASSAGE_LINES
+from cardinal.search.limits import PASSAGE_LINES
 from cardinal.search.results import Hit
 from cardinal.search.texts import read_text
 from cardinal.store.records import FILE_KIND, Entry

@@ -11,6 +11,8 @@ READ_CHARS = 60_000
 MAX_PATTERN_CHARS = 10_000
 # How many different words a `prefix*` may stand for.
 MAX_PREFIX_WORDS = 200
+# How much of a long definition a hit spans, if it opens at a passage.
+PASSAGE_LINES = 30
 
 
 def check_query(query: str) -> None:

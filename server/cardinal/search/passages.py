@@ -11,12 +11,12 @@ import numpy as np
 from cardinal.search.bags import Numbers
 from cardinal.search.candidates import Candidate
 from cardinal.search.corpus import Corpus
+from cardinal.search.limits import PASSAGE_LINES
 from cardinal.search.planner import QueryPlan
 from cardinal.words.terms import spellings_by_line, token_spelled
 
 # A line further down than this is off the screen that shows its definition's start.
 SCREEN_LINES = 40
-PASSAGE_LINES = 30
 _MAX_LINES = 3000
 # A passage must hold this much more of the query than the first screen does.
 _MARGIN = 1.1

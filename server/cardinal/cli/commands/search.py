@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import os
 
 from cardinal.cli.hits import (
     Outcome,
@@ -44,6 +45,8 @@ def run(args: argparse.Namespace) -> int:
     if args.wait and args.no_wait:
         args.usage_error("--wait and --no-wait exclude each other")
     query = query_of(args.query + args.free_text)
+    # numpy would start a thread for each core, and they spin while the indexer needs the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     def search(engine: Engine) -> Outcome:
         answer = engine.search(query, args.top, args.threshold, details=details_for(args))
