@@ -12,7 +12,10 @@ from cardinal.indexer.generation import Generation
 from cardinal.indexer.inquiries import Inquiries, Inquiry
 from cardinal.indexer.inquiry_stage import InquiryStage
 from cardinal.indexer.skim import Skim
+from cardinal.search.cache import SearchCache
+from cardinal.search.corpus import Corpus
 from cardinal.store import links, listings, vectors
+from cardinal.store.database import get_meta
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.settings import load_settings
 from cardinal.workspace.view import FileView
@@ -35,7 +38,7 @@ class ReadingAhead:
 
     size = 1
 
-    def map(self, function, items, *_):
+    def map(self, function, items, *_, **__):
         running = []
         for item in items:
             running.append((item, function(item)))
@@ -51,7 +54,7 @@ class Indexing:
         self.root = write_files(folder / "project", files)
         self.live = Generation(folder, self.root, ReadingAhead(), is_new=True)
         self.db, self.inquiries = self.live.db, Inquiries()
-        self.stage = InquiryStage(self.root, self.inquiries)
+        self.stage = InquiryStage(self.root, self.inquiries, ReadingAhead())
         settings = load_settings(self.root)
         self.live.begin(
             compare_all(self.db, FileSet(self.root, settings).walk(), settings.roles),
@@ -90,6 +93,37 @@ def test_a_search_has_its_files_read_and_embedded_first(indexing):
     assert indexing.live.job.pending == 31
     indexing.assert_ends_as_usual()
     assert all("ferment" in gist for gist in vectors.next_queued(indexing.db, 4, ()).values())
+
+
+def test_rarity_goes_by_the_whole_project_and_not_by_the_files_that_were_picked(tmp_path):
+    filler = "    pass\n" * 60
+    files = {f"m{n}.py": f"def load_{n}():\n{filler}" for n in range(300)}
+    files |= {f"z{n}.py": f"def ferment_{n}():\n{filler}" for n in range(5)}
+    indexing = Indexing(tmp_path, {**files, "zz.py": "def load_ferment(): ...\n"})
+
+    def corpus():
+        graph = Graph(indexing.db, indexing.root, {})
+        return Corpus(indexing.db, indexing.root, {}, SearchCache(indexing.db), graph)
+
+    with contextlib.closing(indexing.db):
+        indexing.serve(inquiry_of_search("ferment"))
+        early = corpus()
+        assert len(listings.paths(indexing.db)) == 6
+        assert early.statistics.files == 306
+        assert early.entries_with("load") == pytest.approx(301, rel=0.3)
+        assert early.entry_rarity("ferment") > 3 * early.entry_rarity("load")
+        indexing.finish_text()
+        assert corpus().statistics.entries == 612
+        assert corpus().entries_with("load") == 301
+        assert get_meta(indexing.db, "estimate") is None
+
+
+def test_the_estimate_keeps_no_word_of_a_file_that_is_unread(tmp_path):
+    indexing = Indexing(tmp_path, {**project(30), **BAKERY, "a.py": "swordfish = 1\n" * 200})
+    with contextlib.closing(indexing.db):
+        indexing.serve(inquiry_of_search("ferment"))
+        assert "return" in get_meta(indexing.db, "estimate")
+        assert "swordfish" not in get_meta(indexing.db, "estimate")
 
 
 def test_once_the_text_is_in_the_latest_search_is_embedded_first(indexing):

@@ -15,6 +15,7 @@ from cardinal.indexer.text_stage import TextJob
 from cardinal.linking.linker import Linker
 from cardinal.store import gist_queue, links
 from cardinal.store.database import connect, connect_to_read, empty_log, is_disk_fault, transaction
+from cardinal.store.estimates import drop_estimate
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.schema import create_schema, has_schema
 from cardinal.store.seal import is_tampered, put_seal, take_seal
@@ -115,6 +116,7 @@ class Generation:
             job, commits = self.job, self.job.commits
             if not job.step():
                 self.job = None
+                drop_estimate(self.db)
             self.revision += job.commits - commits
             self._is_scattered |= job.commits > _BULK_COMMITS
             # A pause before linking lets a saved file's vectors begin.

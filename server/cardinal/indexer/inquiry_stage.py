@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 from cardinal.indexer.generation import Generation
 from cardinal.indexer.inquiries import Inquiries, Inquiry
+from cardinal.indexer.sampling import estimate_from_sample
 from cardinal.indexer.skim import Skim
 from cardinal.indexer.text_stage import TextJob
 from cardinal.languages import manifest_family
 from cardinal.linking.paths import shared_depth
 from cardinal.store import links, listings, vectors
 from cardinal.store.database import transaction
+from cardinal.store.estimates import Estimate, save_estimate
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import joined_of, stem, terms_of, words_of
+from cardinal.workers.pool import Pool
 from cardinal.workspace.roles import FOLDER_FILES, role_of
 
 # About half a second of parsing on two cores.
@@ -29,17 +33,19 @@ _HOVER_REST_FACTOR = 4
 
 
 class InquiryStage:
-    def __init__(self, root: Path, inquiries: Inquiries) -> None:
+    def __init__(self, root: Path, inquiries: Inquiries, pool: Pool) -> None:
+        self._pool = pool
         self._root = root
         self._inquiries = inquiries
         self._skimmed: tuple[TextJob, Skim] | None = None
+        self._estimate: Future[Estimate] | None = None
         self._count = 0
         self._hovers_rest_until = 0.0
 
     def step(self, live: Generation) -> bool:
         """Serve one inquiry. Returns whether there was anything to do."""
         if self._skimmed and self._skimmed[0] is not live.job:
-            self._skimmed = None
+            self._skimmed = self._estimate = None
         started = time.monotonic()
         inquiry = self._inquiries.next(hovers=started >= self._hovers_rest_until)
         if inquiry is None:
@@ -58,9 +64,7 @@ class InquiryStage:
 
     def _serve_search(self, live: Generation, inquiry: Inquiry) -> None:
         if live.job and live.job.pending:
-            skim = self._skim(live.job)
-            paths = _affordable(skim, skim.ranked(inquiry))
-            live.read_ahead(paths)
+            paths = self._read_likeliest(live, live.job, inquiry)
         elif vectors.any_queued(live.db):
             terms = [stem(word) for word in words_of(inquiry.text) if word not in ENGLISH]
             paths = listings.paths_holding(live.db, terms[:_MAX_TERMS], _EMBEDDED_FILES)
@@ -70,6 +74,21 @@ class InquiryStage:
         live.make_gists_ahead(paths[:_EMBEDDED_FILES])
         with transaction(live.db):
             vectors.hurry(live.db, paths[:_EMBEDDED_FILES], ahead_by=self._count)
+
+    def _read_likeliest(self, live: Generation, job: TextJob, inquiry: Inquiry) -> list[str]:
+        is_mostly_unread = job.pending > listings.totals(live.db)[0]
+        with ThreadPoolExecutor(1) as aside:
+            # The workers would be idle while this thread skims.
+            if is_mostly_unread and self._estimate is None:
+                self._estimate = aside.submit(
+                    estimate_from_sample, self._root, job.sizes, self._pool
+                )
+            skim = self._skim(job)
+            paths = _affordable(skim, skim.ranked(inquiry))
+            live.read_ahead(paths)
+        if self._estimate and job.pending:
+            save_estimate(live.db, self._estimate.result())
+        return paths
 
     def _serve_hover(self, live: Generation, inquiry: Inquiry) -> None:
         def nearest_first(paths: Iterable[str]) -> list[str]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from cardinal.indexer.inquiries import Inquiry
 from cardinal.languages import language_of
 from cardinal.words.stop_words import ENGLISH
 from cardinal.words.terms import TOKEN, stem, words_of
+from cardinal.workspace.raw import read_raw
 from cardinal.workspace.roles import module_name, role_of
 
 _HEAD_BYTES = 400_000
@@ -40,7 +40,6 @@ _PASSAGE_WORTH = 1.5
 _OTHER_LINE = 0.6
 _OTHER_ROLE = 0.6
 _OUTSIDE_FILTERS = 0.1
-_OPEN_FLAGS = sum(getattr(os, name, 0) for name in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY"))
 
 
 class Skim:
@@ -105,7 +104,7 @@ class Skim:
         for path in sorted(unread, key=lambda path: not named.search(self._lowered[path])):
             if self._room <= 0 or time.thread_time() > spent or time.monotonic() > deadline:
                 break
-            self._texts[path] = _folded_head(f"{self._root}/{path}")
+            self._texts[path] = read_raw(f"{self._root}/{path}", _HEAD_BYTES).lower()
             self._room -= len(self._texts[path])
 
     def _count(self, needle: bytes) -> dict[str, int]:
@@ -127,19 +126,6 @@ class Skim:
         is_in_place = not inquiry.places or any(p in self._lowered[path] for p in inquiry.places)
         is_in_language = not inquiry.languages or language_of(path) in inquiry.languages
         return 1.0 if is_in_place and is_in_language else _OUTSIDE_FILTERS
-
-
-def _folded_head(file: str) -> bytes:
-    """Empty for what cannot be read as text, which the text stage will report."""
-    try:
-        descriptor = os.open(file, os.O_RDONLY | _OPEN_FLAGS)
-        try:
-            data = os.read(descriptor, _HEAD_BYTES)
-        finally:
-            os.close(descriptor)
-    except OSError:
-        return b""
-    return b"" if b"\0" in data else data.lower()
 
 
 def _needles(text: str) -> list[bytes]:

@@ -15,7 +15,7 @@ from cardinal.store.database import transaction
 from cardinal.store.text_index import TextChanges
 from cardinal.workers.pool import Pool
 from cardinal.workers.worker import WorkerError
-from cardinal.workspace.identity import as_unverified, digest_of
+from cardinal.workspace.identity import as_unverified, digest_of, size_in
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip, read_source
 
@@ -67,6 +67,11 @@ class TextJob:
     @property
     def unread(self) -> Collection[str]:
         return self._unsettled
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Of all the job's files, read or not, in bytes."""
+        return {path: size_in(self._changes.to_read[path]) for path in self.paths}
 
     def read_ahead(self, paths: Iterable[str]) -> None:
         """Store those of the files that still wait, now."""

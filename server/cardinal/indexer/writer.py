@@ -57,7 +57,7 @@ class Writer:
         self._home = Path(user.home)
         self._inbox = inbox
         self._backoff = Backoff()
-        self._inquiries = InquiryStage(location.root, inbox.inquiries)
+        self._inquiries = InquiryStage(location.root, inbox.inquiries, self.pool)
         self._files: FileSet | None = None
         self._rebuilt: Generation | None = None
         self._vectors: VectorStage | None = None

@@ -11,6 +11,7 @@ from cardinal.search.path_kinds import PathKinds
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files, vectors
 from cardinal.store.database import get_meta
+from cardinal.store.estimates import load_estimate
 
 # An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
 MAX_KEPT_ENTRIES = 20_000
@@ -33,6 +34,10 @@ class SearchCache:
         query = "SELECT count(*), count(*) + total(definitions), total(term_total) FROM files"
         self.statistics = Statistics(*map(int, db.execute(query).fetchone()))
         self.keeps_entries = self.statistics.entries <= MAX_KEPT_ENTRIES
+        self.estimate = load_estimate(db)
+        if self.estimate:
+            expected = self.estimate.files, self.estimate.entries, self.estimate.terms
+            self.statistics = Statistics(*map(max, self.statistics, expected))
         # How many entries and how many files hold each term that has been asked about.
         self.holders: dict[str, tuple[int, int]] = {}
         self.texts = SavedTexts()

@@ -82,6 +82,8 @@ class EntryIndex:
     def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
         wanted = among("term", terms)
         rows = self.db.execute(f"SELECT * FROM terms WHERE {wanted.sql}", wanted.values)
+        if estimate := self._cache and self._cache.estimate:
+            return {row[0]: estimate.holders(*row) for row in rows}
         return {term: (entries, files) for term, entries, files in rows}
 
     def load(self, ids: Iterable[int], known: Iterable[IndexedFile] = ()) -> list[Candidate]:
