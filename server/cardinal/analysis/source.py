@@ -21,16 +21,24 @@ class FileText(NamedTuple):
     role: Role | None = None
 
 
+class _Read(NamedTuple):
+    parsed: Parsed | None
+    outline: Outline
+    cards: list[CardSummary]
+
+
 def analyse(source: FileText, with_gists: bool = True) -> Analysis:
     from cardinal.linking.facts import facts_to_store
 
-    return _analyse(source, facts_to_store, with_gists)[1]
+    return _analyse(source, _read(source, with_bodies=False), facts_to_store, with_gists)
 
 
 def analyse_buffer(source: FileText) -> Buffer:
     from cardinal.linking.facts import buffer_facts
 
-    return Buffer(source.path, source.text, *_analyse(source, buffer_facts, with_gists=True))
+    read = _read(source, with_bodies=True)
+    analysis = _analyse(source, read, buffer_facts, with_gists=True)
+    return Buffer(source.path, source.text, read.outline, analysis)
 
 
 def analyse_as_text(source: FileText) -> Buffer:
@@ -53,22 +61,22 @@ def gists_in(source: FileText, known: Outline | None) -> tuple[Gist, ...]:
     from cardinal.words.terms import TokenLines
 
     path, text, chosen = source
-    outline, cards = (known, []) if known and not _may_have_cards(source) else _read(source)[1:]
-    parts = parts_of(path, text, TokenLines(text), outline, cards)
+    read = _Read(None, known, []) if known and not _may_have_cards(source) else _read(source, False)
+    parts = parts_of(path, text, TokenLines(text), read.outline, read.cards)
     return gists_of(path, chosen or role_of(path, text), parts)
 
 
 def _analyse(
-    source: FileText, link_facts: Callable[..., Any], with_gists: bool
-) -> tuple[Outline, Analysis]:
+    source: FileText, read: _Read, link_facts: Callable[..., Any], with_gists: bool
+) -> Analysis:
     from cardinal.analysis.entries import analysis_of
     from cardinal.languages import language_of
     from cardinal.syntax.links.facts import SourceFile
 
     path, text, chosen = source
-    parsed, outline, cards = _read(source)
+    parsed, outline, cards = read
     role = chosen or role_of(path, text)
-    return outline, analysis_of(
+    return analysis_of(
         path,
         text,
         language_of(path, text),
@@ -81,18 +89,21 @@ def _analyse(
     )
 
 
-def _read(source: FileText) -> tuple[Parsed | None, Outline, list[CardSummary]]:
+def _read(source: FileText, with_bodies: bool) -> _Read:
+    from cardinal.syntax.hollow import parse_hollow
     from cardinal.syntax.outline import outline
     from cardinal.syntax.parse import parse
 
     path, text, _ = source
-    parsed = parse(path, text)
+    has_cards = _may_have_cards(source)
+    hollow = None if with_bodies or has_cards else parse_hollow(path, text)
+    parsed = hollow or parse(path, text)
     found = outline(path, text, parsed)
-    if not _may_have_cards(source):
-        return parsed, found, []
+    if not has_cards:
+        return _Read(parsed, found, [])
     from cardinal.cards.summary import summaries
 
-    return parsed, found, summaries(path, text, parsed, found)
+    return _Read(parsed, found, summaries(path, text, parsed, found))
 
 
 def _may_have_cards(source: FileText) -> bool:

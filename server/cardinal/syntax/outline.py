@@ -25,6 +25,10 @@ _NOT_CODE = ("#", "/", "*", "--", "}")
 def outline(path: str, text: str, parsed: Parsed | None) -> Outline:
     """Outline a file. Code without a tree gets windows, which needs no tree-sitter."""
     lines = text.split("\n")
+    if parsed is not None and parsed.tree.root_node.has_error:
+        from cardinal.syntax.hollow import parse_hollow
+
+        parsed = parse_hollow(path, text) or parsed
     if parsed is not None:
         found = _code_outline(parsed, lines)
         return _mended_outline(parsed, text, found) if parsed.tree.root_node.has_error else found

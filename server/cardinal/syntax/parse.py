@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from cardinal.languages import language_for, load
+from cardinal.languages.record import Language
 from cardinal.syntax.cutout import Origins
 from cardinal.syntax.grammars import parser_for
 from cardinal.syntax.tree import Parsed
@@ -10,7 +11,10 @@ from cardinal.syntax.tree import Parsed
 
 def parse(path: str, text: str) -> Parsed | None:
     """The file's syntax tree, or None if its language has no grammar."""
-    language = language_for(path, text)
+    return parse_as(language_for(path, text), path, text)
+
+
+def parse_as(language: Language, path: str, text: str) -> Parsed | None:
     if not language.grammars:
         return None
     if language.cut and (cutout := load(language.cut)(path, text)):

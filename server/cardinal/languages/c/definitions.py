@@ -264,5 +264,8 @@ RULES = DefinitionRules(
     containers=frozenset({"linkage_specification", "declaration_list", "labeled_statement"}),
     imports=frozenset({"preproc_include", "using_declaration"}),
     nested=re.compile(rb"(?:struct|class) \w+\s*[{:]"),
+    # It starts at the margin, and its brace follows a parenthesis.
+    function_head=r"(?<=\n)(?!namespace|class|struct \w++\s*+[{:]|extern \")"
+    r"\w[^{};#()]{0,200}+\([^{};#]{0,1000}\)(?: const)?\s*+",
     comments=CommentStyle(between=re.compile(r"\s*(?:#\s*if|[A-Z_][A-Z\d_]+(?:\(.*\))?\s*$)")),
 )

@@ -87,6 +87,7 @@ RULES = DefinitionRules(
         "var_declaration": _values,
         "package_clause": _package,
     },
+    function_head=r"func [^\n]{1,1000}",
     imports=frozenset({"import_declaration"}),
     keywords={"func": "function", "type": "type"},
 )

@@ -91,6 +91,7 @@ RULES = DefinitionRules(
         {"namespace_definition", "compound_statement", "if_statement", "else_clause", "colon_block"}
     ),
     nested=re.compile(rb"function &?\w|it\(['\"]|test\(['\"]"),
+    function_head=r"(?:[a-z]++ ){0,3}function &?\w++ ?\([^{};]{0,1000}+",
     attributes=frozenset({"attribute_list"}),
     imports=frozenset({"namespace_use_declaration"}),
     openers=frozenset({"php_tag"}),

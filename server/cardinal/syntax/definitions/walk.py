@@ -76,6 +76,9 @@ class DefinitionRules:
     containers: frozenset[str] = frozenset()
     # Any other node, a function's body included, is searched only if its text matches this.
     nested: re.Pattern[bytes] | None = None
+    # A function's head, from its indentation to the brace that opens its body. Give it only if
+    # neither the outline nor the surface needs anything in a body that `nested` does not match.
+    function_head: str = ""
     # Decorators and attributes, be they a definition's first children or its elder siblings.
     attributes: frozenset[str] = frozenset()
     # Statements that are not worth a window.
