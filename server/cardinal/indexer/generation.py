@@ -51,6 +51,8 @@ class Generation:
         self.revision = 0
         # Whether a bulk write has left the text indexes in pieces.
         self._is_scattered = False
+        # Whether the imports that are still pending were left until the bodies are read.
+        self._imports_wait = False
         self._root = root
         self._pool = pool
         try:
@@ -119,11 +121,14 @@ class Generation:
                 drop_estimate(self.db)
             self.revision += job.commits - commits
             self._is_scattered |= job.commits > _BULK_COMMITS
+            self._imports_wait &= not job.commits
             # A pause before linking lets a saved file's vectors begin.
             if self.job or job.commits:
                 return True
-        if links.pending(self.db)[0]:
-            self._linker.link_imports()
+        if not links.pending(self.db)[0]:
+            self._imports_wait = False
+        elif not self._imports_wait:
+            self._imports_wait = self._linker.link_imports()
             self.revision += 1
         return False
 

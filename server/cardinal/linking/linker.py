@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from cardinal.linking.bodies import BodyToRead, read_body
 from cardinal.linking.file_links import FileLinks, LinkFinder, Round, end_round, links_in_worker
 from cardinal.linking.file_stats import update_file_stats
+from cardinal.linking.resolver import resolver_class
 from cardinal.store import links, links_edges, links_keys, links_questions, links_stats, links_work
 from cardinal.store.database import transaction
 from cardinal.store.links import LINK_IMPORTS, LINK_KEYS, LINK_USES, READ_BODY, EncodedBody
@@ -64,11 +65,17 @@ class Linker:
             self._update_file_stats()
         return True
 
-    def link_imports(self) -> None:
-        """Bring the edges between files, and their statistics, up to date with every import."""
+    def link_imports(self) -> bool:
+        """Bring the edges between files, and their statistics, up to date with the imports.
+
+        Returns whether it left some for `link_uses`. It does so in a large backlog, for languages
+        whose imports alone say too little to be shown.
+        """
         with transaction(self._db):
             links_work.queue_bodies_that_were_too_new(self._db)
-            self._link_imports()
+            unread = links_work.waiting(self._db, READ_BODY, _FILES_WORTH_WORKERS)
+            self._link_imports(is_hurried=len(unread) == _FILES_WORTH_WORKERS)
+        return links.pending(self._db)[0]
 
     def link_uses(self) -> bool:
         """Do about a tenth of a second of the second stage. Returns whether more is left."""
@@ -110,11 +117,14 @@ class Linker:
                 self._store(file, LINK_USES, finder.links_of(file))
         return bool(files)
 
-    def _link_imports(self) -> None:
+    def _link_imports(self, is_hurried: bool = False) -> None:
         db = self._db
         if links_work.queue_watchers(db) and self._stream and self._stream.stage != READ_BODY:
             self._stream = None
-        for file, found in self._links(LINK_IMPORTS, links_work.waiting(db, LINK_IMPORTS)):
+        files = links_work.waiting(db, LINK_IMPORTS)
+        if is_hurried:
+            files = [file for file in files if not resolver_class(file.family).needs_uses]
+        for file, found in self._links(LINK_IMPORTS, files):
             self._save_links(file, LINK_IMPORTS, found)
             links_work.count_imports(db, file.file_id, found.imports, found.unresolved)
         self._update_file_stats()
