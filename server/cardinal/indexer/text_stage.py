@@ -22,9 +22,13 @@ from cardinal.workspace.screening import Skip, read_source
 _COMMIT_SECONDS = 0.3
 _COMMIT_FILES = 300
 _PARSE_SECONDS = 15.0
-_BATCH_FILES = 12
+_FEW_FILES = 12
+# Results come in order, so a batch that takes much longer than the others leaves workers idle.
+_BATCH_BYTES = 100_000
 # Small batches spread a few files evenly over the workers.
-_BATCH_FILES_AHEAD = 2
+_BATCH_BYTES_AHEAD = 20_000
+# Any file costs as much as so many bytes more.
+_FILE_BYTES = 2_000
 
 
 class TextJob:
@@ -76,7 +80,7 @@ class TextJob:
     def read_ahead(self, paths: Iterable[str]) -> None:
         """Store those of the files that still wait, now."""
         wanted = [path for path in dict.fromkeys(paths) if path in self._unsettled]
-        for file, result in self._read(wanted, _BATCH_FILES_AHEAD, with_gists=True):
+        for file, result in self._read(wanted, _BATCH_BYTES_AHEAD, with_gists=True):
             self._save(file, result)
         self._taken.update(wanted)
         self._commit()
@@ -90,11 +94,11 @@ class TextJob:
             self._write(files.delete_file, path)
         for path, reason in self._changes.to_skip.items():
             self._write(files.skip_file, path, reason)
-        if self.pending > _BATCH_FILES:
+        if self.pending > _FEW_FILES:
             yield True  # Lets the total be shown before the work begins.
         due = time.monotonic() + _COMMIT_SECONDS
         remaining = (path for path in self.paths if path not in self._taken)
-        for file, result in self._read(remaining, _BATCH_FILES, self._with_gists):
+        for file, result in self._read(remaining, _BATCH_BYTES, self._with_gists):
             # It may have been on its way through a worker when it was taken.
             if file.path not in self._taken:
                 self._save(file, result)
@@ -105,7 +109,7 @@ class TextJob:
         self._commit()
 
     def _read(
-        self, paths: Iterable[str], batch_size: int, with_gists: bool
+        self, paths: Iterable[str], batch_bytes: int, with_gists: bool
     ) -> Iterator[tuple[FileToRead, Reading | WorkerError]]:
         root, roles = str(self._root), self._changes.roles
         wanted = (
@@ -113,7 +117,10 @@ class TextJob:
             for path in paths
             if self._is_new(path)
         )
-        return self._pool.map(read_file, wanted, batch_size, _PARSE_SECONDS)
+        return self._pool.map(read_file, wanted, batch_bytes, _PARSE_SECONDS, self._size_of)
+
+    def _size_of(self, file: FileToRead) -> int:
+        return _FILE_BYTES + size_in(self._changes.to_read[file.path])
 
     def _is_new(self, path: str) -> bool:
         """Whether a file must be parsed. If not, it is settled here, which starts no worker."""

@@ -8,7 +8,6 @@ import queue
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import islice
 from typing import TypeVar
 
 from cardinal.errors import Cancelled
@@ -46,14 +45,15 @@ class Pool:
         items: Iterable[Item],
         batch_size: int = 16,
         timeout: float = DEFAULT_TIMEOUT_SECONDS,
+        size_of: Callable[[Item], int] = lambda _: 1,
     ) -> Iterator[tuple[Item, Result | WorkerError]]:
         """Yield each item, in order, with its result or with the failure that it alone caused."""
-        remaining = iter(items)
+        batches = _batches(items, batch_size, size_of)
         running: deque[tuple[list[Item], Future[list[Result | WorkerError]]]] = deque()
         try:
             while True:
                 while len(running) < _LOOKAHEAD * len(self._workers) and (
-                    batch := list(islice(remaining, batch_size))
+                    batch := next(batches, None)
                 ):
                     future = self._threads.submit(self._run, function, batch, timeout)
                     running.append((batch, future))
@@ -111,6 +111,20 @@ class Pool:
             if self._closed:
                 raise Cancelled from error  # The item is not to blame.
             return error
+
+
+def _batches(
+    items: Iterable[Item], batch_size: int, size_of: Callable[[Item], int]
+) -> Iterator[list[Item]]:
+    batch, size = [], 0
+    for item in items:
+        batch.append(item)
+        size += size_of(item)
+        if size >= batch_size:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _apply(function: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
