@@ -5,6 +5,7 @@ import string
 
 import pytest
 
+from cardinal.engine import Pattern
 from cardinal.workspace.screening import Skip, reason_from_name, screen
 from tests.support import PRIVATE_KEY, commit_all, write_files
 
@@ -62,6 +63,7 @@ def test_a_file_about_credentials_is_not(path):
 @pytest.mark.parametrize(
     ("path", "before", "secret", "after"),
     [
+        ("deploy.sh", "curl -s -u ann:", "x7Kq92LmPz", " https://ci.test/run\n"),
         ("a.py", "# Use ghp_", RANDOM, " here"),
         ("a.md", "    AKIA", "Q7ZRT2MWXLPKVBNY", ""),
         ("a.js", "headers = {Authorization: 'Bearer ", RANDOM, "'}"),
@@ -171,6 +173,18 @@ def test_every_quoted_key_is_blanked_even_without_an_end():
     unfinished = PRIVATE_KEY.rpartition("-----END")[0]
     text = f'KEYS = """{unfinished}{PRIVATE_KEY}{PRIVATE_KEY}"""\na_long_name_that_stays = 1\n'
     assert screen("a.py", text) == text.replace("Zebra", " " * 5)
+
+
+def test_an_exact_search_says_that_masked_values_are_out_of_its_reach(open_engine):
+    files = {"db.yml": f"password: {RANDOM}\n", "banner.py": "# ********\nport = 1\n"}
+    engine = open_engine(files)
+    found = engine.grep(Pattern(RANDOM))
+    assert not found.matches
+    assert [gap.message for gap in found.gaps] == [
+        "Values that look like credentials were not searched, in db.yml."
+    ]
+    assert not engine.grep(Pattern("port")).gaps
+    assert not engine.grep(Pattern(RANDOM), "path:banner.py").gaps
 
 
 def test_no_answer_holds_a_credential_and_its_change_still_counts(open_engine):

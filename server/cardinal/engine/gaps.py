@@ -129,6 +129,11 @@ def of_unsearched(skipped: Sequence[str], late: Sequence[str]) -> Gaps:
     return (Gap("unsupported", outside),) * bool(skipped) + (Gap("cut_short", slow),) * bool(late)
 
 
+def of_masked(paths: Sequence[str]) -> Gaps:
+    message = f"Values that look like credentials were not searched, in {listed(paths)}."
+    return (Gap("unsupported", message),) if paths else ()
+
+
 def of_unfollowed(paths: Sequence[str]) -> Gaps:
     message = f"Cardinal cannot tell what depends on {listed(paths)}, so more may be affected."
     return (Gap("unfollowed", message),) if paths else ()

@@ -16,10 +16,14 @@ from cardinal.search.limits import MAX_PATTERN_CHARS
 from cardinal.search.results import LineMatch, LineMatches, Pattern
 from cardinal.search.scope import paths_passing, scope_of
 from cardinal.search.syntax import ParsedQuery, parse_query
+from cardinal.workspace.credentials import MASK
+from cardinal.workspace.literals import is_generated
+from cardinal.workspace.screening import Skip, read_unscreened
 
 # Linear is still slow for a pattern of thousands of states over a large project.
 _SECONDS = 60
 _SPANS_PER_LINE = 100
+_LEAST_MASKED = 4
 _NO_WORD = r"[^\pL\pN_]"
 # These would hold only at the ends of a whole file.
 _TEXT_ANCHOR = re.compile(r"\\[Az]|\(\?[a-zU]*+-")
@@ -43,13 +47,17 @@ def find_lines(
     matching = _lines_one_by_one if is_anchored else _matching_lines
     files = {row[0]: i for i in corpus.indexes for row in i.select("DISTINCT f.path", scope)}
     matches: list[LineMatch] = []
-    total, unsearched, deadline = 0, [], time.monotonic() + _SECONDS
+    total, unsearched, starred, deadline = 0, [], [], time.monotonic() + _SECONDS
     for path, index in sorted(files.items()):
         if cancelled and cancelled():
             raise Cancelled
         if time.monotonic() > deadline:
             unsearched.append(path)
-        elif lines := list(matching(compiled, corpus.text(path).encode("utf-8", "replace"))):
+            continue
+        text = corpus.text(path)
+        if MASK * _LEAST_MASKED in text:
+            starred.append(path)
+        if lines := list(matching(compiled, text.encode("utf-8", "replace"))):
             found = _with_definitions(index, path, lines, scope)
             total += len(found)
             matches += [
@@ -58,7 +66,17 @@ def find_lines(
             ]
     rows = corpus.db.execute("SELECT path FROM skipped WHERE reason NOT LIKE 'binary%'")
     skipped = paths_passing(query, sorted(row[0] for row in rows))
-    return LineMatches(tuple(matches), total, tuple(skipped), tuple(unsearched))
+    # Matching the real values would give them away, one guess at a time.
+    may_be_masked = not total or is_generated(pattern.text)
+    masked = [path for path in starred if _is_masked(corpus, path)] if may_be_masked else []
+    return LineMatches(tuple(matches), total, tuple(skipped), tuple(unsearched), tuple(masked))
+
+
+def _is_masked(corpus: Corpus, path: str) -> bool:
+    try:
+        return corpus.text(path).count(MASK) > read_unscreened(corpus.root, path).count(MASK)
+    except Skip:
+        return False
 
 
 def _compile(pattern: Pattern) -> Any:

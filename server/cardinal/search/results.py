@@ -145,3 +145,5 @@ class LineMatches(Result):
     skipped: tuple[str, ...] = ()
     # The files for which time ran out.
     unsearched: tuple[str, ...] = ()
+    # The files with masked credentials, if nothing matched or the pattern looks like one.
+    masked: tuple[str, ...] = ()

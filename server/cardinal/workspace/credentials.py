@@ -55,6 +55,10 @@ _ISSUED = tuple(
 _PREFIX_CHARS = 40
 _IN_HEADER = re.compile(r"B(?:earer|asic) ([\w+/.=~-]{16,4000}+)", re.A)
 _IN_URL = re.compile(r"://([^\s:/@'\"`]{0,100}+)(?::([^\s/'\"`]{1,200}))?@")
+# As curl takes a name and a password.
+_IN_OPTION = re.compile(
+    r" (?:-u|--user|--proxy-user)[ =]?[\"']?[^\s:\"']{1,100}+:([^\s\"'`]{6,200}+)"
+)
 # What a shell, Compose or Spring takes for a variable that is not set.
 _FALLBACK = re.compile(r"\$\{[\w.-]{0,80}?(?i:pass|secret|token)\w{0,40}+:-?([^\s{}$]{6,200}+)\}")
 # All of a Kubernetes Secret's values are secret, whatever their names.
@@ -124,7 +128,7 @@ _LEAST_CHARS = 6
 def mask_credentials(text: str, kind: TextKind) -> str:
     lowered = text.encode("ascii", "replace").lower()  # Unlike `str.lower`, it keeps the length.
     runs = [run.span() for run in _LONG_RUN.finditer(lowered.translate(_AS_ONE_LETTER))]
-    found = [*_issued(text, runs), *_in_urls(text)]
+    found = [*_issued(text, runs), *_in_urls(text), *_in_options(text)]
     found += [*_after_mentions(text, runs, kind), *_assigned(text, lowered, kind)]
     if kind == "settings":
         found += [*_fallbacks(text), *_in_secret_manifests(text)]
@@ -167,6 +171,12 @@ def _in_urls(text: str) -> Iterator[_Range]:
             yield found.span(1)
         if password and password != user and not stands_in(password):
             yield found.span(2)
+
+
+def _in_options(text: str) -> Iterator[_Range]:
+    for found in _IN_OPTION.finditer(text) if "curl " in text else ():
+        if is_random(found[1]) and not stands_in(found[1]):
+            yield found.span(1)
 
 
 def _after_mentions(text: str, runs: list[_Range], kind: TextKind) -> Iterator[_Range]:

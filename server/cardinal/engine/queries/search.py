@@ -84,7 +84,7 @@ def grep(snapshot: Snapshot, pattern: Pattern, filters: str, limit: int | None) 
     from cardinal.search.exact import find_lines
 
     found = find_lines(snapshot.corpus, pattern, filters, limit, is_cancelled)
-    unsearched = gaps.of_unsearched(found.skipped, found.unsearched)
+    unsearched = gaps.of_unsearched(found.skipped, found.unsearched) + gaps.of_masked(found.masked)
     return replace(found, gaps=gaps.of_index(snapshot.status) + unsearched)
 
 
