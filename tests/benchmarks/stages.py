@@ -32,7 +32,7 @@ from cardinal.workspace.screening import read_source
 from cardinal.workspace.settings import load_settings
 from cardinal.workspace.user import load_user_settings
 
-WORKERS_ON_EIGHT_CORES = 6
+WORKERS_ON_EIGHT_CORES = 7
 
 
 def processor_seconds():

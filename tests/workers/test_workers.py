@@ -78,7 +78,7 @@ def test_background_workers_give_way():
     assert priority == psutil.BELOW_NORMAL_PRIORITY_CLASS if os.name == "nt" else priority >= 10
 
 
-@pytest.mark.parametrize(("cores", "used"), [(1, 1), (2, 2), (4, 3), (64, 6)])
+@pytest.mark.parametrize(("cores", "used"), [(1, 1), (2, 2), (4, 3), (8, 7), (64, 16)])
 def test_a_core_stays_free_where_there_are_more_than_two(monkeypatch, cores, used):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(cores), raising=False)
     assert spare_cores() == used

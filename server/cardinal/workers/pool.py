@@ -16,22 +16,25 @@ from cardinal.workers.worker import DEFAULT_TIMEOUT_SECONDS, Worker, WorkerError
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MAX_WORKERS = 6
+# A container may show all of its host's cores and be allowed few, and each thread costs memory.
+_MAX_CORES = 16
+# The one process that stores their results keeps up with no more.
+_MAX_WORKERS = 8
 # Batches that may be finished or running ahead of the consumer, for each worker.
 _LOOKAHEAD = 4
 
 
 def spare_cores() -> int:
-    """How many cores background work may use: all of two, else all but one."""
+    """How many cores background work may use: all of two, else all but the writer's."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(_MAX_WORKERS, cores - 1 if cores and cores > 2 else cores or 1)
+    return min(_MAX_CORES, cores - 1 if cores and cores > 2 else cores or 1)
 
 
 class Pool:
     """Workers that start on demand, so that a small job pays for one."""
 
     def __init__(self, size: int | None = None, background: bool = False) -> None:
-        self.size = size or spare_cores()
+        self.size = size or min(_MAX_WORKERS, spare_cores())
         self._workers = [Worker(background) for _ in range(self.size)]
         self._idle: queue.LifoQueue[Worker] = queue.LifoQueue()
         for worker in self._workers:
