@@ -5,6 +5,7 @@ import pytest
 from cardinal.engine import Engine
 from cardinal.indexer.changes import compare_all
 from cardinal.indexer.generation import Generation
+from cardinal.search.cache import SearchCache
 from cardinal.store import vectors
 from cardinal.workspace.fileset import FileSet
 from cardinal.workspace.settings import load_settings
@@ -97,6 +98,15 @@ def test_a_file_that_is_saved_or_deleted_leaves_the_queue(root, index):
     (root / "README.md").unlink()
     read_text(live, root, with_gists=True)
     assert vectors.count_queued(live.db) == len(queue(index(with_gists=True)))
+
+
+def test_a_reader_that_kept_the_entries_learns_of_their_keys(index):
+    live = index(with_gists=False)
+    kept = SearchCache(live.db)
+    assert [each.vector_key for each in kept.candidates(live.db, [1])] == [None]
+    finish(live.step_gists)
+    (entry,) = SearchCache.current(live.db, kept).candidates(live.db, [1])
+    assert entry.vector_key in {key for key, *_ in queue(live)}
 
 
 def test_a_large_first_index_gets_every_vector(model, tmp_path):

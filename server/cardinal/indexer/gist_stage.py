@@ -41,4 +41,5 @@ def save_gists(
             else:
                 gist_queue.save_keys(db, file.file_id, {at: key for at, key, _ in gists})
                 vectors.enqueue(db, vectors.wanted(gists, file.role))
+        files.note_text_change(db)
     return outdated

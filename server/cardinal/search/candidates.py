@@ -21,8 +21,10 @@ _HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)
 _LONG_COUNTS_CHARS = 3_000
 _LISTED = "IN (SELECT value FROM json_each(?))"
 _FILE_COLUMNS = (
-    "id, path, language, role, char_bytes, digest, definitions, term_total, entry_id, failure"
+    "id, path, language, role, char_bytes, digest, definitions, term_total, entry_id, failure,"
+    " awaits_gists"
 )
+_FILES = "(SELECT *, id IN (SELECT file_id FROM gist_queue) AS awaits_gists FROM files)"
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +39,8 @@ class IndexedFile:
     term_total: int
     entry_id: int
     failure: str | None
+    # Until then its entries have no vectors' keys.
+    awaits_gists: bool
     # It may be older than the stored one, but never vouches for another digest.
     stamp: str
     term_counts: str
@@ -124,7 +128,7 @@ def read_candidates(
     ).fetchall()
     files = {row[0]: known.get(row[0]) for row in rows}
     found = db.execute(
-        f"SELECT {_FILE_COLUMNS}, stamp, counts FROM files JOIN file_terms USING (id)"
+        f"SELECT {_FILE_COLUMNS}, stamp, counts FROM {_FILES} JOIN file_terms USING (id)"
         f" WHERE id {_LISTED}",
         (json.dumps([each for each, file in files.items() if not file]),),
     )
@@ -135,6 +139,6 @@ def read_candidates(
 def unchanged(db: sqlite3.Connection, files: Mapping[int, IndexedFile]) -> dict[int, IndexedFile]:
     """Those of the files whose stored entries are still the ones that were read."""
     columns = attrgetter(*_FILE_COLUMNS.split(", "))
-    query = f"SELECT {_FILE_COLUMNS} FROM files WHERE id {_LISTED}"
+    query = f"SELECT {_FILE_COLUMNS} FROM {_FILES} WHERE id {_LISTED}"
     rows = db.execute(query, (json.dumps(list(files)),))
     return {row[0]: files[row[0]] for row in rows if row == columns(files[row[0]])}

@@ -17,7 +17,7 @@ from cardinal.store.records import Analysis, Entry, EntryText
 from cardinal.store.text_index import TextChanges
 from cardinal.workspace.identity import as_unverified
 
-# Changes whenever searchable text does, so that readers know when their statistics are stale.
+# Changes whenever entries do, so that readers know when what they have kept is stale.
 TEXT_REVISION = "text_revision"
 _INSERT_ENTRY = f"INSERT INTO entries VALUES (?, ?{', ?' * len(Entry._fields)})"
 
