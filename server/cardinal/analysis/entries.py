@@ -59,7 +59,8 @@ def analysis_of(
         body, joined = terms_in(part.tokens), joined_in(part.tokens)
         card = _card_terms(part) if part.cards else []
         counts = Counter(body + joined)
-        entry_terms += {*name, *card, *counts}
+        entry_terms += counts
+        entry_terms += {*name, *card}.difference(counts)
         own_name = " ".join(terms_of(definition.name if position else module_name(path)))
         card_text = " ".join(card)
         texts.append(EntryText(" ".join(name), " ".join(body), " ".join(joined), card_text))

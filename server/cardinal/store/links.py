@@ -204,7 +204,9 @@ def count_pending(db: sqlite3.Connection) -> int:
 
 def encode_outline(outline: Outline, checksum: int) -> bytes:
     definitions = list(map(_DEFINITION_VALUES, outline.definitions))
-    return encode((checksum, outline.doc, definitions, list(map(tuple, outline.fields))))
+    # It is kept only for moments, and the first search waits for it.
+    fields = list(map(tuple, outline.fields))
+    return encode((checksum, outline.doc, definitions, fields), compress=False)
 
 
 def decode_outline(data: bytes, checksum: int) -> Outline | None:

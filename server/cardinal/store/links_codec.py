@@ -10,11 +10,11 @@ from typing import Any
 _MARSHAL_VERSION = 4
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any, compress: bool = True) -> bytes:
     data = marshal.dumps(value, _MARSHAL_VERSION)
     # Setting up the compressor costs more than tiny values would save, and a small window less.
     window = 15 if len(data) > 4096 else 12
-    return b"z" + zlib.compress(data, 1, window) if len(data) > 256 else b"m" + data
+    return b"z" + zlib.compress(data, 1, window) if compress and len(data) > 256 else b"m" + data
 
 
 def decode(data: bytes) -> Any:
