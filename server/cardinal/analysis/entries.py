@@ -60,7 +60,7 @@ def analysis_of(
         card = _card_terms(part) if part.cards else []
         counts = Counter(body + joined)
         entry_terms += counts
-        entry_terms += {*name, *card}.difference(counts)
+        entry_terms += [term for term in {*name, *card} if term not in counts]
         own_name = " ".join(terms_of(definition.name if position else module_name(path)))
         card_text = " ".join(card)
         texts.append(EntryText(" ".join(name), " ".join(body), " ".join(joined), card_text))
