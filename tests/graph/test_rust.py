@@ -127,3 +127,11 @@ def test_a_module_that_is_declared_for_tests_is_a_test_until_it_is_not(tmp_path)
     assert [(each.path, each.name) for each in found.tests] == [("src/checks/deep.rs", "t")]
     graph = index.change({"src/lib.rs": "mod depth;\nmod checks;\nmod checks_too;"})
     assert graph.role("src/checks/mod.rs") == "source"
+
+
+def test_a_function_that_becomes_a_macro_gains_its_users(tmp_path):
+    files = {**CARGO, "src/lib.rs": "mod help;\nfn run() { shout!(); }"}
+    index = Index(tmp_path, {**files, "src/help.rs": "fn shout() {}"})
+    graph = index.change({"src/help.rs": "macro_rules! shout { () => {} }"})
+    uses = graph.uses(graph.target("src/help.rs", "shout"), possible=False)
+    assert [use.path for use in uses] == ["src/lib.rs"]

@@ -7,10 +7,11 @@ Resolvers must learn about other files only through these methods, and cache onl
 from __future__ import annotations
 
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
+from cardinal.linking.values import Node
 from cardinal.store import links, links_keys
 from cardinal.store import links_lookups as lookups
 from cardinal.store import links_questions as questions
@@ -22,6 +23,7 @@ from cardinal.syntax.links.facts import BufferFacts
 from cardinal.syntax.links.keys import Mount
 
 _CACHED_FILES = 1024
+_CACHED_NAMES = 2048
 _CACHED_PATHS = 32768
 # After this many questions about names it is quicker to list them all, if they fit in memory.
 _NAMES_ASKED_SINGLY = 2000
@@ -54,6 +56,10 @@ class Project:
         self._is_defined = lru_cache(_CACHED_PATHS)(self._load_is_defined)
         self._row = lru_cache(_CACHED_PATHS)(partial(lookups.id_and_family, db))
         self._with_stem = lru_cache(_CACHED_FILES)(partial(lookups.files_with_stem, db))
+        self._providers = lru_cache(_CACHED_NAMES)(partial(lookups.providers, db))
+        # A large project has thousands of definitions named `new`, and as many types that ask.
+        self._named = lru_cache(_CACHED_NAMES)(self._load_named)
+        self._by_owner = lru_cache(_CACHED_NAMES)(self._load_by_owner)
         self._surface = lru_cache(_CACHED_FILES)(self._load_surface)
         self._shapes = lru_cache(_CACHED_FILES)(self._load_shapes)
 
@@ -127,21 +133,18 @@ class Project:
     def providers(self, key: str) -> list[str]:
         """The files that list `key` in `Surface.provides`."""
         self.consulted.add(questions.code(questions.PROVIDERS, key))
-        found = lookups.providers(self._db, key) - self._overlay.keys()
+        found = self._providers(key) - self._overlay.keys()
         return sorted(found | {p for p in self._overlay if key in self._surface(p).provides})
 
-    def definitions_named(self, name: str) -> list[tuple[str, str]]:
+    def definitions_named(self, name: str, kind: str | None = None) -> Sequence[Node]:
         """The path and qualified name of every definition whose own name is `name`."""
         self.consulted.add(questions.code(questions.DEFINERS, name))
-        rows = lookups.definitions_named(self._db, name)
-        found = {(path, qualified) for path, qualified in rows if path not in self._overlay}
-        for path in self._overlay:
-            found.update(
-                (path, each)
-                for each, kind in self._surface(path).definitions.items()
-                if each.rpartition(".")[2] == name and kind not in FIELD_KINDS
-            )
-        return sorted(found)
+        return self._named(name, kind)
+
+    def members_named(self, owner: str, name: str) -> Sequence[Node]:
+        """Those of `definitions_named` that belong to something whose own name is `owner`."""
+        self.consulted.add(questions.code(questions.DEFINERS, name))
+        return self._by_owner(name).get(owner, ())
 
     def kind(self, path: str, qualified_name: str) -> str | None:
         """The kind of a definition or field in the file's outline, or None if there is none."""
@@ -200,6 +203,25 @@ class Project:
     def _overlay_names(self) -> set[str]:
         defined = (name for path in self._overlay for name in self._surface(path).definitions)
         return {name.rpartition(".")[2] for name in defined}
+
+    def _load_named(self, name: str, kind: str | None) -> Sequence[Node]:
+        rows = lookups.definitions_named(self._db, name, kind)
+        found = {row for row in rows if row[0] not in self._overlay}
+        for path in self._overlay:
+            found.update(
+                (path, each)
+                for each, own in self._surface(path).definitions.items()
+                if each.rpartition(".")[2] == name
+                and own not in FIELD_KINDS
+                and kind in (None, own)
+            )
+        return sorted(found)
+
+    def _load_by_owner(self, name: str) -> dict[str, list[Node]]:
+        found: dict[str, list[Node]] = {}
+        for each in self._named(name, None):
+            found.setdefault(each[1].rpartition(".")[0].rpartition(".")[2], []).append(each)
+        return found
 
     def _load_surface(self, path: str) -> SurfaceTables:
         if path in self._overlay:

@@ -33,10 +33,10 @@ def providers(db: sqlite3.Connection, key: str) -> set[str]:
     return _paths(db, "link_providers WHERE key = ?", key)
 
 
-def definitions_named(db: sqlite3.Connection, name: str) -> list[tuple[str, str]]:
+def definitions_named(db: sqlite3.Connection, name: str, kind: str | None) -> list[tuple[str, str]]:
     """Paths and qualified names, in the languages that are linked."""
     query = f"SELECT path, qualified_name FROM {DEFINITIONS_NAMED} AND family != ''"
-    return db.execute(query, (name,)).fetchall()
+    return db.execute(f"{query} AND kind = coalesce(?2, kind)", (name, kind)).fetchall()
 
 
 def defined_names(db: sqlite3.Connection, limit: int) -> set[str] | None:

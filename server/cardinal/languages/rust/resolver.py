@@ -85,7 +85,7 @@ class RustResolver(ScopedResolver):
         """A macro's scope is textual, so any of its name in the same package counts."""
         macros = {
             each: qualified
-            for each, qualified in self.project.definitions_named(name)
+            for each, qualified in self.project.definitions_named(name, "macro")
             if self.project.kind(each, qualified) == "macro"
             and self._manifest(folder_of(each)) == self._manifest(folder_of(path))
         }
@@ -202,16 +202,13 @@ class RustResolver(ScopedResolver):
     @remembered
     def _implemented(self, path: str, type_name: str, name: str) -> Values:
         """A method from an `impl` in another file or module."""
-        ending = f"{type_name.rpartition('.')[2]}.{name}"
-        found = []
-        for each, qualified in self.project.definitions_named(name):
-            if qualified == ending or qualified.endswith(f".{ending}"):
-                owner = self.special_name(
-                    each, qualified.removesuffix(ending), ending.partition(".")[0]
-                )
-                if v.definition(path, type_name) in owner:
-                    found.append(v.definition(each, qualified))
-        return tuple(found)
+        owner = type_name.rpartition(".")[2]
+        return tuple(
+            v.definition(each, qualified)
+            for each, qualified in self.project.members_named(owner, name)
+            if v.definition(path, type_name)
+            in self.special_name(each, qualified.removesuffix(f"{owner}.{name}"), owner)
+        )
 
 
 def _scope_of(module: Value) -> str:
