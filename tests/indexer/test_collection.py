@@ -8,16 +8,18 @@ import pytest
 from cardinal.indexer import collection
 from cardinal.indexer.collection import Collection
 from cardinal.store import chroma, vectors
+from cardinal.store.database import get_meta
 from cardinal.store.geometry import cosines, scan, to_blobs
 from cardinal.store.schema import empty_index
 from tests.support import until
 
-SAMPLE = 300
+SAMPLE, LARGE = 200, 300
 
 
 @pytest.fixture
 def db(monkeypatch):
     monkeypatch.setattr(collection, "_SAMPLE", SAMPLE)
+    monkeypatch.setattr(collection, "_LARGE", LARGE)
     return empty_index()
 
 
@@ -53,7 +55,7 @@ def assert_finds_the_nearest(held, db):
 
 def test_a_collection_turns_to_projections_as_it_grows_and_finds_the_same(db, tmp_path):
     with opened(db, tmp_path) as held:
-        store(db, range(SAMPLE - 1))
+        store(db, range(LARGE - 1))
         settle(held)
         assert not projections(tmp_path)
         store(db, range(1000, 1200))
@@ -69,8 +71,21 @@ def test_a_collection_turns_to_projections_as_it_grows_and_finds_the_same(db, tm
         assert_finds_the_nearest(held, db)
 
 
+def test_a_large_first_index_writes_only_projections(db, tmp_path):
+    queued = list(enumerate(made_up(LARGE, seed=0)))
+    vectors.enqueue(db, [(key, 0, "") for key, _ in queued])
+    with opened(db, tmp_path) as held:
+        vectors.save(db, dict(queued[: SAMPLE - 1]))
+        held.step(more_is_coming=True)
+        assert get_meta(db, vectors.CHROMA_FOLDER) is None
+        assert_finds_the_nearest(held, db)
+        vectors.save(db, dict(queued[:SAMPLE]))
+        until(lambda: held.step(more_is_coming=True) or held.is_settled)
+        assert projections(tmp_path)
+
+
 def test_a_damaged_projection_is_fitted_again(db, tmp_path):
-    store(db, range(SAMPLE))
+    store(db, range(LARGE))
     with opened(db, tmp_path) as held:
         settle(held)
     (file,) = projections(tmp_path)

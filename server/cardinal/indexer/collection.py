@@ -34,7 +34,9 @@ _WRITING_MARK = "writing"
 # A write blocks queries, so batches are small.
 _BATCH = 200
 _CALL_SECONDS = 120.0
-# A collection of this many vectors holds projections, on axes that are fitted to this many.
+# Projections halve the folder but slow each query a little, which pays only from this size on.
+_LARGE = 30_000
+# How many vectors the axes are fitted to.
 _SAMPLE = 4_000
 # Asking for so many times more neighbours makes up for what a projection loses.
 _OVERFETCH = 1.4
@@ -162,13 +164,14 @@ class Collection:
 
     def _awaits_sample(self) -> bool:
         """Whether so many vectors are on their way that whole ones would be written in vain."""
-        if self._is_projected:
-            return False
-        stored = vectors.count(self._db)
-        return stored < _SAMPLE <= stored + vectors.count_queued(self._db)
+        return self._lacks_projection() and vectors.count(self._db) < _SAMPLE
 
     def _is_outgrown(self) -> bool:
-        return not self._is_projected and vectors.count(self._db) >= _SAMPLE
+        return self._lacks_projection() and vectors.count(self._db) >= _SAMPLE
+
+    def _lacks_projection(self) -> bool:
+        db = self._db
+        return not self._is_projected and vectors.count(db) + vectors.count_queued(db) >= _LARGE
 
     def _needs_refill(self) -> bool:
         slots = vectors.count(self._db) + int(get_meta(self._db, _DEAD_SLOTS) or 0)

@@ -50,10 +50,7 @@ class ServerCollection(Collection):
         server = self._server
         return f"server-{_hash(server.url, server.tenant, server.database, self._name)}"
 
-    def _awaits_sample(self) -> bool:
-        return False
-
-    def _is_outgrown(self) -> bool:
+    def _lacks_projection(self) -> bool:
         """A server's disk is not the user's, so it holds whole vectors however many there are."""
         return False
 

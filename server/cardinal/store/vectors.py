@@ -83,10 +83,10 @@ def load(db: sqlite3.Connection, keys: Sequence[int]) -> dict[int, bytes]:
     return dict(read(db, keys))
 
 
-def read(db: sqlite3.Connection, keys: Sequence[int]) -> sqlite3.Cursor:
+def read(db: sqlite3.Connection, keys: Iterable[int]) -> sqlite3.Cursor:
     """Each of the keys that is stored, with its vector."""
-    query = "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))"
-    return db.execute(query, (json.dumps(keys),))
+    query = "SELECT v.key, vector FROM json_each(?) CROSS JOIN vectors v ON v.key = value"
+    return db.execute(query, (json.dumps(list(set(keys))),))
 
 
 def read_all(db: sqlite3.Connection) -> sqlite3.Cursor:
