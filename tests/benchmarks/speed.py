@@ -160,6 +160,8 @@ async def full_index(project):
     costs = project.report.seconds_per_definition
     costs[project.name] = seconds / definitions
     add(f"full index of {definitions:,} definitions", seconds, "s")
+    # Vendored and generated code gets none, and so costs less.
+    add("  vectors a definition", indexed["vectors"] / definitions, "")
     add("  definitions a second", definitions / seconds, "", at_least=500)
     add("  processor time a definition", 1000 * usage.processor_seconds / definitions, "ms")
     if project.name != BASELINE and BASELINE in costs:
@@ -168,7 +170,9 @@ async def full_index(project):
     project.report_memory(usage)
     megabytes = size_of(project.home / "indexes") / 1e6
     add("  index on disk", megabytes, "MB")
-    add("    scaled to 100,000 definitions", megabytes * 100_000 / definitions, "MB", under=300)
+    # A small project's Chroma holds whole vectors, so its size says little about a large one's.
+    limit = 300 if definitions >= 100_000 else None
+    add("    scaled to 100,000 definitions", megabytes * 100_000 / definitions, "MB", under=limit)
     add("  shared vector cache on disk", size_of(project.home / "vectors") / 1e6, "MB")
 
 
