@@ -105,12 +105,12 @@ class Editor:
 
 
 @contextlib.asynccontextmanager
-async def editor_on(*folders, capabilities=None, options=None):
+async def editor_on(*folders, capabilities=None, options=None, command=(*CARDINAL, "lsp")):
     """By default the client has VS Code's capabilities."""
     client = make_test_lsp_client()
     client.protocol._converter = make_converter()
     editor = Editor(client, folders[0] if folders else None)
-    await client.start_io(*CARDINAL, "lsp")
+    await client.start_io(*command)
     try:
         editor.initialized = await client.initialize_session(
             types.InitializeParams(

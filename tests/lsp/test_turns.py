@@ -1,7 +1,12 @@
+import asyncio
+import sys
 import threading
+from pathlib import Path
 
 from cardinal.lsp import turns
 from cardinal.lsp.turns import Turns
+from tests.lsp.editor import WAIT_SECONDS, editor_on
+from tests.support import write_files
 
 
 def test_a_slow_request_waits_until_a_new_one_has_ended(monkeypatch):
@@ -38,3 +43,34 @@ def test_slow_requests_do_not_wait_for_each_other(monkeypatch):
             thread.start()
             thread.join(60)
         assert not any(thread.is_alive() for thread in threads)
+
+
+def test_a_request_that_is_still_new_stands_aside_only_for_later_ones():
+    now = [0]
+    requests = Turns(lambda: now[0])
+    waits = []
+    requests._ended.wait_for = lambda *_: waits.append(now[0])
+    with requests.taking() as first:
+        now[0] = 0.01
+        with requests.taking() as second:
+            first()
+            now[0] = 0.1
+            second()
+            assert waits == []
+            first()
+            assert waits == [0.1]
+
+
+async def test_a_slow_request_reads_nothing_while_a_client_hovers(tmp_path):
+    root = write_files(
+        tmp_path, {"tax.py": "def rate(): ...\n", "cart.py": "from tax import rate\n"}
+    )
+    command = sys.executable, "-I", str(Path(__file__).with_name("slow_server.py"))
+    async with editor_on(root, command=command) as editor:
+        is_slow = asyncio.Event()
+        editor.client.feature("test/isSlow")(lambda *_: is_slow.set())
+        await editor.until_ready()
+        slow = asyncio.create_task(editor.request("test/slow"))
+        await asyncio.wait_for(is_slow.wait(), WAIT_SECONDS)
+        assert "cart" in await editor.hover("tax.py", 0, 5)
+        assert await slow == {"stoodAside": True, "rowsMeanwhile": 0}

@@ -11,7 +11,9 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 
-# A request is new for this long, and slow after that.
+# After this long, a request stands aside for later ones. Most have ended by then.
+_SLOW_SECONDS = 0.05
+# Others stand aside for a request until it is this old, so that two slow ones share the time.
 _NEW_SECONDS = 0.2
 # However many new requests come, a slow one stands aside for at most this share of its time.
 _MAX_SHARE_ASIDE = 0.8
@@ -29,13 +31,17 @@ class Turns:
         """Yields what the request must call now and then. That waits for new requests to end."""
         began, aside = self._clock(), 0.0
 
+        def is_overtaken() -> bool:
+            latest = max(self._began)
+            return latest > began and self._clock() - latest < _NEW_SECONDS
+
         def give_way() -> None:
             nonlocal aside
             now = self._clock()
-            if now - began > _NEW_SECONDS and aside < _MAX_SHARE_ASIDE * (now - began):
+            if now - began > _SLOW_SECONDS and aside < _MAX_SHARE_ASIDE * (now - began):
                 with self._ended:
-                    if self._is_any_new():
-                        self._ended.wait_for(lambda: not self._is_any_new(), _NEW_SECONDS)
+                    if is_overtaken():
+                        self._ended.wait_for(lambda: not is_overtaken(), _NEW_SECONDS)
                         aside += self._clock() - now
 
         with self._ended:
@@ -46,6 +52,3 @@ class Turns:
             with self._ended:
                 self._began.remove(began)
                 self._ended.notify_all()
-
-    def _is_any_new(self) -> bool:
-        return self._clock() - max(self._began) < _NEW_SECONDS
