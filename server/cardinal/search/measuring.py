@@ -10,13 +10,11 @@ from cardinal.search import channels, signals
 from cardinal.search.candidates import Candidate
 from cardinal.search.channels import NEIGHBOURS, Retrieved
 from cardinal.search.corpus import Corpus, Where, among
-from cardinal.search.leads.finder import frame_leads, leads_of, request_leads
+from cardinal.search.leads.finder import leads_of, long_text_leads, traces_in
 from cardinal.search.leads.lead import SURE, Lead
-from cardinal.search.leads.messages import message_leads
 from cardinal.search.limits import READ_CHARS
 from cardinal.search.long_text import channels as long_channels
 from cardinal.search.long_text import signals as long_signals
-from cardinal.search.long_text.frames import frames_in
 from cardinal.search.long_text.parts import parts_of
 from cardinal.search.planner import QueryPlan, plan_long_text, plan_query
 from cardinal.search.scope import distinct_filters, scope_of
@@ -85,35 +83,24 @@ def measure_long_text(
     if len(query.text) > READ_CHARS:
         half = READ_CHARS // 2
         remarks.append(f"Only the first and last {half:,} characters were searched for words.")
-    frames = frames_in(corpus, query.text)
-    printers = [
-        lead
-        for message in parts.messages
-        for lead in message_leads(corpus, message)
-        if lead.strength >= SURE
-    ]
-    handlers = request_leads(corpus, query.text)
+    traces = traces_in(corpus, query.text, parts)
     wording = long_channels.wording_of(corpus, parts)
     definers = long_channels.definers_of(corpus, parts)
     plan = plan_long_text(parts.title, [*wording.title, *wording.whole])
     stop_if_cancelled()
-    paths = [*(frame.file.path for frame in frames), *(lead.path for lead in printers + handlers)]
-    retrieved = long_channels.gather(corpus, parts, wording, definers, paths, scope, semantics)
+    retrieved = long_channels.gather(
+        corpus, parts, wording, definers, traces.paths, scope, semantics
+    )
     if not retrieved.candidates:
         return Measured(plan, retrieved, remarks=tuple(remarks))
     stop_if_cancelled()
-    lines = [(lead.path, lead.line) for lead in printers]
-    measured = long_signals.measure(corpus, parts, wording, definers, frames, lines, retrieved)
-    # In a report, the fault is often not where the trace ends. A bare trace has no more to go by.
-    found = [*frame_leads(frames), *(replace(lead, strength=SURE) for lead in printers)]
-    if parts.is_report:
-        found = [replace(lead, strength=lead.strength / 2) for lead in found]
-    # A report on a library shows URLs as examples. After a trace, the handler says nothing new.
-    is_sure = not any(frame.entry for frame in frames) and (
-        corpus.is_application or not parts.is_report
+    lines = [(lead.path, lead.line) for lead in traces.printers]
+    measured = long_signals.measure(
+        corpus, parts, wording, definers, traces.frames, lines, retrieved
     )
-    found += [replace(lead, strength=lead.strength * (1 if is_sure else 0.5)) for lead in handlers]
-    leads = _by_candidate(_entries(corpus, found, scope), retrieved)
+    leads = _by_candidate(
+        _entries(corpus, long_text_leads(corpus, traces, parts), scope), retrieved
+    )
     return Measured(plan, retrieved, measured, leads, tuple(remarks))
 
 

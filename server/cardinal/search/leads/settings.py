@@ -17,6 +17,7 @@ from cardinal.search.corpus import Corpus, Where
 from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
+from cardinal.syntax.lexer import Lexer
 from cardinal.words.terms import stem, terms_of, words_of
 
 _TAKES_EFFECT = re.compile(r"\b(takes? effect|appl(y|ied|ies)|enforce[ds]?|honou?red)\b", re.I)
@@ -36,6 +37,7 @@ _SETTINGS_FILE = re.compile(
     r"(^|/)[^/]*(settings?|config(uration)?s?|env|defaults|options)\b", re.I
 )
 _SHIPPED = Where("f.role IN ('source', 'config')")
+_DOC_QUOTES = ('"""', "'''")
 _VALUES = ("constant", "variable")
 _READ_ENTRIES = 60
 _MAX_LINE_CHARS = 400
@@ -149,9 +151,14 @@ def _lines_with(
 
 
 def _is_in_docstring(corpus: Corpus, entry: Candidate, number: int) -> bool:
-    is_open = is_doc = False
-    for line in corpus.lines(entry.file.path)[entry.start_line - 1 : number]:
-        if not is_open:
-            is_doc = line.lstrip().startswith('"""')
-        is_open ^= line.count('"""') % 2 == 1
-    return is_doc
+    lines = corpus.lines(entry.file.path)
+    before = "".join(f"{line}\n" for line in lines[entry.start_line - 1 : number - 1])
+    line = lines[number - 1]
+    if number < entry.start_line or not any(each in before + line for each in _DOC_QUOTES):
+        return False
+    text = "\n".join(lines[entry.start_line - 1 : entry.end_line])
+    region = Lexer(entry.file.path, text).region_at(len(before) + len(line) - len(line.lstrip()))
+    if region is None or not text.startswith(_DOC_QUOTES, region.start):
+        return False
+    # A string that follows code on its line is a value, such as a query with a setting in it.
+    return not text[text.rfind("\n", 0, region.start) + 1 : region.start].strip()
