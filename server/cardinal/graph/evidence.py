@@ -52,12 +52,11 @@ class Evidence:
         self._tables = tables
         self._target = target
         self._certain_only = certain_only
-        self._too_common: list[str] = []
 
-    @property
+    @cached_property
     def too_common(self) -> tuple[str, ...]:
         """Names of the target that stand in too many files to list."""
-        return tuple(self._too_common) if self._lookups else ()
+        return tuple(filter(self._is_too_common, self._mentioned_names()))
 
     def uses(self, within: Collection[str] | None = None) -> list[Use]:
         found: dict[tuple[str, int, int], Use] = {}
@@ -110,23 +109,28 @@ class Evidence:
         tables, path = self._tables, self._target.path
         if not self._target.name and any(role != "test" for _, role, _ in tables.edges_to(path)):
             return True
-        for lookup in self._each_lookup():
+        by_tests = 0
+        for lookup in self._each_lookup(without=()):
             for user in tables.each_using(lookup.path, lookup.name):
-                if user.path != path and (grade := self._grade(lookup, user)):
-                    is_certain = grade == "certain"
-                    if not (user.is_test if is_certain else tables.role(user.path) == "test"):
+                if grade := self._grade(lookup, user):
+                    is_test = (
+                        user.is_test if grade == "certain" else tables.role(user.path) == "test"
+                    )
+                    if user.path != path and not is_test:
                         return True
-        return bool(self._too_common)
+                    by_tests += 1
+        return by_tests > _MAX_FILES_FOR_WORD and bool(self.too_common)
 
     @cached_property
     def _lookups(self) -> list[_Lookup]:
-        return list(self._each_lookup())
+        return list(self._each_lookup(self.too_common))
 
-    def _each_lookup(self) -> Iterator[_Lookup]:
-        self._too_common = []
+    def _each_lookup(self, without: Collection[str]) -> Iterator[_Lookup]:
+        """`without` the mentions of those names."""
         yield from self._firm_lookups()
-        if not self._certain_only and not self._target.is_key:
-            yield from self._weak_lookups()
+        yield from self._possible_lookups()
+        for name in self._mentioned_names():
+            yield from () if name in without else _mentions_of(name)
 
     def _firm_lookups(self) -> Iterator[_Lookup]:
         path, name = self._target.path, self._target.name
@@ -138,26 +142,32 @@ class Evidence:
         if not self._target.is_field and (built := constructed_class(path, name)):
             yield _Lookup(path, built, _CALLS, "certain")
 
-    def _weak_lookups(self) -> Iterator[_Lookup]:
+    @cached_property
+    def _has_weak_uses(self) -> bool:
+        target = self._target
+        if self._certain_only or target.is_key:
+            return False
+        is_named = target.kind not in ("test", "section")
+        return target.is_field or (is_named and not constructed_class(target.path, target.name))
+
+    def _possible_lookups(self) -> Iterator[_Lookup]:
         tables, target = self._tables, self._target
         node = (target.path, target.name)
-        if not target.name:
-            for name in self._telling_names():
-                yield from self._mentions_of(name)
-        elif target.is_field or not (
-            constructed_class(*node) or target.kind in ("test", "section")
-        ):
-            for base in overridden(tables, node):
-                yield _Lookup(*base, _DISPATCHED, "possible")
-            if matches_by_name(tables, node):
-                spellings = (
-                    field_spellings(tables, target) if target.is_field else [target.short_name]
-                )
-                for name in (*spellings, *name_patterns(tables, target.short_name)):
-                    yield _Lookup("", name, DEPENDENCY_CODES, "possible")
-            yield from self._mentions_of(target.short_name)
+        if not target.name or not self._has_weak_uses:
+            return
+        for base in overridden(tables, node):
+            yield _Lookup(*base, _DISPATCHED, "possible")
+        if matches_by_name(tables, node):
+            spellings = field_spellings(tables, target) if target.is_field else [target.short_name]
+            for name in (*spellings, *name_patterns(tables, target.short_name)):
+                yield _Lookup("", name, DEPENDENCY_CODES, "possible")
 
-    def _telling_names(self) -> Iterable[str]:
+    def _mentioned_names(self) -> Iterable[str]:
+        if not self._has_weak_uses:
+            return ()
+        return [self._target.short_name] if self._target.name else self._telling_names()
+
+    def _telling_names(self) -> Iterator[str]:
         """The names in a file whose mention is a reason to think that the file is used."""
         tables, path = self._tables, self._target.path
         defined = [
@@ -166,32 +176,26 @@ class Evidence:
         own = Counter(each.short_name for each in defined)
         # A plain word is weak evidence, and only worth a look where there is no better.
         takes_plain_words = not any(role != "test" for _, role, _ in tables.edges_to(path, _FEW))
-        return dict.fromkeys(
-            each.short_name
-            for each in defined
-            if (takes_plain_words or is_distinctive(each.short_name))
-            and (
-                "." not in each.name
-                or tables.stored.count_named(each.short_name) <= own[each.short_name]
-            )
-        )
+        seen: set[str] = set()
+        for each in defined:
+            name = each.short_name
+            if name in seen or not (takes_plain_words or is_distinctive(name)):
+                continue
+            if "." not in each.name or tables.stored.count_named(name) <= own[name]:
+                seen.add(name)
+                yield name
 
-    def _mentions_of(self, name: str) -> list[_Lookup]:
+    def _is_too_common(self, name: str) -> bool:
         is_possible = matches_by_name(self._tables, (self._target.path, self._target.name))
-        lookups = [
-            _Lookup("", name, _ANY, "mention"),
-            _Lookup("", QUOTED + name, _MENTIONS, "mention"),
-        ]
-        files = {
-            user.path
-            for lookup in lookups
-            for user in self._tables.files_using(lookup.path, lookup.name)
-            if self._grade(lookup, user) and (user.kind == _MENTION or not is_possible)
-        }
-        if len(files) > (_MAX_FILES_FOR_NAME if is_distinctive(name) else _MAX_FILES_FOR_WORD):
-            self._too_common.append(name)
-            return []
-        return lookups
+        most = _MAX_FILES_FOR_NAME if is_distinctive(name) else _MAX_FILES_FOR_WORD
+        files: set[str] = set()
+        for lookup in _mentions_of(name):
+            for user in self._tables.files_using(lookup.path, lookup.name):
+                if (user.kind == _MENTION or not is_possible) and self._grade(lookup, user):
+                    files.add(user.path)
+                    if len(files) > most:
+                        return True
+        return False
 
     def _grade(self, lookup: _Lookup, row: Row | UsingFile) -> Grade | None:
         target = self._target
@@ -205,6 +209,10 @@ class Evidence:
         own = _own_grade(row)
         grade = own if lookup.grade == "certain" or own == "mention" else lookup.grade
         return None if self._certain_only and grade != "certain" else grade
+
+
+def _mentions_of(name: str) -> tuple[_Lookup, ...]:
+    return _Lookup("", name, _ANY, "mention"), _Lookup("", QUOTED + name, _MENTIONS, "mention")
 
 
 def uses_in_row(row: Row, grade: Grade | None = None) -> Iterator[Use]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from typing import NamedTuple
 
 from cardinal.graph.answers import Reason
@@ -103,6 +104,8 @@ class Trails:
         self._weights = weights
         self._max_users = max_users
         self._steps: dict[Node, list[Step]] = {}
+        # A thousand overrides of one method each lead to the same users of it and of its name.
+        self._shared_steps: dict[tuple[object, ...], list[Step]] = {}
 
     def search(self, starts: Mapping[Node, float], budget: int) -> Search:
         """Follow trails until they fade, or about `budget` rows have been read."""
@@ -200,7 +203,7 @@ class Trails:
         heirs = [u for u in users if KINDS[u.kind] in ("inherit", "implement") and not u.tests]
         yield from (Step((each.path, each.owner + _OBJECT), weights.heir) for each in heirs)
         weight = 1.0 if tables.extends_library(*node) else weights.plain_class
-        others = [user for user in users if user not in heirs]
+        others = list(filterfalse(set(heirs).__contains__, users))
         for step in self._steps_to(others, weights.handed_class, weight):
             path, owner = step.user
             # As with `form_class = TicketForm`.
@@ -270,9 +273,11 @@ class Trails:
 
     def _possible_users(self, node: Node) -> list[Step]:
         tables, weights = self._tables, self._weights
-        steps = []
+        steps: list[Step] = []
         for base in overridden(tables, node):
-            steps += self._users(base, weights.override)
+            if ("base", base) not in self._shared_steps:
+                self._shared_steps["base", base] = self._users(base, weights.override)
+            steps += self._shared_steps["base", base]
         name = node[1].rpartition(".")[2]
         shared = weights.name * tables.stored.count_named(name) ** -weights.sharing
         may_match = matches_by_name(tables, node)
@@ -287,14 +292,18 @@ class Trails:
         """Those who only spell the name. A plain word's mentions are too weak to follow."""
         if not is_distinctive(name) and (not may_match or name.startswith(QUOTED)):
             return []
-        mention = KINDS.index("mention")
-        users = [
-            user._replace(certain=True, kind=user.kind if may_match else mention)
-            for user in self._tables.owners_using("", name, self._max_users)
-            if can_call(self._tables, user.path, node[0], name.removeprefix(QUOTED))
-            and (user.kind != mention or is_distinctive(name))
-        ]
-        return self._steps_to(users, self._weights.by_kind["reference"], weight)
+        key = name, weight, may_match, self._tables.family(node[0]), language_for(node[0]).name
+        if key not in self._shared_steps:
+            mention = KINDS.index("mention")
+            users = [
+                user._replace(certain=True, kind=user.kind if may_match else mention)
+                for user in self._tables.owners_using("", name, self._max_users)
+                if can_call(self._tables, user.path, node[0], name.removeprefix(QUOTED))
+                and (user.kind != mention or is_distinctive(name))
+            ]
+            reference = self._weights.by_kind["reference"]
+            self._shared_steps[key] = self._steps_to(users, reference, weight)
+        return self._shared_steps[key]
 
     def _users(self, node: Node, weight: float) -> list[Step]:
         users = self._tables.owners_using(*node, self._max_users)

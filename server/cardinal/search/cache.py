@@ -62,6 +62,11 @@ class SearchCache:
             cache._candidates = {c.id: c for c in candidates.values() if c.file.id in kept}
         return cache
 
+    @property
+    def is_preloaded(self) -> bool:
+        """Whether it holds so much that looking here is quicker than asking for a few columns."""
+        return 2 * len(self._candidates) > self.statistics.entries
+
     def remember(self, holders: Mapping[str, tuple[int, int]]) -> None:
         if len(self.holders) > _MAX_KEPT_TERMS:
             self.holders.clear()

@@ -8,7 +8,7 @@ from itertools import islice
 
 from cardinal.search import cards, symbols
 from cardinal.search.candidates import Candidate
-from cardinal.search.corpus import Corpus, EntryIndex, Where, among
+from cardinal.search.corpus import Corpus, EntryIndex, Placed, Where, among
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import ROLES, any_of
@@ -65,12 +65,6 @@ class _LoadedEntries:
             by_id |= {each.id: each for each in self._index.load(missing, files)}
         return [by_id[each] for each in ids]
 
-    def by_vector(self, keys: Sequence[int]) -> list[tuple[int, Candidate]]:
-        """The entries that have these vectors, each with its key's place."""
-        places: dict[int | None, int] = {key: place for place, key in enumerate(keys)}
-        found = self.each(self._index.ids_by_vector(keys))
-        return [(places[each.vector_key], each) for each in found]
-
     def with_file_rows(self, ids: Iterable[int]) -> set[Candidate]:
         found = self.each(set(ids))
         return {*found, *self.each({each.file.entry_id for each in found})}
@@ -100,7 +94,7 @@ def gather(
             "symbols": list(matches),
             "cards": list(card_scores),
             "leads": [each.id for each in led_to if corpus.index_of(each.file) is index],
-            "definitions": _best(corpus, plan, enumerate(loaded.each(by_text)), breadth * KEPT),
+            "definitions": _best(corpus, plan, index.placed_by_id(by_text), breadth * KEPT),
             "files": _files(corpus, index, plan, scope, breadth * _FILES),
         }
         if not plan.terms and query.filters:
@@ -108,7 +102,8 @@ def gather(
         chosen = loaded.with_file_rows(each for ids in found.values() for each in ids)
         if near := usable(corpus, neighbourhood()):
             if index is corpus.stored and not scope.values:
-                found["vectors"] = _best(corpus, plan, loaded.by_vector(near.keys), breadth * KEPT)
+                placed = index.placed_by_vector(near.keys)
+                found["vectors"] = _best(corpus, plan, placed, breadth * KEPT)
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
             chosen |= loaded.with_file_rows(found["vectors"])
@@ -179,11 +174,8 @@ def vectors_of(
     return found
 
 
-def _best(
-    corpus: Corpus, plan: QueryPlan, placed: Iterable[tuple[int, Candidate]], count: int
-) -> list[int]:
-    """The first `count` entries by their place, and the first of wanted roles."""
-    ordered = sorted([(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in placed])
+def _best(corpus: Corpus, plan: QueryPlan, ordered: list[Placed], count: int) -> list[int]:
+    """The first `count` entries, and the first of wanted roles."""
     is_clutter = corpus.paths.clutter.__contains__
     rows = [row for row in ordered if not is_clutter(row[1])]
     clutter = [row for row in ordered if is_clutter(row[1])]

@@ -30,6 +30,9 @@ _APPLICATION_FRONT_END = 0.05
 _UNHELD = (0, 0)
 _LAST_CHARACTER = "\U0010ffff"
 
+# An entry's place in a channel, and its path, first line, ID and role.
+Placed = tuple[int, str, int, int, str]
+
 
 @dataclass(frozen=True, slots=True)
 class Where:
@@ -71,13 +74,27 @@ class EntryIndex:
             (*where.values, limit),
         ).fetchall()
 
-    def ids_by_vector(self, keys: Iterable[int]) -> list[int]:
+    def placed_by_id(self, ids: Sequence[int]) -> list[Placed]:
+        """The entries in the order of `ids`, each once, with enough to choose among them."""
+        if self._cache and self._cache.is_preloaded:
+            places = {each: place for place, each in enumerate(ids)}
+            return _placed((places[c.id], c) for c in self._cache.candidates(self.db, places))
+        return self._select_placed("e.id", ids)
+
+    def placed_by_vector(self, keys: Sequence[int]) -> list[Placed]:
+        """The same for the entries that have these vectors. Those of one go by path and line."""
+        if not (self._cache and self._cache.is_preloaded) or self.visible.values:
+            return self._select_placed("e.vector_key", keys)
         wanted = among("vector_key", keys)
-        if self.visible.values:
-            return self.ids(wanted, "")
-        # Without the join, SQLite answers from the index alone.
-        query = f"SELECT id FROM entries WHERE {wanted.sql}"
-        return [row[0] for row in self.db.execute(query, wanted.values)]
+        rows = self.db.execute(f"SELECT id FROM entries WHERE {wanted.sql}", wanted.values)
+        places: dict[int | None, int] = {key: place for place, key in enumerate(keys)}
+        found = self._cache.candidates(self.db, [row[0] for row in rows])
+        return _placed((places[each.vector_key], each) for each in found)
+
+    def _select_placed(self, column: str, values: Sequence[int]) -> list[Placed]:
+        places = {value: place for place, value in enumerate(values)}
+        rows = self.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
+        return sorted([(places[row[0]], *row[1:]) for row in rows])
 
     def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
         wanted = among("term", terms)
@@ -239,6 +256,10 @@ class Corpus:
         if stored is _UNHELD and self.buffers:
             return self.indexes[-1].holders([term]).get(term, _UNHELD)
         return stored
+
+
+def _placed(candidates: Iterable[tuple[int, Candidate]]) -> list[Placed]:
+    return sorted([(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in candidates])
 
 
 def _rarity(holders: int, total: int) -> float:
