@@ -87,6 +87,7 @@ class StoredLinks:
         self.db = db
         self._files: dict[str, LinkedFile | None] = {}
         self._namesakes: dict[str, int] = {}
+        self._widespread: dict[str, bool] = {}
 
     def file(self, path: str) -> LinkedFile | None:
         if path not in self._files:
@@ -145,11 +146,14 @@ class StoredLinks:
 
     def kind(self, path: str, name: str) -> str:
         """A definition's kind, or "". It is quicker than reading all of the file's."""
+        own = name.rpartition(".")[2]
+        # A plus rules an index out. Thousands are called `__init__`, and a file may hold thousands.
+        by_file, by_name = ("", "+") if self._is_widespread(own) else ("+", "")
         query = (
-            "SELECT kind FROM entries WHERE name = ? COLLATE NOCASE AND +file_id = ?"
-            " AND qualified_name = ?"
+            f"SELECT kind FROM entries WHERE {by_name}name = ? COLLATE NOCASE"
+            f" AND {by_file}file_id = ? AND qualified_name = ?"
         )
-        arguments = name.rpartition(".")[2], self._id(path), name
+        arguments = own, self._id(path), name
         return str((self.db.execute(query, arguments).fetchone() or ("",))[0])
 
     def is_public(self, path: str, name: str) -> bool:
@@ -296,6 +300,14 @@ class StoredLinks:
     def tests_matching(self, word: str) -> list[str]:
         """The runnable files whose path has `word`, which must be letters only."""
         return self._tests("path LIKE ?", f"%{word}%")
+
+    def _is_widespread(self, name: str) -> bool:
+        if name not in self._widespread:
+            query = "SELECT 1 FROM entries WHERE name = ? COLLATE NOCASE LIMIT 1 OFFSET ?"
+            self._widespread[name] = bool(
+                self.db.execute(query, (name, _MANY_NAMESAKES)).fetchone()
+            )
+        return self._widespread[name]
 
     def _tests(self, condition: str, argument: str) -> list[str]:
         return self._paths(f"{_LINKED_FILES} WHERE {_RUNNABLE} AND {condition}", argument)

@@ -94,7 +94,9 @@ class EntryIndex:
     def _select_placed(self, column: str, values: Sequence[int]) -> list[Placed]:
         places = {value: place for place, value in enumerate(values)}
         rows = self.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
-        return sorted([(places[row[0]], *row[1:]) for row in rows])
+        return sorted(
+            [(places[value], path, line, id_, role) for value, path, line, id_, role in rows]
+        )
 
     def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
         wanted = among("term", terms)
