@@ -254,3 +254,12 @@ def test_a_table_of_requests_in_a_test_reaches_their_handlers(tmp_path):
         ("test_all.py", "requests"),
         ("test_b.py", "requests"),
     ]
+
+
+def test_a_projects_first_test_is_found_before_it_is_saved(tmp_path):
+    files = {"tax.py": "def ra$0te(): ...", "cart.py": "import tax\ndef total(): tax.rate()"}
+    index = Index(tmp_path, files)
+    target = cursor_target(index.graph(), files)
+    assert not index.graph().tests([target]).tests
+    draft = {"tests/test_a.py": "import cart\ndef test_a(): cart.total()"}
+    assert [test.path for test in index.graph(draft).tests([target]).tests] == list(draft)

@@ -43,6 +43,10 @@ class Ranker:
         self._nearest = Trails(tables, weights, _QUICK_BUDGET // 2)
 
     def rank(self, targets: Iterable[Target], quick: bool = False) -> FoundTests:
+        tables = self._tables
+        if not tables.stored.has_tests and not any(map(self._has_tests, tables.buffers)):
+            # Every trail would be followed to its end, which in a large project takes seconds.
+            return FoundTests((), False)
         each_own = [self._rank_one(target, quick) for target in dict.fromkeys(targets)]
         best: dict[str, AffectedTest] = {}
         found = (test for own in each_own for test in own.tests)
@@ -102,6 +106,9 @@ class Ranker:
         importing = self._trails.importing_tests(entered | {target.path})
         found = importing | self._trails.starting_tests()
         return {test for test in found if can_call(tables, test, target.path, "")}
+
+    def _has_tests(self, path: str) -> bool:
+        return self._is_test(Target(path))
 
     def _is_test(self, target: Target) -> bool:
         if self._tables.is_runnable(target.path):

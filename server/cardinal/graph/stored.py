@@ -292,6 +292,12 @@ class StoredLinks:
     def tests_below(self, folder: str) -> list[str]:
         return self._tests("substr(path, 1, length(?1)) = ?1", folder + "/" if folder else "")
 
+    @cached_property
+    def has_tests(self) -> bool:
+        # Apart, since the first has an index and mostly settles it.
+        sources = f"{_LINKED_FILES} WHERE {_RUNNABLE}", "link_files WHERE defines_tests"
+        return any(self.db.execute(f"SELECT 1 FROM {each}").fetchone() for each in sources)
+
     def all_tests(self) -> list[str]:
         """The runnable files, and the source files that have tests in them."""
         condition = f"{_RUNNABLE} OR (defines_tests AND role = 'source')"
