@@ -208,6 +208,18 @@ def test_files_are_guessed_from_paths_and_raw_text(tmp_path, query, best):
     assert ranked(tmp_path, files, query)[0] == best
 
 
+def test_the_file_that_defines_a_name_leads_the_hundreds_that_use_it(tmp_path):
+    files = {f"use{n}.py": "from lib import get_session\nget_session()\n" for n in range(400)}
+    files["lib.py"] = "pass\n" * 3000 + "def get_session(): ...\n"
+    files["other.py"] = "def get_session_id(): ...\ndef forget_session(): ...\n"
+    assert ranked(tmp_path, files, "get_session")[0] == "lib.py"
+
+
+def test_a_file_whose_name_the_query_spells_leads(tmp_path):
+    files = dict.fromkeys(["a_list_of_media_sources.py", "media_source.py"], "media source\n")
+    assert ranked(tmp_path, files, "media source")[0] == "media_source.py"
+
+
 @pytest.mark.parametrize("query", ["((", "kind:class", "a" * 5000, "\ud800 \\b*", "path:{ x"])
 def test_odd_searches_and_vanished_files_do_no_harm(indexing, query):
     (indexing.root / "zoo/oven.py").unlink()

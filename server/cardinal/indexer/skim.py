@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 import time
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -36,6 +37,9 @@ _DEFINES = re.compile(
     rb" [\w.]*$"
 )
 _PASSAGE_WORTH = 1.5
+# As multiples of all the needles' weight.
+_NAME_WORTH = 1.0
+_DEFINER_WORTH = 1.0
 # What is left of a score for a line that defines nothing, a file that is not source, and so on.
 _OTHER_LINE = 0.6
 _OTHER_ROLE = 0.6
@@ -65,7 +69,7 @@ class Skim:
         """The files that hold a name as a whole word, in any case. `near` is a likely folder."""
         needle = name.encode("utf-8", "replace").lower()
         self.read([needle.decode(), f"{near.lower()}/"])
-        word = re.compile(rb"%b(?!\w)(?<!\w%b)" % (re.escape(needle), re.escape(needle)))
+        word = _whole_word(needle)
         return [path for path in self._count(needle) if word.search(self._texts[path])]
 
     def ranked(self, inquiry: Inquiry) -> list[str]:
@@ -74,15 +78,9 @@ class Skim:
         self.read([*map(bytes.decode, needles), *inquiry.places])
         weights = {needle: self._rarity(needle) for needle in needles}
         weights = dict(sorted(weights.items(), key=lambda pair: -pair[1])[:_MAX_NEEDLES])
-        scores: dict[str, float] = {}
-        for needle, weight in weights.items():
-            for path, count in self._count(needle).items():
-                length = 0.5 + 0.5 * len(self._texts[path]) / _USUAL_BYTES
-                scores[path] = scores.get(path, 0) + weight * (1 + count / (count + length)) / 2
-            piece = needle.decode()
-            for path in [path for path, lowered in self._lowered.items() if piece in lowered]:
-                is_name = piece in module_name(self._lowered[path])
-                scores[path] = scores.get(path, 0) + weight * (0.6 if is_name else 0.3)
+        scores = self._scores(weights)
+        for path in self._definers(_compounds(inquiry.text)):
+            scores[path] = scores.get(path, 0) + _DEFINER_WORTH * sum(weights.values())
         if not needles:
             scores = dict.fromkeys(self._lowered, 1.0)
         best = sorted(scores, key=lambda path: -scores[path] * self._allowance(inquiry, path))
@@ -106,6 +104,35 @@ class Skim:
                 break
             self._texts[path] = read_raw(f"{self._root}/{path}", _HEAD_BYTES).lower()
             self._room -= len(self._texts[path])
+
+    def _scores(self, weights: dict[bytes, float]) -> dict[str, float]:
+        """By how often a file holds the needles, and how much of its name they spell."""
+        scores: defaultdict[str, float] = defaultdict(float)
+        spelled: defaultdict[str, float] = defaultdict(float)
+        for needle, weight in weights.items():
+            for path, count in self._count(needle).items():
+                length = 0.5 + 0.5 * len(self._texts[path]) / _USUAL_BYTES
+                scores[path] += weight * (1 + count / (count + length)) / 2
+            piece = needle.decode()
+            for path in [path for path, lowered in self._lowered.items() if piece in lowered]:
+                name = module_name(self._lowered[path])
+                scores[path] += weight * (0.6 if piece in name else 0.3)
+                if piece in name:
+                    spelled[path] += len(piece) / len(name)
+        # A name that many files bear says less about each of them.
+        names = {path: module_name(self._lowered[path]) for path in spelled}
+        bearers, whole = Counter(names.values()), sum(weights.values())
+        for path, share in spelled.items():
+            scores[path] += _NAME_WORTH * whole * min(1, share) ** 2 / bearers[names[path]] ** 0.25
+        return scores
+
+    def _definers(self, names: Sequence[str]) -> set[str]:
+        """A name's own file spells it once or twice, and would lose to hundreds that use it."""
+        found: set[str] = set()
+        for needle in map(str.encode, names[:_MAX_NEEDLES]):
+            word = _whole_word(needle)
+            found.update(path for path in self._count(needle) if _defines(self._texts[path], word))
+        return found
 
     def _count(self, needle: bytes) -> dict[str, int]:
         if len(self._counts) > _MAX_REMEMBERED_NEEDLES:
@@ -132,11 +159,14 @@ def _needles(text: str) -> list[bytes]:
     """Pieces of text that the words of a search leave in a file, whatever their endings."""
     every_word = words_of(text)
     words = [word for word in every_word if word not in ENGLISH] or every_word
-    compounds = [token.lower() for token in TOKEN.findall(text) if len(words_of(token)) > 1]
     # Only ASCII is folded in the texts, so other letters are looked for as they were typed.
     foreign = [token for token in TOKEN.findall(text) if not token.isascii()]
-    pieces = dict.fromkeys([*compounds, *map(_root, words), *foreign])
+    pieces = dict.fromkeys([*_compounds(text), *map(_root, words), *foreign])
     return [piece.encode() for piece in islice(pieces, _MAX_COUNTED_WORDS)]
+
+
+def _compounds(text: str) -> list[str]:
+    return [token.lower() for token in TOKEN.findall(text) if len(words_of(token)) > 1]
 
 
 def _root(word: str) -> str:
@@ -151,6 +181,20 @@ def _worth_of_role(path: str) -> float:
     return 1.0 if role_of(path) == "source" else _OTHER_ROLE
 
 
+def _whole_word(needle: bytes) -> re.Pattern[bytes]:
+    # It begins with the needle, so that the search for it is quick.
+    return re.compile(rb"%b(?!\w)(?<!\w%b)" % (re.escape(needle), re.escape(needle)))
+
+
+def _defines(text: bytes, name: re.Pattern[bytes]) -> bool:
+    places = (found.start() for found in islice(name.finditer(text), _MAX_PLACES))
+    return any(_DEFINES.match(text, _line_start(text, at), at) for at in places)
+
+
+def _line_start(text: bytes, at: int) -> int:
+    return text.rfind(b"\n", max(0, at - _PASSAGE_BYTES), at) + 1
+
+
 def _closeness(text: bytes, weights: dict[bytes, float]) -> float:
     """The most weight in one passage, and in one line, above all one that defines something."""
     places = sorted((at, needle) for needle in weights for at in _places(text, needle))
@@ -158,7 +202,7 @@ def _closeness(text: bytes, weights: dict[bytes, float]) -> float:
     in_passage = in_line = 0.0
     for at, needle in places:
         last_seen[needle] = at
-        line_start = text.rfind(b"\n", max(0, at - _PASSAGE_BYTES), at) + 1
+        line_start = _line_start(text, at)
         passage = line = 0.0
         for other, seen in last_seen.items():
             if at - seen < _PASSAGE_BYTES:
