@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 from cardinal.graph.answers import Dependents, Grade, Target, Use
@@ -52,17 +51,22 @@ class Evidence:
         self._tables = tables
         self._target = target
         self._certain_only = certain_only
+        # No `cached_property`: up to Python 3.11, all objects share its lock, so a request that
+        # stood aside within one would hold up every other.
+        self._too_common: tuple[str, ...] | None = None
 
-    @cached_property
+    @property
     def too_common(self) -> tuple[str, ...]:
         """Names of the target that stand in too many files to list."""
-        return tuple(filter(self._is_too_common, self._mentioned_names()))
+        if self._too_common is None:
+            self._too_common = tuple(filter(self._is_too_common, self._mentioned_names()))
+        return self._too_common
 
     def uses(self, within: Collection[str] | None = None) -> list[Use]:
         found: dict[tuple[str, int, int], Use] = {}
         graded = [
             (grade, row)
-            for lookup in self._lookups
+            for lookup in self._each_lookup(self.too_common)
             for row in self._tables.uses_of(lookup.path, lookup.name, within=within)
             if (grade := self._grade(lookup, row))
         ]
@@ -83,7 +87,8 @@ class Evidence:
         for source, role, flags in () if self._target.name else self._tables.edges_to(path):
             (tests if role == "test" else files)[source] += bool(flags & USED)
         # A file's edges stand for its certain uses.
-        for lookup in self._lookups if self._target.name or not self._certain_only else ():
+        has_rows = self._target.name or not self._certain_only
+        for lookup in self._each_lookup(self.too_common) if has_rows else ():
             for user in self._tables.files_using(lookup.path, lookup.name):
                 if grade := self._grade(lookup, user):
                     firm = tests if user.is_test else files
@@ -109,7 +114,7 @@ class Evidence:
         tables, path = self._tables, self._target.path
         if not self._target.name and any(role != "test" for _, role, _ in tables.edges_to(path)):
             return True
-        by_tests = 0
+        others = 0
         for lookup in self._each_lookup(without=()):
             for user in tables.each_using(lookup.path, lookup.name):
                 if grade := self._grade(lookup, user):
@@ -118,12 +123,8 @@ class Evidence:
                     )
                     if user.path != path and not is_test:
                         return True
-                    by_tests += 1
-        return by_tests > _MAX_FILES_FOR_WORD and bool(self.too_common)
-
-    @cached_property
-    def _lookups(self) -> list[_Lookup]:
-        return list(self._each_lookup(self.too_common))
+                    others += 1
+        return others > _MAX_FILES_FOR_WORD and bool(self.too_common)
 
     def _each_lookup(self, without: Collection[str]) -> Iterator[_Lookup]:
         """`without` the mentions of those names."""
@@ -142,7 +143,7 @@ class Evidence:
         if not self._target.is_field and (built := constructed_class(path, name)):
             yield _Lookup(path, built, _CALLS, "certain")
 
-    @cached_property
+    @property
     def _has_weak_uses(self) -> bool:
         target = self._target
         if self._certain_only or target.is_key:
