@@ -7,23 +7,15 @@ import shutil
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cardinal.cli.options import fraction, whole_number
 from cardinal.cli.output import counted, paint, plain, print_json, warn
 from cardinal.cli.reading import warn_of_gaps
-from cardinal.engine import (
-    MAX_QUERY_CHARS,
-    MAX_RESULTS,
-    Answer,
-    Detail,
-    Engine,
-    Hit,
-    Stage,
-    Status,
-    check_query,
-    needs_links,
-)
+from cardinal.engine import MAX_QUERY_CHARS, MAX_RESULTS, check_query, needs_links
+
+if TYPE_CHECKING:
+    from cardinal.engine import Answer, Detail, Engine, Hit, Stage, Status
 
 _RELATED = 3
 _PIPED_WIDTH = 200

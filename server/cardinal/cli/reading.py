@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cardinal.cli.output import warn
 from cardinal.cli.progress import ProgressBar
-from cardinal.engine import Engine, Result, Stage
+from cardinal.engine import Engine, Stage
+
+if TYPE_CHECKING:
+    from cardinal.engine import Result
 
 Value = TypeVar("Value")
 

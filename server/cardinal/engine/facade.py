@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from cardinal.context import DEFAULT_BUDGET
-from cardinal.engine.preparing import prepare_search
+from cardinal.engine.preparing import prepare_handover, prepare_search
 from cardinal.engine.session import OnProgress, Session
 from cardinal.indexer.status import Stage, Status
 from cardinal.store.location import Location
@@ -168,9 +168,9 @@ class Engine:
         self._hands_over = status is not None and status.is_idle
         if status is None:
             self._session.client.start()
-        if not self._hands_over:
-            self._preparing = threading.Thread(target=prepare_search)
-            self._preparing.start()
+        prepare = prepare_handover if self._hands_over else prepare_search
+        self._preparing = threading.Thread(target=prepare)
+        self._preparing.start()
 
     def search(
         self,
@@ -187,14 +187,14 @@ class Engine:
         Without `explain`, it is a little quicker and the hits have no `signals`. `drafts` are
         further texts to search that are no files yet, each under a path that tells its language.
         """
+        if self._preparing:
+            self._preparing.join()
         if self._hands_over and not drafts:
             from cardinal.engine.handover import hand_over
 
             client, status = self._session.client, self._session.current_status()
             if answer := hand_over(client, status, query, limit, threshold, explain, details):
                 return answer
-        if self._preparing:
-            self._preparing.join()
         from cardinal.engine.queries.search import search
 
         self._session.lead_with(query)
