@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from cardinal.search.results import Hit
-from cardinal.words.terms import joined_of, terms_of
+from cardinal.words.terms import TokenLines, joined_in, terms_in
 
 _MAX_SCANNED_LINES = 2_000
 
@@ -20,9 +20,14 @@ def matching_lines(
     fresh = {
         n: line for n, line in lines.items() if not hit.purpose or hit.purpose[:40] not in line
     }
-    held = {
-        n: set(terms).intersection(terms_of(line) + joined_of(line)) for n, line in fresh.items()
+    wanted, tokens = set(terms), TokenLines("\n".join(fresh.values()))
+    telling = {
+        each for each in set(tokens.tokens) if not wanted.isdisjoint(each.terms + each.joined)
     }
+    held = {}
+    for row, number in enumerate(fresh):
+        if own := telling.intersection(tokens.between(row, row + 1)):
+            held[number] = wanted.intersection(terms_in(own) + joined_in(own))
     chosen = [hit.reason_line] if hit.reason_line and hit.reason_line in lines else []
     shown = {term for number in chosen for term in held.get(number, ())}
     while held and len(chosen) < limit:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import stat
+from functools import lru_cache
 from pathlib import Path
 
 from cardinal.languages import is_prose, language_for, load
@@ -68,6 +69,8 @@ class Skip(Exception):
     """The file stays out of the index. The message is the reason."""
 
 
+# Every command has all files judged again, and this would be a quarter of the time.
+@lru_cache(16_384)
 def reason_from_name(path: str, size: int, max_bytes: int) -> str | None:
     name = path.rpartition("/")[2].lower()
     if _is_secret(path.lower()):
