@@ -16,6 +16,7 @@ from cardinal.words.bags import bag_of
 from cardinal.words.terms import (
     Token,
     TokenLines,
+    WordCache,
     joined_in,
     terms_in,
     terms_of,
@@ -61,7 +62,7 @@ def analysis_of(
         counts = Counter(body + joined)
         entry_terms += counts
         entry_terms += [term for term in {*name, *card} if term not in counts]
-        own_name = " ".join(terms_of(definition.name if position else module_name(path)))
+        own_name = _own_names[definition.name if position else module_name(path)]
         card_text = " ".join(card)
         texts.append(EntryText(" ".join(name), " ".join(body), " ".join(joined), card_text))
         profiles.append(Profile(own_name, card_text, *bag_of(name, counts, len(body))))
@@ -87,26 +88,27 @@ def analysis_of(
 
 def _entry(part: FilePart, is_file: bool, lines: Sequence[str], vector_key: int | None) -> Entry:
     each, count = part.definition, len(lines)
-    first = lines[min(each.start_line, count) - 1]
-    named = lines[min(each.name_line, count) - 1]
+    first = lines[each.start_line - 1 if each.start_line < count else -1]
+    named = lines[each.name_line - 1 if each.name_line < count else -1]
+    last = lines[each.end_line - 1 if each.end_line < count else -1]
     is_spelled = not is_file and named.startswith(each.name, each.name_column)
     return Entry(
-        kind=FILE_KIND if is_file else each.kind,
-        name=each.name,
-        qualified_name=each.qualified_name,
-        signature=each.signature,
-        doc=each.doc[:_DOC_CHARS],
-        card_role=next((card.role for card in part.cards if card.role), "") if part.cards else "",
-        lead_line=each.lead_line,
-        start_line=each.start_line,
-        end_line=each.end_line,
-        name_line=each.name_line,
-        name_column=each.name_column,
-        start_column=0 if is_file else len(first) - len(first.lstrip()),
-        end_column=len(lines[min(each.end_line, count) - 1]),
-        name_end_column=each.name_column + len(each.name) * is_spelled,
-        public=each.public,
-        vector_key=vector_key,
+        FILE_KIND if is_file else each.kind,
+        each.name,
+        each.qualified_name,
+        each.signature,
+        each.doc[:_DOC_CHARS],
+        next((card.role for card in part.cards if card.role), "") if part.cards else "",
+        each.lead_line,
+        each.start_line,
+        each.end_line,
+        each.name_line,
+        each.name_column,
+        0 if is_file else len(first) - len(first.lstrip()),
+        len(last),
+        each.name_column + len(each.name) * is_spelled,
+        each.public,
+        vector_key,
     )
 
 
@@ -118,5 +120,8 @@ def _term_counts(tokens: Counter[Token]) -> dict[str, int]:
     counts: dict[str, int] = {}
     for token, count in tokens.items():
         for term in token.terms + token.joined:
-            counts[term] = counts.get(term, 0) + count
+            counts[term] = counts[term] + count if term in counts else count
     return counts
+
+
+_own_names = WordCache(lambda name: " ".join(terms_of(name)))

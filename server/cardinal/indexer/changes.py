@@ -24,6 +24,8 @@ class Changes:
     to_read: dict[str, str] = field(default_factory=dict)
     # Those of them that look unchanged, and are read only to make sure.
     to_verify: set[str] = field(default_factory=set)
+    # Those of them that the index has never seen, as far as a walk has told.
+    unknown: set[str] = field(default_factory=set)
     to_skip: dict[str, str] = field(default_factory=dict)
     to_delete: list[str] = field(default_factory=list)
     roles: ChosenRoles = NO_CHOSEN_ROLES
@@ -37,10 +39,10 @@ def compare_all(
     stamps, reasons = listings.stamps(db), listings.skipped(db)
     if retry_failures:
         stamps.update(dict.fromkeys(listings.failures(db), ""))
-    chosen = links.chosen_roles(db)
+    unknown, chosen = listing.files.keys() - stamps.keys(), links.chosen_roles(db)
     recast = {path for path in listing.files if roles.of(path) != chosen.get(path)} - reasons.keys()
     stamps.update(dict.fromkeys(recast, ""))
-    changes = Changes(roles=roles, recast=recast)
+    changes = Changes(unknown=unknown, roles=roles, recast=recast)
     for path, status in listing.files.items():
         stamp, stored = stamp_of(status), stamps.get(path)
         if stored == as_unverified(stamp):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,8 @@ class GistsToMake(NamedTuple):
 
 # The digest of the file's text with its rows, or the reason to skip it.
 Reading = tuple[str, FileRows] | str
+# Making a `Path` costs as much as reading a small file.
+_path_of = cache(Path)
 
 
 def load_readers() -> None:
@@ -43,7 +46,7 @@ def load_readers() -> None:
 def read_file(file: FileToRead, parses: bool = True) -> Reading:
     """Unless it `parses`, this is safe in any process."""
     try:
-        source = FileText(file.path, read_source(Path(file.root), file.path), file.role)
+        source = FileText(file.path, read_source(_path_of(file.root), file.path), file.role)
     except Skip as skip:
         return str(skip)
     analysis = analyse(source, file.with_gists) if parses else analyse_as_text(source).analysis
@@ -54,7 +57,7 @@ def make_gists(request: GistsToMake) -> tuple[Gist, ...] | None:
     """None if the file no longer has the text that was stored."""
     file = request.file
     try:
-        text = read_unscreened(Path(request.root), file.path)
+        text = read_unscreened(_path_of(request.root), file.path)
         # Screening leaves most files as they are, and need not be repeated for those.
         if digest_of(text) != file.digest:
             text = screen(file.path, text)

@@ -124,7 +124,7 @@ class TextJob:
 
     def _is_new(self, path: str) -> bool:
         """Whether a file must be parsed. If not, it is settled here, which starts no worker."""
-        if not listings.is_known(self._db, path):
+        if path in self._changes.unknown or not listings.is_known(self._db, path):
             return True
         wanted_stamp = self._changes.to_read[path]
         try:

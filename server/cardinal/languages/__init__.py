@@ -7,8 +7,8 @@ them. A folder's other modules load when a file of its language is met.
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache, lru_cache
 from importlib import import_module
 from typing import Any
 
@@ -143,9 +143,7 @@ def load(hook: str) -> Any:
     return getattr(import_module(module), attribute)
 
 
-def _endings(name: str) -> Iterator[str]:
+@lru_cache(64)
+def _endings(name: str) -> tuple[str, ...]:
     """From the longest to the shortest: `.html.erb`, then `.erb`."""
-    dot = name.find(".")
-    while dot >= 0:
-        yield name[dot:]
-        dot = name.find(".", dot + 1)
+    return tuple(name[at:] for at, character in enumerate(name) if character == ".")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 
@@ -26,6 +27,7 @@ from cardinal.workspace.roles import Role, role_of
 _READ_FRAMEWORKS = "cardinal.frameworks:read_frameworks"
 
 
+@cache
 def extractor(family: str) -> ModuleType:
     """The module `links` in a family's folder. It defines:
 

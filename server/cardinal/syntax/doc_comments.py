@@ -133,6 +133,8 @@ def _block_start(lines: Sequence[str], row: int) -> int | None:
     """Where the block comment that ends on `row` opens, unless code precedes it on that line."""
     for first in range(row, -1, -1):
         line = lines[first]
+        if "/" not in line:
+            continue
         if "/*" in line and line.lstrip().startswith("/*"):
             # Some banners begin every line that way.
             while first and _OPEN_BLOCK.fullmatch(lines[first - 1]):

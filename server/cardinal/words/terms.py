@@ -78,8 +78,8 @@ class TokenLines:
 
     def between(self, start: int, end: int) -> list[Token]:
         """Those on the lines that a slice with these bounds would take."""
-        starts, last = self._starts, len(self._starts) - 1
-        return self.tokens[starts[min(start, last)] : starts[min(end, last)]]
+        starts = self._starts[start : end + 1]
+        return self.tokens[starts[0] : starts[-1]] if starts else []
 
 
 def stem(word: str) -> str:
@@ -91,6 +91,8 @@ def _split(token: str) -> list[str]:
     if token.isascii():
         if len(token) > _MAX_TOKEN_CHARS:
             return []
+        if token.isalpha() and (token.islower() or token.istitle()):
+            return [token.lower()]
         return " ".join(_ASCII_WORD.findall(token)).lower().split()
     words: list[str] = []
     for unspaced, spaced in re.findall(_RUN, _fold(token)):
