@@ -57,15 +57,39 @@ def test_answers_after_any_saves_are_those_of_a_reader_that_keeps_nothing(projec
         preload(corpus)
 
 
-def test_a_long_file_counts_its_terms_the_same_once_it_is_prepared(project):
-    words = ["".join(letters) + "x" for letters in itertools.product("bdéz", "aiu", *["kmpt"] * 3)]
-    text = "".join(f"# {f'{word} ' * (1 + at % 3)}\n" for at, word in enumerate(words))
-    corpus = project({"long.py": text}).corpus
-    file, terms = corpus.entry_at("long.py", 1).file, [*terms_of(" ".join(words)), "none", ""]
-    expected = [1 + at % 3 for at in range(len(words))] + [0, 0]
-    assert list(map(file.count, terms)) == expected
+def test_postings_rank_and_count_as_the_stored_text_indexes_do(project):
+    chance = random.Random(17)
+
+    def function(number):
+        words = chance.choices([*WORDS, "größe", "cartTotal"], k=chance.choice([1, 9, 3000]))
+        body, name = "\n    ".join(words), "_".join(chance.choices(WORDS, k=2))
+        card = f"# llmnav/1 symbol\n# id=f.n{number}\n# role=Keep {words[0]}.\n# /llmnav\n"
+        return f"{card * (number % 7 == 0)}def {name}():\n    {body}\n"
+
+    sources = {f"m{n}.py": "".join(map(function, range(n, n + n % 3 + 1))) for n in range(20)}
+    corpus = project(sources | {f"other{n}.py": f"x = {n}\n" for n in range(40)}).corpus
+    assert corpus.db.execute("SELECT 1 FROM cards").fetchone()
+    assert corpus.stored.postings is None
     preload(corpus)
-    assert list(map(file.count, terms)) == expected
+    postings, all_terms = (
+        corpus.stored.postings,
+        terms_of(" ".join([*WORDS, "größe carttotal none"])),
+    )
+    for terms in itertools.combinations(all_terms, 2):
+
+        def ranked(table, weights="", terms=terms):
+            query = (
+                f"SELECT rowid FROM {table} WHERE {table} MATCH ? ORDER BY bm25({table}{weights})"
+            )
+            return [row[0] for row in corpus.db.execute(query, (" OR ".join(terms),))]
+
+        entries, held = postings.best_entries(terms, 99, ()), postings.best_files(terms, 99)
+        assert [each.id for each in entries] == ranked("entry_search", ", 4, 1, 1, 4")
+        assert [file.id for file in held] == ranked("file_search")
+        counts = [each.tolist() for each in postings.counts_in(held, terms)]
+        assert counts == [[file.count(term) for file in held] for term in terms]
+        shown = [each for each in entries if each.file.path != "m1.py"]
+        assert postings.best_entries(terms, 5, {"m1.py"}) == shown[:5]
 
 
 def test_a_save_keeps_the_entries_of_the_other_files(project):

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates, unchanged
 from cardinal.search.path_kinds import PathKinds
+from cardinal.search.postings import Postings
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files, vectors
 from cardinal.store.database import get_meta
 from cardinal.store.estimates import load_estimate
+from cardinal.words.bags import MAX_USES
 
 # An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
 MAX_KEPT_ENTRIES = 20_000
@@ -43,6 +45,7 @@ class SearchCache:
         self.texts = SavedTexts()
         self._paths: PathKinds | None = None
         self._earlier_paths: PathKinds | None = None
+        self._postings: Postings | None = None
         self._files: dict[int, IndexedFile] = {}
         self._candidates: dict[int, Candidate] = {}
 
@@ -62,10 +65,20 @@ class SearchCache:
             cache._candidates = {c.id: c for c in candidates.values() if c.file.id in kept}
         return cache
 
-    @property
-    def is_preloaded(self) -> bool:
-        """Whether it holds so much that looking here is quicker than asking for a few columns."""
-        return 2 * len(self._candidates) > self.statistics.entries
+    def postings(self, db: sqlite3.Connection) -> Postings | None:
+        """None until most entries have been read, as only a process that stays has reason to."""
+        if self._postings is None and 2 * len(self._candidates) > self.statistics.entries:
+            ids = [row[0] for row in db.execute("SELECT id FROM entries ORDER BY id")]
+            entries = self.candidates(db, ids)
+            carded = {row[0] for row in db.execute("SELECT entry_id FROM cards")}
+            unusual = {each.file for each in entries if each.id in carded or MAX_USES in each.uses}
+            texts = {
+                entry_id: text
+                for file in unusual
+                for entry_id, text in enumerate(files.load_texts(db, file.id), file.entry_id)
+            }
+            self._postings = Postings(entries, texts)
+        return self._postings
 
     def remember(self, holders: Mapping[str, tuple[int, int]]) -> None:
         if len(self.holders) > _MAX_KEPT_TERMS:

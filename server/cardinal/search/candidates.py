@@ -5,20 +5,20 @@ from __future__ import annotations
 import json
 import re
 import sqlite3
+from array import array
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from itertools import groupby
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from cardinal.languages import CODE_LANGUAGES, LANGUAGES
 from cardinal.store.records import FILE_KIND
+from cardinal.words.bags import hashes_of
 from cardinal.words.terms import joined_of, stem, terms_of
 from cardinal.workspace.roles import module_name
 
 _NO_LETTER = re.compile(r"[\W\d_]")
 _PRESENTS = re.compile(r"(?<![a-z])(form|helper|widget)s?(?![a-z])|(Form|Helper|Widget)s?(?![a-z])")
 _HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)
-_LONG_COUNTS_CHARS = 3_000
 _LISTED = "IN (SELECT value FROM json_each(?))"
 _FILE_COLUMNS = (
     "id, path, language, role, char_bytes, digest, definitions, term_total, entry_id, failure,"
@@ -53,7 +53,7 @@ class IndexedFile:
     is_history: bool = field(init=False)
     # The letters of its module's name, in lower case.
     letters: str = field(init=False)
-    _by_initial: dict[str, str] | None = field(init=False, default=None)
+    _bag: tuple[bytes, bytes] | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         self.is_code = self.language in CODE_LANGUAGES and not LANGUAGES[self.language].is_template
@@ -63,18 +63,19 @@ class IndexedFile:
         self.letters = _NO_LETTER.sub("", module_name(self.path).lower())
 
     def count(self, term: str) -> int:
-        counts = self._by_initial.get(term[:1], "") if self._by_initial else self.term_counts
+        counts = self.term_counts
         at = counts.find(f" {term}:")
         if at < 0:
             return 0
         start = at + len(term) + 2
         return int(counts[start : counts.index(" ", start)])
 
-    def prepare_counts(self) -> None:
-        """Make `count` ten times as quick in a long file, at the price of fifty calls."""
-        if len(self.term_counts) > _LONG_COUNTS_CHARS and not self._by_initial:
-            groups = groupby(sorted(self.term_counts.split()), itemgetter(0))
-            self._by_initial = {initial: f" {' '.join(each)} " for initial, each in groups}
+    def bag(self) -> tuple[bytes, bytes]:
+        """Its terms' hashes and their counts, in four bytes each."""
+        if self._bag is None:
+            parts = self.term_counts.replace(":", " ").split()
+            self._bag = hashes_of(parts[::2]), array("I", map(int, parts[1::2])).tobytes()
+        return self._bag
 
 
 @dataclass(slots=True, eq=False)

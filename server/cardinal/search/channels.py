@@ -8,9 +8,10 @@ from itertools import islice
 
 from cardinal.search import cards, symbols
 from cardinal.search.candidates import Candidate
-from cardinal.search.corpus import Corpus, EntryIndex, Placed, Where, among
+from cardinal.search.corpus import Corpus, EntryIndex, Placed, Where, among, placed
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.planner import QueryPlan
+from cardinal.search.postings import NAME_WEIGHT
 from cardinal.search.scope import ROLES, any_of
 from cardinal.search.semantics import Neighbourhood, Semantics
 from cardinal.search.syntax import ParsedQuery
@@ -94,7 +95,7 @@ def gather(
             "symbols": list(matches),
             "cards": list(card_scores),
             "leads": [each.id for each in led_to if corpus.index_of(each.file) is index],
-            "definitions": _best(corpus, plan, index.placed_by_id(by_text), breadth * KEPT),
+            "definitions": _best(corpus, plan, by_text, breadth * KEPT),
             "files": _files(corpus, index, plan, scope, breadth * _FILES),
         }
         if not plan.terms and query.filters:
@@ -102,8 +103,8 @@ def gather(
         chosen = loaded.with_file_rows(each for ids in found.values() for each in ids)
         if near := usable(corpus, neighbourhood()):
             if index is corpus.stored and not scope.values:
-                placed = index.placed_by_vector(near.keys)
-                found["vectors"] = _best(corpus, plan, placed, breadth * KEPT)
+                by_meaning = index.placed_by_vector(near.keys)
+                found["vectors"] = _best(corpus, plan, by_meaning, breadth * KEPT)
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
             chosen |= loaded.with_file_rows(found["vectors"])
@@ -201,8 +202,11 @@ def _symbols(
 
 def _definitions(
     corpus: Corpus, index: EntryIndex, plan: QueryPlan, scope: Where, limit: int
-) -> list[int]:
-    expression = _expression(plan, corpus.entries_with)
+) -> list[Placed]:
+    terms = _scored_terms(plan, corpus.entries_with)
+    if not scope.values and (postings := index.postings):
+        return placed(enumerate(postings.best_entries(terms, limit, index.hidden)))
+    expression = any_of([term] for term in terms)
     where = scope & index.visible
     if not where.values:
         # Without the joins, FTS5 answers from its own tables.
@@ -212,7 +216,7 @@ def _definitions(
             "SELECT e.id FROM entry_search CROSS JOIN entries e ON e.id = entry_search.rowid"
             f" CROSS JOIN files f ON f.id = e.file_id WHERE entry_search MATCH ? AND ({where.sql})"
         )
-    order = " ORDER BY bm25(entry_search, 4, 1, 1, 4) LIMIT ?"
+    order = f" ORDER BY bm25(entry_search, {NAME_WEIGHT}, 1, 1, {NAME_WEIGHT}) LIMIT ?"
     ids = [row[0] for row in index.db.execute(query + order, (expression, *where.values, limit))]
     every_term = any_of([form] for term in plan.terms for form in term.forms)
     if scope.values and len(ids) < limit and every_term != expression:
@@ -223,21 +227,14 @@ def _definitions(
             f" FROM entries e JOIN files f ON f.id = e.file_id WHERE {where.sql}){order}"
         )
         ids += [row[0] for row in index.db.execute(query, (every_term, *where.values, limit))]
-    return ids
+    return index.placed_by_id(ids)
 
 
 def _files(
     corpus: Corpus, index: EntryIndex, plan: QueryPlan, scope: Where, limit: int
 ) -> list[int]:
-    where = scope & index.visible
     ids: list[int] = []
-    rows = index.db.execute(
-        "SELECT f.entry_id, f.role, f.path FROM (SELECT rowid, bm25(file_search) AS score"
-        " FROM file_search WHERE file_search MATCH ? ORDER BY score LIMIT ?) s"
-        " CROSS JOIN files f ON f.id = s.rowid LEFT JOIN entries e ON e.id = f.entry_id"
-        f" WHERE {where.sql} ORDER BY score",
-        (_expression(plan, corpus.files_with), -1 if scope.values else 20 * limit, *where.values),
-    )
+    rows = _best_files(index, _scored_terms(plan, corpus.files_with), scope, 20 * limit)
     # Tests and docs repeat a feature's words more than its code does, and must not crowd it out.
     others = 0
     for entry_id, role, path in rows:
@@ -251,7 +248,24 @@ def _files(
     return ids
 
 
-def _expression(plan: QueryPlan, holders: Callable[[str], int]) -> str:
+def _best_files(
+    index: EntryIndex, terms: list[str], scope: Where, limit: int
+) -> Iterable[tuple[int, str, str]]:
+    """The entry, the role and the path of each. The limit does not hold within a scope."""
+    if not scope.values and (postings := index.postings):
+        best = postings.best_files(terms, limit)
+        return ((f.entry_id, f.role, f.path) for f in best if f.path not in index.hidden)
+    where = scope & index.visible
+    return index.db.execute(
+        "SELECT f.entry_id, f.role, f.path FROM (SELECT rowid, bm25(file_search) AS score"
+        " FROM file_search WHERE file_search MATCH ? ORDER BY score LIMIT ?) s"
+        " CROSS JOIN files f ON f.id = s.rowid LEFT JOIN entries e ON e.id = f.entry_id"
+        f" WHERE {where.sql} ORDER BY score",
+        (any_of([term] for term in terms), -1 if scope.values else limit, *where.values),
+    )
+
+
+def _scored_terms(plan: QueryPlan, holders: Callable[[str], int]) -> list[str]:
     found: set[str] = set()
     for term in plan.terms:
         own = [form for form in (*term.forms, *term.other_forms) if holders(form)]
@@ -265,4 +279,4 @@ def _expression(plan: QueryPlan, holders: Callable[[str], int]) -> str:
         if chosen and rows > _MAX_SCORED_ROWS:
             break
         chosen.append(form)
-    return any_of([form] for form in chosen)
+    return chosen

@@ -6,16 +6,19 @@ import dataclasses
 import json
 import math
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from numpy.typing import ArrayLike
+
 from cardinal.graph.graph import Graph
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
+from cardinal.search.postings import Postings
 from cardinal.search.texts import read_text
 from cardinal.store import files, links_keys, listings, vectors
 from cardinal.store.database import transaction
@@ -55,13 +58,18 @@ class EntryIndex:
     """One database of entries. Buffers get a small one too, so the same SQL serves both."""
 
     def __init__(
-        self, db: sqlite3.Connection, cache: SearchCache | None = None, hidden: Iterable[str] = ()
+        self, db: sqlite3.Connection, cache: SearchCache | None = None, hidden: Collection[str] = ()
     ) -> None:
         """Only the stored index has a `cache`."""
         self.db = db
         self._cache = cache
+        self.hidden = frozenset(hidden)
         hiding = among("f.path", hidden)
         self.visible = Where(f"NOT {hiding.sql}", hiding.values) if hidden else Where()
+
+    @property
+    def postings(self) -> Postings | None:
+        return self._cache.postings(self.db) if self._cache else None
 
     def ids(self, where: Where, order: str = "f.path, e.start_line", limit: int = -1) -> list[int]:
         return [row[0] for row in self.select("e.id", where, order, limit)]
@@ -76,20 +84,15 @@ class EntryIndex:
 
     def placed_by_id(self, ids: Sequence[int]) -> list[Placed]:
         """The entries in the order of `ids`, each once, with enough to choose among them."""
-        if self._cache and self._cache.is_preloaded:
-            places = {each: place for place, each in enumerate(ids)}
-            return _placed((places[c.id], c) for c in self._cache.candidates(self.db, places))
         return self._select_placed("e.id", ids)
 
     def placed_by_vector(self, keys: Sequence[int]) -> list[Placed]:
         """The same for the entries that have these vectors. Those of one go by path and line."""
-        if not (self._cache and self._cache.is_preloaded) or self.visible.values:
+        if not (postings := self.postings):
             return self._select_placed("e.vector_key", keys)
-        wanted = among("vector_key", keys)
-        rows = self.db.execute(f"SELECT id FROM entries WHERE {wanted.sql}", wanted.values)
-        places: dict[int | None, int] = {key: place for place, key in enumerate(keys)}
-        found = self._cache.candidates(self.db, [row[0] for row in rows])
-        return _placed((places[each.vector_key], each) for each in found)
+        places = {key: place for place, key in enumerate(keys)}
+        holders = ((at, c) for key, at in places.items() for c in postings.by_vector.get(key, ()))
+        return sorted(placed(each for each in holders if each[1].file.path not in self.hidden))
 
     def _select_placed(self, column: str, values: Sequence[int]) -> list[Placed]:
         places = {value: place for place, value in enumerate(values)}
@@ -219,6 +222,12 @@ class Corpus:
         found = (each for i in self.indexes for each in i.load(i.ids(around, "e.id DESC", 1)))
         return next(found, None)
 
+    def counts_in(self, files: Sequence[IndexedFile], terms: Iterable[str]) -> Sequence[ArrayLike]:
+        """For each term, how often each file holds it."""
+        if all(file.is_stored for file in files) and (postings := self.stored.postings):
+            return postings.counts_in(files, terms)
+        return [[file.count(term) for file in files] for term in terms]
+
     def entries_with(self, term: str) -> int:
         return self._holders(term)[0]
 
@@ -260,8 +269,8 @@ class Corpus:
         return stored
 
 
-def _placed(candidates: Iterable[tuple[int, Candidate]]) -> list[Placed]:
-    return sorted([(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in candidates])
+def placed(candidates: Iterable[tuple[int, Candidate]]) -> list[Placed]:
+    return [(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in candidates]
 
 
 def _rarity(holders: int, total: int) -> float:

@@ -151,9 +151,9 @@ class TermMatcher:
 
     def _count_in_files(self) -> Numbers:
         table = np.zeros((len(self._files), len(self._rarity)))
-        for form in filter(self._corpus.files_with, sorted(self._columns)):
-            counts = np.array([file.count(form) for file in self._files])
-            table += counts[:, None] * self._worth[self._forms[form]]
+        forms = list(filter(self._corpus.files_with, sorted(self._columns)))
+        for form, counts in zip(forms, self._corpus.counts_in(self._files, forms), strict=True):
+            table += np.asarray(counts)[:, None] * self._worth[self._forms[form]]
         return table
 
 

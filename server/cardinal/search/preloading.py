@@ -16,8 +16,6 @@ def preload(corpus: Corpus) -> None:
     candidates = corpus.stored.load(row[0] for row in corpus.db.execute("SELECT id FROM entries"))
     corpus.load_vectors(candidates)
     corpus.recall(" ".join([f"{each.spelling} {each.own_name}" for each in candidates]).split())
-    for file in {each.file for each in candidates}:
-        file.prepare_counts()
     _read_long_functions(corpus, candidates)
 
 

@@ -16,7 +16,7 @@ from cardinal.store import links, vectors
 from cardinal.store.records import Analysis, EntryText
 
 # BM25 has all but saturated by this many repeats.
-_MAX_REPEATS = 12
+MAX_REPEATS = 12
 
 Rows = list[tuple[Any, ...]]
 
@@ -86,5 +86,5 @@ def parse_counts(term_counts: str) -> dict[str, int]:
 
 
 def repeated(counts: Mapping[str, int]) -> str:
-    most = _MAX_REPEATS
+    most = MAX_REPEATS
     return "".join([f"{term} " * (n if n < most else most) for term, n in counts.items()])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import zlib
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from cardinal.words.terms import WordCache
 
-_MAX_USES = 255
+MAX_USES = 255
 
 
 class Bag(NamedTuple):
@@ -23,12 +23,16 @@ class Bag(NamedTuple):
 
 def bag_of(name: Sequence[str], counts: Mapping[str, int], length: int) -> Bag:
     """`counts` are those of the body's terms and joined forms."""
-    hashes = b"".join(map(_packed_hashes.__getitem__, [*name, *counts]))
+    hashes = hashes_of([*name, *counts])
     try:
         uses = bytes(counts.values())
     except ValueError:
-        uses = bytes([min(count, _MAX_USES) for count in counts.values()])
+        uses = bytes([min(count, MAX_USES) for count in counts.values()])
     return Bag(hashes, bytes(len(name)) + uses, length)
+
+
+def hashes_of(terms: Iterable[str]) -> bytes:
+    return b"".join(map(_packed_hashes.__getitem__, terms))
 
 
 def body_hashes(hashes: bytes, uses: bytes) -> set[int]:
