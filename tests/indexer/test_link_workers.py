@@ -5,6 +5,7 @@ import contextlib
 import psutil
 import pytest
 
+from cardinal.engine import Engine
 from cardinal.indexer.changes import compare_all
 from cardinal.indexer.generation import Generation
 from cardinal.linking import linker
@@ -52,3 +53,15 @@ def test_saves_overtake_the_work_that_is_under_way(tmp_path, monkeypatch, stage)
             pass
         assert contents(live.db) == fresh_contents(root)
         assert not readers_of(live.file)
+
+
+def test_the_text_stage_has_every_import_although_a_search_does_not_wait_for_them(tmp_path):
+    count = linker._FILES_WORTH_WORKERS + 10
+    files = {
+        f"p{n}/C{n}.java": f"package p{n};\nimport p{n + 1}.C{n + 1};\npublic class C{n} {{}}\n"
+        for n in range(count)
+    }
+    with Engine(write_files(tmp_path / "project", files)) as engine:
+        found = engine.when_fresh("text", Engine.imports)
+    assert sum(map(len, found.by_path.values())) == count - 1
+    assert not found.gaps

@@ -113,3 +113,24 @@ def test_a_buffer_and_its_file_agree_when_a_body_is_broken():
     assert analyse_buffer(source).analysis.entries == analyse(source).entries
     spans = [(each.name, each.end_line) for each in analyse(source).entries[1:]]
     assert spans == [("first", 3), ("second", 7)]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "name"),
+    [
+        ("a.go", "package a\nfunc First() {\n\tx()\n\t}\n\tfunc Lost() {\n\ty()\n}\n", "Lost"),
+        (
+            "A.java",
+            "class A {\n  public int a() {\n    }\n    private int lost() {\n    x();\n  }\n}\n",
+            "lost",
+        ),
+        (
+            "A.java",
+            'package a;\npublic @Deprecated(since = "2") enum A {\n  LOST,\n  B\n}\n',
+            "LOST",
+        ),
+    ],
+)
+def test_what_only_looks_like_a_body_keeps_its_definitions(path, text, name):
+    analysis = analyse(FileText(path, text))
+    assert name in [each.name for each in (*analysis.entries, *analysis.fields)]

@@ -63,6 +63,7 @@ def test_a_file_about_credentials_is_not(path):
 @pytest.mark.parametrize(
     ("path", "before", "secret", "after"),
     [
+        ("Makefile", "curl \\\n\t-su :", "x7Kq92LmPz", "\n"),
         ("deploy.sh", "curl -s -u ann:", "x7Kq92LmPz", " https://ci.test/run\n"),
         ("a.py", "# Use ghp_", RANDOM, " here"),
         ("a.md", "    AKIA", "Q7ZRT2MWXLPKVBNY", ""),

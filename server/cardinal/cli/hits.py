@@ -57,7 +57,7 @@ def add_result_arguments(parser: argparse.ArgumentParser) -> None:
 
 def stage_for(args: argparse.Namespace, query: str = "") -> Stage:
     is_linked = args.with_tests or args.with_docs or needs_links(query)
-    return "vectors" if args.wait else "links" if is_linked else "text"
+    return "vectors" if args.wait else "links" if is_linked else "search"
 
 
 def query_of(words: Sequence[str]) -> str:

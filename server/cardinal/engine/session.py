@@ -262,7 +262,9 @@ class Session:
 def _has_reached(status: Status, stage: Stage) -> bool:
     if status.stalled:
         raise IndexerUnavailable(status.reason)
-    if stage == "text":
+    if stage == "text" and status.awaits_imports and not status.paused:
+        return False
+    if stage in ("search", "text"):
         definitions = status.pending_links * status.definitions / max(1, status.files)
         is_quick = status.pending_links <= _QUICK_LINKS and definitions <= _QUICK_DEFINITIONS
         return status.paused or not status.pending_links or not is_quick

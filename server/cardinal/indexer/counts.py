@@ -5,7 +5,7 @@ from __future__ import annotations
 import sqlite3
 from typing import Any
 
-from cardinal.store import links, listings, vectors
+from cardinal.store import links, links_work, listings, vectors
 
 
 def counts(db: sqlite3.Connection) -> dict[str, Any]:
@@ -17,5 +17,6 @@ def counts(db: sqlite3.Connection) -> dict[str, Any]:
         "failures": failures,
         "vectors": vectors.count(db),
         "pending_links": links.count_pending(db),
+        "awaits_imports": bool(links_work.waiting(db, links.LINK_IMPORTS, 1)),
         "pending_vectors": vectors.count_queued(db),
     }

@@ -51,8 +51,6 @@ class Generation:
         self.revision = 0
         # Whether a bulk write has left the text indexes in pieces.
         self._is_scattered = False
-        # Whether the imports that are still pending were left until the bodies are read.
-        self._imports_wait = False
         self._root = root
         self._pool = pool
         try:
@@ -112,8 +110,8 @@ class Generation:
     def link_ahead(self, paths: Sequence[str]) -> None:
         self.revision += self._linker.link_ahead(paths)
 
-    def step_text(self) -> bool:
-        """Returns whether text or file-level links still have work left."""
+    def step_text(self, for_search: bool = False) -> bool:
+        """Returns whether text or imports have work left, but for any that `for_search` spares."""
         if self.job:
             job, commits = self.job, self.job.commits
             if not job.step():
@@ -121,20 +119,23 @@ class Generation:
                 drop_estimate(self.db)
             self.revision += job.commits - commits
             self._is_scattered |= job.commits > _BULK_COMMITS
-            self._imports_wait &= not job.commits
             # A pause before linking lets a saved file's vectors begin.
             if self.job or job.commits:
                 return True
-        if not links.pending(self.db)[0]:
-            self._imports_wait = False
-        elif not self._imports_wait:
-            self._imports_wait = self._linker.link_imports()
+        if links.pending(self.db)[0]:
+            self._linker.link_imports(for_search)
             self.revision += 1
         return False
 
     def step_gists(self) -> bool:
-        """Returns whether it had anything to do."""
+        """Returns whether it had anything to do.
+
+        Links come first, unless they would drop outlines that save the gists a second parse.
+        """
         queued = gist_queue.first(self.db, _GIST_FILES_PER_WORKER * self._pool.size)
+        is_outlined = any(links.get_part(self.db, links.OUTLINE, each.file_id) for each in queued)
+        if not is_outlined and links.pending(self.db)[1]:
+            return False
         self.outdated += save_gists(self.db, self._root, self._pool, queued)
         return bool(queued)
 
@@ -175,7 +176,7 @@ def delete_other_generations(location: Location, live: Generation) -> None:
 
 
 def _copy_of_sibling(location: Location) -> Path | None:
-    """Text and links do not depend on the model, so a change of model need not parse again."""
+    """Text and links do not depend on the model, so a change of model keeps them."""
     for source in location.sibling_generations():
         if not is_tampered(source / DATABASE_NAME):
             folder = location.new_generation()

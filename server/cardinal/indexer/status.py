@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 State = Literal["scanning", "embedding", "ready", "degraded"]
-# Each stage includes those before it: text and file-level imports, links between definitions, and
-# vectors.
-Stage = Literal["text", "links", "vectors"]
+# Each stage includes those before it: all that a search needs of the text, the imports between
+# files, the links between definitions, and the vectors.
+Stage = Literal["search", "text", "links", "vectors"]
 
 # What one edit leaves to do is over in a moment.
 _LITTLE_WORK = 50
@@ -29,6 +29,7 @@ class Status:
     vectors: int = 0
     pending_files: int = 0
     pending_links: int = 0
+    awaits_imports: bool = False
     pending_vectors: int = 0
     # Vectors that this indexer has computed, taken from a cache, and fetched from a server.
     embedded: int = 0

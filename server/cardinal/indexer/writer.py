@@ -120,15 +120,15 @@ class Writer:
         if self._inquiries.step(self.live):
             self._published_at = 0.0
             return True
-        if self.live.step_text():
+        is_scanning = self._finished_ticket != self._requests.ticket or not self._has_scanned
+        if self.live.step_text(for_search=is_scanning):
             # Stored vectors can serve searches in the meantime.
             self._step_vectors(self.live, start_more=self._has_scanned and not self.live.job)
             return True
         self._faults.reason = None
-        if self._finished_ticket != self._requests.ticket or not self._has_scanned:
+        if is_scanning:
             self._finish_scan(self.live)
             return True
-        # Before the links, which drop the outlines that save a second parse.
         if self.model.wanted and self.live.step_gists():
             self._hurried = frozenset()
             return True
@@ -147,7 +147,7 @@ class Writer:
         if not os.path.isdir(self._location.root):
             # The index is kept, since the folder is often about to be cloned or mounted again.
             raise CardinalError(f"The folder {self._location.root} is gone.")
-        changes, is_first = None, False
+        changes, is_bulk = None, False
         if self._files and not requests.walk:
             changes = compare_some(live.db, self._files, requests.touched)
         if changes is None:
@@ -159,7 +159,7 @@ class Writer:
             self.watcher.follow(listing.folders, outside, renew, markers)
             size = sum(status.st_size for status in listing.files.values())
             is_large = len(listing.files) > _MANY_FILES or size > _MANY_BYTES
-            if is_first := is_large and not listings.totals(live.db)[0]:
+            if is_bulk := is_large and not listings.totals(live.db)[0]:
                 self.pool.start(load_readers)
             changes = compare_all(live.db, listing, settings.roles, requests.retry_failures)
             if requests.rebuild and self._rebuilt is None:
@@ -173,7 +173,7 @@ class Writer:
                     part.retry_now()
         if self._has_scanned and requests.ticket == self._finished_ticket:
             self._backoff.hold_back(changes, exempt=self._inbox.open_files)
-        live.begin(changes, self._inbox.open_files, requests.retry_failures, not is_first)
+        live.begin(changes, self._inbox.open_files, requests.retry_failures, not is_bulk)
         self._hurried = frozenset()
         if changes.to_read.keys() - changes.to_verify:
             self._inbox.inquiries.forget_served()

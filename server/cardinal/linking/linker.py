@@ -65,17 +65,16 @@ class Linker:
             self._update_file_stats()
         return True
 
-    def link_imports(self) -> bool:
-        """Bring the edges between files, and their statistics, up to date with the imports.
+    def link_imports(self, for_search: bool = False) -> None:
+        """Bring the edges between files, and their statistics, up to date with every import.
 
-        Returns whether it left some for `link_uses`. It does so in a large backlog, for languages
-        whose imports alone say too little to be shown.
+        `for_search` leaves those of a large backlog that a hit would not show, because in their
+        language imports alone say too little.
         """
         with transaction(self._db):
             links_work.queue_bodies_that_were_too_new(self._db)
             unread = links_work.waiting(self._db, READ_BODY, _FILES_WORTH_WORKERS)
-            self._link_imports(is_hurried=len(unread) == _FILES_WORTH_WORKERS)
-        return links.pending(self._db)[0]
+            self._link_imports(only_shown=for_search and len(unread) == _FILES_WORTH_WORKERS)
 
     def link_uses(self) -> bool:
         """Do about a tenth of a second of the second stage. Returns whether more is left."""
@@ -117,12 +116,12 @@ class Linker:
                 self._store(file, LINK_USES, finder.links_of(file))
         return bool(files)
 
-    def _link_imports(self, is_hurried: bool = False) -> None:
+    def _link_imports(self, only_shown: bool = False) -> None:
         db = self._db
         if links_work.queue_watchers(db) and self._stream and self._stream.stage != READ_BODY:
             self._stream = None
         files = links_work.waiting(db, LINK_IMPORTS)
-        if is_hurried:
+        if only_shown:
             files = [file for file in files if not resolver_class(file.family).needs_uses]
         for file, found in self._links(LINK_IMPORTS, files):
             self._save_links(file, LINK_IMPORTS, found)

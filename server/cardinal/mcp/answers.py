@@ -51,7 +51,7 @@ def search(workspace: Workspace, asked: shapes.SearchInput) -> shapes.SearchOutp
     # No choice of files stands in for the links.
     if needs_links(asked.query):
         return _found(workspace.read("links", ask, query=asked.query))
-    return _found(workspace.read("text", ask, is_hurried=True, query=asked.query))
+    return _found(workspace.read("search", ask, is_hurried=True, query=asked.query))
 
 
 def grep(workspace: Workspace, asked: shapes.GrepInput) -> shapes.GrepOutput:

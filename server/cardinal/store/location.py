@@ -22,8 +22,9 @@ from cardinal.workspace.user import UserSettings
 
 Result = TypeVar("Result")
 
-# Raise this with any change to the schema, or to what is extracted from a file. An index of another
-# format is left to the version that wrote it, and a new one is built from the cached vectors.
+# Raise this when the schema, or what is extracted from a file, differs from the last release's. An
+# index of another format is left to the version that wrote it, and a new one is built from the
+# cached vectors.
 INDEX_FORMAT = 2
 DATABASE_NAME = "index.sqlite"
 _GENERATION = re.compile(r"g-[0-9a-f]+")

@@ -130,6 +130,7 @@ def drop_vectors(db: sqlite3.Connection) -> None:
     db.execute("DELETE FROM meta WHERE name IN (?, ?)", (MODEL, CHROMA_FOLDER))
     db.execute("DELETE FROM vectors")
     db.execute("DELETE FROM chroma_queue")
+    db.execute("DELETE FROM vector_queue")
     gist_queue.add_all(db)
 
 

@@ -1,13 +1,14 @@
 """Parse a file without the insides of its functions, which are most of it and define nothing.
 
-Indentation tells where a body ends, so no lexer is needed. Should it mislead, the tree has an error
-and is not used.
+Indentation tells where a body ends, so no lexer is needed. A body stays if its braces, comments or
+conditionals disagree with that, and a tree with an error is not used.
 """
 
 from __future__ import annotations
 
 import re
 from functools import cache, lru_cache
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from cardinal.languages import GRAMMARS, language_for, load
@@ -22,6 +23,8 @@ _BODY = r"""
     (?P<body> (?: (?: (?P=margin)[ \t][^\n]*+ | \#[^\n]*+ | \w++:[ \t]*+ | [ \t]*+ ) \n )++ )
     (?= (?P=margin) \} [ \t]*+ (?: \n | // | /\* | \Z ) )
 """
+_BRACE = re.compile("[{}]")
+_DEPTHS = {"{": 1, "}": -1}
 _DIRECTIVE = re.compile(r"^[ \t]*+#[ \t]*+(if|endif|el|define|include)", re.M)
 
 
@@ -56,7 +59,9 @@ def _encoded(body: str) -> bytes:
 
 
 def _is_closed(body: str) -> bool:
-    """Whether no comment or conditional reaches beyond it, and it defines no macro."""
+    """Whether no brace, comment or conditional reaches beyond it, and it defines no macro."""
+    if "}" in body and min(accumulate(map(_DEPTHS.__getitem__, _BRACE.findall(body)))) < 0:
+        return False
     depth = 0
     for directive in _DIRECTIVE.findall(body) if "#" in body else ():
         depth += (directive == "if") - (directive == "endif")

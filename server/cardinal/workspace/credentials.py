@@ -57,7 +57,7 @@ _IN_HEADER = re.compile(r"B(?:earer|asic) ([\w+/.=~-]{16,4000}+)", re.A)
 _IN_URL = re.compile(r"://([^\s:/@'\"`]{0,100}+)(?::([^\s/'\"`]{1,200}))?@")
 # As curl takes a name and a password.
 _IN_OPTION = re.compile(
-    r" (?:-u|--user|--proxy-user)[ =]?[\"']?[^\s:\"']{1,100}+:([^\s\"'`]{6,200}+)"
+    r"""\s(?:-[A-Za-z]{0,6}u|--user|--proxy-user)[ =]?["']?[^\s:"']{0,100}+:([^\s"'`]{6,200}+)"""
 )
 # What a shell, Compose or Spring takes for a variable that is not set.
 _FALLBACK = re.compile(r"\$\{[\w.-]{0,80}?(?i:pass|secret|token)\w{0,40}+:-?([^\s{}$]{6,200}+)\}")
@@ -174,7 +174,7 @@ def _in_urls(text: str) -> Iterator[_Range]:
 
 
 def _in_options(text: str) -> Iterator[_Range]:
-    for found in _IN_OPTION.finditer(text) if "curl " in text else ():
+    for found in _IN_OPTION.finditer(text) if "curl" in text else ():
         if is_random(found[1]) and not stands_in(found[1]):
             yield found.span(1)
 

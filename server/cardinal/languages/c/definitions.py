@@ -266,6 +266,7 @@ RULES = DefinitionRules(
     nested=re.compile(rb"(?:struct|class) \w+\s*[{:]"),
     # It starts at the margin, and its brace follows a parenthesis.
     function_head=r"(?<=\n)(?!namespace|class|struct \w++\s*+[{:]|extern \")"
-    r"\w[^{};#()]{0,200}+\([^{};#]{0,1000}\)(?: const)?\s*+",
+    r"\w[^{};#()\n]{0,200}+(?:\n\w[^{};#()\n]{0,200}+)?+"
+    r"\((?:[^{};#\n]|\n(?!\w)){0,1000}\)(?: const)?\s*+",
     comments=CommentStyle(between=re.compile(r"\s*(?:#\s*if|[A-Z_][A-Z\d_]+(?:\(.*\))?\s*$)")),
 )

@@ -72,7 +72,7 @@ RULES = DefinitionRules(
     # A method of an anonymous or local class.
     nested=re.compile(rb"public |protected |void |class "),
     function_head=r"(?:public|protected|private) (?![^(]{0,200}\b(?:record|class|enum|interface) )"
-    r"[^(){};=]{1,200}+\([^{};]{0,1000}+",
+    r"[^(){};=@]{1,200}+\([^{};]{0,1000}+",
     attributes=frozenset({"annotation", "marker_annotation"}),
     imports=frozenset({"import_declaration", "package_declaration"}),
     keywords={"class": "class", "interface": "interface", "enum": "enum"},

@@ -49,9 +49,10 @@ class DocFindings(Result):
 
 
 def imports(snapshot: Snapshot) -> FileImports:
-    # Imports are in before the uses are, so only files that wait can be missing.
+    # Imports are in before the uses are, so most of the linking leaves no gap.
     status = snapshot.status
-    missing = gaps.of_index(status) if status.stalled or status.pending_files else ()
+    is_behind = status.stalled or status.pending_files or status.awaits_imports
+    missing = gaps.of_index(status) if is_behind else ()
     return FileImports(snapshot.graph.imports(), gaps=missing)
 
 
