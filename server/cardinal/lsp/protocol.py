@@ -69,6 +69,12 @@ class Protocol(LanguageServerProtocol):
         self.is_shut_down |= method == types.SHUTDOWN
         super().handle_message(structured)
 
+    def _serialize_message(self, data: Any) -> Any:
+        """A custom request's result is mostly JSON already, and the converter would copy it all."""
+        if type(data) is JsonRPCResponseMessage:
+            return {"id": data.id, "jsonrpc": data.jsonrpc, "result": data.result}
+        return self.plain(data)
+
     def plain(self, value: object) -> Any:
         """One of lsprotocol's objects, as JSON."""
         return self._converter.unstructure(value)
