@@ -107,7 +107,7 @@ def _read(source: FileText, with_bodies: bool) -> _Read:
 
 
 def _may_have_cards(source: FileText) -> bool:
-    from cardinal.cards.locate import mentions_cards
+    from cardinal.cards.mentions import mentions_cards
     from cardinal.languages import is_prose
 
     # A card that a document quotes describes nothing.

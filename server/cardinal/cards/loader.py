@@ -30,9 +30,9 @@ from cardinal.cards.locate import (
     StoredText,
     locate,
     locate_stored,
-    mentions_cards,
     with_lf,
 )
+from cardinal.cards.mentions import mentions_cards
 from cardinal.cards.model import FILE_START
 from cardinal.cards.registry import Registry
 from cardinal.cards.sources import (

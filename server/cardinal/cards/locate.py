@@ -18,6 +18,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.cards.declarations import Declarations
+from cardinal.cards.mentions import UNVERSIONED, VERSIONED
 from cardinal.cards.model import CLOSERS, Declaration
 from cardinal.cards.vocabulary import KEYS
 from cardinal.syntax.regions import Regions
@@ -30,11 +31,6 @@ if TYPE_CHECKING:
 REACH = 3000
 MAX_CARDS = 10_000
 
-# The slash comes first because the regex engine searches fastest for a literal.
-_MENTION = re.compile(r"/(?<=(?i:llmnav)/)\d")
-_UNVERSIONED = re.compile(
-    r"(?m)llmnav(?:[ :-]?v?\d|/|/v\d)?[ \t]+(?:file|module|symbol)[ \t]*\r?$|llmnav\r?\n\W*id="
-)
 _BLOCK_HEADER = re.compile(r"(?i)llmnav/1\s+(file|module|symbol)(?![a-z0-9_])")
 _LINE_HEADER = re.compile(r"(?im)[ \t]*(//|#|--)[ \t]*llmnav/1[ \t]+(file|module|symbol)[ \t]*$")
 _LINE_BODIES = {
@@ -112,10 +108,6 @@ def locate_stored(source: StoredText) -> CardLayout:
     return locate(source.path, with_lf(source.text))
 
 
-def mentions_cards(text: str) -> bool:
-    return bool(_MENTION.search(text) or _UNVERSIONED.search(text))
-
-
 def locate(
     path: str,
     text: str,
@@ -164,8 +156,8 @@ def _parse(path: str, text: str, use_tree: bool) -> Parsed | None:
 
 
 def _mentions(text: str) -> list[int]:
-    versioned = (found.start() - len("llmnav") for found in _MENTION.finditer(text))
-    return sorted([*versioned, *(found.start() for found in _UNVERSIONED.finditer(text))])
+    versioned = (found.start() - len("llmnav") for found in VERSIONED.finditer(text))
+    return sorted([*versioned, *(found.start() for found in UNVERSIONED.finditer(text))])
 
 
 def _header(text: str, at: int) -> _Header | None:
@@ -226,7 +218,7 @@ def _end_of_fields(text: str, header: _Header) -> int:
         # Code can look like a field, as `id="a"` in JSX does, but is then indented further.
         if field and (position == end or (field[1] in KEYS and field.start(1) <= column)):
             end, gap, column = following, 0, field.start(1)
-        elif _MENTION.search(line):
+        elif VERSIONED.search(line):
             break
         elif line.strip():
             gap += 1
@@ -304,7 +296,7 @@ def _skip_space(text: str, offset: int) -> int:
 
 
 def _is_near_miss(text: str, at: int, cards: tuple[Placement, ...], regions: Regions) -> bool:
-    if not re.compile(_NEAR_HEADER).match(text, at) and not _UNVERSIONED.match(text, at):
+    if not re.compile(_NEAR_HEADER).match(text, at) and not UNVERSIONED.match(text, at):
         return False
     line_start = text.rfind("\n", 0, at) + 1
     if not re.search(_NEAR_OPENER, text[max(line_start, at - _LOOK_BACK) : at]):

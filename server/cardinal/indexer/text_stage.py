@@ -21,6 +21,7 @@ from cardinal.workspace.screening import Skip, read_source
 
 _COMMIT_SECONDS = 0.3
 _COMMIT_FILES = 300
+_LAST_FILES = 50
 _PARSE_SECONDS = 15.0
 _FEW_FILES = 12
 # Results come in order, so a batch that takes much longer than the others leaves workers idle.
@@ -102,7 +103,9 @@ class TextJob:
             # It may have been on its way through a worker when it was taken.
             if file.path not in self._taken:
                 self._save(file, result)
-            if len(self._writes) >= _COMMIT_FILES or time.monotonic() > due:
+            # The workers idle during the last commit, so little is left for it.
+            is_near_end = self.pending == _LAST_FILES and len(self._writes) > _LAST_FILES
+            if len(self._writes) >= _COMMIT_FILES or time.monotonic() > due or is_near_end:
                 self._commit()
                 yield True
                 due = time.monotonic() + _COMMIT_SECONDS

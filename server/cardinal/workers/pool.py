@@ -11,6 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
 from cardinal.errors import Cancelled
+from cardinal.workers.batches import batches_of, call_on_each
 from cardinal.workers.worker import DEFAULT_TIMEOUT_SECONDS, Worker, WorkerError
 
 Item = TypeVar("Item")
@@ -51,7 +52,7 @@ class Pool:
         size_of: Callable[[Item], int] = lambda _: 1,
     ) -> Iterator[tuple[Item, Result | WorkerError]]:
         """Yield each item, in order, with its result or with the failure that it alone caused."""
-        batches = _batches(items, batch_size, size_of)
+        batches = batches_of(items, batch_size, size_of)
         running: deque[tuple[list[Item], Future[list[Result | WorkerError]]]] = deque()
         try:
             while True:
@@ -98,7 +99,7 @@ class Pool:
     ) -> list[Result | WorkerError]:
         worker = self._idle.get()
         try:
-            return list(worker.call(_apply, function, batch, timeout=timeout))
+            return list(worker.call(call_on_each, function, batch, timeout=timeout))
         except WorkerError:
             # Each item gets a second try, alone: the worker may have been killed from outside.
             return [self._run_alone(worker, function, item, timeout) for item in batch]
@@ -114,21 +115,3 @@ class Pool:
             if self._closed:
                 raise Cancelled from error  # The item is not to blame.
             return error
-
-
-def _batches(
-    items: Iterable[Item], batch_size: int, size_of: Callable[[Item], int]
-) -> Iterator[list[Item]]:
-    batch, size = [], 0
-    for item in items:
-        batch.append(item)
-        size += size_of(item)
-        if size >= batch_size:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def _apply(function: Callable[[Item], Result], batch: Sequence[Item]) -> list[Result]:
-    return [function(item) for item in batch]

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from cardinal.cards.deck import CardFile, Deck
 from cardinal.cards.editing.layout import is_same_code
-from cardinal.cards.locate import locate, mentions_cards, with_lf
+from cardinal.cards.locate import locate, with_lf
+from cardinal.cards.mentions import mentions_cards
 from cardinal.cards.model import Card
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.sources import stored_text

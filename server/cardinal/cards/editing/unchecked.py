@@ -7,7 +7,8 @@ import posixpath
 from cardinal.cards.deck import Deck
 from cardinal.cards.findings import Finding, Fix
 from cardinal.cards.globs import matches_glob
-from cardinal.cards.locate import locate, mentions_cards
+from cardinal.cards.locate import locate
+from cardinal.cards.mentions import mentions_cards
 from cardinal.cards.model import Edit, Span
 from cardinal.cards.parser import parse_cards
 from cardinal.cards.scaffold import with_listed

@@ -83,7 +83,7 @@ class _Ids:
 
 
 def _cards_of(snapshot: Snapshot, path: str, text: str) -> list[PlacedCard]:
-    from cardinal.cards.locate import mentions_cards
+    from cardinal.cards.mentions import mentions_cards
     from cardinal.cards.summary import summaries
     from cardinal.syntax.facts import Outline
 

@@ -13,7 +13,7 @@ from cardinal.cards.editing.notices import contract_notice, invariant_notice
 from cardinal.cards.editing.unchecked import unchecked_card
 from cardinal.cards.findings import CONFIG, Finding
 from cardinal.cards.loader import Loader
-from cardinal.cards.locate import mentions_cards
+from cardinal.cards.mentions import mentions_cards
 from cardinal.cards.model import FILE_START, Span
 from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.sources import write_file
