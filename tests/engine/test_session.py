@@ -58,3 +58,16 @@ def test_a_query_stops_midway_when_it_is_cancelled(open_engine):
         reached_the_end = True
     assert not reached_the_end
     assert len(engine.impact("rate").dependents) == 300
+
+
+def test_ctrl_c_inside_a_query_is_not_taken_for_damage(open_engine):
+    engine, is_reading = open_engine({"tax.py": "def rate(): ..."}), []
+
+    def check():
+        if is_reading and is_reading.pop():
+            raise KeyboardInterrupt
+
+    endless = "WITH RECURSIVE n AS (SELECT 1 UNION ALL SELECT 1 FROM n) SELECT count(*) FROM n"
+    with cancellable(check), pytest.raises(KeyboardInterrupt), engine.snapshot() as snapshot:  # noqa: PT012
+        is_reading.append(True)
+        snapshot.db.execute(endless)

@@ -161,3 +161,17 @@ def test_a_plain_name_keeps_a_file_from_being_a_leaf_but_adds_nothing_to_a_used_
     graph = Index(tmp_path, files | {"jobs.yaml": "task: cleanup"}).graph()
     found = [graph.dependents(graph.target(path)).mentions for path in ("a.py", "b.py")]
     assert found == [("jobs.yaml",), ()]
+
+
+def test_a_use_in_an_inline_test_does_not_hide_the_same_files_possible_use(tmp_path):
+    files = {
+        "Cargo.toml": '[package]\nname = "shop"',
+        "src/lib.rs": "mod cart;\nmod till;",
+        "src/cart.rs": "pub struct Cart;\nimpl Cart {\n    pub fn grand_total(&self) {}\n}\n",
+        "src/till.rs": "fn ring() {\n    unknown().grand_total();\n}\n"
+        "#[test]\nfn adds() {\n    crate::cart::Cart::grand_total(&crate::cart::Cart);\n}\n",
+    }
+    graph = Index(tmp_path, files).graph()
+    target = graph.target("src/cart.rs", "Cart.grand_total")
+    assert graph.dependents(target).tests == ("src/till.rs",)
+    assert not graph.is_leaf(target)

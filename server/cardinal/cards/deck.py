@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -19,6 +18,7 @@ from cardinal.cards.registry import Registry, Resolution
 from cardinal.cards.rules.file import file_findings
 from cardinal.cards.rules.near_misses import near_miss
 from cardinal.cards.vocabulary import CONFIG_PATH, CROSS_REPO, normalize
+from cardinal.lazy import lazy
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,24 +76,24 @@ class Deck:
     lexicon: Lexicon
     graph_inputs: tuple[GraphInput, ...]
 
-    @cached_property
+    @lazy
     def cards(self) -> tuple[Card, ...]:
         """Every card, valid or not."""
         return tuple(chain.from_iterable(file.cards for file in self.carded))
 
-    @cached_property
+    @lazy
     def by_id(self) -> Mapping[str, Card]:
         """The first card with each ID."""
         pairs = list(chain.from_iterable(file.ids for file in self.carded))
         return dict(reversed(pairs))
 
-    @cached_property
+    @lazy
     def taken_ids(self) -> frozenset[str]:
         """What a card cannot be given: the IDs of the others, and those that have ended."""
         ended = (id for id, record in self.registry.records.items() if record.state != "active")
         return frozenset({*self.by_id, *ended})
 
-    @cached_property
+    @lazy
     def carded(self) -> tuple[CardFile, ...]:
         """The files that have cards, which may be few among very many."""
         return tuple(file for file in self.files.values() if file.cards)

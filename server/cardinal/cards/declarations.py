@@ -8,11 +8,11 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardinal.cards.model import Declaration
 from cardinal.languages import language_for
+from cardinal.lazy import lazy
 from cardinal.syntax.facts import Definition, Outline
 from cardinal.syntax.regions import Regions
 
@@ -67,7 +67,7 @@ class Declarations:
             return self._unlisted(offset, *found) if found else None
         return self._small_declaration(offset, token)
 
-    @cached_property
+    @lazy
     def _outline(self) -> Outline:
         from cardinal.syntax.outline import outline
 
@@ -75,7 +75,7 @@ class Declarations:
             return Outline()
         return self._given_outline or outline(self._path, self._text, self._parsed)
 
-    @cached_property
+    @lazy
     def _definitions(self) -> list[Definition]:
         return sorted(self._outline.definitions, key=_name_position)
 

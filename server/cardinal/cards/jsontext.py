@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, NoReturn
 
 from cardinal.cards.model import FILE_START, Span
+from cardinal.lazy import lazy
 
 # The keys and indexes that lead to a value.
 Trail = tuple[str | int, ...]
@@ -51,7 +51,7 @@ class JsonText:
         """The offsets between which a value stands."""
         return self._places[trail, False]
 
-    @cached_property
+    @lazy
     def _places(self) -> dict[tuple[Trail, bool], tuple[int, int]]:
         places: dict[tuple[Trail, bool], tuple[int, int]] = {}
         # For each open container: the next index of an array, or an object's pending key.

@@ -5,13 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeGuard
 
 from cardinal.cards.findings import Finding, replacement
 from cardinal.cards.jsontext import JsonText, Trail, json_lines
 from cardinal.cards.model import FILE_START, Span
 from cardinal.cards.vocabulary import ID, ID_ADVICE, REGISTRY_PATH, did_you_mean, nearest, quote
+from cardinal.lazy import lazy
 
 STATES = ("active", "redirect", "replaced", "retired")
 _KEYS = ("id", "state", "to", "by")
@@ -65,7 +65,7 @@ class Registry:
             id = successors[0]
         return Resolution("active" if record or id in card_ids else "missing", id, (), tuple(seen))
 
-    @cached_property
+    @lazy
     def cyclic(self) -> list[Registration]:
         """The records from which some trail of successors never ends."""
         waiting = {

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache
 from itertools import groupby
 
 from cardinal.context.results import Excerpt
 from cardinal.context.tokens import count_tokens
 from cardinal.languages import LANGUAGES
+from cardinal.lazy import lazy
 from cardinal.search.results import Hit
 from cardinal.words.terms import joined_of, terms_of
 
@@ -125,7 +126,7 @@ class Excerpter:
     def _docstrings(self, hit: Hit) -> Collection[int]:
         return self._docstring_lines if LANGUAGES[hit.language].documenting.has_docstrings else ()
 
-    @cached_property
+    @lazy
     def _docstring_lines(self) -> frozenset[int]:
         """The lines of each triple-quoted string that opens a block or the file."""
         found: set[int] = set()

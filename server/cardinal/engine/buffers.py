@@ -8,9 +8,9 @@ import threading
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from cardinal.errors import CardinalError
+from cardinal.lazy import lazy
 from cardinal.store import listings
 from cardinal.store.records import Buffer
 from cardinal.workers.worker import Worker, WorkerError
@@ -31,7 +31,7 @@ class _OpenText:
     # None for text that the index would skip.
     buffer: Buffer | None = None
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         return digest_of(self.text)
 

@@ -7,7 +7,6 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +15,7 @@ from cardinal.engine.cancelling import is_cancelled
 from cardinal.engine.skipped import skipped_code
 from cardinal.errors import Cancelled
 from cardinal.indexer.status import Status
+from cardinal.lazy import lazy
 from cardinal.store import listings
 from cardinal.store.database import begin_reading, connect_to_read, data_version, is_disk_fault
 from cardinal.store.location import DATABASE_NAME, Location
@@ -63,13 +63,13 @@ class Snapshot:
         self._wide_files: dict[int, frozenset[str]] = {}
         self._graphs_with: dict[frozenset[tuple[str, str | None]], Graph] = {}
 
-    @cached_property
+    @lazy
     def graph(self) -> Graph:
         from cardinal.graph.graph import Graph
 
         return Graph(self.db, self.root, self.buffers)
 
-    @cached_property
+    @lazy
     def corpus(self) -> Corpus:
         from cardinal.search.cache import SearchCache
         from cardinal.search.corpus import Corpus
@@ -79,11 +79,11 @@ class Snapshot:
             cache = shared.search_cache = SearchCache.current(self.db, shared.search_cache)
         return Corpus(self.db, self.root, self.buffers, cache, self.graph)
 
-    @cached_property
+    @lazy
     def skipped_code(self) -> dict[str, frozenset[str] | None]:
         return skipped_code(self.root, listings.skipped(self.db))
 
-    @cached_property
+    @lazy
     def failed_files(self) -> list[str]:
         """The files whose uses of other code are missing from the graph."""
         from cardinal.languages import DOCS, family_of
@@ -200,10 +200,13 @@ class Snapshots:
             yield snapshot
             if is_cancelled():
                 raise Cancelled  # Something may have taken the interruption for an empty answer.
-        except sqlite3.Error:
+        except sqlite3.Error as error:
             reader.db.close()
             if is_cancelled():
                 raise Cancelled from None
+            # Ctrl-C strikes in the check above, and SQLite swallows whatever that raises.
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT:
+                raise KeyboardInterrupt from None
             raise
         except BaseException:
             reader.snapshot = None

@@ -16,9 +16,9 @@ from collections.abc import Iterable, Iterator
 
 from tree_sitter import Node
 
-from cardinal.frameworks.lazy import lazy
 from cardinal.frameworks.places import FileLayout
 from cardinal.languages import family_of, load
+from cardinal.lazy import lazy
 from cardinal.syntax.facts import Definition
 from cardinal.syntax.links import expressions as x
 from cardinal.syntax.links.expressions import UNKNOWN, Expression

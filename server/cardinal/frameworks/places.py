@@ -6,7 +6,7 @@ import re
 from bisect import bisect_left, bisect_right
 from typing import NamedTuple
 
-from cardinal.frameworks.lazy import lazy
+from cardinal.lazy import lazy
 from cardinal.syntax.facts import Definition, Field, Span
 from cardinal.syntax.links.expressions import Expression
 from cardinal.syntax.links.facts import Body, SourceFile

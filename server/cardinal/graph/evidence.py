@@ -18,6 +18,7 @@ from cardinal.graph.members import (
 )
 from cardinal.graph.stored import Row, UsingFile
 from cardinal.graph.tables import LinkTables
+from cardinal.lazy import lazy
 from cardinal.store.links_edges import USED, unpack_spans
 from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES, KINDS
 from cardinal.syntax.links.well_known import QUOTED, is_distinctive
@@ -51,16 +52,11 @@ class Evidence:
         self._tables = tables
         self._target = target
         self._certain_only = certain_only
-        # No `cached_property`: up to Python 3.11, all objects share its lock, so a request that
-        # stood aside within one would hold up every other.
-        self._too_common: tuple[str, ...] | None = None
 
-    @property
+    @lazy
     def too_common(self) -> tuple[str, ...]:
         """Names of the target that stand in too many files to list."""
-        if self._too_common is None:
-            self._too_common = tuple(filter(self._is_too_common, self._mentioned_names()))
-        return self._too_common
+        return tuple(filter(self._is_too_common, self._mentioned_names()))
 
     def uses(self, within: Collection[str] | None = None) -> list[Use]:
         found: dict[tuple[str, int, int], Use] = {}

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +30,7 @@ from cardinal.graph.transitive import DependentsWalk
 from cardinal.graph.unseen import unseen_use
 from cardinal.graph.unused import UnusedDefinition, UnusedFinder
 from cardinal.languages import DOCS, family_of
+from cardinal.lazy import lazy
 from cardinal.linking.file_stats import CORE_ROLES
 from cardinal.linking.paths import shared_depth
 from cardinal.linking.resolver import resolver_class
@@ -65,7 +65,7 @@ class Graph:
             return "unsupported"
         return "complete" if self.is_complete else "indexing"
 
-    @cached_property
+    @lazy
     def is_complete(self) -> bool:
         return not any(links.pending(self._stored.db))
 
@@ -366,7 +366,7 @@ class Graph:
         found = keys.find_key(self._tables, *key) if key and NAMESPACES[key[0]].is_target else []
         return max(found, key=lambda each: shared_depth(each.path, use.path), default=None)
 
-    @cached_property
+    @lazy
     def _ranker(self) -> Ranker:
         from cardinal.graph.affected import Ranker
 

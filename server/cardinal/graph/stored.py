@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from cardinal.graph.answers import ImportCounts, Target
 from cardinal.languages import DOCS
+from cardinal.lazy import lazy
 from cardinal.linking.values import Node
 from cardinal.store.links_edges import AT_USE_KEY, IMPORTED, use_keys
 from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES
@@ -126,7 +126,7 @@ class StoredLinks:
         )
         return ImportCounts(*map(int, self.db.execute(query).fetchone()))
 
-    @cached_property
+    @lazy
     def core_rule(self) -> tuple[int, int]:
         """The number of source files, and how many dependents make a core module."""
         query = "SELECT sources, core_threshold FROM link_summary"
@@ -254,7 +254,7 @@ class StoredLinks:
         query += " AND name > ?1 AND name < ?1 || char(1114111)"
         return [row[0] for row in self.db.execute(query, (start,))]
 
-    @cached_property
+    @lazy
     def patterns(self) -> list[str]:
         """The names, each with `STARTING` before it, that stand for any member that starts so."""
         return self.names_starting(STARTING)
@@ -292,7 +292,7 @@ class StoredLinks:
     def tests_below(self, folder: str) -> list[str]:
         return self._tests("substr(path, 1, length(?1)) = ?1", folder + "/" if folder else "")
 
-    @cached_property
+    @lazy
     def has_tests(self) -> bool:
         # Apart, since the first has an index and mostly settles it.
         sources = f"{_LINKED_FILES} WHERE {_RUNNABLE}", "link_files WHERE defines_tests"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cardinal.graph.answers import Target
 from cardinal.graph.stored import Row, StoredLinks, User, UsingFile
+from cardinal.lazy import lazy
 from cardinal.linking.owners import Owners
 from cardinal.linking.paths import shared_depth
 from cardinal.linking.values import INSTANCE, Node, Value, Values
@@ -60,14 +60,14 @@ class LinkTables:
         facts = self.edited[path].module if path in self.edited else self.stored.file(path)
         return bool(facts and facts.holds_tests) and self.role(path) == "test"
 
-    @cached_property
+    @lazy
     def relinker(self) -> Relinker:
         # Loading the linker would slow the start of every command, and most have no buffers.
         from cardinal.graph.relinking import Relinker
 
         return Relinker(self.stored, self.root_name, self.edited)
 
-    @cached_property
+    @lazy
     def _affected(self) -> list[str]:
         """The saved files whose links the buffers may change, the nearest first."""
         found = self.relinker.affected(self.edited) if self.edited else []
@@ -79,7 +79,7 @@ class LinkTables:
         """Whether the buffers affect more saved files than are linked again here."""
         return len(self._affected) > _MAX_RELINKED
 
-    @cached_property
+    @lazy
     def relinked(self) -> dict[str, Relinked]:
         paths = (*self.edited, *self._affected[:_MAX_RELINKED])
         return {path: self.link(self.relinker, path) for path in paths}

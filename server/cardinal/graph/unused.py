@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from cardinal.graph.answers import Target
 from cardinal.graph.evidence import Evidence
@@ -14,6 +13,7 @@ from cardinal.graph.keys import leading_to
 from cardinal.graph.members import constructed_class, enclosing_function, overridden
 from cardinal.graph.tables import LinkTables
 from cardinal.graph.unseen import TYPE_KINDS, unseen_use
+from cardinal.lazy import lazy
 from cardinal.syntax.links.edge_kinds import KIND_CODES
 from cardinal.syntax.links.keys import COMMAND, ENTRY_POINT, ROUTE
 from cardinal.syntax.links.well_known import is_distinctive
@@ -122,24 +122,24 @@ class UnusedFinder:
         rows = self._tables.uses_of(path, None)
         return any(row.certain and row.target_name and row.path != path for row in rows)
 
-    @cached_property
+    @lazy
     def _is_application(self) -> bool:
         rows = (row for name in (ROUTE, COMMAND, ENTRY_POINT) for row in self._tables.keys(name))
         return any(self._tables.role(row.path) == "source" for row in rows)
 
-    @cached_property
+    @lazy
     def _texts(self) -> list[str]:
         paths = (path for path in self._tables.stored.files() if self._tables.role(path) != "docs")
         return [_COMMENT_LINE.sub("", self._text_of(path) or "") for path in paths]
 
-    @cached_property
+    @lazy
     def _spellings(self) -> Counter[str]:
         counts: Counter[str] = Counter()
         for text in self._texts:
             counts.update(_WORD.findall(text))
         return counts
 
-    @cached_property
+    @lazy
     def _built_names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         starts, ends = (
             {part for text in self._texts for part in pattern.findall(text)}

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
+from cardinal.lazy import lazy
 from cardinal.linking.values import Node
 from cardinal.store import links, links_keys
 from cardinal.store import links_lookups as lookups
@@ -199,7 +200,7 @@ class Project:
             self._all_names = lookups.defined_names(self._db, _MAX_LISTED_NAMES)
         return name in self._overlay_names or links.is_defined(self._db, name)
 
-    @cached_property
+    @lazy
     def _overlay_names(self) -> set[str]:
         defined = (name for path in self._overlay for name in self._surface(path).definitions)
         return {name.rpartition(".")[2] for name in defined}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from urllib.parse import unquote
 
 from lsprotocol import types
 
 from cardinal.engine import language_named, normalize
+from cardinal.lazy import lazy
 from cardinal.lsp import uris
 from cardinal.lsp.positions import Lines
 
@@ -27,7 +27,7 @@ class Document:
     # The client's name for the language.
     language: str = ""
 
-    @cached_property
+    @lazy
     def lines(self) -> Lines:
         return Lines(self.text, self.encoding)
 

@@ -8,13 +8,13 @@ import math
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from numpy.typing import ArrayLike
 
 from cardinal.graph.graph import Graph
+from cardinal.lazy import lazy
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
@@ -136,21 +136,21 @@ class Corpus:
         self._cache = cache
         self._lines: dict[str, Sequence[str]] = {}
 
-    @cached_property
+    @lazy
     def indexes(self) -> Sequence[EntryIndex]:
         return [self.stored, _index_of(self.buffers.values())] if self.buffers else [self.stored]
 
-    @cached_property
+    @lazy
     def paths(self) -> PathKinds:
         return self._cache.paths(self.db)
 
-    @cached_property
+    @lazy
     def outside_translations(self) -> Where:
         """Also outside the libraries that were copied in."""
         listed = among("f.path", self.paths.clutter)
         return Where(f"NOT {listed.sql}", listed.values)
 
-    @cached_property
+    @lazy
     def is_application(self) -> bool:
         """People ask an application what it does, and a library where its parts are."""
         routes = links_keys.with_text(self.db, ROUTE, None)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
+from cardinal.lazy import lazy
 from cardinal.search.bags import Numbers
 from cardinal.search.candidates import Candidate
 from cardinal.search.corpus import Corpus
@@ -83,7 +83,7 @@ class PassageFinder:
                 self._telling[spelling] = [each for form in forms for each in worths.get(form, ())]
         self._judged |= spellings
 
-    @cached_property
+    @lazy
     def _worths(self) -> dict[str, list[_Worth]]:
         worths: dict[str, list[_Worth]] = {}
         for at, term in enumerate(self._terms):
@@ -92,6 +92,6 @@ class PassageFinder:
                 worths.setdefault(form, []).append((at, worth**2))
         return worths
 
-    @cached_property
+    @lazy
     def _rarity(self) -> Numbers:
         return np.array([t.weight * self._corpus.entry_rarity(t.forms[0]) for t in self._terms])

@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from cardinal.languages import language_for
 from cardinal.languages.record import STYLE_NOTATION, Notation
+from cardinal.lazy import lazy
 
 _MARKUP = (
     r"(?ms)(?P<comment><!--.*?-->)"
@@ -64,7 +64,7 @@ class Lexer:
                 position = end
         return "".join([*parts, self._text[position:]])
 
-    @cached_property
+    @lazy
     def _regions(self) -> list[Region]:
         if self.language.is_markup:
             return list(self._markup_regions())

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import contextlib
 import os
-from functools import cached_property
 from pathlib import Path
 
+from cardinal.lazy import lazy
 from cardinal.workspace.git import GitError, decode_name, git
 from cardinal.workspace.ignore import Rules
 from cardinal.workspace.text import decode
@@ -35,7 +35,7 @@ class Checkout:
     def has_submodule(self, path: str) -> bool:
         return path in self._index[1]
 
-    @cached_property
+    @lazy
     def ignore_case(self) -> bool:
         return self._config.get("core.ignorecase", "").lower() in ("true", "yes", "on", "1")
 
@@ -51,7 +51,7 @@ class Checkout:
         found = (read_rules(file, str(file), self.ignore_case) for file in files)
         return [rules for rules in found if rules]
 
-    @cached_property
+    @lazy
     def _config(self) -> dict[str, str]:
         with contextlib.suppress(GitError):
             wanted = r"^core\.(ignorecase|excludesfile)$"
@@ -59,7 +59,7 @@ class Checkout:
             return {name: value for name, _, value in (item.partition("\n") for item in items)}
         return {}
 
-    @cached_property
+    @lazy
     def _index(self) -> tuple[set[str], set[str]]:
         tracked: set[str] = set()
         submodules: set[str] = set()

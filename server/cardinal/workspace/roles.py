@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Literal
 
 from cardinal.languages import is_prose, language_for
+from cardinal.lazy import lazy
 from cardinal.workspace.ignore import Rules
 
 Role = Literal["source", "test", "example", "docs", "config", "generated", "vendored"]
@@ -97,7 +98,7 @@ class ChosenRoles:
             path, is_folder = path.rpartition("/")[0], True
         return None
 
-    @cached_property
+    @lazy
     def _rules(self) -> list[tuple[Role, Rules]]:
         return [(role, Rules(patterns, f"roles.{role}")) for role, patterns in self.patterns]
 

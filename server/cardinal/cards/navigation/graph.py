@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from cardinal.cards.deck import Deck
@@ -13,6 +12,7 @@ from cardinal.cards.model import Card
 from cardinal.cards.registry import Resolution
 from cardinal.cards.rules.repository import explain
 from cardinal.cards.vocabulary import did_you_mean, nearest, quote
+from cardinal.lazy import lazy
 
 _IMPORT_CONFIDENCE = 0.85
 
@@ -79,7 +79,7 @@ class CardGraph:
         card = None if is_external else self.deck.by_id.get(id)
         return CardNode(key, card, tuple(self._definitions.get(key, ())), is_external)
 
-    @cached_property
+    @lazy
     def keys(self) -> list[str]:
         cards = (f"{self._repository}/{id}" for id in self.deck.by_id)
         return sorted({*cards, *self._definitions, *self._incident})
@@ -115,7 +115,7 @@ class CardGraph:
         edges = {*self._incident.get(key, ()), *self._import_edges(key)}
         return sorted(edges, key=lambda edge: (-edge.confidence, edge.kind, edge.beyond(key), edge))
 
-    @cached_property
+    @lazy
     def stated_edges(self) -> list[CardEdge]:
         """Every edge but the imports, which are many and made on demand."""
         edges = set()
@@ -148,7 +148,7 @@ class CardGraph:
     def _keys_in(self, path: str) -> list[str]:
         return [f"{self._repository}/{card.id}" for card in self.deck.cards_in(path) if card.id]
 
-    @cached_property
+    @lazy
     def _importers(self) -> dict[str, list[str]]:
         importers: dict[str, list[str]] = {}
         for path, imported in self.imports.items():
@@ -156,7 +156,7 @@ class CardGraph:
                 importers.setdefault(each, []).append(path)
         return importers
 
-    @cached_property
+    @lazy
     def _incident(self) -> dict[str, list[CardEdge]]:
         incident: dict[str, list[CardEdge]] = {}
         for edge in self.stated_edges:
@@ -164,7 +164,7 @@ class CardGraph:
                 incident.setdefault(key, []).append(edge)
         return incident
 
-    @cached_property
+    @lazy
     def _definitions(self) -> dict[str, list[tuple[InputDefinition, GraphInput]]]:
         definitions: dict[str, list[tuple[InputDefinition, GraphInput]]] = {}
         for given in self.deck.graph_inputs:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.graph.answers import Target, Use
+from cardinal.lazy import lazy
 
 if TYPE_CHECKING:
     from cardinal.graph.graph import Graph
@@ -40,7 +40,7 @@ class Downstream:
         reached = self._reached.get(path, ())
         return min((far for name, far in reached if name is None or matches(name)), default=None)
 
-    @cached_property
+    @lazy
     def _reached(self) -> dict[str, list[tuple[str | None, Distance]]]:
         """By path. From a file, the graph leads to whole files, which None stands for."""
         found: dict[str, list[tuple[str | None, Distance]]] = {}

@@ -11,7 +11,6 @@ import os
 import re
 import sqlite3
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from cardinal.graph.doc_check.problems import DocProblem
 from cardinal.languages import CODE_LANGUAGES, language_for, language_of
 from cardinal.languages.docs.citations import Mention, mentions
 from cardinal.languages.docs.resolver import COMPOUND, HISTORY, DocsResolver
+from cardinal.lazy import lazy
 from cardinal.linking import values as v
 from cardinal.linking.evaluator import Evaluator
 from cardinal.linking.paths import folder_of, join, upward
@@ -191,16 +191,16 @@ class _Checker:
         spelled = re.compile(rf"\b{name}\b|def __getattr__|method_missing")
         return not any(spelled.search(self._text(path)) for path in files)
 
-    @cached_property
+    @lazy
     def _words(self) -> set[str]:
         return self._in_code(_WORD)
 
-    @cached_property
+    @lazy
     def _assigned(self) -> set[str]:
         """Names that some code gives a value, and so may attach to any object."""
         return self._in_code(_ASSIGNED)
 
-    @cached_property
+    @lazy
     def _quoted(self) -> set[str]:
         return self._in_code(_QUOTED)
 

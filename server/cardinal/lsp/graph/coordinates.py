@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from cardinal.engine import Cursor, Target, Use, cell_at, has_cells, of_index
+from cardinal.lazy import lazy
 from cardinal.lsp.folders import Folder
 from cardinal.lsp.positions import PLAIN_CHAR_BYTES, Lines, cell_json
 from cardinal.lsp.server import Server
@@ -81,7 +81,7 @@ class Coordinates:
         span = self.lines(path).range(line, column + mark, line, end_column + mark)
         return span.start.character, span.end.character
 
-    @cached_property
+    @lazy
     def _to_read(self) -> frozenset[str]:
         """The files whose columns may differ in the client."""
         wide = self.engine.wide_files(PLAIN_CHAR_BYTES[self._server.documents.encoding])
