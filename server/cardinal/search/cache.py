@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates, unchanged
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.postings import Postings
 from cardinal.search.texts import SavedTexts
 from cardinal.store import files, vectors
 from cardinal.store.database import get_meta
 from cardinal.store.estimates import load_estimate
 from cardinal.words.bags import MAX_USES
+
+if TYPE_CHECKING:
+    from cardinal.search.postings import Postings
 
 # An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
 MAX_KEPT_ENTRIES = 20_000
@@ -68,6 +70,8 @@ class SearchCache:
     def postings(self, db: sqlite3.Connection) -> Postings | None:
         """None until most entries have been read, as only a process that stays has reason to."""
         if self._postings is None and 2 * len(self._candidates) > self.statistics.entries:
+            from cardinal.search.postings import Postings  # A look-up by name needs no numpy.
+
             ids = [row[0] for row in db.execute("SELECT id FROM entries ORDER BY id")]
             entries = self.candidates(db, ids)
             carded = {row[0] for row in db.execute("SELECT entry_id FROM cards")}

@@ -9,16 +9,13 @@ import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
-
-from numpy.typing import ArrayLike
+from typing import TYPE_CHECKING, Any
 
 from cardinal.graph.graph import Graph
 from cardinal.lazy import lazy
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.postings import Postings
 from cardinal.search.texts import read_text
 from cardinal.store import files, links_keys, listings, vectors
 from cardinal.store.database import transaction
@@ -26,6 +23,11 @@ from cardinal.store.records import Buffer, Entry
 from cardinal.syntax.links.keys import ROUTE
 from cardinal.workspace.roles import role_of
 from cardinal.workspace.screening import Skip
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from cardinal.search.postings import Postings
 
 _ENTRY_COLUMNS = ", ".join(Entry._fields)
 _APPLICATION_ROUTES = 10
