@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,33 +15,52 @@ Numbers = NDArray[np.float64]
 Places = NDArray[np.intp]
 
 _ABOVE_ANY_HASH = 2**32
-_SIEVE = 2**15 - 1
+_LOW_BITS = 2**15 - 1
 # The more entries beyond these spell a name, the less it shows that one uses the definition.
 _RARE_NAME = 10
+
+
+class Sieve:
+    """Finds a few terms among many hashes."""
+
+    def __init__(self, terms: Iterable[str]) -> None:
+        hashes = np.array([*map(hash_of, terms), _ABOVE_ANY_HASH])
+        self._order = hashes.argsort(kind="stable")
+        self._sorted = hashes[self._order]
+        # A look at the low bits rules out nearly all, at a tenth of the cost of a binary search.
+        self._is_wanted = np.zeros(_LOW_BITS + 1, bool)
+        self._is_wanted[hashes & _LOW_BITS] = True
+
+    def find(self, hashes: NDArray[np.uint32]) -> tuple[Places, Places]:
+        """Where each match stands among the hashes, and its place among the terms."""
+        likely = self._is_wanted.take(hashes & _LOW_BITS).nonzero()[0]
+        held = hashes[likely]
+        at = self._sorted.searchsorted(held)
+        is_equal = self._sorted[at] == held
+        return likely[is_equal], self._order[at[is_equal]]
+
+
+def largest_by_row(rows: Places, values: Numbers, size: int) -> Numbers:
+    """A table of `size` rows, each with the largest of the values given for it. `rows` ascend."""
+    table = np.zeros((size, values.shape[1]))
+    if len(rows):
+        starts = np.append(0, (rows[1:] != rows[:-1]).nonzero()[0] + 1)
+        table[rows[starts]] = np.maximum.reduceat(values, starts)
+    return table
 
 
 class Bags:
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self._candidates = candidates
         self._hashes = np.frombuffer(b"".join([each.hashes for each in candidates]), np.uint32)
-        self._low_bits = (self._hashes & _SIEVE).astype(np.intp)
         self._uses = np.frombuffer(b"".join([each.uses for each in candidates]), np.uint8)
         self._ends = np.cumsum([len(each.uses) for each in candidates])
 
     def occurrences(self, terms: Sequence[str]) -> tuple[Places, Places, Places]:
         """For each of the terms that an entry holds: the entry's row, the term's place, and how
         often the body uses it, which is 0 for a term of the name."""
-        hashes = np.array([*map(hash_of, terms), _ABOVE_ANY_HASH])
-        order = np.argsort(hashes, kind="stable")
-        # A look at the low bits rules out nearly all, at a tenth of the cost of a binary search.
-        is_wanted = np.zeros(_SIEVE + 1, bool)
-        is_wanted[hashes & _SIEVE] = True
-        likely = np.flatnonzero(is_wanted[self._low_bits])
-        places = order[np.searchsorted(hashes[order], self._hashes[likely])]
-        is_equal = hashes[places] == self._hashes[likely]
-        found = likely[is_equal]
-        rows = np.searchsorted(self._ends, found, "right")
-        return rows, places[is_equal], self._uses[found].astype(np.intp)
+        found, places = Sieve(terms).find(self._hashes)
+        return self._ends.searchsorted(found, "right"), places, self._uses[found].astype(np.intp)
 
     def counts(self, terms: Sequence[str]) -> tuple[Numbers, Numbers]:
         """The uses in the body and in the name. A row is an entry, and a column a term."""

@@ -16,6 +16,7 @@ from cardinal.words.bags import MAX_USES
 
 if TYPE_CHECKING:
     from cardinal.search.postings import Postings
+    from cardinal.store.geometry import VectorTable
 
 # An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
 MAX_KEPT_ENTRIES = 20_000
@@ -48,6 +49,9 @@ class SearchCache:
         self._paths: PathKinds | None = None
         self._earlier_paths: PathKinds | None = None
         self._postings: Postings | None = None
+        # Set by a process that stays to serve many searches.
+        self.keeps_vectors = False
+        self._vector_table: VectorTable | None = None
         self._files: dict[int, IndexedFile] = {}
         self._candidates: dict[int, Candidate] = {}
 
@@ -61,6 +65,7 @@ class SearchCache:
         cache = cls(db)
         cache.texts, cache._earlier_paths = last.texts, last._paths or last._earlier_paths
         if cache.keeps_entries:
+            cache.keeps_vectors = last.keeps_vectors
             # In this order, since another thread may be adding a file and then its entries.
             candidates = last._candidates.copy()
             cache._files = kept = unchanged(db, last._files.copy())
@@ -83,6 +88,15 @@ class SearchCache:
             }
             self._postings = Postings(entries, texts)
         return self._postings
+
+    def vector_table(self, db: sqlite3.Connection) -> VectorTable | None:
+        """None until all vectors are stored. After that, they change only with the text."""
+        if self._vector_table is None and self.keeps_vectors and not vectors.any_queued(db):
+            from cardinal.store.geometry import VectorTable
+
+            rows = vectors.read_all(db).fetchall()
+            self._vector_table = VectorTable(rows) if rows else None
+        return self._vector_table
 
     def remember(self, holders: Mapping[str, tuple[int, int]]) -> None:
         if len(self.holders) > _MAX_KEPT_TERMS:

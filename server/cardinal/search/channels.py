@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 
 from cardinal.search import cards, symbols
@@ -122,6 +123,24 @@ def gather(
         retrieved.vector = near.vector
         retrieved.similarities = similarities(corpus, semantics, near.vector, retrieved.candidates)
     return retrieved
+
+
+def start_look_up(
+    corpus: Corpus, semantics: Semantics | None, text: str, count: int
+) -> Callable[[], Neighbourhood | None]:
+    """As `Semantics.nearest`. Vectors that are in memory are compared here, which is quicker."""
+    if not semantics or not any(map(str.isalnum, text)):
+        return lambda: None
+    if (table := corpus.vector_table) is None:
+        return semantics.nearest(text, count)
+    embedded = semantics.nearest(text, 0)
+
+    @cache
+    def result() -> Neighbourhood | None:
+        near = usable(corpus, embedded())
+        return near._replace(keys=table.nearest(near.vector, count)) if near else None
+
+    return result
 
 
 def usable(corpus: Corpus, near: Neighbourhood | None) -> Neighbourhood | None:

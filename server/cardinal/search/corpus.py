@@ -16,7 +16,7 @@ from cardinal.lazy import lazy
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.texts import read_text
+from cardinal.search.texts import Lines, read_text
 from cardinal.store import files, links_keys, listings, vectors
 from cardinal.store.database import transaction
 from cardinal.store.records import Buffer, Entry
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from cardinal.search.postings import Postings
+    from cardinal.store.geometry import VectorTable
 
 _ENTRY_COLUMNS = ", ".join(Entry._fields)
 _APPLICATION_ROUTES = 10
@@ -136,7 +137,7 @@ class Corpus:
         self.statistics = cache.statistics
         self.stored = EntryIndex(db, cache, list(buffers))
         self._cache = cache
-        self._lines: dict[str, Sequence[str]] = {}
+        self._lines: dict[str, Lines] = {}
 
     @lazy
     def indexes(self) -> Sequence[EntryIndex]:
@@ -184,6 +185,14 @@ class Corpus:
             if key in blobs:
                 each.vector = blobs[key]
 
+    def keep_vectors(self) -> None:
+        """From now on, find neighbours in memory."""
+        self._cache.keeps_vectors = True
+
+    @property
+    def vector_table(self) -> VectorTable | None:
+        return self._cache.vector_table(self.db)
+
     @property
     def keeps_entries(self) -> bool:
         return self._cache.keeps_entries
@@ -203,11 +212,11 @@ class Corpus:
         except Skip:
             return ""
 
-    def lines(self, path: str) -> Sequence[str]:
+    def lines(self, path: str) -> Lines:
         """The same ones until `forget_lines`, even if the file is saved meanwhile."""
         if path not in self._lines:
             self._lines[path] = (
-                self.buffers[path].text.split("\n")
+                Lines(self.buffers[path].text)
                 if path in self.buffers
                 else self._cache.texts.lines(
                     self.root, path, lambda: listings.digest(self.db, path)

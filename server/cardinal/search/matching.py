@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from cardinal.search.bags import Bags, Numbers
+from cardinal.search.bags import Bags, Numbers, largest_by_row
 from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.corpus import Corpus
 from cardinal.search.planner import QueryPlan
@@ -72,8 +72,7 @@ class TermMatcher:
         counts = np.where(uses, uses / damping[rows], _NAME_USES)
         counts = np.bincount(rows * shape[1] + forms, counts, shape[0] * shape[1]).reshape(shape)
         table = (counts @ self._worth).round(6)
-        closeness = np.zeros(table.shape)
-        np.maximum.at(closeness, rows, self._closeness[forms])
+        closeness = largest_by_row(rows, self._closeness[forms], len(table))
         bm25 = _total(table / (table + _SATURATION), self._rarity) / self._whole
         return bm25, np.maximum(closeness, self._closeness_of_places())
 

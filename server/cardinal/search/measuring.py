@@ -48,8 +48,7 @@ def measure_query(
         return Measured(plan_query(corpus, query), Retrieved())
     # The model works in the indexer while the text channels work here.
     count = breadth * NEIGHBOURS * (3 if scope.values else 1)
-    is_wordy = any(map(str.isalnum, query.text))
-    pending = semantics.nearest(query.text, count) if semantics and is_wordy else lambda: None
+    pending = channels.start_look_up(corpus, semantics, query.text, count)
     plan = plan_query(corpus, query)
     stop_if_cancelled()
     # Code that shows a quoted text may hold only its key, or its format string.

@@ -93,12 +93,12 @@ def _ranked(uses: Iterable[NDArray[np.float64]], damping: NDArray[np.float64]) -
     """The rows that hold any of the terms, best first."""
     scores = np.zeros(len(damping))
     for each in uses:
-        rows = np.flatnonzero(each)
+        rows = (each > 0).nonzero()[0]  # Far quicker on booleans.
         rarity = math.log((len(damping) - len(rows) + 0.5) / (len(rows) + 0.5))
         held = each[rows]
         shares = held * (_SATURATION + 1) / (held + damping[rows])
         scores[rows] += (rarity if rarity > 0 else _LEAST_RARITY) * shares
-    rows = np.flatnonzero(scores)
+    rows = (scores > 0).nonzero()[0]
     return rows[np.argsort(-scores[rows], kind="stable")]
 
 

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from cardinal.search.candidates import Candidate
 from cardinal.search.corpus import Corpus
-from cardinal.search.passages import is_long, lines_in
+from cardinal.search.passages import hashes_in, is_long
 from cardinal.search.texts import MAX_KEPT_BYTES
-from cardinal.words.terms import tokens_of
 
 
 def preload(corpus: Corpus) -> None:
@@ -15,12 +14,13 @@ def preload(corpus: Corpus) -> None:
         return
     candidates = corpus.stored.load(row[0] for row in corpus.db.execute("SELECT id FROM entries"))
     corpus.load_vectors(candidates)
+    corpus.keep_vectors()
     corpus.recall(" ".join([f"{each.spelling} {each.own_name}" for each in candidates]).split())
     _read_long_functions(corpus, candidates)
 
 
 def _read_long_functions(corpus: Corpus, candidates: list[Candidate]) -> None:
-    """A hit opens at its best passage. That takes its file's lines, and each token's terms."""
+    """A hit opens at its best passage. That takes its file's lines, and their terms."""
     sizes: dict[str, int] = {}
     for each in candidates:
         if each.is_function and each.file.role == "source" and is_long(each):
@@ -28,5 +28,5 @@ def _read_long_functions(corpus: Corpus, candidates: list[Candidate]) -> None:
                 if sum(sizes.values()) > MAX_KEPT_BYTES:
                     break
                 sizes[each.file.path] = sum(map(len, corpus.lines(each.file.path)))
-            tokens_of("\n".join(lines_in(corpus, each)))
+            hashes_in(corpus, each)
     corpus.forget_lines()

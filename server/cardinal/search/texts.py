@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from cardinal.workspace.identity import as_unverified, digest_of, size_in, stamp_of
 from cardinal.workspace.screening import Skip, read_unscreened, screen
 
-# Of the files on disk. As lines, they take about three times as much.
+# Of the files on disk. As lines, they take about four times as much.
 MAX_KEPT_BYTES = 6_000_000
 
 
@@ -22,9 +22,18 @@ def read_text(root: Path, path: str, digest: str | None) -> str:
     return text if digest_of(text) == digest else screen(path, text)
 
 
+class Lines(list[str]):
+    """A file's lines, with what searches have worked out from them."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text.split("\n"))
+        # The terms of its long functions, by first and last line, as `hashes_by_line` gives them.
+        self.hashes: dict[tuple[int, int], bytes] = {}
+
+
 class _SavedText(NamedTuple):
     stamp: str
-    lines: Sequence[str]
+    lines: Lines
 
 
 class SavedTexts:
@@ -35,16 +44,16 @@ class SavedTexts:
         self._bytes = 0
         self._changing = threading.Lock()
 
-    def lines(self, root: Path, path: str, digest: Callable[[], str | None]) -> Sequence[str]:
+    def lines(self, root: Path, path: str, digest: Callable[[], str | None]) -> Lines:
         """One empty line if the file is gone."""
         try:
             # Taken first, so that a save during the reading leaves an outdated stamp.
             stamp = stamp_of(os.lstat(f"{root}/{path}"))
             saved = self._kept.get(path)
             if saved is None or saved.stamp != stamp:
-                saved = _SavedText(stamp, read_text(root, path, digest()).split("\n"))
+                saved = _SavedText(stamp, Lines(read_text(root, path, digest())))
         except (OSError, Skip):
-            return [""]
+            return Lines("")
         if stamp != as_unverified(stamp):
             self._keep(path, saved)
         return saved.lines

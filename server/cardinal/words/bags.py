@@ -7,7 +7,7 @@ from array import array
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from cardinal.words.terms import WordCache
+from cardinal.words.terms import LINE_BREAK, WordCache, spellings_and_breaks, token_spelled
 
 MAX_USES = 255
 
@@ -35,6 +35,11 @@ def hashes_of(terms: Iterable[str]) -> bytes:
     return b"".join(map(_packed_hashes.__getitem__, terms))
 
 
+def hashes_by_line(text: str) -> bytes:
+    """Those of every term and joined form in turn, with that of `LINE_BREAK` between two lines."""
+    return b"".join(map(_hashes_of_spelling.__getitem__, spellings_and_breaks(text)))
+
+
 def body_hashes(hashes: bytes, uses: bytes) -> set[int]:
     return set(array("I", hashes)[uses.count(0) :])
 
@@ -44,4 +49,12 @@ def hash_of(term: str) -> int:
     return zlib.crc32(term.encode())
 
 
+def _hash_spelling(spelling: str) -> bytes:
+    if spelling == LINE_BREAK:
+        return hashes_of([spelling])
+    token = token_spelled(spelling)
+    return hashes_of(token.terms + token.joined)
+
+
+_hashes_of_spelling = WordCache(_hash_spelling)
 _packed_hashes = WordCache(lambda term: array("I", [hash_of(term)]).tobytes())

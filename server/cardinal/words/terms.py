@@ -27,6 +27,8 @@ _MARKS = (
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0002fa1f"  # noqa: E501
 
 TOKEN = re.compile(rf"[\w{_MARKS}]+")
+# No token has this character.
+LINE_BREAK = "|"
 # For UTF-8. Other characters than ASCII's are left for `TOKEN` to judge.
 _SPACE_OUT = bytes(
     code if code > 127 or chr(code) == "\n" or TOKEN.match(chr(code)) else 32 for code in range(256)
@@ -143,6 +145,13 @@ def spellings_by_line(text: str) -> list[list[str]]:
     """Each line's tokens, as they are written."""
     lines = _spaced_out(text).split("\n")
     return list(map(str.split if text.isascii() else _split_spaced, lines))
+
+
+def spellings_and_breaks(text: str) -> list[str]:
+    """The same in one list, with `LINE_BREAK` between two lines."""
+    if text.isascii():
+        return _spaced_out(text).replace("\n", f" {LINE_BREAK} ").split()
+    return f" {LINE_BREAK} ".join(map(" ".join, spellings_by_line(text))).split()
 
 
 def tokens_of(text: str) -> list[Token]:
