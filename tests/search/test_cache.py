@@ -83,13 +83,13 @@ def test_postings_rank_and_count_as_the_stored_text_indexes_do(project):
             )
             return [row[0] for row in corpus.db.execute(query, (" OR ".join(terms),))]
 
-        entries, held = postings.best_entries(terms, 99, ()), postings.best_files(terms, 99)
+        entries, held = [*postings.best_entries(terms, 99, ())], postings.best_files(terms, 99)
         assert [each.id for each in entries] == ranked("entry_search", ", 4, 1, 1, 4")
         assert [file.id for file in held] == ranked("file_search")
         counts = [each.tolist() for each in postings.counts_in(held, terms)]
         assert counts == [[file.count(term) for file in held] for term in terms]
         shown = [each for each in entries if each.file.path != "m1.py"]
-        assert postings.best_entries(terms, 5, {"m1.py"}) == shown[:5]
+        assert [*postings.best_entries(terms, 5, {"m1.py"})] == shown[:5]
 
 
 def test_a_save_keeps_the_entries_of_the_other_files(project):

@@ -122,6 +122,20 @@ class Evidence:
                     others += 1
         return others > _MAX_FILES_FOR_WORD and bool(self.too_common)
 
+    def is_used_nearby(self) -> bool:
+        """Whether the rest of a definition's own file uses it."""
+        path, name = self._target.path, self._target.name
+        if self._target.is_field:
+            owners: Iterable[str] = (use.owner for use in self.uses(within=[path]))
+        else:
+            owners = (
+                row.owner
+                for lookup in self._each_lookup(self.too_common)
+                for row in self._tables.uses_of(lookup.path, lookup.name, within=[path])
+                if self._grade(lookup, row)
+            )
+        return bool(name) and any(not f"{owner}.".startswith(f"{name}.") for owner in owners)
+
     def _each_lookup(self, without: Collection[str]) -> Iterator[_Lookup]:
         """`without` the mentions of those names."""
         yield from self._firm_lookups()
@@ -152,12 +166,13 @@ class Evidence:
         node = (target.path, target.name)
         if not target.name or not self._has_weak_uses:
             return
-        for base in overridden(tables, node):
-            yield _Lookup(*base, _DISPATCHED, "possible")
         if matches_by_name(tables, node):
             spellings = field_spellings(tables, target) if target.is_field else [target.short_name]
             for name in (*spellings, *name_patterns(tables, target.short_name)):
                 yield _Lookup("", name, DEPENDENCY_CODES, "possible")
+        # Last, since they cost the most to find.
+        for base in overridden(tables, node):
+            yield _Lookup(*base, _DISPATCHED, "possible")
 
     def _mentioned_names(self) -> Iterable[str]:
         if not self._has_weak_uses:

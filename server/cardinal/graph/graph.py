@@ -258,10 +258,8 @@ class Graph:
     def is_known_to_be_used(self, target: Target) -> bool:
         """Whether it is an entry point, or code outside the tests certainly uses it."""
         evidence = Evidence(self._tables, target, certain_only=True)
-        if evidence.has_dependents() or self.entry_points(target):
-            return True
-        own = evidence.uses(within=[target.path]) if target.name else ()
-        return any(not f"{use.owner}.".startswith(f"{target.name}.") for use in own)
+        is_used = evidence.is_used_nearby() or evidence.has_dependents()
+        return is_used or bool(self.entry_points(target))
 
     def unseen_use(self, target: Target, text: str) -> str:
         """Why code outside the project may use it without naming it here, or ""."""

@@ -195,9 +195,11 @@ class StoredLinks:
             f"target_id = ?1 AND {'?2 IS NULL' if name is None else 'u.name = ?2'}"
             f" AND (?3 IS NULL OR kind = ?3) AND (?4 OR NOT {_IS_TEST})"
         )
+        arguments: tuple[object, ...] = self._id(path), name, kind, with_tests
         if within is not None:
-            condition += f" AND +source_id IN ({_listed(filter(None, map(self._id, within)))})"
-        arguments = self._id(path), name, kind, with_tests
+            # As a parameter, since preparing a new statement takes longer than running it.
+            condition += " AND source_id IN (SELECT value FROM json_each(?5))"
+            arguments += (f"[{_listed(filter(None, map(self._id, within)))}]",)
         return list(map(Row._make, self.db.execute(f"{_ROWS} WHERE {condition}", arguments)))
 
     def uses_in(self, path: str, owner: str | None, kind: int | None) -> list[Row]:

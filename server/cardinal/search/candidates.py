@@ -16,6 +16,9 @@ from cardinal.words.bags import hashes_of
 from cardinal.words.terms import joined_of, stem, terms_of
 from cardinal.workspace.roles import module_name
 
+# Candidates are sorted by this.
+PLACE = attrgetter("file.path", "start_line", "id")
+
 _NO_LETTER = re.compile(r"[\W\d_]")
 _PRESENTS = re.compile(r"(?<![a-z])(form|helper|widget)s?(?![a-z])|(Form|Helper|Widget)s?(?![a-z])")
 _HISTORY = re.compile(r"(^|/)(migrate|migrations?|alembic)/", re.I)

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import islice
 
 from cardinal.search import cards, symbols
-from cardinal.search.candidates import Candidate
-from cardinal.search.corpus import Corpus, EntryIndex, Placed, Where, among, placed
+from cardinal.search.candidates import PLACE, Candidate
+from cardinal.search.corpus import Brief, Corpus, EntryIndex, Where, among, briefs
 from cardinal.search.path_kinds import is_english_translation
 from cardinal.search.planner import QueryPlan
 from cardinal.search.postings import NAME_WEIGHT
@@ -104,7 +104,7 @@ def gather(
         chosen = loaded.with_file_rows(each for ids in found.values() for each in ids)
         if near := usable(corpus, neighbourhood()):
             if index is corpus.stored and not scope.values:
-                by_meaning = index.placed_by_vector(near.keys)
+                by_meaning = index.briefs_by_vector(near.keys)
                 found["vectors"] = _best(corpus, plan, by_meaning, breadth * KEPT)
             else:
                 found["vectors"] = neighbours(corpus, index, near, scope, breadth * NEIGHBOURS)
@@ -118,7 +118,7 @@ def gather(
             file_rows = {each.id: each for each in chosen if each.is_file}
             allowed = index.ids(among("e.id", file_rows) & scope, "")
             retrieved.outside.update(file_rows[each] for each in file_rows.keys() - allowed)
-    retrieved.candidates.sort(key=lambda c: (c.file.path, c.start_line, c.id))
+    retrieved.candidates.sort(key=PLACE)
     if near and semantics:
         retrieved.vector = near.vector
         retrieved.similarities = similarities(corpus, semantics, near.vector, retrieved.candidates)
@@ -194,16 +194,24 @@ def vectors_of(
     return found
 
 
-def _best(corpus: Corpus, plan: QueryPlan, ordered: list[Placed], count: int) -> list[int]:
+def _best(corpus: Corpus, plan: QueryPlan, ordered: Iterable[Brief], count: int) -> list[int]:
     """The first `count` entries, and the first of wanted roles."""
-    is_clutter = corpus.paths.clutter.__contains__
-    rows = [row for row in ordered if not is_clutter(row[1])]
-    clutter = [row for row in ordered if is_clutter(row[1])]
-    clutter.sort(key=lambda row: not is_english_translation(row[1]))
-    roles = [role for role in ROLES if plan.distance_to(role) == 0]
-    wanted = [row for row in rows if row[4] in roles]
-    kept = (*rows[: count // 2], *wanted[:count], *clutter[: max(_CLUTTER, count - len(rows))])
-    return [row[3] for row in (*kept, *rows[: count - len(wanted[:count])])]
+    roles, cluttering = [r for r in ROLES if plan.distance_to(r) == 0], corpus.paths.clutter
+    plain: list[int] = []
+    wanted: list[int] = []
+    clutter: dict[int, str] = {}
+    for entry_id, path, role in ordered:
+        if path in cluttering:
+            clutter[entry_id] = path
+        elif len(wanted) < count:
+            plain.append(entry_id)
+            if role in roles:
+                wanted.append(entry_id)
+        elif not cluttering:
+            break
+    english_first = sorted(clutter, key=lambda each: not is_english_translation(clutter[each]))
+    kept = english_first[: max(_CLUTTER, count - len(plain))]
+    return [*plain[: count // 2], *wanted, *kept, *plain[: count - len(wanted)]]
 
 
 def _symbols(
@@ -221,10 +229,10 @@ def _symbols(
 
 def _definitions(
     corpus: Corpus, index: EntryIndex, plan: QueryPlan, scope: Where, limit: int
-) -> list[Placed]:
+) -> Iterable[Brief]:
     terms = _scored_terms(plan, corpus.entries_with)
     if not scope.values and (postings := index.postings):
-        return placed(enumerate(postings.best_entries(terms, limit, index.hidden)))
+        return briefs(postings.best_entries(terms, limit, index.hidden))
     expression = any_of([term] for term in terms)
     where = scope & index.visible
     if not where.values:
@@ -246,7 +254,7 @@ def _definitions(
             f" FROM entries e JOIN files f ON f.id = e.file_id WHERE {where.sql}){order}"
         )
         ids += [row[0] for row in index.db.execute(query, (every_term, *where.values, limit))]
-    return index.placed_by_id(ids)
+    return index.briefs_by_id(ids)
 
 
 def _files(

@@ -8,6 +8,7 @@ import math
 import sqlite3
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -36,8 +37,8 @@ _APPLICATION_FRONT_END = 0.05
 _UNHELD = (0, 0)
 _LAST_CHARACTER = "\U0010ffff"
 
-# An entry's place in a channel, and its path, first line, ID and role.
-Placed = tuple[int, str, int, int, str]
+# An entry's ID, and its file's path and role: enough to choose among entries without loading them.
+Brief = tuple[int, str, str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,24 +86,22 @@ class EntryIndex:
             (*where.values, limit),
         ).fetchall()
 
-    def placed_by_id(self, ids: Sequence[int]) -> list[Placed]:
-        """The entries in the order of `ids`, each once, with enough to choose among them."""
-        return self._select_placed("e.id", ids)
+    def briefs_by_id(self, ids: Sequence[int]) -> Iterable[Brief]:
+        """In the order of `ids`, each once."""
+        return self._select_briefs("e.id", ids)
 
-    def placed_by_vector(self, keys: Sequence[int]) -> list[Placed]:
+    def briefs_by_vector(self, keys: Sequence[int]) -> Iterable[Brief]:
         """The same for the entries that have these vectors. Those of one go by path and line."""
         if not (postings := self.postings):
-            return self._select_placed("e.vector_key", keys)
-        places = {key: place for place, key in enumerate(keys)}
-        holders = ((at, c) for key, at in places.items() for c in postings.by_vector.get(key, ()))
-        return sorted(placed(each for each in holders if each[1].file.path not in self.hidden))
+            return self._select_briefs("e.vector_key", keys)
+        holders = (each for key in keys for each in postings.by_vector.get(key, ()))
+        return briefs(each for each in holders if each.file.path not in self.hidden)
 
-    def _select_placed(self, column: str, values: Sequence[int]) -> list[Placed]:
+    def _select_briefs(self, column: str, values: Sequence[int]) -> list[Brief]:
         places = {value: place for place, value in enumerate(values)}
         rows = self.select(f"{column}, f.path, e.start_line, e.id, f.role", among(column, places))
-        return sorted(
-            [(places[value], path, line, id_, role) for value, path, line, id_, role in rows]
-        )
+        rows.sort(key=lambda row: (places[row[0]], row))
+        return [(id_, path, role) for _, path, _, id_, role in rows]
 
     def holders(self, terms: Iterable[str]) -> dict[str, tuple[int, int]]:
         wanted = among("term", terms)
@@ -280,8 +279,8 @@ class Corpus:
         return stored
 
 
-def placed(candidates: Iterable[tuple[int, Candidate]]) -> list[Placed]:
-    return [(at, c.file.path, c.start_line, c.id, c.file.role) for at, c in candidates]
+def briefs(candidates: Iterable[Candidate]) -> Iterable[Brief]:
+    return map(attrgetter("id", "file.path", "file.role"), candidates)
 
 
 def _rarity(holders: int, total: int) -> float:

@@ -96,9 +96,14 @@ class TermMatcher:
         self._corpus.recall(terms)
         rarity = {term: self._corpus.entry_rarity(term) for term in terms}
         for row, own in touched.items():
-            held = {at for term in own for at in self._columns.get(term, ())}
-            covered = sum([rarity[t] for t in own if t in typed]) / sum([rarity[t] for t in own])
-            fits[row] = covered * sum([weights[at] for at in held]) / whole
+            held: set[int] = set()
+            covered = total = 0.0
+            for term in own:
+                total += rarity[term]
+                if term in typed:
+                    covered += rarity[term]
+                    held.update(self._columns.get(term, ()))
+            fits[row] = covered / total * sum(map(weights.__getitem__, held)) / whole
         return fits
 
     def files(self) -> Numbers:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cardinal.search.candidates import Candidate, IndexedFile
+from cardinal.search.candidates import PLACE, Candidate, IndexedFile
 from cardinal.store.file_rows import MAX_REPEATS
 from cardinal.store.records import EntryText
 from cardinal.words.bags import hash_of, hashes_of
@@ -48,7 +49,7 @@ class Postings:
         self._files = sorted({each.file for each in entries}, key=lambda file: file.id)
         self._row_of = {file.id: row for row, file in enumerate(self._files)}
         self.by_vector: dict[int | None, list[Candidate]] = {}
-        for each in entries:
+        for each in sorted(entries, key=PLACE):
             self.by_vector.setdefault(each.vector_key, []).append(each)
 
         self._in_entries, self._entry_damping = _table_of_entries(entries, texts)
@@ -60,10 +61,10 @@ class Postings:
 
     def best_entries(
         self, terms: Iterable[str], limit: int, hidden: Collection[str]
-    ) -> list[Candidate]:
+    ) -> Iterator[Candidate]:
         order = _ranked(map(self._in_entries.uses_of, terms), self._entry_damping)
-        found = [self._entries[row] for row in (order if hidden else order[:limit]).tolist()]
-        return [each for each in found if each.file.path not in hidden][:limit]
+        found = map(self._entries.__getitem__, (order if hidden else order[:limit]).tolist())
+        return islice((each for each in found if each.file.path not in hidden), limit)
 
     def best_files(self, terms: Iterable[str], limit: int) -> list[IndexedFile]:
         uses = (np.minimum(self._in_files.uses_of(term), MAX_REPEATS) for term in terms)

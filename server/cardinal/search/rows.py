@@ -106,7 +106,8 @@ def with_name_first(plan: QueryPlan, retrieved: Retrieved, chances: Numbers) -> 
         # A plain word is a topic too, and a test's helper of that name does not answer it.
         return plan.holds_code or plan.distance_to(each.file.role) == 0 or each.is_file
 
-    rows = [row for row, each in enumerate(retrieved.candidates) if chances[row] and is_named(each)]
+    named = set(filter(is_named, retrieved.matches.keys() | retrieved.card_scores.keys()))
+    rows = [row for row, each in enumerate(retrieved.candidates) if each in named and chances[row]]
     claims = {row: claim(row) for row in rows}
     best, lifted = max(claims.values(), default=None), chances.copy()
     lifted[[row for row in rows if claims[row] == best]] = 2 * chances.max()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,12 +50,13 @@ class VectorTable:
     def __init__(self, rows: Sequence[tuple[int, bytes]]) -> None:
         keys, blobs = zip(*rows, strict=True)
         self._keys = np.array(keys, np.int64)
-        self._rows = _whole_numbers(blobs)
+        # A product reads them twice as fast in this order.
+        self._rows = _whole_numbers(blobs, order="F")
         self._lengths = _lengths(self._rows)
 
     def nearest(self, vector: bytes, count: int) -> list[int]:
         query = _whole_numbers([vector])
-        scores = np.vecdot(self._rows, query) / (self._lengths * _lengths(query))
+        scores = self._rows @ query[0] / (self._lengths * _lengths(query))
         last = -min(count, len(scores))
         near = (scores >= np.partition(scores, last)[last]).nonzero()[0]
         keys = self._keys[near]
@@ -69,13 +71,13 @@ def _cosines(vector: bytes, others: Sequence[bytes]) -> NDArray[np.float64]:
     return result
 
 
-def _whole_numbers(blobs: Sequence[bytes]) -> NDArray[np.floating]:
+def _whole_numbers(blobs: Sequence[bytes], order: Literal["C", "F"] = "C") -> NDArray[np.floating]:
     """Sums of these are exact, so a row's result is the same wherever it stands."""
     exact = np.float32 if len(blobs[0]) <= _EXACT_IN_FLOAT32 else np.float64
-    return np.frombuffer(b"".join(blobs), np.int8).reshape(len(blobs), -1).astype(exact)
+    return np.frombuffer(b"".join(blobs), np.int8).reshape(len(blobs), -1).astype(exact, order)
 
 
 def _lengths(rows: NDArray[np.floating]) -> NDArray[np.float64]:
-    # Unlike a matrix product, `vecdot` starts no threads, which would spin after each search.
-    lengths: NDArray[np.float64] = np.sqrt(np.maximum(np.vecdot(rows, rows), 1), dtype=np.float64)
+    squares = np.einsum("ij,ij->i", rows, rows)
+    lengths: NDArray[np.float64] = np.sqrt(np.maximum(squares, 1), dtype=np.float64)
     return lengths

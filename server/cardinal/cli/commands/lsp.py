@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from cardinal.cli.numpy_threads import keep_to_one_thread
 from cardinal.engine import claim_stdio, find_root
 
 
@@ -16,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     root = find_root(args.root) if args.root else None
     reader, writer = claim_stdio()
+    keep_to_one_thread()
     from cardinal.lsp.main import serve
 
     serve(reader, writer, root)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 
 from cardinal.cli.hits import (
     Outcome,
@@ -13,6 +12,7 @@ from cardinal.cli.hits import (
     query_of,
     stage_for,
 )
+from cardinal.cli.numpy_threads import keep_to_one_thread
 from cardinal.cli.reading import read
 from cardinal.engine import Engine
 
@@ -45,8 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if args.wait and args.no_wait:
         args.usage_error("--wait and --no-wait exclude each other")
     query = query_of(args.query + args.free_text)
-    # numpy would start a thread for each core, and they spin while the indexer needs the cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    keep_to_one_thread()
 
     def search(engine: Engine) -> Outcome:
         answer = engine.search(query, args.top, args.threshold, details=details_for(args))
