@@ -61,6 +61,8 @@ class Embedder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        # Texts differ in length, so a plan for one run's memory seldom fits the next.
+        options.enable_mem_pattern = False
         options.log_severity_level = 3
         network = str(self.files.network)
         if provider != _CPU:

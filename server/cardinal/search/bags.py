@@ -56,15 +56,15 @@ class Bags:
         self._uses = np.frombuffer(b"".join([each.uses for each in candidates]), np.uint8)
         self._ends = np.cumsum([len(each.uses) for each in candidates])
 
-    def occurrences(self, terms: Sequence[str]) -> tuple[Places, Places, Places]:
+    def occurrences(self, terms: Sieve) -> tuple[Places, Places, Places]:
         """For each of the terms that an entry holds: the entry's row, the term's place, and how
         often the body uses it, which is 0 for a term of the name."""
-        found, places = Sieve(terms).find(self._hashes)
+        found, places = terms.find(self._hashes)
         return self._ends.searchsorted(found, "right"), places, self._uses[found].astype(np.intp)
 
     def counts(self, terms: Sequence[str]) -> tuple[Numbers, Numbers]:
         """The uses in the body and in the name. A row is an entry, and a column a term."""
-        rows, places, uses = self.occurrences(terms)
+        rows, places, uses = self.occurrences(Sieve(terms))
         in_body, in_name = np.zeros((2, len(self._candidates), len(terms)))
         in_body[rows[uses > 0], places[uses > 0]] = uses[uses > 0]
         in_name[rows[uses == 0], places[uses == 0]] = 1
@@ -82,7 +82,7 @@ class Bags:
         terms = sorted(set(names) - {""})
         place_of = {term: place for place, term in enumerate(terms)}
         own = np.array([place_of.get(name, len(terms)) for name in names])
-        rows, places, uses = self.occurrences(terms)
+        rows, places, uses = self.occurrences(Sieve(terms))
         is_use = (uses > 0) & (own[rows] != places)
         rows, places = rows[is_use], places[is_use]
         is_seed = strengths >= np.sort(strengths)[-seeds:][0]

@@ -9,15 +9,13 @@ import numpy as np
 from cardinal.search.bags import Bags, Numbers, largest_by_row
 from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.corpus import Corpus
-from cardinal.search.planner import QueryPlan
+from cardinal.search.forms import QueryForms
 from cardinal.words.terms import terms_of
 
 # BM25's constants, with a name counting as two more uses.
 _SATURATION = 1.2
 _LENGTH_SHARE = 0.6
 _NAME_USES = 2
-# How much an abbreviation counts for its word, and the other way round.
-_OTHER_FORM = 0.7
 # A word that the project lacks would otherwise outweigh all the others.
 _MAX_RARITY = 7.0
 # How many terms of the whole project are mixed into a file's own, to steady a short file.
@@ -31,33 +29,13 @@ class TermMatcher:
     def __init__(
         self,
         corpus: Corpus,
-        plan: QueryPlan,
+        forms: QueryForms,
         candidates: Sequence[Candidate],
         files: Sequence[IndexedFile],
     ) -> None:
-        self._corpus, self._plan = corpus, plan
+        self._corpus, self._forms, self._plan = corpus, forms, forms.plan
         self._candidates, self._files = candidates, files
         self.bags = Bags(candidates)
-        terms = plan.terms
-        self._rarity = np.array([t.weight * corpus.entry_rarity(t.forms[0]) for t in terms])
-        self._is_word = np.array([not term.is_joined for term in terms], bool)
-        self._is_present = np.array([corpus.files_with(t.forms[0]) > 0 for t in terms], bool)
-        # A row for each form of any term: how much it counts for each term, and how close it is.
-        near = {form for t in terms for form in (*t.forms, *t.other_forms, *dict(t.related))}
-        self._forms = {form: row for row, form in enumerate(sorted(near))}
-        self._worth, self._closeness = np.zeros((2, len(near), len(terms)))
-        for at, term in enumerate(terms):
-            for form, closeness in term.related:
-                self._closeness[self._forms[form], at] = closeness
-            for forms, worth in ((term.other_forms, _OTHER_FORM), (term.forms, 1.0)):
-                for form in forms:
-                    self._worth[self._forms[form], at] = worth
-                    self._closeness[self._forms[form], at] = 1
-        # The terms that each form stands for outright, as opposed to being related.
-        self._columns: dict[str, list[int]] = {}
-        for at, term in enumerate(terms):
-            for form in {*term.forms, *term.other_forms}:
-                self._columns.setdefault(form, []).append(at)
         self._in_files = self._count_in_files()
 
     def entries(self) -> tuple[Numbers, Numbers]:
@@ -65,27 +43,27 @@ class TermMatcher:
         closely it holds each term, in that form or a related one."""
         statistics = self._corpus.statistics
         usual_length = max(1, statistics.terms / max(1, statistics.entries))
-        rows, forms, uses = self.bags.occurrences(list(self._forms))
+        rows, forms, uses = self.bags.occurrences(self._forms.sieve)
         lengths = np.array([each.length for each in self._candidates])
         damping = 1 - _LENGTH_SHARE + _LENGTH_SHARE * lengths / usual_length
-        shape = len(lengths), len(self._worth)
+        shape = len(lengths), len(self._forms.worth)
         counts = np.where(uses, uses / damping[rows], _NAME_USES)
         counts = np.bincount(rows * shape[1] + forms, counts, shape[0] * shape[1]).reshape(shape)
-        table = (counts @ self._worth).round(6)
-        closeness = largest_by_row(rows, self._closeness[forms], len(table))
-        bm25 = _total(table / (table + _SATURATION), self._rarity) / self._whole
+        table = (counts @ self._forms.worth).round(6)
+        closeness = largest_by_row(rows, self._forms.closeness[forms], len(table))
+        bm25 = _total(table / (table + _SATURATION), self._forms.rarity) / self._whole
         return bm25, np.maximum(closeness, self._closeness_of_places())
 
     def share_of_words(self, closeness: Numbers) -> Numbers:
         """How much of the query each row holds, its rare words counting for more."""
-        weights = np.minimum(self._rarity, _MAX_RARITY) * self._is_word
+        weights = np.minimum(self._forms.rarity, _MAX_RARITY) * self._forms.is_word
         return _total(closeness, weights) / max(weights.sum(), 1e-9)
 
     def names(self) -> Numbers:
         """The share of each name that the query holds, times the share of the query in the name."""
-        weights = (self._rarity * self._is_word * self._is_present).tolist()
+        weights = (self._forms.rarity * self._forms.is_word * self._forms.is_present).tolist()
         whole = max(sum(weights), 1e-9)
-        typed = {*self._columns, *terms_of(" ".join(self._plan.words))}
+        typed = {*self._forms.columns, *terms_of(" ".join(self._plan.words))}
         fits = np.zeros(len(self._candidates))
         touched = {
             row: own
@@ -102,7 +80,7 @@ class TermMatcher:
                 total += rarity[term]
                 if term in typed:
                     covered += rarity[term]
-                    held.update(self._columns.get(term, ()))
+                    held.update(self._forms.columns.get(term, ()))
             fits[row] = covered / total * sum(map(weights.__getitem__, held)) / whole
         return fits
 
@@ -118,7 +96,7 @@ class TermMatcher:
         usual = _SMOOTHING_TERMS * 1.5 * np.array(holders) / max(1, self._corpus.statistics.terms)
         dilution = np.log1p(np.array([file.term_total for file in self._files]) / _SMOOTHING_TERMS)
         odds = np.log1p(self._in_files / usual) - dilution[:, None]
-        return np.maximum(_total(odds, self._is_present * 1.0), 0)
+        return np.maximum(_total(odds, self._forms.is_present * 1.0), 0)
 
     def file_names(self) -> Numbers:
         """The share of each file's name that the query spells, squared, since half says little.
@@ -140,24 +118,24 @@ class TermMatcher:
 
     @property
     def _whole(self) -> float:
-        return max(float(self._rarity[self._is_word].sum()), 1e-9)
+        return max(float(self._forms.rarity[self._forms.is_word].sum()), 1e-9)
 
     def _closeness_of_places(self) -> Numbers:
         """A module's name speaks for every entry in it."""
         numbers = {file: number for number, file in enumerate(self._files)}
-        table = np.zeros((len(numbers), len(self._rarity)))
+        table = np.zeros((len(numbers), len(self._forms.rarity)))
         for each in self._candidates:
             if each.is_file:
-                for form in self._forms.keys() & each.own_name.split():
+                for form in self._forms.row_of.keys() & each.own_name.split():
                     row = table[numbers[each.file]]
-                    np.maximum(row, self._closeness[self._forms[form]], out=row)
+                    np.maximum(row, self._forms.closeness[self._forms.row_of[form]], out=row)
         return table[[numbers[each.file] for each in self._candidates]]
 
     def _count_in_files(self) -> Numbers:
-        table = np.zeros((len(self._files), len(self._rarity)))
-        forms = list(filter(self._corpus.files_with, sorted(self._columns)))
+        table = np.zeros((len(self._files), len(self._forms.rarity)))
+        forms = list(filter(self._corpus.files_with, sorted(self._forms.columns)))
         for form, counts in zip(forms, self._corpus.counts_in(self._files, forms), strict=True):
-            table += np.asarray(counts)[:, None] * self._worth[self._forms[form]]
+            table += np.asarray(counts)[:, None] * self._forms.worth[self._forms.row_of[form]]
         return table
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from cardinal.errors import UsageError
@@ -10,6 +10,7 @@ from cardinal.search import channels, signals
 from cardinal.search.candidates import Candidate
 from cardinal.search.channels import NEIGHBOURS, Retrieved
 from cardinal.search.corpus import Corpus, Where, among
+from cardinal.search.forms import QueryForms
 from cardinal.search.leads.finder import leads_of, long_text_leads, traces_in
 from cardinal.search.leads.lead import SURE, Lead
 from cardinal.search.limits import READ_CHARS
@@ -31,6 +32,8 @@ class Measured:
     signals: Signals | None = None
     leads: dict[Candidate, Lead] = field(default_factory=dict)
     remarks: tuple[str, ...] = ()
+    # None for a long text.
+    forms: QueryForms | None = None
 
 
 def measure_query(
@@ -50,6 +53,7 @@ def measure_query(
     count = breadth * NEIGHBOURS * (3 if scope.values else 1)
     pending = channels.start_look_up(corpus, semantics, query.text, count)
     plan = plan_query(corpus, query)
+    forms = QueryForms(corpus, plan)
     stop_if_cancelled()
     # Code that shows a quoted text may hold only its key, or its format string.
     unquoted = replace(query, conditions=tuple(c for c in query.conditions if not c.is_quotation))
@@ -67,8 +71,8 @@ def measure_query(
         return Measured(plan, retrieved, remarks=tuple(remarks))
     stop_if_cancelled()
     leads = _by_candidate(led_to, retrieved)
-    measured = signals.measure(corpus, plan, retrieved, leads)
-    return Measured(plan, retrieved, measured, leads, tuple(remarks))
+    measured = signals.measure(corpus, forms, retrieved, leads)
+    return Measured(plan, retrieved, measured, leads, tuple(remarks), forms)
 
 
 def measure_long_text(
@@ -150,9 +154,11 @@ def _entries(corpus: Corpus, leads: Iterable[Lead], scope: Where) -> list[tuple[
 
 
 def _by_candidate(
-    led_to: Iterable[tuple[Candidate, Lead]], retrieved: Retrieved
+    led_to: Sequence[tuple[Candidate, Lead]], retrieved: Retrieved
 ) -> dict[Candidate, Lead]:
     """Each candidate's strongest lead, and of equal ones its first."""
+    if not led_to:
+        return {}
     strongest: dict[tuple[str, int], Lead] = {}
     for entry, lead in sorted(led_to, key=lambda pair: -pair[1].strength):
         strongest.setdefault((entry.file.path, entry.id), lead)

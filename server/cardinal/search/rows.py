@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from cardinal.search.bags import Bags, Numbers
+from cardinal.search.bags import Bags, Numbers, Sieve
 from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.cards import NAMED
 from cardinal.search.channels import Retrieved, similarities
 from cardinal.search.corpus import Corpus, Where
+from cardinal.search.forms import QueryForms
 from cardinal.search.leads.lead import SURE
 from cardinal.search.matching import TermMatcher
 from cardinal.search.measuring import Measured
@@ -75,7 +76,7 @@ def with_unrelated_last(measured: Measured, chances: Numbers) -> tuple[Numbers, 
         return chances, is_apart
     name = retrieved.candidates[int(chances.argmax())]
     words = name.own_name.split()
-    holders = set(Bags(retrieved.candidates).occurrences([name.spelling])[0].tolist())
+    holders = set(Bags(retrieved.candidates).occurrences(Sieve([name.spelling]))[0].tolist())
     for row, each in enumerate(retrieved.candidates):
         is_related = row in holders or each in retrieved.matches or each in measured.leads
         is_apart[row] = not (is_related or set(words) <= set(each.own_name.split()))
@@ -135,7 +136,7 @@ def best_definition_in(
         close = {each: cosine for each, cosine in cosines.items() if cosine >= least}
         retrieved.similarities |= close
         return max(close, key=close.__getitem__, default=file_row)
-    bm25 = TermMatcher(corpus, plan, members, [file]).entries()[0]
+    bm25 = TermMatcher(corpus, QueryForms(corpus, plan), members, [file]).entries()[0]
     return members[int(bm25.argmax())] if bm25.any() else file_row
 
 

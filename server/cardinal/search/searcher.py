@@ -23,7 +23,7 @@ from cardinal.search.corpus import Corpus
 from cardinal.search.hits import Ranked, hits_of
 from cardinal.search.limits import check_options, check_query
 from cardinal.search.measuring import Measured, measure_long_text, measure_query
-from cardinal.search.passages import SCREEN_LINES, PassageFinder
+from cardinal.search.passages import SCREEN_LINES, best_passage
 from cardinal.search.planner import LONG_TEXT
 from cardinal.search.ranking import Ranking, rank, rank_long_text
 from cardinal.search.results import Answer, PlanSummary
@@ -111,7 +111,6 @@ class Searcher:
         # The candidates are in the order of path and line, which a stable sort keeps for ties.
         by_score = np.argsort(-scores, kind="stable")
         order = by_score[chances[by_score] != 0].tolist()
-        passages = PassageFinder(self._corpus, plan) if self._opens_at_passages else None
         for at in range(0, len(order), limit):
             batch = order[at : at + limit]
             explanations = ranking.shares(batch) if explain else [()] * len(batch)
@@ -124,19 +123,20 @@ class Searcher:
                     each = each if other.id in present else other
                 similarity = retrieved.similarities.get(each)
                 score, apart = float(scores[row]), bool(is_apart[row])
-                passage = _passage(passages, measured, each) if passages else None
+                passage = self._passage(measured, each) if self._opens_at_passages else None
                 yield Ranked(each, score, similarity, shares, lead, apart, passage)
+
+    def _passage(self, measured: Measured, entry: Candidate) -> int | None:
+        if lead := measured.leads.get(entry):
+            return lead.line if lead.line - entry.start_line > SCREEN_LINES else None
+        is_named = entry in measured.retrieved.matches or measured.plan.kind == "symbol"
+        if is_named or not (entry.is_function and measured.forms):
+            return None
+        return best_passage(self._corpus, measured.forms, entry)
 
     def _stop_if_cancelled(self) -> None:
         if self._cancelled and self._cancelled():
             raise Cancelled
-
-
-def _passage(passages: PassageFinder, measured: Measured, entry: Candidate) -> int | None:
-    if lead := measured.leads.get(entry):
-        return lead.line if lead.line - entry.start_line > SCREEN_LINES else None
-    is_named = entry in measured.retrieved.matches or measured.plan.kind in ("symbol", LONG_TEXT)
-    return passages.best_in(entry) if entry.is_function and not is_named else None
 
 
 def ranking_of(measured: Measured, weights: Weights, threshold: float | None = None) -> Ranking:

@@ -12,6 +12,7 @@ from cardinal.search.bags import Numbers, Places
 from cardinal.search.candidates import Candidate, IndexedFile
 from cardinal.search.channels import Retrieved
 from cardinal.search.corpus import Corpus
+from cardinal.search.forms import QueryForms
 from cardinal.search.leads.lead import Lead
 from cardinal.search.matching import TermMatcher
 from cardinal.search.planner import QueryPlan
@@ -39,11 +40,11 @@ class Signals:
 
 
 def measure(
-    corpus: Corpus, plan: QueryPlan, retrieved: Retrieved, leads: Mapping[Candidate, Lead]
+    corpus: Corpus, forms: QueryForms, retrieved: Retrieved, leads: Mapping[Candidate, Lead]
 ) -> Signals:
-    candidates = retrieved.candidates
+    plan, candidates = forms.plan, retrieved.candidates
     files, file_of, starts = by_file(candidates)
-    matcher = TermMatcher(corpus, plan, candidates, files)
+    matcher = TermMatcher(corpus, forms, candidates, files)
     bm25, closeness = matcher.entries()
     lines = np.array([each.end_line - each.start_line + 1 for each in candidates])
     own = {
@@ -51,13 +52,13 @@ def measure(
         "words": matcher.share_of_words(closeness),
         "name words": matcher.names(),
         "name": _named(retrieved),
-        "card": np.array([retrieved.card_scores.get(each, 0.0) for each in candidates]),
+        "card": _column(candidates, retrieved.card_scores),
         "meaning": meaning_of(candidates, retrieved.similarities),
         "no function": np.array([not each.is_function for each in candidates], float),
         "short": np.clip((_FULL_LINES - lines) / (_FULL_LINES - 2), 0, 1),
         "private": np.array([not each.public for each in candidates], float),
     }
-    own["lead"] = np.array([leads[each].strength if each in leads else 0.0 for each in candidates])
+    own["lead"] = _column(candidates, {each: lead.strength for each, lead in leads.items()})
     own["length"] = np.log(np.minimum(lines, _LONG_LINES)) / 5 * (1 - own["no function"])
     own["no name"] = np.array([not each.is_definition for each in candidates], float)
     strengths = 7 * own["meaning"] + 2 * own["words"] + own["text"] / 2
@@ -112,7 +113,13 @@ def _named(retrieved: Retrieved) -> Numbers:
         / definers[_name_in_file(each)[0]] ** 0.25
         for each, match in retrieved.matches.items()
     }
-    return np.array([values.get(each, 0.0) for each in retrieved.candidates])
+    return _column(retrieved.candidates, values)
+
+
+def _column(candidates: Sequence[Candidate], values: Mapping[Candidate, float]) -> Numbers:
+    if not values:
+        return np.zeros(len(candidates))
+    return np.array([values.get(each, 0.0) for each in candidates])
 
 
 def _name_in_file(candidate: Candidate) -> tuple[str, IndexedFile]:
@@ -122,6 +129,8 @@ def _name_in_file(candidate: Candidate) -> tuple[str, IndexedFile]:
 def meaning_of(candidates: Sequence[Candidate], known: Mapping[Candidate, float]) -> Numbers:
     """An entry without a vector takes its file's cosine, or else a low one, so that text can still
     lift it while the index fills."""
+    if len(known) == len(candidates):
+        return np.array([known[each] for each in candidates])
     low = sorted(known.values())[len(known) // 4] if known else 0.0
     of_file = {each.file: cosine for each, cosine in known.items() if each.is_file}
     return np.array([known.get(c, of_file.get(c.file, low)) for c in candidates])

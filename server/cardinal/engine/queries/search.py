@@ -196,13 +196,16 @@ def _with_own_dependents(snapshot: Snapshot, hits: Sequence[Hit]) -> tuple[Hit, 
     def count(hit: Hit) -> int | None:
         if hit.kind == "file":
             return hit.dependents
-        target = graph.target(hit.path, hit.qualified_name)
-        if target is None or not is_whole or not gaps.is_followed(snapshot, target):
+        # The count goes by the name alone, which spares most hits a look-up.
+        named = Target(hit.path, hit.qualified_name, hit.kind)
+        if not is_whole or named.is_key or not gaps.is_followed(snapshot, named):
             return None
-        if files := graph.dependent_count(target):
+        if files := graph.dependent_count(named):
             return files
         # What only names its file, as a list of plugins does, may call anything in it.
-        return 0 if hit.dependents is not None and _is_surely_leaf(snapshot, target) else None
+        if hit.dependents is None or not (target := graph.target(hit.path, hit.qualified_name)):
+            return None
+        return 0 if _is_surely_leaf(snapshot, target) else None
 
     return tuple(
         hit if (n := count(hit)) is None else replace(hit, own_dependents=n) for hit in hits
