@@ -7,14 +7,19 @@ import random
 import pytest
 
 from cardinal.analysis.source import FileText, analyse
+from cardinal.engine import Engine
+from cardinal.engine.neighbours import IndexerSemantics
 from cardinal.graph.graph import Graph
 from cardinal.search import cache, texts
 from cardinal.search.cache import SearchCache
+from cardinal.search.channels import NEIGHBOURS
 from cardinal.search.corpus import Corpus
 from cardinal.search.preloading import preload
 from cardinal.search.searcher import Searcher
 from cardinal.search.texts import SavedTexts
-from cardinal.store import files
+from cardinal.store import files, vectors
+from cardinal.store.geometry import VectorTable, scan
+from cardinal.store.schema import empty_index
 from cardinal.store.text_index import TextChanges
 from cardinal.words.terms import terms_of
 from cardinal.workspace import identity
@@ -145,3 +150,63 @@ def test_a_credential_stays_masked_whether_or_not_the_index_has_seen_it(project)
         for text in (corpus.text(path), corpus.lines(path)[0]):
             assert text.startswith("TOKEN")
             assert token not in text
+
+
+def test_a_passage_follows_an_edit_of_a_function_that_was_read_ahead(project, settled):
+    def source(before):
+        lines = ["step()"] * 180
+        lines[before] = "refundVoucher(größe)"
+        return "def run():\n" + "".join(f"    {line}\n" for line in lines)
+
+    first = project({"a.py": source(90)}).corpus
+    kept = SearchCache(first.db)
+    for before in (90, 120):
+        save(first, "a.py", source(before))
+        os.utime(first.root / "a.py", (before, before))
+        corpus = corpus_with(kept := SearchCache.current(first.db, kept), first)
+        preload(corpus)
+        for query in ("refund a voucher", "the größe"):
+            assert Searcher(corpus, None).search(query, 1).hits[0].start_line == before + 2
+
+
+def test_the_vector_table_finds_what_an_exact_scan_does():
+    chance, db = random.Random(17), empty_index()
+    # Few different values make for ties, which go by key.
+    rows = [(key - 150, bytes(chance.choices([0, 127, 129], k=4))) for key in range(300)]
+    chance.shuffle(rows)
+    db.executemany("INSERT INTO vectors VALUES (?, ?)", rows)
+    table = VectorTable(rows)
+    for count in (1, 7, 300, 999):
+        query = chance.randbytes(4)
+        assert table.nearest(query, count) == scan(vectors.read_all(db), query, count)
+
+
+def test_an_editor_finds_neighbours_by_itself_and_follows_saves(model, open_engine, monkeypatch):
+    command = open_engine({f"m{n}.py": f"def {word}(): ...\n" for n, word in enumerate(WORDS)})
+    counts, nearest = [], IndexerSemantics.nearest
+
+    def noting(self, query, count):
+        counts.append(count)
+        return nearest(self, query, count)
+
+    with Engine(command.root, interactive=True) as editor:
+        editor.catch_up("vectors")
+        editor.warm_up()
+        (editor.root / "c.py").write_text("def feed_puppy(): ...\n")
+        editor.catch_up("vectors")
+        monkeypatch.setattr(IndexerSemantics, "nearest", noting)
+        answer, expected = (each.search("canine nourishment") for each in (editor, command))
+    assert (answer.hits[0].name, answer.plan.channels) == ("feed_puppy", ("vectors",))
+    assert answer.hits == expected.hits
+    assert counts == [0, NEIGHBOURS]
+
+
+def test_no_vector_table_is_kept_while_vectors_are_missing(project):
+    corpus = project({"a.py": "def pay(): ...\n"}).corpus
+    preload(corpus)
+    *first, last = vectors.next_queued(corpus.db, 9, ())
+    vectors.save(corpus.db, dict.fromkeys(first, b"\1\0"))
+    assert first
+    assert corpus.vector_table is None
+    vectors.save(corpus.db, {last: b"\0\1"})
+    assert corpus.vector_table.nearest(b"\0\1", 1) == [last]

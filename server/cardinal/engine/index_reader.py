@@ -25,7 +25,9 @@ class IndexReader:
         self._client = client
         self._buffers = Buffers(view)
         patience = 0.0 if interactive else _MODEL_PATIENCE_SECONDS
-        semantics = IndexerSemantics(client, patience) if client.user.model else None
+        server = client.user.chroma
+        keeps_vectors = interactive and not (server and server.search == "server")
+        semantics = IndexerSemantics(client, patience, keeps_vectors) if client.user.model else None
         self._snapshots = Snapshots(client.location, self._buffers, semantics)
 
     def close(self) -> None:

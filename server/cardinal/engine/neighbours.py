@@ -16,7 +16,8 @@ _MAX_EMBEDDED_AT_ONCE = 64
 
 
 class IndexerSemantics:
-    def __init__(self, client: IndexerClient, patience: float) -> None:
+    def __init__(self, client: IndexerClient, patience: float, keeps_vectors: bool) -> None:
+        self.keeps_vectors = keeps_vectors
         self._client = client
         self._patience = patience
         self._timeout = patience + _ANSWER_SECONDS

@@ -49,8 +49,6 @@ class SearchCache:
         self._paths: PathKinds | None = None
         self._earlier_paths: PathKinds | None = None
         self._postings: Postings | None = None
-        # Set by a process that stays to serve many searches.
-        self.keeps_vectors = False
         self._vector_table: VectorTable | None = None
         self._files: dict[int, IndexedFile] = {}
         self._candidates: dict[int, Candidate] = {}
@@ -65,7 +63,6 @@ class SearchCache:
         cache = cls(db)
         cache.texts, cache._earlier_paths = last.texts, last._paths or last._earlier_paths
         if cache.keeps_entries:
-            cache.keeps_vectors = last.keeps_vectors
             # In this order, since another thread may be adding a file and then its entries.
             candidates = last._candidates.copy()
             cache._files = kept = unchanged(db, last._files.copy())
@@ -90,8 +87,8 @@ class SearchCache:
         return self._postings
 
     def vector_table(self, db: sqlite3.Connection) -> VectorTable | None:
-        """None until all vectors are stored. After that, they change only with the text."""
-        if self._vector_table is None and self.keeps_vectors and not vectors.any_queued(db):
+        """As `postings`, once all vectors are stored. Then they change only with the text."""
+        if self._vector_table is None and self.postings(db) and not vectors.any_queued(db):
             from cardinal.store.geometry import VectorTable
 
             rows = vectors.read_all(db).fetchall()

@@ -131,7 +131,7 @@ def start_look_up(
     """As `Semantics.nearest`. Vectors that are in memory are compared here, which is quicker."""
     if not semantics or not any(map(str.isalnum, text)):
         return lambda: None
-    if (table := corpus.vector_table) is None:
+    if not (table := semantics.keeps_vectors and corpus.vector_table):
         return semantics.nearest(text, count)
     embedded = semantics.nearest(text, 0)
 

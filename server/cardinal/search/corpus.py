@@ -184,10 +184,6 @@ class Corpus:
             if key in blobs:
                 each.vector = blobs[key]
 
-    def keep_vectors(self) -> None:
-        """From now on, find neighbours in memory."""
-        self._cache.keeps_vectors = True
-
     @property
     def vector_table(self) -> VectorTable | None:
         return self._cache.vector_table(self.db)

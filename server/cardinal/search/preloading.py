@@ -14,7 +14,6 @@ def preload(corpus: Corpus) -> None:
         return
     candidates = corpus.stored.load(row[0] for row in corpus.db.execute("SELECT id FROM entries"))
     corpus.load_vectors(candidates)
-    corpus.keep_vectors()
     corpus.recall(" ".join([f"{each.spelling} {each.own_name}" for each in candidates]).split())
     _read_long_functions(corpus, candidates)
 

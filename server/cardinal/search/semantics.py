@@ -14,6 +14,9 @@ class Neighbourhood(NamedTuple):
 
 
 class Semantics(Protocol):
+    # Whether this process may keep a small project's vectors, and find neighbours among them.
+    keeps_vectors: bool
+
     def nearest(self, query: str | bytes, count: int) -> Callable[[], Neighbourhood | None]:
         """Start a look-up by text or by vector. The returned function waits for its result."""
 
