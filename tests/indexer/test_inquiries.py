@@ -66,6 +66,9 @@ class Indexing:
         assert self.stage.step(self.live)
         assert self.inquiries.await_served(inquiry, 0)
 
+    def corpus(self):
+        return Corpus(self.db, self.root, {}, SearchCache(self.db), Graph(self.db, self.root, {}))
+
     def finish_text(self):
         while self.live.step_text():
             pass
@@ -100,22 +103,40 @@ def test_rarity_goes_by_the_whole_project_and_not_by_the_files_that_were_picked(
     files = {f"m{n}.py": f"def load_{n}():\n{filler}" for n in range(300)}
     files |= {f"z{n}.py": f"def ferment_{n}():\n{filler}" for n in range(5)}
     indexing = Indexing(tmp_path, {**files, "zz.py": "def load_ferment(): ...\n"})
-
-    def corpus():
-        graph = Graph(indexing.db, indexing.root, {})
-        return Corpus(indexing.db, indexing.root, {}, SearchCache(indexing.db), graph)
-
     with contextlib.closing(indexing.db):
         indexing.serve(inquiry_of_search("ferment"))
-        early = corpus()
+        early = indexing.corpus()
         assert len(listings.paths(indexing.db)) == 6
         assert early.statistics.files == 306
         assert early.entries_with("load") == pytest.approx(301, rel=0.3)
         assert early.entry_rarity("ferment") > 3 * early.entry_rarity("load")
         indexing.finish_text()
-        assert corpus().statistics.entries == 612
-        assert corpus().entries_with("load") == 301
+        assert indexing.corpus().statistics.entries == 612
+        assert indexing.corpus().entries_with("load") == 301
         assert get_meta(indexing.db, "estimate") is None
+
+
+ROUTES = "from flask import Flask\napp = Flask(__name__)\n" + "".join(
+    f'@app.route("/p{n}")\ndef page_{n}(): ...\n' for n in range(12)
+)
+
+
+@pytest.mark.parametrize(
+    ("unread", "is_application"),
+    [
+        ({"shop/routes.py": ROUTES}, True),
+        ({f"templates/p{n}.html": "<p>{{ price }}</p>" for n in range(4)}, True),
+        ({"tests/routes.py": ROUTES}, False),
+    ],
+)
+def test_an_application_is_ranked_as_one_from_the_first_answer(tmp_path, unread, is_application):
+    indexing = Indexing(tmp_path, {**project(30), **BAKERY, **unread})
+    with contextlib.closing(indexing.db):
+        indexing.serve(inquiry_of_search("ferment"))
+        assert unread.keys().isdisjoint(listings.paths(indexing.db))
+        assert indexing.corpus().is_application == is_application
+        indexing.assert_ends_as_usual()
+        assert indexing.corpus().is_application == is_application
 
 
 def test_the_estimate_keeps_no_word_of_a_file_that_is_unread(tmp_path):

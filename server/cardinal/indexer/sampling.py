@@ -1,11 +1,12 @@
-"""Estimate the counts of a project's terms from short passages, spread evenly over its text."""
+"""Estimate what ranking must know of a whole project, from short passages spread over its text."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from cardinal.frameworks.routes import rough_count
 from cardinal.store.estimates import Estimate
 from cardinal.words.terms import joined_in, terms_in, tokens_of
 from cardinal.workers.pool import Pool
@@ -16,6 +17,8 @@ from cardinal.workspace.raw import read_raw
 _PASSAGES = 4_000
 # A passage stands for an entry, and is as long as the usual one.
 _PASSAGE_BYTES = 500
+_PATHS = 500
+_ROUTE_FILES, _ROUTE_BYTES = 40, 20_000
 
 # A file's full path, and where a passage starts in it.
 _Place = tuple[str, int]
@@ -37,7 +40,14 @@ def estimate_from_sample(root: Path, sizes: Mapping[str, int], pool: Pool) -> Es
         entries=round(len(lengths) * scale),
         terms=round(sum(lengths) * scale),
         entries_with={term: round(count * scale) for term, count in holders.items()},
+        paths=list(sizes)[:: 1 + len(sizes) // _PATHS],
+        routes=_routes(root, sizes),
     )
+
+
+def _routes(root: Path, paths: Iterable[str]) -> int:
+    holders = rough_count.likely_holders(paths, _ROUTE_FILES)
+    return sum(rough_count.count_routes(read_raw(f"{root}/{p}", _ROUTE_BYTES)) for p in holders)
 
 
 def _places(root: Path, sizes: Mapping[str, int], stride: float) -> Iterator[_Place]:

@@ -17,7 +17,7 @@ from cardinal.lazy import lazy
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.texts import Lines, read_text
+from cardinal.search.texts import SplitText, read_text
 from cardinal.store import files, links_keys, listings, vectors
 from cardinal.store.database import transaction
 from cardinal.store.records import Buffer, Entry
@@ -136,7 +136,7 @@ class Corpus:
         self.statistics = cache.statistics
         self.stored = EntryIndex(db, cache, list(buffers))
         self._cache = cache
-        self._lines: dict[str, Lines] = {}
+        self._lines: dict[str, SplitText] = {}
 
     @lazy
     def indexes(self) -> Sequence[EntryIndex]:
@@ -155,10 +155,12 @@ class Corpus:
     @lazy
     def is_application(self) -> bool:
         """People ask an application what it does, and a library where its parts are."""
+        if estimate := self._cache.estimate:
+            return _is_application(estimate.routes, PathKinds.of(estimate.paths))
         routes = links_keys.with_text(self.db, ROUTE, None)
         holders = {row.holder for row in routes if row.is_main and row.holder_name}
         handlers = sum(role_of(path) == "source" for path, _ in holders)
-        return handlers >= _APPLICATION_ROUTES or self.paths.front_end >= _APPLICATION_FRONT_END
+        return _is_application(handlers, self.paths)
 
     def index_of(self, file: IndexedFile) -> EntryIndex:
         return self.stored if file.is_stored else self.indexes[-1]
@@ -207,11 +209,11 @@ class Corpus:
         except Skip:
             return ""
 
-    def lines(self, path: str) -> Lines:
+    def lines(self, path: str) -> SplitText:
         """The same ones until `forget_lines`, even if the file is saved meanwhile."""
         if path not in self._lines:
             self._lines[path] = (
-                Lines(self.buffers[path].text)
+                SplitText(self.buffers[path].text)
                 if path in self.buffers
                 else self._cache.texts.lines(
                     self.root, path, lambda: listings.digest(self.db, path)
@@ -277,6 +279,10 @@ class Corpus:
 
 def briefs(candidates: Iterable[Candidate]) -> Iterable[Brief]:
     return map(attrgetter("id", "file.path", "file.role"), candidates)
+
+
+def _is_application(routes: int, paths: PathKinds) -> bool:
+    return routes >= _APPLICATION_ROUTES or paths.front_end >= _APPLICATION_FRONT_END
 
 
 def _rarity(holders: int, total: int) -> float:

@@ -22,7 +22,7 @@ def read_text(root: Path, path: str, digest: str | None) -> str:
     return text if digest_of(text) == digest else screen(path, text)
 
 
-class Lines(list[str]):
+class SplitText(list[str]):
     """A file's lines, with what searches have worked out from them."""
 
     def __init__(self, text: str) -> None:
@@ -33,7 +33,7 @@ class Lines(list[str]):
 
 class _SavedText(NamedTuple):
     stamp: str
-    lines: Lines
+    lines: SplitText
 
 
 class SavedTexts:
@@ -44,16 +44,16 @@ class SavedTexts:
         self._bytes = 0
         self._changing = threading.Lock()
 
-    def lines(self, root: Path, path: str, digest: Callable[[], str | None]) -> Lines:
+    def lines(self, root: Path, path: str, digest: Callable[[], str | None]) -> SplitText:
         """One empty line if the file is gone."""
         try:
             # Taken first, so that a save during the reading leaves an outdated stamp.
             stamp = stamp_of(os.lstat(f"{root}/{path}"))
             saved = self._kept.get(path)
             if saved is None or saved.stamp != stamp:
-                saved = _SavedText(stamp, Lines(read_text(root, path, digest())))
+                saved = _SavedText(stamp, SplitText(read_text(root, path, digest())))
         except (OSError, Skip):
-            return Lines("")
+            return SplitText("")
         if stamp != as_unverified(stamp):
             self._keep(path, saved)
         return saved.lines

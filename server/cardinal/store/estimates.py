@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardinal.store.database import get_meta, set_meta, transaction
@@ -19,12 +20,15 @@ _ENTRIES_PER_FILE = 3
 
 
 class Estimate(NamedTuple):
-    """Each figure is a floor under the index's own count."""
+    """Each count is a floor under the index's own."""
 
     files: int
     entries: int
     terms: int
     entries_with: dict[str, int]
+    # These tell an application from a library. The paths are a fair sample of all.
+    paths: Sequence[str] = ()
+    routes: int = 0
 
     def holders(self, term: str, entries: int, files: int) -> tuple[int, int]:
         """How many entries and files will hold a term, given how many do now."""
