@@ -44,6 +44,19 @@ def test_a_callback_in_an_object_that_is_handed_on_is_not_unused(open_engine):
     assert not engine.references("load.on_progress").known
 
 
+def test_a_go_method_may_satisfy_a_librarys_interface(open_engine):
+    code = (
+        'package feeds\n\nimport "sort"\n\ntype byName struct{}\n\n'
+        "func (b byName) Swap(i, j int) {}\nfunc (b byName) swapAll() {}\n"
+        "func MarshalFeeds(b byName) { sort.Sort(b) }\n"
+    )
+    engine = open_engine({"go.mod": "module feeds\n", "feeds.go": code})
+    assert "through an interface" in engine.impact("byName.Swap").reason
+    assert engine.references("byName.swapAll").known and engine.references("MarshalFeeds").known
+    counts = {hit.name: hit.own_dependents for hit in engine.search("swap").hits}
+    assert counts["Swap"] is None
+
+
 def test_a_patch_of_a_library_is_not_unused(open_engine):
     code = "module Mail\n  class Message\n    def find_attachment; end\n  end\nend\n"
     own = "class MailBox\n  def sweep_drafts; end\nend\n"

@@ -36,6 +36,8 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     implicit = language_for(path).implicit_names
     if re.match(r"__\w+__$", name) or (implicit and re.match(implicit, name)):
         return "the language or a library may call it by its name"
+    if _may_satisfy_an_interface(tables, target):
+        return "a library may call it through an interface"
     head = text.split("\n", target.line)[target.lead_line - 1 : target.line]
     if _DECORATOR.search("\n".join(head)):
         return "a decorator or an annotation may register it"
@@ -60,6 +62,11 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
     if _may_patch_a_library(tables, path, target.name):
         return "it may be a patch of a library's class"
     return ""
+
+
+def _may_satisfy_an_interface(tables: LinkTables, target: Target) -> bool:
+    is_method = target.kind == "method" and language_for(target.path).has_implicit_interfaces
+    return is_method and tables.stored.is_public(target.path, target.name)
 
 
 def _is_named_to_a_framework(tables: LinkTables, path: str, name: str, depth: int = 2) -> bool:

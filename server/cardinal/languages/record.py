@@ -174,6 +174,8 @@ class Language(NamedTuple):
     constructors: tuple[str, ...] = ()
     # Matches the names of definitions that the language or its libraries call unasked.
     implicit_names: str = ""
+    # Whether a type satisfies an interface by its public methods, without naming it.
+    has_implicit_interfaces: bool = False
     # Whether any file can add to a library's class. The project's own are named as their files are.
     has_open_classes: bool = False
     testing: Testing = Testing()

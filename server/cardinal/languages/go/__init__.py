@@ -13,8 +13,8 @@ GO = Language(
     has_folder_modules=True,
     aliases=("golang",),
     family="go",
-    implicit_names=r"(init|main)$|(Un)?[Mm]arshal|ServeHTTP|TableName|"
-    r"(Before|After)(Save|Create|Update|Delete|Find)$|(Read|Write)(At|To|From)|Is[A-Z]|\w+(Addr|Deadline)$",
+    implicit_names=r"(init|main)$",
+    has_implicit_interfaces=True,
     manifests=("go.mod", "go.work"),
 )
 LANGUAGES = (GO,)
