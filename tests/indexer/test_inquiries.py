@@ -6,6 +6,7 @@ import pytest
 
 from cardinal.engine import Cursor, Engine
 from cardinal.engine.inquiring import inquiry_of_hover, inquiry_of_search
+from cardinal.frameworks.routes.rough_count import count_routes
 from cardinal.graph.graph import Graph
 from cardinal.indexer.changes import compare_all
 from cardinal.indexer.generation import Generation
@@ -126,6 +127,7 @@ ROUTES = "from flask import Flask\napp = Flask(__name__)\n" + "".join(
     [
         ({"shop/routes.py": ROUTES}, True),
         ({f"templates/p{n}.html": "<p>{{ price }}</p>" for n in range(4)}, True),
+        ({f"ui/c{n}/c.{end}": "" for n in range(240) for end in ("css", "html", "js")}, True),
         ({"tests/routes.py": ROUTES}, False),
     ],
 )
@@ -137,6 +139,24 @@ def test_an_application_is_ranked_as_one_from_the_first_answer(tmp_path, unread,
         assert indexing.corpus().is_application == is_application
         indexing.assert_ends_as_usual()
         assert indexing.corpus().is_application == is_application
+
+
+@pytest.mark.parametrize(
+    ("line", "count"),
+    [
+        ('path("cart/", views.cart),', 1),
+        ("resources :carts", 1),
+        ("Route::get('cart', CartController::class);", 1),
+        ('@GetMapping("/cart")', 1),
+        ('[HttpGet("cart")]', 1),
+        ("router.post('/cart', add)", 1),
+        ('mux.HandleFunc("GET /cart", show)', 1),
+        ('prices.get("cart")', 0),
+        ('# @app.route("/cart")', 0),
+    ],
+)
+def test_routes_are_counted_in_raw_text(line, count):
+    assert count_routes(f"first\n    {line}\n".encode()) == count
 
 
 def test_the_estimate_keeps_no_word_of_a_file_that_is_unread(tmp_path):

@@ -210,3 +210,9 @@ def test_no_vector_table_is_kept_while_vectors_are_missing(project):
     assert corpus.vector_table is None
     vectors.save(corpus.db, {last: b"\0\1"})
     assert corpus.vector_table.nearest(b"\0\1", 1) == [last]
+
+
+def test_an_editor_leaves_the_neighbours_to_a_server_that_was_chosen_for_them(model, home, sample):
+    (home / "config.toml").write_text('[chroma]\nurl = "http://127.0.0.1:1"\nsearch = "server"\n')
+    with Engine(sample, interactive=True) as editor, editor.snapshot() as snapshot:
+        assert not snapshot.semantics.keeps_vectors

@@ -125,7 +125,10 @@ class Evidence:
     def is_used_nearby(self) -> bool:
         """Whether the rest of a definition's own file uses it."""
         path, name = self._target.path, self._target.name
+        if not name:
+            return False
         if self._target.is_field:
+            # Its declaration can be a use too, which only `uses` leaves out.
             owners: Iterable[str] = (use.owner for use in self.uses(within=[path]))
         else:
             owners = (
@@ -134,7 +137,7 @@ class Evidence:
                 for row in self._tables.uses_of(lookup.path, lookup.name, within=[path])
                 if self._grade(lookup, row)
             )
-        return bool(name) and any(not f"{owner}.".startswith(f"{name}.") for owner in owners)
+        return any(not f"{owner}.".startswith(f"{name}.") for owner in owners)
 
     def _each_lookup(self, without: Collection[str]) -> Iterator[_Lookup]:
         """`without` the mentions of those names."""

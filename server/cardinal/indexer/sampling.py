@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -40,7 +41,8 @@ def estimate_from_sample(root: Path, sizes: Mapping[str, int], pool: Pool) -> Es
         entries=round(len(lengths) * scale),
         terms=round(sum(lengths) * scale),
         entries_with={term: round(count * scale) for term, count in holders.items()},
-        paths=list(sizes)[:: 1 + len(sizes) // _PATHS],
+        # A stride would keep step with folders that all hold the same few kinds of file.
+        paths=random.Random(0).sample(list(sizes), min(_PATHS, len(sizes))),
         routes=_routes(root, sizes),
     )
 

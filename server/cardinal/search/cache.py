@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from cardinal.search.postings import Postings
     from cardinal.store.geometry import VectorTable
 
-# An entry takes about 1.5 kB with its vector. A larger project's are read for each search.
+# An entry takes about 1.5 kB, and as much again in a `VectorTable`. A larger project's are read for
+# each search.
 MAX_KEPT_ENTRIES = 20_000
 _MAX_KEPT_TERMS = 50_000
 

@@ -196,19 +196,20 @@ def vectors_of(
 
 def _best(corpus: Corpus, plan: QueryPlan, ordered: Iterable[Brief], count: int) -> list[int]:
     """The first `count` entries, and the first of wanted roles."""
-    roles, cluttering = [r for r in ROLES if plan.distance_to(r) == 0], corpus.paths.clutter
+    roles = [role for role in ROLES if plan.distance_to(role) == 0]
+    clutter_paths = corpus.paths.clutter
     plain: list[int] = []
     wanted: list[int] = []
     clutter: dict[int, str] = {}
     for entry_id, path, role in ordered:
-        if path in cluttering:
+        if path in clutter_paths:
             clutter[entry_id] = path
         elif len(wanted) < count:
             plain.append(entry_id)
             if role in roles:
                 wanted.append(entry_id)
-        elif not cluttering:
-            break
+        elif not clutter_paths:
+            break  # The rest could only add clutter.
     english_first = sorted(clutter, key=lambda each: not is_english_translation(clutter[each]))
     kept = english_first[: max(_CLUTTER, count - len(plain))]
     return [*plain[: count // 2], *wanted, *kept, *plain[: count - len(wanted)]]

@@ -17,9 +17,9 @@ _ENDINGS = (
 _ROUTE = re.compile(
     rb"""^[ \t]*+(?:
         (?:re_)?path\(\s*+r?["'] | resources?\ : | (?:get|post)\ ["'] | Route::
-        | @\w++Mapping\b | (?:@|\#?\[(?:Http)?)(?:Get|Post|Put|Delete|Route)\b
+        | @\w+Mapping\b | (?:@|\#?\[(?:Http)?)(?:Get|Post|Put|Delete|Route)\b
         | @?[\w.]+\.(?i:route|get|post|put|delete|handle|handlefunc|handlerfunc)
-          \([^()\n]{0,40}?["']/
+          \([^()\n]{0,40}?["'](?:[A-Z]++\ )?/
     )""",
     re.M | re.X,
 )
