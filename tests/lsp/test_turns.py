@@ -1,10 +1,14 @@
 import asyncio
 import sys
 import threading
+from contextlib import closing
 from pathlib import Path
 
+from cardinal.engine.cancelling import cancellable
+from cardinal.engine.queries.cards.live import LiveCards
 from cardinal.lsp import turns
 from cardinal.lsp.turns import Turns
+from cardinal.workspace.view import FileView
 from tests.lsp.editor import WAIT_SECONDS, editor_on
 from tests.support import write_files
 
@@ -74,3 +78,11 @@ async def test_a_slow_request_reads_nothing_while_a_client_hovers(tmp_path):
         await asyncio.wait_for(is_slow.wait(), WAIT_SECONDS)
         assert "cart" in await editor.hover("tax.py", 0, 5)
         assert await slow == {"stoodAside": True, "rowsMeanwhile": 0}
+
+
+def test_reading_the_cards_can_stand_aside_before_each_file(tmp_path):
+    root, checks = write_files(tmp_path, {f"m{n}.py": "x = 1\n" for n in range(5)}), []
+    cards = LiveCards(FileView(root), lambda _: None)
+    with closing(cards), cancellable(lambda: checks.append(True)):
+        cards.load(None)
+    assert len(checks) == 5

@@ -68,11 +68,18 @@ class Loader:
     Grammars run in `pool`, since they can crash. Without one they run in this process.
     `extra_paths` are scanned besides the configured source roots. A `lenient` loader goes on past a
     refused configuration, with the last sound one, and leaves the reasons in `config_faults`.
+    `give_way` is called before each file is read, and may wait for more urgent work.
     """
 
     def __init__(
-        self, root: Path, pool: Pool | None, extra_paths: Sequence[str] = (), lenient: bool = False
+        self,
+        root: Path,
+        pool: Pool | None,
+        extra_paths: Sequence[str] = (),
+        lenient: bool = False,
+        give_way: Callable[[], object] = lambda: None,
     ) -> None:
+        self._give_way = give_way
         self._is_lenient = lenient
         self.config_faults: tuple[Finding, ...] = ()
         self._root = root
@@ -206,6 +213,7 @@ class Loader:
     ) -> Iterator[StoredText]:
         """Yield the files that need a parse. The others go straight into `files`."""
         for path in paths:
+            self._give_way()
             source = self._read(path, buffers.get(path))
             known = self._files.get(path)
             if source is None:

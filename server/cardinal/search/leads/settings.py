@@ -13,7 +13,7 @@ from itertools import combinations
 
 from cardinal.languages import language_of
 from cardinal.search.candidates import Candidate
-from cardinal.search.corpus import Corpus, Where
+from cardinal.search.corpus import Corpus, Where, among
 from cardinal.search.leads.lead import SURE, Lead, entries_matching, lines_of
 from cardinal.search.planner import QueryPlan
 from cardinal.search.scope import any_of
@@ -71,8 +71,9 @@ def _is_file(corpus: Corpus, name: str) -> bool:
 def _is_code(corpus: Corpus, name: str, asks: bool) -> bool:
     """Whether it names a function or a type. A setting may have a getter of its name, though."""
     where = Where("e.name = ? COLLATE NOCASE AND e.name = ?", (name.rpartition(".")[2],) * 2)
-    kinds = {row[0] for index in corpus.indexes for row in index.select("e.kind", where)}
-    return bool(kinds.difference(_VALUES, ("method",) if asks else ()))
+    kinds = among("e.kind", (*_VALUES, "method") if asks else _VALUES)
+    where &= Where(f"NOT {kinds.sql}", kinds.values)
+    return any(index.ids(where, "", 1) for index in corpus.indexes)
 
 
 def _described(corpus: Corpus, text: str) -> str | None:

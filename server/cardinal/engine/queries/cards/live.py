@@ -18,6 +18,7 @@ from cardinal.cards.model import FILE_START, Span
 from cardinal.cards.rules.repository import findings_of
 from cardinal.cards.sources import write_file
 from cardinal.cards.vocabulary import CONFIG_PATH, CONTROL_FOLDER
+from cardinal.engine.cancelling import is_cancelled
 from cardinal.engine.queries.cards.editing import CardSnapshot, by_path
 from cardinal.engine.targets import Cursor
 from cardinal.errors import CardinalError
@@ -43,7 +44,8 @@ class LiveCards:
         self._files = files
         self._on_change = on_change
         self._pool = Pool(_PARSERS)
-        self._loader = Loader(files.root, self._pool, lenient=True)
+        # A load is never given up, but the check is where a slow request stands aside.
+        self._loader = Loader(files.root, self._pool, lenient=True, give_way=is_cancelled)
         self._committed = CommittedCards(files.root, self._pool)
         self._watched: Sequence[str] | None = None
         self._judged: tuple[Deck, frozenset[str], list[Finding]] | None = None
