@@ -41,13 +41,13 @@ def save(corpus, path, text):
     files.note_text_change(corpus.db)
 
 
-def corpus_with(kept, corpus):
-    return Corpus(corpus.db, corpus.root, {}, kept, Graph(corpus.db, corpus.root, {}))
+def corpus_with(kept, corpus, saved=None):
+    return Corpus(corpus.db, corpus.root, {}, kept, Graph(corpus.db, corpus.root, {}), saved)
 
 
 def test_answers_after_any_saves_are_those_of_a_reader_that_keeps_nothing(project, monkeypatch):
     chance, first = random.Random(17), project({}).corpus
-    kept = SearchCache(first.db)
+    kept, saved = SearchCache(first.db), SavedTexts()
     for _ in range(40):
         names = ["_".join(chance.sample(WORDS, 2)) for _ in range(chance.randrange(4))]
         text = "".join(f"def {name}():\n    return {chance.choice(WORDS)}\n" for name in names)
@@ -57,7 +57,7 @@ def test_answers_after_any_saves_are_those_of_a_reader_that_keeps_nothing(projec
         with monkeypatch.context() as patch:
             patch.setattr(cache, "MAX_KEPT_ENTRIES", -1)
             expected = Searcher(corpus_with(SearchCache(first.db), first), None).search(query, 10)
-        corpus = corpus_with(kept, first)
+        corpus = corpus_with(kept, first, saved)
         assert Searcher(corpus, None).search(query, 10) == expected
         preload(corpus)
 
@@ -159,11 +159,11 @@ def test_a_passage_follows_an_edit_of_a_function_that_was_read_ahead(project, se
         return "def run():\n" + "".join(f"    {line}\n" for line in lines)
 
     first = project({"a.py": source(90)}).corpus
-    kept = SearchCache(first.db)
+    kept, saved = SearchCache(first.db), SavedTexts()
     for before in (90, 120):
         save(first, "a.py", source(before))
         os.utime(first.root / "a.py", (before, before))
-        corpus = corpus_with(kept := SearchCache.current(first.db, kept), first)
+        corpus = corpus_with(kept := SearchCache.current(first.db, kept), first, saved)
         preload(corpus)
         for query in ("refund a voucher", "the größe"):
             assert Searcher(corpus, None).search(query, 1).hits[0].start_line == before + 2

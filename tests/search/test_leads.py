@@ -229,3 +229,12 @@ def test_a_url_finds_its_pattern_in_a_framework_that_the_graph_does_not_know(pro
     )
     best = shop.search("PUT /api/boats/42").hits[0]
     assert (best.name, best.reason) == ("store", "may handle /boats/:id")
+
+
+def test_a_long_files_own_messages_and_its_members_are_each_found(project):
+    filler = "".join(f"def step_{n}():\n    pass\n" for n in range(60))
+    code = f'{filler}print("The harbour is closed today")\n{filler}'
+    found = project({"port.py": f'{code}def moor():\n    fail("The harbour is closed to ships")\n'})
+    for ending, line in (("today", 121), ("to ships", 243)):
+        hit = found.search(f"The harbour is closed {ending}").hits[0]
+        assert (hit.reason, hit.reason_line) == ("holds this message", line)

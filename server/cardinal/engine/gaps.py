@@ -88,9 +88,7 @@ def of_usage(snapshot: Snapshot, targets: Sequence[Target]) -> Gaps:
     # Weak signs matter only where nothing firm says that a target is in use.
     lonely = [target for target in targets if not graph.is_known_to_be_used(target)]
     common = sorted({name for target in lonely for name in graph.too_common(target)})
-    whys = {
-        t.short_name or t.path: graph.unseen_use(t, snapshot.text(t.path) or "") for t in lonely
-    }
+    whys = {t.short_name or t.path: graph.unseen_use(t, snapshot.lines(t.path)) for t in lonely}
     unseen = [name for name, why in whys.items() if why]
     found = of_common_names(common)
     if unseen:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import sqlite3
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,11 +16,13 @@ from cardinal.engine.skipped import skipped_code
 from cardinal.errors import Cancelled
 from cardinal.indexer.status import Status
 from cardinal.lazy import lazy
+from cardinal.search.texts import SavedTexts, read_text
 from cardinal.store import listings
 from cardinal.store.database import begin_reading, connect_to_read, data_version, is_disk_fault
 from cardinal.store.location import DATABASE_NAME, Location
 from cardinal.store.records import Buffer
 from cardinal.store.schema import empty_index
+from cardinal.workspace.screening import Skip
 
 if TYPE_CHECKING:
     from cardinal.graph.answers import Target
@@ -77,7 +79,7 @@ class Snapshot:
         shared = self._reader.shared
         with shared.renewing:
             cache = shared.search_cache = SearchCache.current(self.db, shared.search_cache)
-        return Corpus(self.db, self.root, self.buffers, cache, self.graph)
+        return Corpus(self.db, self.root, self.buffers, cache, self.graph, shared.texts)
 
     @lazy
     def skipped_code(self) -> dict[str, frozenset[str] | None]:
@@ -131,9 +133,6 @@ class Snapshot:
 
     def text(self, path: str) -> str | None:
         """An indexed file's present text. None for any other path, and when it is unreadable."""
-        from cardinal.search.texts import read_text
-        from cardinal.workspace.screening import Skip
-
         if path in self.buffers:
             return self.buffers[path].text
         digest = listings.digest(self.db, path)
@@ -142,6 +141,14 @@ class Snapshot:
         except Skip:
             return None
 
+    def lines(self, path: str) -> Sequence[str]:
+        """Those of `text`, which are kept for as long as the file stays the same."""
+        if path in self.buffers:
+            return self.buffers[path].text.split("\n")
+        digest = listings.digest(self.db, path)
+        texts = self._reader.shared.texts
+        return [""] if digest is None else texts.lines(self.root, path, lambda: digest)
+
 
 @dataclass(slots=True)
 class SharedByReaders:
@@ -149,6 +156,7 @@ class SharedByReaders:
 
     generation: Path | None
     search_cache: SearchCache | None = None
+    texts: SavedTexts = field(default_factory=SavedTexts)
     renewing: threading.Lock = field(default_factory=threading.Lock)
 
 

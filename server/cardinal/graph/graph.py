@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -261,9 +261,9 @@ class Graph:
         is_used = evidence.is_used_nearby() or evidence.has_dependents()
         return is_used or bool(self.entry_points(target))
 
-    def unseen_use(self, target: Target, text: str) -> str:
+    def unseen_use(self, target: Target, lines: Sequence[str]) -> str:
         """Why code outside the project may use it without naming it here, or ""."""
-        return unseen_use(self._tables, target, text)
+        return unseen_use(self._tables, target, lines)
 
     def unused(
         self, paths: Iterable[str], text_of: Callable[[str], str | None]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from cardinal.graph.answers import Target
 from cardinal.graph.members import enclosing_function
@@ -21,16 +22,14 @@ _FUNCTION_VALUE = re.compile(r"(?:[=(,:]|\breturn) ?(?:async )?function\*? $")
 _LOOK_BACK = 32
 
 
-def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
+def unseen_use(tables: LinkTables, target: Target, lines: Sequence[str]) -> str:
     """Why a definition or a file may be in use although nothing names it, or else ""."""
     path, name = target.path, target.short_name
     if target.is_key:
         return ""
     if not target.name:
-        members = (
-            unseen_use(tables, each, text) for each in tables.definitions(path) if _is_telling(each)
-        )
-        return next(filter(None, members), "")
+        members = filter(_is_telling, tables.definitions(path))
+        return next(filter(None, (unseen_use(tables, each, lines) for each in members)), "")
     if target.kind == "test" or (tables.is_runnable(path) and not target.is_field):
         return ""
     implicit = language_for(path).implicit_names
@@ -38,7 +37,7 @@ def unseen_use(tables: LinkTables, target: Target, text: str) -> str:
         return "the language or a library may call it by its name"
     if _may_satisfy_an_interface(tables, target):
         return "a library may call it through an interface"
-    head = text.split("\n", target.line)[target.lead_line - 1 : target.line]
+    head = lines[target.lead_line - 1 : target.line]
     if _DECORATOR.search("\n".join(head)):
         return "a decorator or an annotation may register it"
     if head and _FUNCTION_VALUE.search(head[-1][: target.column][-_LOOK_BACK:]):

@@ -85,7 +85,8 @@ class UnusedFinder:
     def _caveat(self, target: Target) -> str:
         tables, path, name = self._tables, target.path, target.short_name
         owner = target.name.rpartition(".")[0]
-        if unseen := unseen_use(tables, target, self._text_of(path) or ""):
+        lines = (self._text_of(path) or "").split("\n")
+        if unseen := unseen_use(tables, target, lines):
             return unseen
         if target.kind in TYPE_KINDS and (owner or tables.lineage(path, target.name)[1:]):
             return "a framework may find it by its base or its place"
@@ -106,7 +107,7 @@ class UnusedFinder:
         snake = _WORD_START.sub("_", name).lower()
         if name.startswith(starts) or snake.startswith(starts) or name.rstrip("?!=").endswith(ends):
             return "a name that is built at run time may be its own"
-        own = (self._text_of(path) or "").split("\n")[target.line - 1 : target.end_line]
+        own = lines[target.line - 1 : target.end_line]
         word = name.strip("$?!=")
         if self._spellings[word] > _WORD.findall(_COMMENT_LINE.sub("", "\n".join(own))).count(word):
             return "its name stands elsewhere, for what seems to be something else"

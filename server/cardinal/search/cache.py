@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates, unchanged
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.texts import SavedTexts
 from cardinal.store import files, vectors
 from cardinal.store.database import get_meta
 from cardinal.store.estimates import load_estimate
@@ -46,7 +45,6 @@ class SearchCache:
             self.statistics = Statistics(*map(max, self.statistics, expected))
         # How many entries and how many files hold each term that has been asked about.
         self.holders: dict[str, tuple[int, int]] = {}
-        self.texts = SavedTexts()
         self._paths: PathKinds | None = None
         self._earlier_paths: PathKinds | None = None
         self._postings: Postings | None = None
@@ -62,7 +60,7 @@ class SearchCache:
         if last._revision == get_meta(db, files.TEXT_REVISION):
             return last
         cache = cls(db)
-        cache.texts, cache._earlier_paths = last.texts, last._paths or last._earlier_paths
+        cache._earlier_paths = last._paths or last._earlier_paths
         if cache.keeps_entries:
             # In this order, since another thread may be adding a file and then its entries.
             candidates = last._candidates.copy()

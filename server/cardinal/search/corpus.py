@@ -17,7 +17,7 @@ from cardinal.lazy import lazy
 from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
-from cardinal.search.texts import SplitText, read_text
+from cardinal.search.texts import SavedTexts, SplitText, read_text
 from cardinal.store import files, links_keys, listings, vectors
 from cardinal.store.database import transaction
 from cardinal.store.records import Buffer, Entry
@@ -128,6 +128,7 @@ class Corpus:
         buffers: Mapping[str, Buffer],
         cache: SearchCache,
         graph: Graph,
+        texts: SavedTexts | None = None,
     ) -> None:
         self.graph = graph
         self.db = db
@@ -136,6 +137,7 @@ class Corpus:
         self.statistics = cache.statistics
         self.stored = EntryIndex(db, cache, list(buffers))
         self._cache = cache
+        self._texts = texts or SavedTexts()
         self._lines: dict[str, SplitText] = {}
 
     @lazy
@@ -215,9 +217,7 @@ class Corpus:
             self._lines[path] = (
                 SplitText(self.buffers[path].text)
                 if path in self.buffers
-                else self._cache.texts.lines(
-                    self.root, path, lambda: listings.digest(self.db, path)
-                )
+                else self._texts.lines(self.root, path, lambda: listings.digest(self.db, path))
             )
         return self._lines[path]
 

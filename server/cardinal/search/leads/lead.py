@@ -12,6 +12,8 @@ from cardinal.search.corpus import Corpus, Where
 # A lead of this strength comes before all that is only ranked. A weaker one is a signal.
 SURE = 0.7
 COMMENT = re.compile(r'\s*+(#(?![\[{])|//|/\*|\*|--|"""|\'\'\')')
+# Below this, reading an entry's members is quicker than looking them up.
+_LONG_LINES = 150
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +51,27 @@ def lines_of(corpus: Corpus, entries: list[Candidate]) -> Iterator[tuple[Candida
 
 
 def runs_of(
-    corpus: Corpus, entries: list[Candidate]
+    corpus: Corpus, entries: list[Candidate], with_members: bool = True
 ) -> Iterator[tuple[Candidate, int, Sequence[str]]]:
     """As `lines_of`, but lines that follow each other come together, with the first's number."""
     seen: dict[str, list[tuple[int, int]]] = {}
     for entry in entries:
         lines, done = corpus.lines(entry.file.path), seen.setdefault(entry.file.path, [])
         at, end = entry.lead_line, entry.end_line + 1
-        for done_from, done_to in (*sorted(done), (end, end)):
+        members = [] if with_members else _members_of(corpus, entry)
+        for done_from, done_to in (*sorted(done + members), (end, end)):
             if run := lines[at - 1 : min(done_from, end) - 1]:
                 yield entry, at, run
+                done.append((at, at + len(run)))
             at = max(at, done_to)
-        done.append((entry.lead_line, end))
+
+
+def _members_of(corpus: Corpus, entry: Candidate) -> list[tuple[int, int]]:
+    """The lines of a long type or file that are other entries' text, and not its own."""
+    if entry.is_function or entry.end_line - entry.lead_line < _LONG_LINES:
+        return []
+    inside = Where(
+        "e.file_id = ? AND e.id > ? AND e.lead_line >= ? AND e.end_line <= ?",
+        (entry.file.id, entry.id, entry.lead_line, entry.end_line),
+    )
+    return corpus.index_of(entry.file).select("e.lead_line, e.end_line + 1", inside)

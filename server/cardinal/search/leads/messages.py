@@ -110,7 +110,7 @@ def _fitting_lines(
     likely = sorted(
         (
             (shared, entry, first + at)
-            for entry, first, lines in runs_of(corpus, entries)
+            for entry, first, lines in runs_of(corpus, entries, with_members=False)
             for at, shared in _sharing(typed, lines, least)
             if len(lines[at]) < _MAX_LINE_CHARS and not COMMENT.match(lines[at])
         ),
