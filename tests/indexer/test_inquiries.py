@@ -137,6 +137,8 @@ def test_an_application_is_ranked_as_one_from_the_first_answer(tmp_path, unread,
         indexing.serve(inquiry_of_search("ferment"))
         assert unread.keys().isdisjoint(listings.paths(indexing.db))
         assert indexing.corpus().is_application == is_application
+        indexing.finish_text()
+        assert indexing.corpus().is_application == is_application
         indexing.assert_ends_as_usual()
         assert indexing.corpus().is_application == is_application
 

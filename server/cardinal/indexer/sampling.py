@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cardinal.frameworks.routes import rough_count
+from cardinal.frameworks.routes.rough_count import estimate_routes
 from cardinal.store.estimates import Estimate
 from cardinal.words.terms import joined_in, terms_in, tokens_of
 from cardinal.workers.pool import Pool
@@ -19,7 +19,6 @@ _PASSAGES = 4_000
 # A passage stands for an entry, and is as long as the usual one.
 _PASSAGE_BYTES = 500
 _PATHS = 500
-_ROUTE_FILES, _ROUTE_BYTES = 40, 20_000
 
 # A file's full path, and where a passage starts in it.
 _Place = tuple[str, int]
@@ -43,13 +42,8 @@ def estimate_from_sample(root: Path, sizes: Mapping[str, int], pool: Pool) -> Es
         entries_with={term: round(count * scale) for term, count in holders.items()},
         # A stride would keep step with folders that all hold the same few kinds of file.
         paths=random.Random(0).sample(list(sizes), min(_PATHS, len(sizes))),
-        routes=_routes(root, sizes),
+        routes=estimate_routes(root, sizes),
     )
-
-
-def _routes(root: Path, paths: Iterable[str]) -> int:
-    holders = rough_count.likely_holders(paths, _ROUTE_FILES)
-    return sum(rough_count.count_routes(read_raw(f"{root}/{p}", _ROUTE_BYTES)) for p in holders)
 
 
 def _places(root: Path, sizes: Mapping[str, int], stride: float) -> Iterator[_Place]:

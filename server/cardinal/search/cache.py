@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Collection, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates, unchanged
@@ -47,6 +48,7 @@ class SearchCache:
         self.holders: dict[str, tuple[int, int]] = {}
         self._paths: PathKinds | None = None
         self._earlier_paths: PathKinds | None = None
+        self._rough_routes: int | None = None
         self._postings: Postings | None = None
         self._vector_table: VectorTable | None = None
         self._files: dict[int, IndexedFile] = {}
@@ -105,6 +107,13 @@ class SearchCache:
             earlier = self._earlier_paths
             self._paths = earlier if earlier and earlier.paths == stored else PathKinds.of(stored)
         return self._paths
+
+    def rough_routes(self, db: sqlite3.Connection, root: Path) -> int:
+        if self._rough_routes is None:
+            from cardinal.frameworks.routes.rough_count import estimate_routes
+
+            self._rough_routes = estimate_routes(root, self.paths(db).paths)
+        return self._rough_routes
 
     def candidates(self, db: sqlite3.Connection, ids: Collection[int]) -> list[Candidate]:
         """In the order of `ids`. Only for a cache that `keeps_entries`."""

@@ -18,7 +18,7 @@ from cardinal.search.cache import SearchCache
 from cardinal.search.candidates import Candidate, IndexedFile, read_candidates
 from cardinal.search.path_kinds import PathKinds
 from cardinal.search.texts import SavedTexts, SplitText, read_text
-from cardinal.store import files, links_keys, listings, vectors
+from cardinal.store import files, links, links_keys, listings, vectors
 from cardinal.store.database import transaction
 from cardinal.store.records import Buffer, Entry
 from cardinal.syntax.links.keys import ROUTE
@@ -162,7 +162,11 @@ class Corpus:
         routes = links_keys.with_text(self.db, ROUTE, None)
         holders = {row.holder for row in routes if row.is_main and row.holder_name}
         handlers = sum(role_of(path) == "source" for path, _ in holders)
-        return _is_application(handlers, self.paths)
+        if _is_application(handlers, self.paths):
+            return True
+        # A first index has its text long before its routes.
+        is_unlinked = 2 * links.count_pending(self.db) > self.statistics.files
+        return is_unlinked and self._cache.rough_routes(self.db, self.root) >= _APPLICATION_ROUTES
 
     def index_of(self, file: IndexedFile) -> EntryIndex:
         return self.stored if file.is_stored else self.indexes[-1]

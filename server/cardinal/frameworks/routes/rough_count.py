@@ -1,13 +1,16 @@
-"""Count what looks like a route in raw text, for the time before any file is parsed."""
+"""Count what looks like a route in raw text, for the time before the routes are linked."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable
 from itertools import islice
+from pathlib import Path
 
+from cardinal.workspace.raw import read_raw
 from cardinal.workspace.roles import role_of
 
+_READ_FILES, _READ_BYTES = 40, 20_000
 # How the names of such files and of their folders end. The first ones are the likelier.
 _ENDINGS = (
     ("urls", "route", "routes", "router", "routers"),
@@ -25,7 +28,12 @@ _ROUTE = re.compile(
 )
 
 
-def likely_holders(paths: Iterable[str], limit: int) -> list[str]:
+def estimate_routes(root: Path, paths: Iterable[str]) -> int:
+    likely = islice(_likely_holders(paths), _READ_FILES)
+    return sum(count_routes(read_raw(f"{root}/{path}", _READ_BYTES)) for path in likely)
+
+
+def _likely_holders(paths: Iterable[str]) -> Iterable[str]:
     """The source files that are named like those with routes, the likeliest first."""
     names = {path: ("/" + path.rpartition(".")[0].lower()).rsplit("/", 2)[-2:] for path in paths}
     named = (
@@ -34,7 +42,7 @@ def likely_holders(paths: Iterable[str], limit: int) -> list[str]:
         for path, (folder, name) in names.items()
         if name.endswith(endings) or folder.endswith(endings)
     )
-    return list(islice((path for path in dict.fromkeys(named) if role_of(path) == "source"), limit))
+    return (path for path in dict.fromkeys(named) if role_of(path) == "source")
 
 
 def count_routes(text: bytes) -> int:
