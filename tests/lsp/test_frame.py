@@ -54,6 +54,16 @@ def test_every_malformed_request_gets_an_answer_that_names_the_cause(tmp_path):
         assert client.process.wait() == 0
 
 
+def test_leaving_with_a_request_unanswered_logs_no_error(tmp_path):
+    with RawClient(write_files(tmp_path, project(1)), stderr=subprocess.PIPE) as client:
+        client.initialize()
+        client.send({"id": 1, "method": SEARCH, "params": {"query": "start"}})
+        client.send({"id": 2, "method": "shutdown"})
+        client.send({"method": "exit"})
+        assert b"Traceback" not in client.process.stderr.read()
+        assert client.process.wait() == 0
+
+
 @pytest.mark.parametrize("death", ["closes the pipe", "leaves the pipe open"])
 def test_nothing_outlives_an_editor_that_dies_mid_index(tmp_path, death):
     root = write_files(tmp_path, project(300))

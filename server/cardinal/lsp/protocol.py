@@ -37,6 +37,7 @@ def make_converter() -> Converter:
 
 class Protocol(LanguageServerProtocol):
     _is_initialized = False
+    _has_exited = False
     is_shut_down = False
     # May change what pygls has worked out from the handlers, before the client is told.
     amend_capabilities: Callable[[types.InitializeParams, types.ServerCapabilities], None]
@@ -67,7 +68,13 @@ class Protocol(LanguageServerProtocol):
             return
         self._is_initialized |= method == types.INITIALIZE
         self.is_shut_down |= method == types.SHUTDOWN
+        self._has_exited |= method == types.EXIT
         super().handle_message(structured)
+
+    def _send_data(self, data: Any) -> None:
+        # `exit` closes the output, and requests that it cuts short would still answer.
+        if not self._has_exited:
+            super()._send_data(data)
 
     def _serialize_message(self, data: Any) -> Any:
         """A custom request's result is mostly JSON already, and the converter would copy it all."""
