@@ -117,7 +117,6 @@ async def time_keystrokes(root):
     client.initialized(types.InitializedParams())
     item = types.TextDocumentItem(uri, "typescript", 0, text)
     client.text_document_did_open(types.DidOpenTextDocumentParams(item))
-    await published.get()
     await is_indexed.wait()
     times = []
     for version in range(1, KEYSTROKES + 1):

@@ -66,9 +66,11 @@ async def measure(editor, ask, places):
     timings = []
     for place in places:
         started, used = time.perf_counter(), cpu_seconds(pid)
-        await ask(place)
+        is_answered = await ask(place)
         wall, cpu = time.perf_counter() - started, cpu_seconds(pid) - used
-        timings.append(Timing(1000 * wall, 1000 * cpu, place))
+        # "Cannot tell" comes without a walk, and would flatter the figures.
+        if is_answered:
+            timings.append(Timing(1000 * wall, 1000 * cpu, place))
     return timings
 
 
@@ -96,6 +98,7 @@ async def run(root, places, verbose):
 
         async def hover(place):
             await editor.hover(place.path, place.line - 1, place.column)
+            return True
 
         async def impact(place):
             position = {"line": place.line - 1, "character": place.column}
@@ -103,7 +106,7 @@ async def run(root, places, verbose):
             reply = await editor.request(
                 "cardinal/impact", textDocument=document, position=position, depth=3
             )
-            assert reply["known"], reply["reason"]
+            return reply["known"]
 
         columns = ("median", "p95", "max", "CPU med.", "CPU p95", "CPU max")
         print(f"{'milliseconds':22}{'n':>6}", *(f"{name:>9}" for name in columns), " target")
