@@ -24,6 +24,11 @@ _ROWS = (
 _RUNNABLE = "(holds_tests AND role = 'test')"
 _LINKED_FILES = "link_files JOIN files USING (path)"
 _CODE = f"family NOT IN ('', '{DOCS}')"
+_DEPENDING = (
+    "SELECT path, owner FROM link_uses JOIN files s ON s.id = source_id"
+    f" WHERE target_id = ? AND name = ? AND certain AND NOT {_IS_TEST}"
+    f" AND +kind IN ({', '.join(map(str, DEPENDENCY_CODES))})"
+)
 
 # A match by a name that this many share is too weak to follow, so counting further is no use.
 _MANY_NAMESAKES = 120
@@ -86,6 +91,7 @@ class StoredLinks:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
         self._files: dict[str, LinkedFile | None] = {}
+        self._kinds: dict[Node, str] = {}
         self._namesakes: dict[str, int] = {}
         self._widespread: dict[str, bool] = {}
 
@@ -146,6 +152,11 @@ class StoredLinks:
 
     def kind(self, path: str, name: str) -> str:
         """A definition's kind, or "". It is quicker than reading all of the file's."""
+        if (kind := self._kinds.get((path, name))) is None:
+            kind = self._kinds[path, name] = self._read_kind(path, name)
+        return kind
+
+    def _read_kind(self, path: str, name: str) -> str:
         own = name.rpartition(".")[2]
         # A plus rules an index out. Thousands are called `__init__`, and a file may hold thousands.
         by_file, by_name = ("", "+") if self._is_widespread(own) else ("+", "")
@@ -201,6 +212,10 @@ class StoredLinks:
             condition += " AND source_id IN (SELECT value FROM json_each(?5))"
             arguments += (f"[{_listed(filter(None, map(self._id, within)))}]",)
         return list(map(Row._make, self.db.execute(f"{_ROWS} WHERE {condition}", arguments)))
+
+    def depending_on(self, path: str, name: str) -> list[Node]:
+        """The owners outside the tests of the certain uses that make a dependency. Some repeat."""
+        return self.db.execute(_DEPENDING, (self._id(path), name)).fetchall()
 
     def uses_in(self, path: str, owner: str | None, kind: int | None) -> list[Row]:
         keys = use_keys(self.db, self._id(path) or 0, kind)

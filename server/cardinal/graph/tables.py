@@ -15,7 +15,7 @@ from cardinal.linking.values import INSTANCE, Node, Value, Values
 from cardinal.store import fields, links_keys
 from cardinal.store.links_edges import unpack_spans
 from cardinal.store.links_keys import KeyRow
-from cardinal.syntax.links.edge_kinds import KIND_CODES
+from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES
 from cardinal.syntax.links.facts import BufferFacts
 from cardinal.workspace.roles import Role, role_of
 
@@ -152,6 +152,17 @@ class LinkTables:
             if kind in (None, row.kind)
             and (with_tests or not row.is_test)
             and (within is None or row.path in within)
+        ]
+
+    def depending_on(self, path: str, name: str) -> list[Node]:
+        """The owners outside the tests of the certain uses that make a dependency. Some repeat."""
+        stored = self.stored.depending_on(path, name)
+        if not self.relinked:
+            return stored
+        return [user for user in stored if user[0] not in self.relinked] + [
+            (row.path, row.owner)
+            for row in self._relinked_uses(path, name)
+            if row.certain and not row.is_test and row.kind in DEPENDENCY_CODES
         ]
 
     def uses_in(self, path: str, owner: str | None = None, kind: int | None = None) -> list[Row]:

@@ -10,6 +10,7 @@ import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import filterfalse
+from operator import attrgetter
 from typing import NamedTuple
 
 from cardinal.graph.answers import Reason
@@ -80,13 +81,37 @@ class TrailsToTest:
     strengths: list[float] = field(default_factory=list)
     reason: Reason = "naming"
     name: str = ""
+    _strongest: float = 0
 
     def add(self, end: Step, strength: float, is_direct: bool) -> None:
-        reason = "reaches" if end.reason == "calls" and not is_direct else end.reason
-        is_best = reason == "calls" or strength > max(self.strengths, default=0)
-        if reason and is_best and self.reason != "calls":
-            self.reason, self.name = reason, end.user[1]
         self.strengths.append(strength)
+        if strength > self._strongest or (is_direct and end.reason == "calls"):
+            self._strongest = max(strength, self._strongest)
+            if end.reason and self.reason != "calls":
+                self.reason = "reaches" if end.reason == "calls" and not is_direct else end.reason
+                self.name = end.user[1]
+
+
+class _Fork(NamedTuple):
+    """All steps from one node, arranged for a search."""
+
+    steps: list[Step]
+    # Those that lead on, the strongest first.
+    onward: list[Step]
+    # The strongest that ends in each test file.
+    ends: list[Step]
+
+    @classmethod
+    def of(cls, steps: list[Step]) -> _Fork:
+        onward: list[Step] = []
+        ends: dict[str, Step] = {}
+        for step in steps:
+            if not step.reason:
+                onward.append(step)
+            elif step.weight > ends.setdefault(step.user[0], step).weight:
+                ends[step.user[0]] = step
+        onward.sort(key=attrgetter("weight"), reverse=True)
+        return cls(steps, onward, list(ends.values()))
 
 
 @dataclass(slots=True)
@@ -103,7 +128,7 @@ class Trails:
         self._tables = tables
         self._weights = weights
         self._max_users = max_users
-        self._steps: dict[Node, list[Step]] = {}
+        self._forks: dict[Node, _Fork] = {}
         # A thousand overrides of one method each lead to the same users of it and of its name.
         self._shared_steps: dict[tuple[object, ...], list[Step]] = {}
 
@@ -118,21 +143,20 @@ class Trails:
             strength = -negated
             if strength < best[node]:
                 continue
-            steps = self._steps_of(node)
+            steps, onward, ends = self._forks.get(node) or self._fork_at(node)
             budget -= len(steps) + _NODE_COST
             is_capped |= 0 <= self._max_users <= len(steps)
-            ends: dict[str, Step] = {}
-            for step in steps:
-                weakened = strength * step.weight
-                if step.reason:
-                    if step.weight > ends.setdefault(step.user[0], step).weight:
-                        ends[step.user[0]] = step
-                elif weakened > best.get(step.user, weakest):
-                    best[step.user] = weakened
-                    heapq.heappush(queue, (-weakened, step.user))
-            for path, step in ends.items():
+            for user, weight, _ in onward:
+                if (weakened := strength * weight) <= weakest:
+                    break
+                if weakened > best.get(user, 0):
+                    best[user] = weakened
+                    heapq.heappush(queue, (-weakened, user))
+            is_direct = node in starts
+            for end in ends:
+                path = end.user[0]
                 trails = found.get(path) or found.setdefault(path, TrailsToTest())
-                trails.add(step, strength * step.weight, node in starts)
+                trails.add(end, strength * end.weight, is_direct)
         return Search(found, best, is_capped or bool(queue))
 
     def importing_tests(self, paths: Iterable[str]) -> set[str]:
@@ -140,7 +164,7 @@ class Trails:
         files, tests = list(dict.fromkeys(paths)), set()
         seen = set(files)
         for path in files:
-            for step in self._steps_of((path, "")):
+            for step in self._fork_at((path, "")).steps:
                 if step.reason:
                     tests.add(step.user[0])
                 elif step.user[0] and step.user[0] not in seen:
@@ -152,10 +176,10 @@ class Trails:
         """The tests that start the application, if there is one."""
         return set(self.search({_APPLICATION: 1.0}, _STARTING_BUDGET).by_test)
 
-    def _steps_of(self, node: Node) -> list[Step]:
-        if node not in self._steps:
-            self._steps[node] = list(self._steps_from(node))
-        return self._steps[node]
+    def _fork_at(self, node: Node) -> _Fork:
+        if node not in self._forks:
+            self._forks[node] = _Fork.of(list(self._steps_from(node)))
+        return self._forks[node]
 
     def _steps_from(self, node: Node) -> Iterator[Step]:
         if node == _ANY_REQUEST:
@@ -175,7 +199,7 @@ class Trails:
     def _from_application(self) -> Iterator[Step]:
         if not self._tables.stored.has_keys(ROUTE):
             return
-        steps = [*self._steps_of(_ANY_REQUEST), *self._users(("", PLUGIN_FIXTURE), 1.0)]
+        steps = [*self._fork_at(_ANY_REQUEST).steps, *self._users(("", PLUGIN_FIXTURE), 1.0)]
         for step in steps:
             # A page's request starts nothing, but that of a test's helper does.
             if step.reason or self._tables.role(step.user[0]) == "test":

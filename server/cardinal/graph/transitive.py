@@ -9,7 +9,7 @@ from cardinal.graph.keys import key_nodes
 from cardinal.graph.members import constructed_class, enclosing_function
 from cardinal.graph.tables import LinkTables
 from cardinal.linking.values import Node
-from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES, KIND_CODES
+from cardinal.syntax.links.edge_kinds import KIND_CODES
 
 _CALL = KIND_CODES["call"]
 
@@ -67,16 +67,13 @@ class DependentsWalk:
             edges = self._tables.edges_to(path)
             return sorted((source, "") for source, role, _ in edges if role != "test")
         is_key = self._target.is_key and name == self._target.name
-        rows = [
-            row
-            for each in (key_nodes(self._tables, self._target) if is_key else [node])
-            for row in self._tables.uses_of(*each, False)
-            if row.certain and row.kind in DEPENDENCY_CODES
-        ]
+        users: set[Node] = set()
+        for each in key_nodes(self._tables, self._target) if is_key else [node]:
+            users.update(self._tables.depending_on(*each))
         if built := constructed_class(path, name):
-            rows += [row for row in self._tables.uses_of(path, built, False) if row.kind == _CALL]
+            users.update((r.path, r.owner) for r in self._tables.uses_of(path, built, False, _CALL))
         # A class that names its own member, as to set an attribute on it, does not run it.
-        users = {(row.path, row.owner) for row in rows} - {(path, name.rpartition(".")[0])}
+        users.discard((path, name.rpartition(".")[0]))
         # A nested function is part of the one around it, whether or not that names it.
         if outer := enclosing_function(self._tables, node):
             users.add((path, outer))

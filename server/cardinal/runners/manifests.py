@@ -7,8 +7,9 @@ import json
 import os
 import re
 import shutil
+import stat
 import tomllib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -37,6 +38,7 @@ class Manifests:
         self.search = cache(self._search)
         self.is_installed = cache(lambda program: shutil.which(program) is not None)
         self._above = cache(self._find_above)
+        self._has_link = cache(partial(has_link, self.root))
         self._listing = cache(self._list)
 
     def exists(self, path: str) -> bool:
@@ -53,14 +55,16 @@ class Manifests:
         """The text of a regular file inside the root, or else ""."""
         file = os.path.join(self.root, path)
         try:
-            leaves_root = has_link(Path(self.root), path) and not Path(
-                file
-            ).resolve().is_relative_to(self.root)
-            if leaves_root or not os.path.isfile(file):
+            status = os.lstat(file)
+            if not stat.S_ISREG(status.st_mode) or self._has_link(folder_of(path)):
+                status = os.stat(file)
+                if not Path(file).resolve().is_relative_to(self.root):
+                    return ""
+            if not stat.S_ISREG(status.st_mode):
                 return ""
             with open(file, "rb") as content:
-                return content.read(_MAX_BYTES).decode("utf-8-sig", "replace")
-        except (OSError, RuntimeError):
+                return content.read(min(status.st_size, _MAX_BYTES)).decode("utf-8-sig", "replace")
+        except (OSError, RuntimeError, ValueError):
             return ""
 
     def _find_above(self, folder: str, patterns: tuple[str, ...]) -> tuple[str, ...]:
