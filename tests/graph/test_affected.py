@@ -183,9 +183,12 @@ def test_a_nested_function_reaches_the_users_of_the_one_around_it(tmp_path):
     assert ranked(tmp_path, files) == [("a.test.tsx", "reaches")]
 
 
-def test_where_the_trail_is_lost_the_tests_that_load_the_application_are_listed(tmp_path):
+@pytest.mark.parametrize(
+    "hooks", ["def on_$0storm(): ...", "def shel$0ter(): ...\ndef on_storm(): shelter()"]
+)
+def test_where_the_trail_is_lost_the_tests_that_load_the_application_are_listed(tmp_path, hooks):
     files = {
-        "hooks.py": "def on_$0storm(): ...",
+        "hooks.py": hooks,
         "hooks.yaml": "storm: on_storm",
         **{f"layer{n + 1}.py": f"import layer{n}" for n in range(4)},
         "layer0.py": "import hooks",
@@ -263,3 +266,19 @@ def test_a_projects_first_test_is_found_before_it_is_saved(tmp_path):
     assert not index.graph().tests([target]).tests
     draft = {"tests/test_a.py": "import cart\ndef test_a(): cart.total()"}
     assert [test.path for test in index.graph(draft).tests([target]).tests] == list(draft)
+
+
+@pytest.mark.parametrize("page", ["page.html", "page.jinja"])
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_a_trail_leads_through_a_template_whatever_its_ending(tmp_path, page, is_saved):
+    files = SITE | {
+        "shop/fields.py": "def build_$0fields(): ...",
+        "shop/forms.py": "from .fields import build_fields\ndef SignupForm(): build_fields()",
+        "shop/views.py": "from django.shortcuts import render\nclass A: ...\n"
+        f"def b(request): return render(request, '{page}')",
+    }
+    path, text = f"shop/templates/{page}", "{% with form=Forms.SignupForm %}{% endwith %}"
+    index = Index(tmp_path, files | {path: text if is_saved else "<p></p>"})
+    graph = index.graph({} if is_saved else {path: text})
+    tests = graph.tests([cursor_target(graph, files)]).tests
+    assert [(test.path, test.reason) for test in tests] == [("tests/test_b.py", "requests")]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import heapq
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from cardinal.graph.answers import AffectedTest, FoundTests, Target
 from cardinal.graph.evidence import Evidence
@@ -22,6 +22,7 @@ from cardinal.store.links_questions import stem_of
 _QUICK_BUDGET, _FULL_BUDGET = 200, 1_000_000
 _MAX_TRAILS = 9
 _FILES_SEARCHED_FOR_NAMES = 24
+_USERS_SEARCHED_FOR_MENTIONS = 24
 # A word that more of a file's definitions share, such as `visit`, does not set one apart.
 _MAX_SIBLINGS = 3
 # No test is listed below this confidence.
@@ -95,12 +96,16 @@ class Ranker:
             tests += tuple(AffectedTest(path, _LOADS, "loads") for path in loading)
         return FoundTests(tests, search.cut_short)
 
-    def _loading(self, target: Target, reached: Iterable[Node]) -> set[str]:
+    def _loading(self, target: Target, reached: Mapping[Node, float]) -> set[str]:
         """The tests that load the application, if the trail ends where a framework takes over."""
         tables = self._tables
         entered = {row.path for node in reached if node[0] for row in tables.keys_to(node)}
-        # The name may be all that leads there, as with a hook in a settings file.
-        entered.update(Evidence(tables, target).dependents().mentions and [target.path])
+        # Its name, or a caller's, may be all that leads there, as with a hook in a settings file.
+        named = (node for node in reached if all(node))
+        nearest = heapq.nlargest(_USERS_SEARCHED_FOR_MENTIONS, named, key=reached.__getitem__)
+        for each in dict.fromkeys([target, *(tables.definition(*node) for node in nearest)]):
+            if each and each.path not in entered and Evidence(tables, each).dependents().mentions:
+                entered.add(each.path)
         if not entered:
             return set()
         importing = self._trails.importing_tests(entered | {target.path})

@@ -74,6 +74,7 @@ class User(NamedTuple):
 
 class LinkedFile(NamedTuple):
     file_id: int
+    language: str
     family: str
     role: Role
     checksum: int | None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from cardinal.graph.answers import Target
 from cardinal.graph.stored import Row, StoredLinks, User, UsingFile
+from cardinal.languages import LANGUAGES
 from cardinal.lazy import lazy
 from cardinal.linking.owners import Owners
 from cardinal.linking.paths import shared_depth
@@ -54,6 +55,11 @@ class LinkTables:
     def role(self, path: str) -> Role:
         file = self.stored.file(path) or (path in self.buffers and self.buffers[path].analysis)
         return file.role if file else role_of(path)
+
+    def is_embedded(self, path: str) -> bool:
+        """Whether its code lies within other text. An ending such as `.html` does not tell."""
+        file = self.buffers[path].analysis if path in self.buffers else self.stored.file(path)
+        return file is not None and LANGUAGES[file.language].is_embedded
 
     def is_runnable(self, path: str) -> bool:
         """Whether the file holds tests that a runner can be given."""

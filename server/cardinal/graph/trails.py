@@ -352,7 +352,7 @@ class Trails:
                 each *= reference if kind == "reference" else weights.by_kind[kind]
                 each *= weights.guard ** min(guards, _MAX_GUARDS)
                 # All of a template is at its top level.
-                if not owner and kind != "setup" and not language_for(path).is_embedded:
+                if not owner and kind != "setup" and not self._tables.is_embedded(path):
                     each *= weights.top_level
                 elif kind == "reference" and self._is_table(path, owner):
                     each *= weights.table
