@@ -45,12 +45,15 @@ def test_a_folder_says_how_its_model_is_run_unless_a_setting_does(tmp_path, mode
     assert not np.allclose(plain.embed_query("passage: tea"), by_hand, atol=0.05)
 
 
-def test_vectors_come_back_in_the_order_of_their_texts(tmp_path, model_files):
+def test_a_texts_vector_keeps_its_place_and_does_not_depend_on_the_others(tmp_path, model_files):
     embedder = load(write_files(tmp_path, model_files))
     texts = [f"{noun} " * (13 * n % 7 + 1) for n, noun in enumerate(dir(str)[-20:])]
     together = embedder.embed_documents(texts)
     alone = np.concatenate([embedder.embed_documents([text]) for text in texts])
-    distances = np.linalg.norm(together[:, None] - alone[None], axis=2)
+    assert np.array_equal(together, alone)
+
+    embedder._batch_texts = 8  # As for another provider.
+    distances = np.linalg.norm(embedder.embed_documents(texts)[:, None] - alone[None], axis=2)
     assert distances.argmin(axis=1).tolist() == list(range(20))
 
 

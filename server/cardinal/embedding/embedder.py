@@ -13,7 +13,7 @@ from cardinal.embedding.model_files import ModelError, ModelFiles
 from cardinal.workers.native import runtime_remedy
 
 _CPU = "CPUExecutionProvider"
-# Small batches of similar length waste little on padding and stay in the processor's cache.
+# For other providers. Small batches of similar length waste little on padding.
 _BATCH_TEXTS = 8
 _QUERY_TOKENS = 128
 
@@ -36,6 +36,9 @@ class Embedder:
             self._pad_id = tokenizer.padding.pad_id if tokenizer.padding else 0
             self._tokenizer = tokenizer.compile()
             self._session = self._open_session(provider or _CPU)
+            # An int8 network scales a batch as one, so a vector would depend on the other texts.
+            # On the CPU, a batch saves under a tenth of the time.
+            self._batch_texts = 1 if self._session.get_providers() == [_CPU] else _BATCH_TEXTS
             self._inputs = [feed.name for feed in self._session.get_inputs()]
             self.dimensions: int = self.embed_query("warm up").shape[1]
         except ImportError as error:
@@ -89,7 +92,8 @@ class Embedder:
         )
         tokens = [encoding.ids for encoding in encodings]
         order = np.argsort([len(ids) for ids in tokens], kind="stable")
-        batches = (order[at : at + _BATCH_TEXTS] for at in range(0, len(order), _BATCH_TEXTS))
+        size = self._batch_texts
+        batches = (order[at : at + size] for at in range(0, len(order), size))
         vectors = np.concatenate([self._run([tokens[i] for i in batch]) for batch in batches])
         result: NDArray[np.float32] = vectors[np.argsort(order)].astype(np.float32)
         return result
