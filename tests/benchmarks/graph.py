@@ -68,7 +68,7 @@ async def measure(editor, ask, places):
         started, used = time.perf_counter(), cpu_seconds(pid)
         is_answered = await ask(place)
         wall, cpu = time.perf_counter() - started, cpu_seconds(pid) - used
-        # "Cannot tell" comes without a walk, and would flatter the figures.
+        # "Cannot tell" is said where little or nothing was found, and would flatter the figures.
         if is_answered:
             timings.append(Timing(1000 * wall, 1000 * cpu, place))
     return timings

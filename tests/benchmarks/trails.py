@@ -44,7 +44,6 @@ READS = (
     "owners_using",
     "edges_to",
     "edges_from",
-    "kind",
     "owners",
     "is_runnable",
     "role",

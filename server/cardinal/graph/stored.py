@@ -15,6 +15,11 @@ from cardinal.syntax.links.edge_kinds import DEPENDENCY_CODES
 from cardinal.syntax.links.well_known import STARTING
 from cardinal.workspace.roles import Role
 
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, numbers))
+
+
 _IS_TEST = "(s.role = 'test' OR in_test)"
 _ROWS = (
     f"SELECT coalesce(t.path, ''), u.name, s.path, {_IS_TEST}, owner, kind, certain, spans, guards"
@@ -27,7 +32,7 @@ _CODE = f"family NOT IN ('', '{DOCS}')"
 _DEPENDING = (
     "SELECT path, owner FROM link_uses JOIN files s ON s.id = source_id"
     f" WHERE target_id = ? AND name = ? AND certain AND NOT {_IS_TEST}"
-    f" AND +kind IN ({', '.join(map(str, DEPENDENCY_CODES))})"
+    f" AND +kind IN ({_listed(DEPENDENCY_CODES)})"
 )
 
 # A match by a name that this many share is too weak to follow, so counting further is no use.
@@ -344,7 +349,3 @@ class StoredLinks:
             return 0
         file = self.file(path)
         return file.file_id if file else None
-
-
-def _listed(numbers: Iterable[int]) -> str:
-    return ", ".join(map(str, numbers))
