@@ -33,7 +33,6 @@ STEPS = (2.5, 1.6)
 # which is left out has had no say in them.
 UNFITTED = {
     ("by_kind", "dispatch"): 0.8,
-    ("by_kind", "link"): 0.1,
     ("by_kind", "reference"): 0.85,
     ("class_share_of_override", None): 0.75,
     ("member", None): 0.1,

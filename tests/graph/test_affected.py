@@ -282,3 +282,13 @@ def test_a_trail_leads_through_a_template_whatever_its_ending(tmp_path, page, is
     graph = index.graph({} if is_saved else {path: text})
     tests = graph.tests([cursor_target(graph, files)]).tests
     assert [(test.path, test.reason) for test in tests] == [("tests/test_b.py", "requests")]
+
+
+def test_a_trail_leads_through_a_redirect(tmp_path):
+    files = SITE | {
+        "shop/urls.py": "from django.urls import path\nfrom . import views\n"
+        "urlpatterns = [path('pay/', views.pay, name='pay'), path('b/', views.b)]",
+        "shop/views.py": "from django.shortcuts import redirect\ndef pa$0y(request): ...\n"
+        "def b(request): return redirect('pay')",
+    }
+    assert ("test_b.py", "requests") in ranked(tmp_path, files)

@@ -56,7 +56,8 @@ EDGE_KINDS: dict[UseKind, EdgeKind] = {
     "registration": EdgeKind(True, False, 0.0, 0.0, "registers it"),
     "request": EdgeKind(True, False, 0.7, 0.97, "requests it"),
     # It builds the route's URL. A test goes on to request that; other code seldom does.
-    "link": EdgeKind(True, False, 0.04, 0.9, "links to it"),
+    # A redirect is a link too, so this must stay above the weight at which a trail ends.
+    "link": EdgeKind(True, False, 0.1, 0.9, "links to it"),
     "render": EdgeKind(True, False, 0.9, 0.9, "renders it"),
     "include": EdgeKind(True, False, 0.9, 0.9, "includes it"),
     "read": EdgeKind(True, False, 0.9, 0.9, "reads it"),
