@@ -112,7 +112,8 @@ test("switching cards off clears their problems without a restart", async ({ cod
 });
 
 test("a card is added, continued with Enter, and completed by its fixes", async ({ code }) => {
-  await code.open("shop/shipping.py", 18, 5);
+  // Not on line 18, since the cursor's arrival there is the sign that the card is in.
+  await code.open("shop/shipping.py", 20, 5);
   await code.run("Cardinal: Add a Card");
   await code.pickerRow("Add a file card").waitFor();
   await code.screenshots("add-card");
